@@ -1,0 +1,28 @@
+import type { Attachment, ToolResultPart } from "./message.ts";
+
+/** A result as text, whole. */
+export function outputText(output: unknown): string {
+  return typeof output === "string" ? output : (JSON.stringify(output) ?? "");
+}
+
+/** The model's copy of a result: capped, and with a mention in place of anything binary. */
+export function modelText(result: ToolResultPart): string {
+  const whole = outputText(result.output);
+  const text = result.cappedAt === undefined ? whole : cap(whole, result.cappedAt);
+  const mentions = (result.attachments ?? []).flatMap(mention);
+  return [text, ...mentions].filter(Boolean).join("\n") || "(no output)";
+}
+
+function cap(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  // Providers refuse half a surrogate pair.
+  const kept = text.slice(0, limit).replace(/[\uD800-\uDBFF]$/, "");
+  return `${kept}\n[Truncated: this is the first ${kept.length} of ${text.length} characters.]`;
+}
+
+function mention(attachment: Attachment): string[] {
+  if (attachment.type === "structured") return [];
+  if (attachment.type === "link") return [`[Link: ${[attachment.name, attachment.uri].filter(Boolean).join(" ")}]`];
+  const bytes = Math.floor((attachment.data.length * 3) / 4);
+  return [`[Attached for the user: ${attachment.mediaType}, about ${bytes} bytes]`];
+}

@@ -1,0 +1,105 @@
+import type { JsonObject, JsonSchema } from "./json.ts";
+import type { ToolDefinition } from "./tool.ts";
+
+export type ProtocolName = "xml" | "native";
+
+/** Plan offers only read-only tools. */
+export type Mode = "act" | "plan";
+
+export type ToolChoice = "auto" | "none" | "required" | { name: string; server?: string };
+
+/** Each is left out of the request unless set. */
+export interface Sampling {
+  temperature?: number;
+  topP?: number;
+  maxTokens?: number;
+  seed?: number;
+  /** Merged into the request body last. */
+  extraBody?: JsonObject;
+}
+
+export type ModelChoice =
+  | { kind: "endpoint"; baseUrl: string; modelId: string; providerId?: string }
+  | {
+      kind: "web-llm";
+      modelId: string;
+      custom?: { modelUrl: string; libraryUrl: string };
+      contextSize?: number;
+      thinking?: boolean;
+    }
+  | { kind: "gguf"; modelId: string; /** Absent for a file from disk. */ url?: string; contextSize?: number; thinking?: boolean }
+  | { kind: "by-hand" };
+
+/** US dollars per million tokens. */
+export interface Prices {
+  input: number;
+  output: number;
+  cachedInput?: number;
+}
+
+export interface ToolSetting {
+  /** Absent means the tool's own default. */
+  enabled?: boolean;
+  /** Replaces the tool's own description. */
+  description?: string;
+}
+
+export interface UserTool extends ToolDefinition {
+  body: { kind: "canned"; result: string } | { kind: "script"; source: string };
+}
+
+/**
+ * What a conversation runs with. It is exported and shared, so it holds no credential and grants
+ * nothing: keys, headers, trusted addresses and approvals belong to the browser's profile.
+ */
+export interface Settings {
+  model?: ModelChoice;
+  protocol: ProtocolName;
+  mode: Mode;
+  systemPrompt: string;
+  /** Replaces the XML protocol's instructions. */
+  xmlTemplate?: string;
+  /** No argument repair, no other dialects and no grammar. */
+  strict: boolean;
+  requireCompletion: boolean;
+  /** Lets a local engine hold calls to the offered tools' schemas. */
+  constrainCalls: boolean;
+  toolChoice?: ToolChoice;
+  sampling: Sampling;
+  contextLimit?: number;
+  maxIterations?: number;
+  /** Characters of a tool result that the model gets. */
+  resultLimit?: number;
+  prices?: Prices;
+  /** Ends each run with JSON of this shape. */
+  outputSchema?: JsonSchema;
+  /** By `toolKey`. */
+  tools: Record<string, ToolSetting>;
+  userTools: UserTool[];
+}
+
+export function defaultSettings(): Settings {
+  return {
+    protocol: "native",
+    mode: "act",
+    systemPrompt: "",
+    strict: false,
+    requireCompletion: false,
+    constrainCalls: true,
+    sampling: {},
+    tools: {},
+    userTools: [],
+  };
+}
+
+/** The settings and tool definitions of a turn. Turns that share them share one record. */
+export interface Setup {
+  id: string;
+  settings: Settings;
+  /** As offered to the model, with overridden descriptions. */
+  tools: ToolDefinition[];
+  /** Tools that existed but were not offered. */
+  withheld?: { name: string; server?: string; reason: "switched-off" | "plan-mode" }[];
+  /** MCP servers' instructions, by server name. */
+  serverInstructions?: Record<string, string>;
+}

@@ -1,0 +1,81 @@
+import type { JsonSchema } from "./json.ts";
+import type { Attachment } from "./message.ts";
+
+/** What a model is told about a tool. Plain data. */
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  inputSchema: JsonSchema;
+  /** The MCP server that it belongs to. XML mode then calls it through `use_mcp_tool`. */
+  server?: string;
+  /** Offered in Plan mode. It never stands in for an approval. */
+  readOnly?: boolean;
+  lifecycle?: { completesRun?: boolean };
+}
+
+export interface ToolProgress {
+  message?: string;
+  progress?: number;
+  total?: number;
+}
+
+/** One JSON-RPC message between a tool and its server. */
+export interface RpcTraffic {
+  server: string;
+  direction: "sent" | "received";
+  message: unknown;
+}
+
+export interface ToolContext {
+  /** Aborts on a stop and on the tool's timeout. */
+  abortSignal: AbortSignal;
+  /** The same signal, under the name that Cline's package uses. */
+  signal: AbortSignal;
+  toolCallId: string;
+  iteration: number;
+  emitUpdate(update: ToolProgress): void;
+  recordTraffic(traffic: RpcTraffic): void;
+}
+
+export interface Tool extends ToolDefinition {
+  /** 30 seconds unless set; `Infinity` for a tool that waits for a person or limits itself. */
+  timeoutMs?: number;
+  /** Gets input that fits the schema. Returns any JSON value, or a `ToolOutput`. */
+  execute(input: unknown, context: ToolContext): unknown;
+}
+
+/** A result that is more than a value: an error the tool reports itself, or one with attachments. */
+export class ToolOutput {
+  readonly output: unknown;
+  readonly isError: boolean;
+  readonly attachments: Attachment[];
+
+  constructor(output: unknown, { isError = false, attachments = [] }: { isError?: boolean; attachments?: Attachment[] } = {}) {
+    this.output = output;
+    this.isError = isError;
+    this.attachments = attachments;
+  }
+}
+
+/** Names a tool among all sources: `get_weather`, or `weather/get_alerts`. */
+export function toolKey(tool: { name: string; server?: string }): string {
+  return tool.server === undefined ? tool.name : `${tool.server}/${tool.name}`;
+}
+
+export function findTool<Found extends ToolDefinition>(
+  tools: readonly Found[],
+  call: { toolName: string; server?: string },
+): Found | undefined {
+  return tools.find((tool) => tool.name === call.toolName && tool.server === call.server);
+}
+
+export function definitionOf({ name, description, inputSchema, server, readOnly, lifecycle }: ToolDefinition): ToolDefinition {
+  return {
+    name,
+    description,
+    inputSchema,
+    ...(server !== undefined && { server }),
+    ...(readOnly && { readOnly }),
+    ...(lifecycle && { lifecycle }),
+  };
+}

@@ -1,0 +1,50 @@
+import type { Failure } from "../agent/failure.ts";
+import type { FileChanges, Message } from "../agent/message.ts";
+import type { Settings, Setup } from "../agent/settings.ts";
+import type { WireRecord } from "../wire/exchange.ts";
+
+/** A named point to return to. Its workspace follows from its branch and `pendingFiles`. */
+export interface Checkpoint {
+  id: string;
+  name: string;
+  messageId: string;
+  settings: Settings;
+  pendingFiles?: FileChanges;
+  createdAt: number;
+}
+
+export interface RunEnding {
+  /** `interrupted`: the tab or the worker went away during the run. */
+  status: "completed" | "aborted" | "failed" | "interrupted";
+  /** The leaf at which it ended. */
+  messageId?: string;
+  failure?: Failure;
+}
+
+/** The part of a conversation that changes. Everything else is only ever added to. */
+export interface Conversation {
+  id: string;
+  title: string;
+  createdAt: number;
+  updatedAt: number;
+  pinned?: boolean;
+  /** The end of the open branch. */
+  leafId?: string;
+  settings: Settings;
+  draft?: string;
+  checkpoints: Checkpoint[];
+  /** Workspace changes that no message carries yet. */
+  pendingFiles?: FileChanges;
+  lastRun?: RunEnding;
+  /** Where an imported conversation came from, and what of it could not be read. */
+  origin?: { format: string; label?: string; omissions: string[] };
+}
+
+/** A whole conversation: what a snapshot holds, an importer gives and the database stores. */
+export interface ConversationData {
+  conversation: Conversation;
+  /** Every branch, parents before their children. */
+  messages: Message[];
+  setups: Setup[];
+  wire: WireRecord;
+}

@@ -1,0 +1,39 @@
+import solid from "@solidjs/vite-plugin";
+import type { Plugin } from "vite";
+import { defineConfig } from "vitest/config";
+
+const POLICY = [
+  "default-src 'self'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data: blob:",
+  "media-src 'self' data: blob:",
+  "font-src 'self' data:",
+  "worker-src 'self' blob:",
+  // Endpoints and MCP servers are wherever the user says they are.
+  "connect-src * data: blob:",
+  "object-src 'none'",
+  "frame-src 'none'",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join("; ");
+
+/** Only in the build: the dev server injects inline scripts. */
+const contentSecurityPolicy: Plugin = {
+  name: "content-security-policy",
+  apply: "build",
+  transformIndexHtml: () => [
+    { tag: "meta", attrs: { "http-equiv": "Content-Security-Policy", content: POLICY }, injectTo: "head-prepend" },
+  ],
+};
+
+export default defineConfig({
+  base: "./",
+  plugins: [solid(), contentSecurityPolicy],
+  server: { host: "127.0.0.1" },
+  build: { outDir: "dist/app", target: "es2023", reportCompressedSize: false, chunkSizeWarningLimit: 7000 },
+  worker: { format: "es" },
+  // The scanner does not follow `new Worker(…)`; a dependency found late reloads the page.
+  optimizeDeps: { entries: ["index.html", "src/**/*.worker.ts"] },
+  test: { include: ["tests/**/*.test.{ts,tsx}"], testTimeout: 30_000 },
+});
