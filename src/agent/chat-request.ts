@@ -7,7 +7,8 @@ export interface ChatRequest {
   tool_choice?: "auto" | "none" | "required" | { type: "function"; function: { name: string } };
 }
 
-export type ChatContentPart = { type: "text"; text: string } | { type: "image_url"; image_url: { url: string } };
+export type ChatContentPart =
+  { type: "text"; text: string } | { type: "image_url"; image_url: { url: string } };
 
 export type ChatMessage =
   | { role: "system"; content: string }

@@ -180,7 +180,10 @@ export function createMessage(role: Message["role"], content: Part[] | string): 
   };
 }
 
-export function partsOf<Type extends Part["type"]>(message: Message, type: Type): Extract<Part, { type: Type }>[] {
+export function partsOf<Type extends Part["type"]>(
+  message: Message,
+  type: Type,
+): Extract<Part, { type: Type }>[] {
   return message.content.filter((part): part is Extract<Part, { type: Type }> => part.type === type);
 }
 

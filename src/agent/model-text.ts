@@ -22,7 +22,8 @@ function cap(text: string, limit: number): string {
 
 function mention(attachment: Attachment): string[] {
   if (attachment.type === "structured") return [];
-  if (attachment.type === "link") return [`[Link: ${[attachment.name, attachment.uri].filter(Boolean).join(" ")}]`];
+  if (attachment.type === "link")
+    return [`[Link: ${[attachment.name, attachment.uri].filter(Boolean).join(" ")}]`];
   const bytes = Math.floor((attachment.data.length * 3) / 4);
   return [`[Attached for the user: ${attachment.mediaType}, about ${bytes} bytes]`];
 }

@@ -27,7 +27,13 @@ export type ModelChoice =
       contextSize?: number;
       thinking?: boolean;
     }
-  | { kind: "gguf"; modelId: string; /** Absent for a file from disk. */ url?: string; contextSize?: number; thinking?: boolean }
+  | {
+      kind: "gguf";
+      modelId: string;
+      /** Absent for a file from disk. */ url?: string;
+      contextSize?: number;
+      thinking?: boolean;
+    }
   | { kind: "by-hand" };
 
 /** US dollars per million tokens. */

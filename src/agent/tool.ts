@@ -50,7 +50,10 @@ export class ToolOutput {
   readonly isError: boolean;
   readonly attachments: Attachment[];
 
-  constructor(output: unknown, { isError = false, attachments = [] }: { isError?: boolean; attachments?: Attachment[] } = {}) {
+  constructor(
+    output: unknown,
+    { isError = false, attachments = [] }: { isError?: boolean; attachments?: Attachment[] } = {},
+  ) {
     this.output = output;
     this.isError = isError;
     this.attachments = attachments;
@@ -69,7 +72,14 @@ export function findTool<Found extends ToolDefinition>(
   return tools.find((tool) => tool.name === call.toolName && tool.server === call.server);
 }
 
-export function definitionOf({ name, description, inputSchema, server, readOnly, lifecycle }: ToolDefinition): ToolDefinition {
+export function definitionOf({
+  name,
+  description,
+  inputSchema,
+  server,
+  readOnly,
+  lifecycle,
+}: ToolDefinition): ToolDefinition {
   return {
     name,
     description,

@@ -6,15 +6,20 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 
 const root = new URL("../../", import.meta.url);
 const stamp = new URL("node_modules/.lock-hash", root);
-const hash = createHash("sha256").update(readFileSync(new URL("package-lock.json", root))).digest("hex");
+const hash = createHash("sha256")
+  .update(readFileSync(new URL("package-lock.json", root)))
+  .digest("hex");
 
 if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== hash) {
   console.log("Installing dependencies…");
-  const { status } = spawnSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error", {
-    cwd: root,
-    shell: true,
-    stdio: "inherit",
-  });
+  const { status } = spawnSync(
+    "npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error",
+    {
+      cwd: root,
+      shell: true,
+      stdio: "inherit",
+    },
+  );
   if (status !== 0) process.exit(status ?? 1);
   writeFileSync(stamp, hash);
 }
