@@ -1,0 +1,59 @@
+import type { SentRequest } from "../agent/model.ts";
+
+/** Recorded headers hold `$API_KEY` and the like where a credential was. */
+const PLACEHOLDER = /\$([A-Z][A-Z0-9_]*)/;
+
+/** Headers that the client computes. A capture may hold them, and replaying them breaks the request. */
+const COMPUTED = /^(?::.*|content-length|host|connection|accept-encoding|transfer-encoding)$/i;
+
+/**
+ * A POSIX shell command. The body goes through stdin, because an argument cannot be longer than 128 kB
+ * and curl reads one that starts with `@` as a file's name.
+ */
+export function asCurl(request: SentRequest): string {
+  const headers = replayedHeaders(request).map(([name, value]) => {
+    const words = fill(`${name}: ${value}`, shellQuote, (variable) => `"$${variable}"`);
+    return `-H ${words.join("")}`;
+  });
+  const curl = [
+    `curl --no-buffer --globoff --url ${shellQuote(request.url)}`,
+    ...headers,
+    "--data-binary @-",
+  ];
+  return `printf '%s' ${shellQuote(request.body)} |\n${curl.join(" \\\n  ")}`;
+}
+
+/** A module for Node. The body stays a string, so the same bytes are sent. */
+export function asFetch(request: SentRequest): string {
+  const headers = replayedHeaders(request).map(([name, value]) => {
+    const terms = fill(value, JSON.stringify, (variable) => `process.env.${variable}`);
+    return `    ${JSON.stringify(name)}: ${terms.join(" + ") || '""'},`;
+  });
+  return [
+    `const response = await fetch(${JSON.stringify(request.url)}, {`,
+    `  method: "POST",`,
+    `  headers: {`,
+    ...headers,
+    `  },`,
+    `  body: ${JSON.stringify(request.body)},`,
+    `});`,
+    `console.log(await response.text());`,
+  ].join("\n");
+}
+
+function replayedHeaders({ headers }: SentRequest): [string, string][] {
+  const kept = Object.entries(headers).filter(([name]) => /^[\w-]+$/.test(name) && !COMPUTED.test(name));
+  const typed = kept.some(([name]) => name.toLowerCase() === "content-type");
+  return typed ? kept : [["content-type", "application/json"], ...kept];
+}
+
+/** The text's literal stretches and placeholders in turn, each in the target language. */
+function fill(text: string, literal: (text: string) => string, variable: (name: string) => string): string[] {
+  return text
+    .split(PLACEHOLDER)
+    .flatMap((part, i) => (i % 2 ? [variable(part)] : part ? [literal(part)] : []));
+}
+
+function shellQuote(text: string): string {
+  return `'${text.replaceAll("'", `'\\''`)}'`;
+}
