@@ -1,0 +1,20 @@
+import type { FileChanges, Message } from "../../agent/message.ts";
+
+/** A conversation's text files, by path. */
+export interface Workspace {
+  files(): ReadonlyMap<string, string>;
+  /** `null` deletes. The change joins the next message, so each branch keeps its own files. */
+  write(path: string, content: string | null): void;
+}
+
+export function filesOf(branch: readonly Message[], pending: FileChanges | undefined): Map<string, string> {
+  const files = new Map<string, string>();
+  for (const changes of [...branch.map((message) => message.fileChanges), pending]) {
+    if (!changes) continue;
+    for (const [path, content] of Object.entries(changes)) {
+      if (content === null) files.delete(path);
+      else files.set(path, content);
+    }
+  }
+  return files;
+}
