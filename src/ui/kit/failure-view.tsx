@@ -1,0 +1,31 @@
+import type { JSX } from "@solidjs/web";
+import { children, Show } from "solid-js";
+import type { Failure } from "../../agent/failure.ts";
+import { t, translate } from "../i18n/index.ts";
+import { Callout } from "./callout.tsx";
+import { CodeBlock } from "./code-block.tsx";
+import { Disclosure } from "./disclosure.tsx";
+
+/** Cause and remedy, translated. `children` are buttons. It is an `alert` unless `quiet`, for old news. */
+export function FailureView(props: { failure: Failure; quiet?: boolean; children?: JSX.Element }) {
+  const actions = children(() => props.children);
+  return (
+    <Callout tone="danger" role={props.quiet ? undefined : "alert"}>
+      <p>
+        <strong>{translate(props.failure.message)}</strong>
+      </p>
+      <p>{translate(props.failure.remedy)}</p>
+      <Show when={props.failure.command}>{(command) => <CodeBlock text={command()} wrap />}</Show>
+      <Show when={props.failure.detail}>
+        {(detail) => (
+          <Disclosure class="small" summary={t`Details`} open={detail().length < 300}>
+            <CodeBlock text={detail()} wrap />
+          </Disclosure>
+        )}
+      </Show>
+      <Show when={actions.toArray().some(Boolean)}>
+        <div class="row wrap">{actions()}</div>
+      </Show>
+    </Callout>
+  );
+}

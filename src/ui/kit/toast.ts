@@ -1,0 +1,32 @@
+import { createSignal } from "solid-js";
+import { translate } from "../i18n/index.ts";
+import { failureOf } from "./failure-of.ts";
+
+export interface Toast {
+  message: string;
+  action?: { label: string; run: () => void };
+  failed?: boolean;
+}
+
+const [toasts, setToasts] = createSignal<Toast[]>([]);
+export { toasts };
+
+export function dismissToast(toast: Toast): void {
+  setToasts((all) => all.filter((other) => other !== toast));
+}
+
+function show(toast: Toast): void {
+  setToasts((all) => [...all.filter((other) => other.message !== toast.message).slice(-2), toast]);
+  if (!toast.failed) setTimeout(() => dismissToast(toast), toast.action ? 12_000 : 4000);
+}
+
+/** A passing confirmation, perhaps with an action such as Undo. */
+export function toast(message: string, action?: Toast["action"]): void {
+  show({ message, action });
+}
+
+/** For a failure with no place of its own on the page: `promise.catch(reportFailure)`. Stays until dismissed. */
+export function reportFailure(thrown: unknown): void {
+  const failure = failureOf(thrown);
+  show({ message: `${translate(failure.message)} ${translate(failure.remedy)}`, failed: true });
+}
