@@ -1,0 +1,127 @@
+import variant from "@jitl/quickjs-wasmfile-release-sync";
+import {
+  newQuickJSWASMModuleFromVariant,
+  newVariant,
+  type QuickJSContext,
+  type QuickJSHandle,
+} from "quickjs-emscripten-core";
+import { isJsonObject, parseJson } from "../../agent/json.ts";
+import { SCRIPT_LIMITS, type ScriptEnding, type ScriptJob, type ScriptOutcome } from "./script.ts";
+
+const PAGES_PER_MEGABYTE = 16;
+/** With more, deep recursion overflows the host's stack before QuickJS notices. */
+const STACK_BYTES = 128 * 1024;
+const FILE = "script.js";
+/** QuickJS's JS_EVAL_FLAG_COMPILE_ONLY, and JS_EVAL_FLAG_ASYNC, which allows `await` at the top. */
+const COMPILE_ONLY = 1 << 5;
+const ASYNC = 1 << 7;
+
+/** Runs inside QuickJS: it defines `console` and `input`, and yields the function that serialises values. */
+const PRELUDE = `(print, inputJson) => {
+  const { stringify, parse } = JSON;
+  const plain = (_, value) =>
+    typeof value === "bigint" || value instanceof Error || value instanceof RegExp ? String(value)
+    : typeof value === "number" && !isFinite(value) ? String(value)
+    : value instanceof Map ? Object.fromEntries(value)
+    : value instanceof Set || ArrayBuffer.isView(value) ? Array.from(value)
+    : value;
+  const show = (value) => {
+    if (typeof value !== "object" || value instanceof Error) return String(value);
+    try { return stringify(value, plain); } catch { return String(value); }
+  };
+  const log = (...values) => print(values.map(show).join(" "));
+  globalThis.console = { log, info: log, warn: log, error: log, debug: log, table: log };
+  if (inputJson) globalThis.input = parse(inputJson);
+  return (value) => stringify(value, plain) ?? "";
+}`;
+
+/**
+ * Loads a QuickJS for one script. Its memory is the limit that holds: QuickJS's own count misses
+ * most of an array. Nothing is freed, since the caller throws the whole thread away, and must also
+ * do so at the deadline: some built-in functions never look at the clock.
+ */
+export async function prepareSandbox(): Promise<(job: ScriptJob, limitMs: number) => ScriptOutcome> {
+  const wasmMemory = new WebAssembly.Memory({
+    initial: 16 * PAGES_PER_MEGABYTE,
+    maximum: SCRIPT_LIMITS.megabytes * PAGES_PER_MEGABYTE,
+  });
+  let isFull = false;
+  const grow = wasmMemory.grow.bind(wasmMemory);
+  // With no memory left, QuickJS cannot even make the error that would say so.
+  wasmMemory.grow = (pages) => {
+    isFull = true;
+    const previous = grow(pages);
+    isFull = false;
+    return previous;
+  };
+  const runtime = (await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }))).newRuntime();
+  runtime.setMaxStackSize(STACK_BYTES);
+  const vm = runtime.newContext();
+
+  return (job, limitMs) => {
+    const deadline = performance.now() + limitMs;
+    let printed = "";
+    let stop: "out-of-time" | "too-much-output" | undefined;
+    runtime.setInterruptHandler(() => {
+      if (performance.now() > deadline) stop ??= "out-of-time";
+      return stop !== undefined;
+    });
+    const print = (line: string) => {
+      if (printed.length + line.length > SCRIPT_LIMITS.outputCharacters) stop ??= "too-much-output";
+      else printed += `${line}\n`;
+    };
+    let ending: ScriptEnding;
+    try {
+      ending = run(vm, job, print);
+    } catch (thrown) {
+      ending = { kind: "threw", message: String(thrown) };
+    }
+    if (stop) return { kind: stop, printed };
+    const ranOut =
+      ending.kind !== "returned" &&
+      (isFull || ("message" in ending && ending.message.includes("out of memory")));
+    return { ...(ranOut ? { kind: "out-of-memory" } : ending), printed };
+  };
+}
+
+function run(vm: QuickJSContext, job: ScriptJob, print: (line: string) => void): ScriptEnding {
+  const printer = vm.newFunction("print", (line) => print(vm.getString(line)));
+  const input = vm.newString(JSON.stringify(job.input) ?? "");
+  const serialise = vm
+    .callFunction(vm.evalCode(PRELUDE, "prelude.js").unwrap(), vm.undefined, printer, input)
+    .unwrap();
+
+  // A script that says `return` is a function's body; any other gives its last value.
+  const asScript = vm.evalCode(job.source, FILE, ASYNC | COMPILE_ONLY);
+  const isBody = asScript.error !== undefined && describeError(vm, asScript.error).message.includes("return");
+  const source = isBody ? `(async () => {${job.source}\n})()` : job.source;
+  const started = vm.evalCode(source, FILE, job.checkOnly ? ASYNC | COMPILE_ONLY : ASYNC);
+  if (started.error) return describeError(vm, started.error);
+  if (job.checkOnly) return { kind: "returned", value: undefined };
+
+  vm.runtime.executePendingJobs();
+  const finished = vm.getPromiseState(started.value);
+  // The last value comes wrapped as `{ value }`, and may be a promise itself.
+  const last =
+    finished.type === "fulfilled" ? vm.getPromiseState(vm.getProp(finished.value, "value")) : finished;
+  if (last.type === "pending") return { kind: "never-settled" };
+  if (last.type === "rejected") return describeError(vm, last.error);
+
+  const json = vm.callFunction(serialise, vm.undefined, last.value);
+  if (json.error) return describeError(vm, json.error);
+  if (vm.getNumber(vm.getProp(json.value, "length")) > SCRIPT_LIMITS.outputCharacters)
+    return { kind: "too-much-output" };
+  return { kind: "returned", value: parseJson(vm.getString(json.value)) };
+}
+
+function describeError(vm: QuickJSContext, handle: QuickJSHandle): ScriptEnding & { kind: "threw" } {
+  const thrown: unknown = vm.dump(handle);
+  if (!isJsonObject(thrown) || typeof thrown.name !== "string" || typeof thrown.message !== "string")
+    return {
+      kind: "threw",
+      message: `Uncaught ${JSON.stringify(thrown)}`.slice(0, SCRIPT_LIMITS.outputCharacters),
+    };
+  const line = /script\.js:(\d+)/.exec(String(thrown.stack))?.[1];
+  const message = `${thrown.name}: ${thrown.message}`.slice(0, SCRIPT_LIMITS.outputCharacters);
+  return { kind: "threw", message, ...(line && { line: Number(line) }) };
+}

@@ -1,0 +1,89 @@
+import type { FileChanges } from "../../agent/message.ts";
+import { type BuiltInTool, type Files, parameters } from "../built-in-tool.ts";
+
+const operations = () => import("./file-operations.ts");
+
+const text = { type: "string" };
+const folder = { type: "string", description: "Folder; all if left out" };
+const reads = { readOnly: true, onByDefault: false, asks: "never" } as const;
+
+/** A tool that applies exactly the changes that its approval showed. */
+function writes<Input>(planChanges: (input: Input, files: Files) => Promise<FileChanges>) {
+  return {
+    readOnly: false,
+    onByDefault: false,
+    asks: "by-default",
+    planChanges,
+    async execute(input, services, { signal }) {
+      const changes = await planChanges(input, services.files());
+      signal.throwIfAborted();
+      await services.changeFiles(changes);
+      return `Saved ${Object.keys(changes).join(", ")}.`;
+    },
+  } satisfies Partial<BuiltInTool<Input>>;
+}
+
+export const readFile: BuiltInTool<{ path: string; start_line?: number; end_line?: number }> = {
+  name: "read_file",
+  description: "Read a workspace file.",
+  inputSchema: parameters(
+    { path: text, start_line: { type: "integer", minimum: 1 }, end_line: { type: "integer", minimum: 1 } },
+    ["start_line", "end_line"],
+  ),
+  ...reads,
+  execute: async (input, services) =>
+    (await operations()).readLines(services.files(), input.path, input.start_line, input.end_line),
+};
+
+export const writeToFile: BuiltInTool<{ path: string; content: string }> = {
+  name: "write_to_file",
+  description: "Create or overwrite a workspace file.",
+  inputSchema: parameters({ path: text, content: { type: "string", description: "The whole file" } }),
+  ...writes(async ({ path, content }: { path: string; content: string }, files) =>
+    (await operations()).planWrite(files, path, content),
+  ),
+};
+
+export const replaceInFile: BuiltInTool<{ path: string; diff: string }> = {
+  name: "replace_in_file",
+  description: "Edit parts of a workspace file.",
+  inputSchema: parameters({
+    path: text,
+    diff: {
+      type: "string",
+      description: "One or more blocks:\n<<<<<<< SEARCH\nold lines\n=======\nnew lines\n>>>>>>> REPLACE",
+    },
+  }),
+  ...writes(async ({ path, diff }: { path: string; diff: string }, files) =>
+    (await operations()).planReplace(files, path, diff),
+  ),
+};
+
+export const listFiles: BuiltInTool<{ path?: string; recursive?: boolean }> = {
+  name: "list_files",
+  description: "List workspace files.",
+  inputSchema: parameters({ path: folder, recursive: { type: "boolean", default: true } }, [
+    "path",
+    "recursive",
+  ]),
+  ...reads,
+  execute: async ({ path = "", recursive = true }, services) =>
+    (await operations()).listFolder(services.files(), path, recursive),
+};
+
+export const searchFiles: BuiltInTool<{ regex: string; path?: string; file_pattern?: string }> = {
+  name: "search_files",
+  description: "Find lines in workspace files by regular expression.",
+  inputSchema: parameters(
+    { regex: text, path: folder, file_pattern: { type: "string", description: "Such as *.md" } },
+    ["path", "file_pattern"],
+  ),
+  ...reads,
+  async execute({ regex, path = "", file_pattern }, services, { signal }) {
+    const files = (await operations()).filesUnder(services.files(), path);
+    const found = await services.searchLines({ files, regex, filePattern: file_pattern }, signal);
+    if (found === undefined)
+      throw new Error("The search took too long. Use a simpler regex, without nested repeats.");
+    return found;
+  },
+};
