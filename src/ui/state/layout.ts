@@ -1,0 +1,77 @@
+import { createSignal } from "solid-js";
+import type { ModelChoice } from "../../agent/settings.ts";
+import { readPreference, writePreference } from "../kit/preference.ts";
+import { conversationId, messages, run } from "./conversation.ts";
+
+export type PanelTab = "inspector" | "tools" | "files" | "settings";
+
+/** A column beside the chat. In a narrow window it is a drawer, which starts closed. */
+function createColumn(name: string, drawerQuery: string) {
+  const media = matchMedia(drawerQuery);
+  const openAtRest = () => !media.matches && readPreference(name) !== "closed";
+  const [isDrawer, setDrawer] = createSignal(media.matches);
+  const [isOpen, setOpen] = createSignal(openAtRest());
+  media.addEventListener("change", () => {
+    setDrawer(media.matches);
+    setOpen(openAtRest());
+  });
+  return {
+    isDrawer,
+    isOpen,
+    setOpen(open: boolean): void {
+      if (!media.matches) writePreference(name, open ? undefined : "closed");
+      setOpen(open);
+    },
+    /** Gets a drawer out of the way; a column stays. */
+    retract(): void {
+      if (media.matches) setOpen(false);
+    },
+  };
+}
+
+export type Column = ReturnType<typeof createColumn>;
+
+export const sidebar = createColumn("sidebar", "(max-width: 1099px)");
+export const sidePanel = createColumn("side-panel", "(max-width: 859px)");
+
+/** Undefined until the user picks a tab, so that a first visit loads no panel. */
+const [chosenTab, setChosenTab] = createSignal<PanelTab>();
+export { chosenTab };
+
+export function openPanel(tab: PanelTab): void {
+  setChosenTab(tab);
+  sidePanel.setOpen(true);
+}
+
+const [selection, setSelection] = createSignal<{ conversationId: string; messageId: string }>();
+
+/** The assistant message that the user chose to inspect. Undefined means: follow the latest. */
+export function selectedTurnId(): string | undefined {
+  const chosen = selection();
+  if (chosen?.conversationId !== conversationId()) return undefined;
+  const onBranch =
+    run()?.turn?.messageId === chosen.messageId || messages().some(({ id }) => id === chosen.messageId);
+  return onBranch ? chosen.messageId : undefined;
+}
+
+export function selectTurn(messageId: string | undefined): void {
+  setSelection(messageId === undefined ? undefined : { conversationId: conversationId(), messageId });
+}
+
+export function inspectTurn(messageId: string): void {
+  selectTurn(messageId);
+  openPanel("inspector");
+}
+
+type PageDialog =
+  | { name: "model"; /** The kind of model to offer first. */ kind?: ModelChoice["kind"] }
+  | { name: "shortcuts" };
+
+export const [pageDialog, setPageDialog] = createSignal<PageDialog>();
+
+export function openModelDialog(kind?: ModelChoice["kind"]): void {
+  setPageDialog({ name: "model", kind });
+}
+
+/** Which of `app/views.ts` fills the middle. */
+export const [mainView, setMainView] = createSignal("chat");
