@@ -12,6 +12,8 @@ export default defineConfig({
   reporter: "list",
   use: {
     locale: "en-US",
+    // The offline tests allow it; for the rest, filling its cache would only cost time.
+    serviceWorkers: "block",
     viewport: { width: 1440, height: 900 },
     actionTimeout: 20_000,
     launchOptions: {

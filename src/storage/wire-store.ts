@@ -1,0 +1,93 @@
+import { isJsonObject } from "../agent/json.ts";
+import type { Exchange, Piece, RpcRecord, WireRecord } from "../wire/exchange.ts";
+import type { Database } from "./database.ts";
+import type { StoredChange } from "./save-changes.ts";
+import { keysUnder } from "./schema.ts";
+import type { WriteQueue } from "./write-queue.ts";
+
+/** One conversation's wire record. Responses are large, so they are read on demand and not kept. */
+export class WireStore {
+  readonly #database: Database;
+  readonly #conversationId: string;
+  readonly #queue: WriteQueue;
+  /** Those recorded here. Each request repeats the earlier ones, which need no second write. */
+  readonly #pieces = new Map<string, Piece>();
+  readonly #underWay = new Map<string, Extract<StoredChange, { store: "exchanges" }>>();
+  #position = 0;
+
+  constructor(database: Database, conversationId: string, queue: WriteQueue) {
+    this.#database = database;
+    this.#conversationId = conversationId;
+    this.#queue = queue;
+  }
+
+  /** Saves an exchange as it stands. Call it again as the exchange is filled in, and when it has ended. */
+  saveExchange(value: Exchange, { pieces = [], ended }: { pieces?: readonly Piece[]; ended: boolean }): void {
+    for (const piece of pieces) {
+      if (this.#pieces.has(piece.id)) continue;
+      this.#pieces.set(piece.id, piece);
+      this.#queue.add({ store: "pieces", value: piece });
+    }
+    const position = this.#underWay.get(value.id)?.position ?? this.#nextPosition();
+    const change = { store: "exchanges" as const, position, value };
+    if (ended) this.#underWay.delete(value.id);
+    else this.#underWay.set(value.id, change);
+    this.#queue.add(change);
+  }
+
+  saveRpc(value: RpcRecord): void {
+    this.#queue.add({ store: "rpc", position: this.#nextPosition(), value });
+  }
+
+  /** One turn's, oldest first, or without an id the whole conversation's. One under way is included. */
+  exchanges(messageId?: string): Promise<Exchange[]> {
+    return this.#read("exchanges", messageId, [...this.#underWay.values()]) as Promise<Exchange[]>;
+  }
+
+  rpc(messageId?: string): Promise<RpcRecord[]> {
+    return this.#read("rpc", messageId, []) as Promise<RpcRecord[]>;
+  }
+
+  async pieces(): Promise<Map<string, Piece>> {
+    const unsaved = this.#queue
+      .unsaved()
+      .flatMap((change) => (change.store === "pieces" ? [change.value] : []));
+    const stored = await this.#database.read((db) => db.getAll("pieces", keysUnder(this.#conversationId)));
+    const all = [
+      ...(stored ?? []).filter((piece) => isJsonObject(piece)),
+      ...unsaved,
+      ...this.#pieces.values(),
+    ];
+    return new Map(all.map((piece) => [piece.id, piece]));
+  }
+
+  recordedPieces(): Piece[] {
+    return [...this.#pieces.values()];
+  }
+
+  async whole(): Promise<WireRecord> {
+    const [exchanges, pieces, rpc] = await Promise.all([this.exchanges(), this.pieces(), this.rpc()]);
+    return { exchanges, pieces: [...pieces.values()], rpc };
+  }
+
+  async #read(
+    store: "exchanges" | "rpc",
+    messageId: string | undefined,
+    underWay: StoredChange[],
+  ): Promise<(Exchange | RpcRecord)[]> {
+    const inMemory = [...this.#queue.unsaved(), ...underWay].flatMap((change) =>
+      change.store === store && (messageId === undefined || change.value.messageId === messageId)
+        ? [change.value]
+        : [],
+    );
+    const prefix = messageId === undefined ? [this.#conversationId] : [this.#conversationId, messageId];
+    const stored = (await this.#database.read((db) => db.getAll(store, keysUnder(...prefix)))) ?? [];
+    const readable = stored.filter((record) => isJsonObject(record) && typeof record.id === "string");
+    return [...new Map([...readable, ...inMemory].map((record) => [record.id, record])).values()];
+  }
+
+  /** Later than any position that an import or another tab gave. */
+  #nextPosition(): number {
+    return (this.#position = Math.max(this.#position + 1, Date.now()));
+  }
+}

@@ -1,0 +1,118 @@
+import { newId } from "../../agent/id.ts";
+import type { Message, Part } from "../../agent/message.ts";
+import type { Settings } from "../../agent/settings.ts";
+import type { Checkpoint, ConversationData } from "../../formats/conversation.ts";
+import type { Piece } from "../../wire/exchange.ts";
+import type { Session } from "./session.ts";
+import { filesOf } from "./workspace.ts";
+
+/** Branches with a changed copy of a message, and opens that branch. Gives the copy's id. */
+export function editMessage(session: Session, messageId: string, content: Part[]): string {
+  session.requireIdle();
+  const { turn, ...original } = session.message(messageId);
+  const copy: Message = { ...original, id: newId(), createdAt: Date.now(), content };
+  // The raw text and the measurements belong to the reply that the model really gave.
+  if (turn)
+    copy.turn = {
+      protocol: turn.protocol,
+      model: turn.model,
+      setupId: turn.setupId,
+      closing: turn.closing,
+      finishReason: "stop",
+    };
+  session.add(copy);
+
+  // The turn's other results stay as they were.
+  const end = original.role === "user" ? messageId : session.tree.endOfTurn(messageId);
+  const branch = session.tree.branchTo(end);
+  const kept = new Set(content.flatMap((part) => (part.type === "tool-call" ? [part.toolCallId] : [])));
+  let leafId = copy.id;
+  for (const result of branch.slice(branch.findIndex((message) => message.id === messageId) + 1)) {
+    const orphan =
+      turn && !result.content.some((part) => part.type === "tool-result" && kept.has(part.toolCallId));
+    if (orphan) continue;
+    const parentId = leafId;
+    leafId = newId();
+    session.add({ ...result, id: leafId, parentId });
+  }
+  session.update({ leafId });
+  return copy.id;
+}
+
+/** Only the branch up to a message, with the wire record of its turns. */
+export async function forkData(session: Session, messageId: string): Promise<ConversationData> {
+  const leafId = session.tree.endOfTurn(session.message(messageId).id);
+  const { conversation, setups, wire } = await session.data();
+  const { draft: _draft, pendingFiles: _files, lastRun: _run, ...header } = conversation;
+  const messages = session.tree.branchTo(leafId);
+  const ids = new Set(messages.map((message) => message.id));
+  const setupIds = new Set(messages.map((message) => message.turn?.setupId));
+  const exchanges = wire.exchanges.filter((exchange) => ids.has(exchange.messageId));
+  return {
+    conversation: {
+      ...header,
+      leafId,
+      checkpoints: header.checkpoints.filter((point) => ids.has(point.messageId)),
+    },
+    messages,
+    setups: setups.filter((setup) => setupIds.has(setup.id)),
+    wire: {
+      exchanges,
+      pieces: piecesReachedFrom(
+        exchanges.map((exchange) => exchange.bodyId),
+        wire.pieces,
+      ),
+      rpc: wire.rpc.filter((record) => ids.has(record.messageId)),
+    },
+  };
+}
+
+function piecesReachedFrom(roots: string[], pieces: Piece[]): Piece[] {
+  const byId = new Map(pieces.map((piece) => [piece.id, piece]));
+  const reached = new Set(roots);
+  for (const id of reached) {
+    const piece = byId.get(id);
+    if (piece && "parts" in piece) for (const part of piece.parts) reached.add(part);
+  }
+  return pieces.filter((piece) => reached.has(piece.id));
+}
+
+export function createCheckpoint(session: Session, messageId: string, name: string): Checkpoint {
+  const end = session.tree.endOfTurn(session.message(messageId).id);
+  const { leafId, settings, pendingFiles } = session.conversation;
+  const point = { id: newId(), name, messageId: end, createdAt: Date.now() };
+  if (end === leafId) return { ...point, settings, ...(pendingFiles && { pendingFiles }) };
+  return { ...point, settings: settingsAt(session, end) ?? settings };
+}
+
+/** Those of the message's own turn, or for a user message those of the turn that answered it. */
+function settingsAt(session: Session, messageId: string): Settings | undefined {
+  const branch = session.tree.branchTo(session.tree.latestLeafUnder(messageId));
+  const index = branch.findIndex((message) => message.id === messageId);
+  const turn =
+    branch[index]?.role === "user"
+      ? branch[index + 1]
+      : branch.slice(0, index + 1).findLast((message) => message.turn);
+  return session.setups.get(turn?.turn?.setupId ?? "")?.settings;
+}
+
+export function restoreCheckpoint(session: Session, { messageId, settings, pendingFiles }: Checkpoint): void {
+  session.requireIdle();
+  keepLooseFiles(session);
+  const unset = Object.fromEntries(Object.keys(session.conversation.settings).map((key) => [key, undefined]));
+  session.changeSettings({ ...unset, ...settings });
+  session.update({ leafId: messageId, pendingFiles });
+}
+
+/** Files that no message carries would be lost with the present, so the present gets a point of its own. */
+function keepLooseFiles(session: Session): void {
+  const { leafId, pendingFiles, checkpoints } = session.conversation;
+  if (!pendingFiles || leafId === undefined) return;
+  const held = checkpoints.some(
+    (point) =>
+      point.messageId === leafId && JSON.stringify(point.pendingFiles) === JSON.stringify(pendingFiles),
+  );
+  if (held) return;
+  const name = [...filesOf([], pendingFiles).keys()].join(", ");
+  if (name) session.update({ checkpoints: [...checkpoints, createCheckpoint(session, leafId, name)] });
+}

@@ -1,0 +1,76 @@
+import type { Message } from "../../agent/message.ts";
+import type { BranchPage } from "./view.ts";
+
+const PAGE_LENGTH = 40;
+
+/** A conversation's messages. They are only ever added, each after its parent. */
+export class MessageTree {
+  readonly #byId = new Map<string, Message>();
+  readonly #children = new Map<string | undefined, string[]>();
+
+  constructor(messages: readonly Message[]) {
+    for (const message of messages) this.add(message);
+  }
+
+  get size(): number {
+    return this.#byId.size;
+  }
+
+  all(): Message[] {
+    return [...this.#byId.values()];
+  }
+
+  get(id: string | undefined): Message | undefined {
+    return id === undefined ? undefined : this.#byId.get(id);
+  }
+
+  add(message: Message): void {
+    if (this.#byId.has(message.id)) return;
+    this.#byId.set(message.id, message);
+    const siblings = this.#children.get(message.parentId);
+    if (siblings) siblings.push(message.id);
+    else this.#children.set(message.parentId, [message.id]);
+  }
+
+  /** From the root to this message. */
+  branchTo(id: string | undefined): Message[] {
+    const branch: Message[] = [];
+    for (let message = this.get(id); message; message = this.get(message.parentId)) branch.push(message);
+    return branch.reverse();
+  }
+
+  /** Its alternatives and itself, or `undefined` when it has none. */
+  siblingsOf(message: Message): string[] | undefined {
+    const siblings = this.#children.get(message.parentId) ?? [];
+    return siblings.length > 1 ? [...siblings] : undefined;
+  }
+
+  latestLeafUnder(id: string): string {
+    let leaf = id;
+    for (let child: string | undefined = id; child; child = this.#children.get(child)?.at(-1)) leaf = child;
+    return leaf;
+  }
+
+  /** The last of the results that follow a message, or the message itself. */
+  endOfTurn(id: string): string {
+    let end = id;
+    for (let next = this.#lastChild(end); next?.role === "tool"; next = this.#lastChild(end)) end = next.id;
+    return end;
+  }
+
+  pageEndingAt(id: string | undefined): BranchPage {
+    const branch = this.branchTo(id);
+    let earlier = Math.max(0, branch.length - PAGE_LENGTH);
+    while (earlier > 0 && branch[earlier]?.role === "tool") earlier--;
+    const messages = branch.slice(earlier);
+    const siblings = messages.flatMap((message) => {
+      const ids = this.siblingsOf(message);
+      return ids ? [[message.id, ids] as const] : [];
+    });
+    return { messages, earlier, siblings: Object.fromEntries(siblings) };
+  }
+
+  #lastChild(id: string): Message | undefined {
+    return this.get(this.#children.get(id)?.at(-1));
+  }
+}

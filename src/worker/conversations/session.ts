@@ -1,0 +1,224 @@
+import { FailureError } from "../../agent/failure.ts";
+import { applyDelta, type LivePart } from "../../agent/live-reply.ts";
+import type { Message } from "../../agent/message.ts";
+import type { ReplyDelta } from "../../agent/protocol.ts";
+import { say } from "../../agent/say.ts";
+import type { Settings, Setup } from "../../agent/settings.ts";
+import type { Conversation, ConversationData } from "../../formats/conversation.ts";
+import type { Database } from "../../storage/database.ts";
+import type { StoredConversation } from "../../storage/load-conversation.ts";
+import { recordsOf } from "../../storage/save-changes.ts";
+import { WireStore } from "../../storage/wire-store.ts";
+import { WriteQueue } from "../../storage/write-queue.ts";
+import { MessageTree } from "./message-tree.ts";
+import type { ConversationEvent, ConversationView, RunState } from "./view.ts";
+import { filesOf, type Workspace } from "./workspace.ts";
+
+type Header = Omit<Conversation, "id" | "settings">;
+
+/** Every way that a conversation changes. Other tabs apply the same changes to their copy. */
+export type Change =
+  | { type: "header"; change: Partial<Header> }
+  | { type: "settings"; change: Partial<Settings> }
+  /** `extends`: it continues the open branch. */
+  | { type: "message"; message: Message; extends: boolean }
+  | { type: "setup"; setup: Setup }
+  | { type: "run"; run?: RunState; reply?: LivePart[] }
+  | { type: "deltas"; deltas: ReplyDelta[] };
+
+export interface SessionListener {
+  /** A change that was made in this tab. */
+  onChange(session: Session, change: Change): void;
+  /** Lazy, since only the open conversation's events are wanted. */
+  onEvent(session: Session, event: () => ConversationEvent): void;
+  onUnsaved(session: Session, unsaved: boolean): void;
+}
+
+/** A conversation in memory. Each change is shown, saved and passed to the other tabs. */
+export class Session {
+  readonly id: string;
+  readonly tree: MessageTree;
+  readonly setups: Map<string, Setup>;
+  readonly queue: WriteQueue;
+  readonly wire: WireStore;
+  readonly workspace: Workspace;
+  #conversation: Conversation;
+  #run: RunState | undefined;
+  #reply: LivePart[] = [];
+  readonly #damaged: number;
+  readonly #listener: SessionListener;
+
+  constructor(stored: StoredConversation, database: Database, listener: SessionListener) {
+    this.id = stored.conversation.id;
+    this.tree = new MessageTree(stored.messages);
+    this.setups = new Map(stored.setups.map((setup) => [setup.id, setup]));
+    this.#conversation = stored.conversation;
+    this.#damaged = stored.damaged;
+    this.#listener = listener;
+    this.queue = new WriteQueue(database, {
+      conversation: () => this.#conversation,
+      everything: () =>
+        recordsOf({
+          ...this.#history(),
+          wire: { exchanges: [], rpc: [], pieces: this.wire.recordedPieces() },
+        }),
+      onUnsaved: (unsaved) => listener.onUnsaved(this, unsaved),
+    });
+    this.wire = new WireStore(database, this.id, this.queue);
+    this.workspace = {
+      files: () => filesOf(this.branch(), this.#conversation.pendingFiles),
+      write: (path, content) =>
+        this.update({ pendingFiles: { ...this.#conversation.pendingFiles, [path]: content } }),
+    };
+  }
+
+  get conversation(): Readonly<Conversation> {
+    return this.#conversation;
+  }
+
+  get run(): Readonly<RunState> | undefined {
+    return this.#run;
+  }
+
+  get reply(): LivePart[] {
+    return this.#reply;
+  }
+
+  /** The open branch, oldest first. */
+  branch(): Message[] {
+    return this.tree.branchTo(this.#conversation.leafId);
+  }
+
+  message(id: string): Message {
+    const message = this.tree.get(id);
+    if (message) return message;
+    throw new FailureError({
+      code: "message-not-found",
+      message: say`That message is not in this conversation.`,
+      remedy: say`Open the conversation again.`,
+    });
+  }
+
+  requireIdle(): void {
+    if (!this.#run) return;
+    throw new FailureError({
+      code: "run-under-way",
+      message: say`A run is under way in this conversation.`,
+      remedy: say`Wait for it to end, or stop it.`,
+    });
+  }
+
+  view(): ConversationView {
+    const page = this.tree.pageEndingAt(this.#conversation.leafId);
+    return {
+      ...page,
+      conversation: this.#conversation,
+      run: this.#run,
+      reply: this.#reply,
+      damaged: this.#damaged,
+    };
+  }
+
+  async data(): Promise<ConversationData> {
+    const rest = { conversation: this.#conversation, ...this.#history() };
+    return { ...rest, wire: await this.wire.whole() };
+  }
+
+  /** `undefined` unsets a key. */
+  update(change: Partial<Header>): void {
+    for (const key of Object.keys(change) as (keyof Header)[]) this.queue.add({ store: "header", key });
+    this.#make({ type: "header", change });
+  }
+
+  changeSettings(change: Partial<Settings>): void {
+    for (const key of Object.keys(change) as (keyof Settings)[]) this.queue.add({ store: "settings", key });
+    this.#make({ type: "settings", change });
+  }
+
+  /** Adds a message under its `parentId`. If that is the end of the open branch, the branch grows. */
+  add(message: Message): void {
+    const grows = message.parentId === this.#conversation.leafId;
+    this.queue.add({ store: "messages", position: this.tree.size + this.#damaged, value: message });
+    if (grows) this.queue.add({ store: "header", key: "leafId" });
+    this.#make({ type: "message", message, extends: grows });
+    this.update({ updatedAt: Date.now() });
+  }
+
+  addSetup(setup: Setup): void {
+    if (this.setups.has(setup.id)) return;
+    this.queue.add({ store: "setups", value: setup });
+    this.#make({ type: "setup", setup });
+  }
+
+  setRun(run: RunState | undefined): void {
+    this.#make({ type: "run", run });
+  }
+
+  pushDeltas(deltas: ReplyDelta[]): void {
+    this.#make({ type: "deltas", deltas });
+  }
+
+  /** Applies a change to this copy and shows it, without saving it or passing it on. */
+  apply(change: Change): void {
+    const conversationId = this.id;
+    const show = (event: () => ConversationEvent) => this.#listener.onEvent(this, event);
+    const showView = () => show(() => ({ conversationId, type: "view", view: this.view() }));
+    const showHeader = () =>
+      show(() => ({ conversationId, type: "header", conversation: this.#conversation }));
+    const { leafId, settings } = this.#conversation;
+
+    switch (change.type) {
+      case "header":
+        this.#conversation = merged<Conversation>(this.#conversation, change.change);
+        return this.#conversation.leafId === leafId ? showHeader() : showView();
+      case "settings":
+        this.#conversation = { ...this.#conversation, settings: merged(settings, change.change) };
+        return showHeader();
+      case "setup":
+        return void this.setups.set(change.setup.id, change.setup);
+      case "message": {
+        const { message } = change;
+        this.tree.add(message);
+        if (this.#run?.turn?.messageId === message.id) this.#setRun({ ...this.#run, turn: undefined });
+        if (!change.extends) return;
+        this.#conversation = { ...this.#conversation, leafId: message.id };
+        if (message.parentId !== leafId) return showView();
+        return show(() => ({
+          conversationId,
+          type: "message",
+          message,
+          siblings: this.tree.siblingsOf(message),
+        }));
+      }
+      case "run":
+        this.#setRun(change.run);
+        if (!change.reply) return show(() => ({ conversationId, type: "run", run: change.run }));
+        this.#reply = change.reply;
+        return showView();
+      case "deltas":
+        if (!this.#run?.turn) return;
+        for (const delta of change.deltas) applyDelta(this.#reply, delta);
+        return show(() => ({ conversationId, type: "deltas", deltas: change.deltas }));
+    }
+  }
+
+  #make(change: Change): void {
+    this.apply(change);
+    this.#listener.onChange(this, change);
+  }
+
+  #setRun(run: RunState | undefined): void {
+    if (run?.turn?.messageId !== this.#run?.turn?.messageId) this.#reply = [];
+    this.#run = run;
+  }
+
+  #history() {
+    return { messages: this.tree.all(), setups: [...this.setups.values()] };
+  }
+}
+
+function merged<Target extends object>(target: Target, change: Partial<Target>): Target {
+  return Object.fromEntries(
+    Object.entries({ ...target, ...change }).filter(([, value]) => value !== undefined),
+  ) as Target;
+}

@@ -1,0 +1,200 @@
+import { FailureError } from "../../agent/failure.ts";
+import { newId } from "../../agent/id.ts";
+import { say } from "../../agent/say.ts";
+import type { Settings } from "../../agent/settings.ts";
+import type { Conversation, ConversationData } from "../../formats/conversation.ts";
+import type { Database } from "../../storage/database.ts";
+import { listHeaders, loadConversation, type StoredConversation } from "../../storage/load-conversation.ts";
+import { deleteConversation, rankOf, recordsOf } from "../../storage/save-changes.ts";
+import type { Publish } from "../topics.ts";
+import { followRun } from "./follow-run.ts";
+import { type Change, Session, type SessionListener } from "./session.ts";
+
+type TabMessage = { id: string } & (Change | { type: "deleted" | "created" | "stop" | "who-runs" });
+
+/**
+ * The conversations in memory, kept in step with the database and with other tabs. A session lives
+ * while it is open, unsaved or held by a caller; until then, its id always gives the same object.
+ */
+export class Sessions {
+  readonly database: Database;
+  /** How to stop each run that this tab owns. */
+  readonly runs = new Map<string, AbortController>();
+  readonly #publish: Publish;
+  readonly #loaded = new Map<string, WeakRef<Session>>();
+  readonly #loading = new Map<string, Promise<Session | undefined>>();
+  readonly #unsaved = new Set<Session>();
+  readonly #tabs = new BroadcastChannel("wireloupe");
+  #open: Session | undefined;
+  #revision = 0;
+
+  readonly #listener: SessionListener = {
+    onChange: (session, change) => {
+      this.#tell({ id: session.id, ...change });
+      if (changesList(change)) this.#listChanged();
+    },
+    onEvent: (session, event) => {
+      if (session === this.#open) this.#publish("conversation", event());
+    },
+    onUnsaved: (session, unsaved) => {
+      if (unsaved) this.#unsaved.add(session);
+      else if (this.#unsaved.delete(session) && this.#unsaved.size === 0) this.database.recovered();
+    },
+  };
+
+  constructor(database: Database, publish: Publish) {
+    this.database = database;
+    this.#publish = publish;
+    this.#tabs.addEventListener("message", ({ data }: MessageEvent<TabMessage>) => void this.#hear(data));
+  }
+
+  async get(id: string): Promise<Session> {
+    const session = await this.find(id);
+    if (session) return session;
+    throw new FailureError({
+      code: "conversation-not-found",
+      message: say`That conversation is no longer stored.`,
+      remedy: say`Open another one, or import its snapshot.`,
+    });
+  }
+
+  async find(id: string): Promise<Session | undefined> {
+    const known = this.#loaded.get(id)?.deref() ?? this.#loading.get(id);
+    if (known) return known;
+    const loading = this.#load(id).finally(() => this.#loading.delete(id));
+    this.#loading.set(id, loading);
+    return loading;
+  }
+
+  /** An empty conversation, which is saved with its first change. */
+  create(settings: Settings): Session {
+    const now = Date.now();
+    const conversation = {
+      id: newId(),
+      title: "",
+      createdAt: now,
+      updatedAt: now,
+      settings,
+      checkpoints: [],
+    };
+    return this.#hold({ conversation, messages: [], setups: [], damaged: 0 });
+  }
+
+  /** Stores a whole conversation. It keeps its id unless that is taken, so nothing is overwritten. */
+  async add(data: ConversationData): Promise<Session> {
+    const { id } = data.conversation;
+    const taken = this.#loaded.has(id) || (await this.database.read((db) => db.getKey("conversations", id)));
+    const session = this.#hold({
+      ...data,
+      conversation: { ...data.conversation, id: taken ? newId() : id },
+      damaged: 0,
+    });
+    for (const record of recordsOf({ ...data, messages: [], setups: [] })) session.queue.add(record);
+    session.queue.add({ store: "header", key: "title" });
+    await session.queue.settled();
+    this.#tell({ id: session.id, type: "created" });
+    this.#listChanged();
+    return session;
+  }
+
+  async remove(id: string): Promise<void> {
+    this.#forget(id);
+    await this.database.write((db) => deleteConversation(db, id));
+    this.#tell({ id, type: "deleted" });
+    this.#listChanged();
+    for (const session of this.#unsaved) session.queue.retry();
+  }
+
+  /** The listed conversations, saved or not: pinned first, then the latest. */
+  async headers(limit = Infinity): Promise<Conversation[]> {
+    const stored = (await this.database.read((db) => listHeaders(db, limit))) ?? [];
+    const inMemory = [...this.#unsaved, ...(this.#open ? [this.#open] : [])].map(
+      (session) => session.conversation,
+    );
+    const headers = [...new Map([...stored, ...inMemory].map((header) => [header.id, header])).values()];
+    return headers
+      .filter((header) => rankOf(header) !== undefined)
+      .sort((a, b) => (rankOf(b) ?? 0) - (rankOf(a) ?? 0))
+      .slice(0, limit);
+  }
+
+  /** Without loading it. */
+  peek(id: string): Session | undefined {
+    return this.#loaded.get(id)?.deref();
+  }
+
+  show(session: Session): void {
+    this.#open = session;
+    this.#publish("conversation", { conversationId: session.id, type: "view", view: session.view() });
+  }
+
+  stop(id: string): void {
+    const run = this.runs.get(id);
+    if (run) run.abort();
+    else this.#tell({ id, type: "stop" });
+  }
+
+  async #load(id: string): Promise<Session | undefined> {
+    const stored = await this.database.read((db) => loadConversation(db, id));
+    if (!stored) return undefined;
+    const session = this.#hold(stored);
+    if (stored.journal) {
+      this.#tell({ id, type: "who-runs" });
+      await followRun(session, this.database);
+    }
+    return session;
+  }
+
+  #hold(stored: StoredConversation): Session {
+    const session = new Session(stored, this.database, this.#listener);
+    this.#loaded.set(session.id, new WeakRef(session));
+    return session;
+  }
+
+  #forget(id: string): void {
+    this.runs.get(id)?.abort();
+    this.peek(id)?.queue.close();
+    this.#loaded.delete(id);
+    if (this.#open?.id !== id) return;
+    this.#open = undefined;
+    this.#publish("conversation", { conversationId: id, type: "deleted" });
+  }
+
+  async #hear(message: TabMessage): Promise<void> {
+    const { id } = message;
+    const session = this.peek(id) ?? (await this.#loading.get(id));
+    switch (message.type) {
+      case "stop":
+        return this.runs.get(id)?.abort();
+      case "who-runs":
+        if (session && this.runs.has(id))
+          this.#tell({ id, type: "run", run: session.run, reply: session.reply });
+        return;
+      case "deleted":
+        this.#forget(id);
+        return this.#listChanged();
+      case "created":
+        return this.#listChanged();
+      case "run":
+        if (this.runs.has(id)) return;
+        session?.apply({ ...message, run: message.run && { ...message.run, elsewhere: true } });
+        if (session && message.run) await followRun(session, this.database);
+        return;
+      default:
+        session?.apply(message);
+        if (changesList(message)) this.#listChanged();
+    }
+  }
+
+  #tell(message: TabMessage): void {
+    this.#tabs.postMessage(message);
+  }
+
+  #listChanged(): void {
+    this.#publish("list-revision", ++this.#revision);
+  }
+}
+
+function changesList(change: Change): boolean {
+  return change.type === "header" && ["title", "pinned", "updatedAt"].some((key) => key in change.change);
+}
