@@ -71,7 +71,7 @@ export async function diagnose(request: FailedRequest, around = currentSurroundi
   if (!plain) return { kind: "cors", pageOrigin };
   if (plain.type === "opaqueredirect") return { kind: "redirect" };
   for (const header of request.headers ?? []) {
-    if (header.toLowerCase() === "content-type" || (await send(header))) continue;
+    if ((hasBody && header.toLowerCase() === "content-type") || (await send(header))) continue;
     return { kind: "header-not-allowed", pageOrigin, header };
   }
   return { kind: "reachable" };

@@ -1,0 +1,81 @@
+import { isJsonObject, parseJson } from "../../agent/json.ts";
+
+/** The pieces of one call's arguments. */
+export class ArgumentPieces {
+  readonly #pieces: string[] = [];
+  #scanned = 0;
+  #depth = 0;
+  #closed = false;
+  #inString = false;
+  #escaped = false;
+
+  add(piece: string): void {
+    this.#pieces.push(piece);
+  }
+
+  /** Whether the pieces so far end in a closed object. Most streams never ask, so it scans lazily. */
+  get whole(): boolean {
+    for (; this.#scanned < this.#pieces.length; this.#scanned++) {
+      for (const character of this.#pieces[this.#scanned] ?? "") this.#scan(character);
+    }
+    return this.#closed;
+  }
+
+  /**
+   * The arguments' text. Only when the pieces do not join into JSON are those dropped that a later
+   * one replaces. Cut-off JSON is never closed.
+   *
+   * @param oneCall The pieces are known to belong to a single call. Without that, two objects that
+   *   disagree may be two calls, and stay unreadable.
+   */
+  join(oneCall: boolean): string {
+    const joined = this.#pieces.join("");
+    if (joined.trim() === "") return "{}";
+    if (parseJson(joined) !== undefined) return joined;
+
+    const versions = this.#versions();
+    const last = versions.findLast((version) => version.replace(/\s/g, "") !== "{}") ?? "{}";
+    const value = parseJson(last);
+    if (!isJsonObject(value)) return joined;
+    return oneCall || versions.every((version) => isPartOf(parseJson(version), value)) ? last : joined;
+  }
+
+  /** Splits where the arguments start over: after a whole object, or with a piece that repeats them. */
+  #versions(): string[] {
+    const versions: string[] = [];
+    let text = "";
+    let current = new ArgumentPieces();
+    for (const piece of this.#pieces) {
+      const repeats = piece.length >= text.length && piece.startsWith(text);
+      if (repeats || (opensObject(piece) && current.whole)) {
+        if (!repeats) versions.push(text);
+        text = "";
+        current = new ArgumentPieces();
+      }
+      text += piece;
+      current.add(piece);
+    }
+    return [...versions, text];
+  }
+
+  #scan(character: string): void {
+    if (this.#escaped) this.#escaped = false;
+    else if (character === '"') this.#inString = !this.#inString;
+    else if (this.#inString) this.#escaped = character === "\\";
+    else if (character === "{" || character === "}") {
+      this.#depth += character === "{" ? 1 : -1;
+      this.#closed = this.#depth === 0;
+    }
+  }
+}
+
+export function opensObject(text: string): boolean {
+  return text.trimStart().startsWith("{");
+}
+
+function isPartOf(earlier: unknown, later: Record<string, unknown>): boolean {
+  return (
+    isJsonObject(earlier) &&
+    Object.entries(earlier).every(([key, value]) => JSON.stringify(value) === JSON.stringify(later[key]))
+  );
+}

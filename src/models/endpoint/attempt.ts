@@ -1,0 +1,153 @@
+import type { Failure } from "../../agent/failure.ts";
+import type { ExchangeLog, ModelOutcome, StreamOptions } from "../../agent/model.ts";
+import { say } from "../../agent/say.ts";
+import { urlAt } from "./base-url.ts";
+import { readComplaint, type Complaint } from "./complaint.ts";
+import { createCompletionReader, type Fault } from "./completion-reader.ts";
+import { isRedirect, sendTo, type Endpoint } from "./endpoint.ts";
+import { baseUrlRemedy, explainRefusal } from "./refusal.ts";
+import type { RequestBody } from "./request-body.ts";
+import { readBody, Watchdog } from "./response-body.ts";
+import { requestedWaitMs } from "./retry-wait.ts";
+import { explainDiagnosis, explainUnreachable } from "./unreachable.ts";
+
+export interface Attempt {
+  outcome: ModelOutcome;
+  /** Whether any delta was passed on. After one, the request cannot be repeated unnoticed. */
+  started?: boolean;
+  complaint?: Complaint;
+  requestedWaitMs?: number;
+}
+
+export interface Target {
+  endpoint: Endpoint;
+  modelId: string;
+  silenceTimeoutMs: number;
+}
+
+/** How long a stream may stay open after it has said that it is over. */
+const LINGER_MS = 250;
+
+/** Sends one request, reads its answer and records both. */
+export async function attempt(target: Target, body: RequestBody, options: StreamOptions): Promise<Attempt> {
+  const { endpoint } = target;
+  const url = urlAt(endpoint.base, "/chat/completions");
+  const text = JSON.stringify(body);
+  const log = options.record?.({
+    url: endpoint.base.search ? endpoint.redactor.mask(url) : url,
+    headers: { "content-type": "application/json", ...endpoint.maskedHeaders },
+    body: text,
+  });
+  const watchdog = new Watchdog(target.silenceTimeoutMs, options.signal);
+  try {
+    let result = await sendTo(endpoint, url, watchdog.signal, text).then(
+      (response) => readResponse(response, { target, body, options, watchdog, log }),
+      async (error: unknown) =>
+        failed(
+          watchdog.signal.aborted
+            ? silent(target)
+            : await explainUnreachable(endpoint, error, options.signal),
+        ),
+    );
+    if (options.signal.aborted) {
+      const { failure: _, ...outcome } = result.outcome;
+      result = { outcome: { ...outcome, finishReason: "aborted" } };
+    }
+    log?.end(result.outcome.failure);
+    return result;
+  } finally {
+    watchdog.stop();
+  }
+}
+
+interface Reading {
+  target: Target;
+  body: RequestBody;
+  options: StreamOptions;
+  watchdog: Watchdog;
+  log: ExchangeLog | undefined;
+}
+
+async function readResponse(
+  response: Response,
+  { target, body, options, watchdog, log }: Reading,
+): Promise<Attempt> {
+  const { endpoint, modelId } = target;
+  const { redactor } = endpoint;
+  const visible = [...response.headers].filter(([name]) => name !== "set-cookie");
+  log?.respond(
+    response.status,
+    Object.fromEntries(visible.map(([name, value]) => [name, redactor.mask(value)])),
+  );
+  if (isRedirect(response)) return failed(explainDiagnosis(endpoint, { kind: "redirect" }));
+
+  const refused = (text: string, status?: number): Attempt => {
+    const complaint = readComplaint(redactor.mask(text), status);
+    const failure = explainRefusal({ ...complaint, endpoint, modelId, sentTools: body.tools !== undefined });
+    return {
+      ...failed(failure),
+      complaint,
+      requestedWaitMs: requestedWaitMs(response.headers, complaint.raw),
+    };
+  };
+
+  // A stop can come in the middle of a network chunk; what follows it is recorded but not passed on.
+  const reader = createCompletionReader((delta) => options.signal.aborted || options.onDelta(delta));
+  const record = log && redactor.pipe((text) => log.receive(text));
+  let errorText = "";
+  const ending = await readBody(response, watchdog, (text) => {
+    record?.push(text);
+    if (response.ok) reader.push(text);
+    else errorText += text;
+    if (reader.done) watchdog.expireIn(LINGER_MS);
+  });
+  record?.flush();
+  if (!response.ok) return refused(errorText, response.status);
+
+  const { fault, ...outcome } = reader.end();
+  if (!fault) return { outcome };
+  const result = fault.kind === "error" ? refused(fault.body) : failed(explainFault(fault, ending, target));
+  return { ...result, outcome: { ...outcome, failure: result.outcome.failure }, started: reader.started };
+}
+
+function explainFault(fault: Fault, ending: Awaited<ReturnType<typeof readBody>>, target: Target): Failure {
+  const { endpoint } = target;
+  if (ending === "silent") return silent(target);
+  if (ending === "too-large") {
+    return {
+      code: "reply-too-large",
+      message: say`The answer passed 128 MB and was cut off.`,
+      remedy: say`Set a token limit, and check the base URL.`,
+    };
+  }
+  if (fault.kind === "foreign" && ending === "ended") {
+    const { words } = readComplaint(endpoint.redactor.mask(fault.body));
+    return {
+      code: "wrong-url",
+      message: fault.body.trimStart().startsWith("<")
+        ? say`${endpoint.name} answered with a web page, not a chat completion.`
+        : say`${endpoint.name} answered with something other than a chat completion: ${words}`,
+      remedy: baseUrlRemedy(endpoint),
+    };
+  }
+  return {
+    code: "connection-broken",
+    message:
+      fault.kind === "damaged"
+        ? say`A part of the stream was unreadable, so the reply is incomplete.`
+        : say`The connection ended before the reply did, so the reply is incomplete.`,
+    remedy: say`Retry.`,
+  };
+}
+
+function silent({ silenceTimeoutMs }: Target): Failure {
+  return {
+    code: "timeout",
+    message: say`The endpoint sent nothing for ${silenceTimeoutMs / 1000} seconds, so the request timed out.`,
+    remedy: say`Retry. If the server is your own, check that it is not stuck or still loading the model.`,
+  };
+}
+
+function failed(failure: Failure): Attempt {
+  return { outcome: { finishReason: "error", calls: [], failure } };
+}

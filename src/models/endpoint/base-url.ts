@@ -1,0 +1,37 @@
+import { FailureError } from "../../agent/failure.ts";
+import { say } from "../../agent/say.ts";
+import { addressSpaceOf } from "../../net/address-space.ts";
+
+/** Accepts what people paste: no scheme, a trailing slash, or the whole `/chat/completions` address. */
+export function parseBaseUrl(text: string): URL {
+  const url = withScheme(text.trim());
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new FailureError({
+      code: "invalid-url",
+      message: say`The base URL is not an http or https address.`,
+      remedy: say`Enter one such as http://localhost:11434/v1.`,
+    });
+  }
+  if (url.username || url.password) {
+    throw new FailureError({
+      code: "invalid-url",
+      message: say`The base URL holds a user name or password, which exports would reveal.`,
+      remedy: say`Take it out of the address and send it as a key or an Authorization header.`,
+    });
+  }
+  url.hash = "";
+  url.pathname = url.pathname.replace(/\/+/g, "/").replace(/(\/chat\/completions)?\/?$/, "");
+  return url;
+}
+
+/** Keeps the query, where Azure wants its `api-version`. */
+export function urlAt(base: URL, path = ""): string {
+  return `${base.origin}${base.pathname.replace(/\/$/, "")}${path}${base.search}`;
+}
+
+function withScheme(text: string): URL | undefined {
+  if (text.includes("://")) return URL.canParse(text) ? new URL(text) : undefined;
+  if (text.startsWith("/") || !URL.canParse(`http://${text}`)) return undefined;
+  const plain = new URL(`http://${text}`);
+  return addressSpaceOf(plain) === "public" ? new URL(`https://${text}`) : plain;
+}

@@ -1,0 +1,140 @@
+import { FailureError } from "../../agent/failure.ts";
+import { isJsonObject, parseJson, type JsonObject } from "../../agent/json.ts";
+import type { ModelFacts } from "../../agent/model.ts";
+import { say } from "../../agent/say.ts";
+import type { Prices } from "../../agent/settings.ts";
+import { urlAt } from "./base-url.ts";
+import { readComplaint } from "./complaint.ts";
+import { isRedirect, sendTo, type Endpoint } from "./endpoint.ts";
+import { baseUrlRemedy, explainRefusal } from "./refusal.ts";
+import { readBody, Watchdog } from "./response-body.ts";
+import { explainDiagnosis, explainUnreachable } from "./unreachable.ts";
+import { numberAt } from "./usage.ts";
+
+export interface ListedModel extends ModelFacts {
+  id: string;
+  /** Served by llama-server, which has `/props` and `/apply-template`. */
+  llamaServer?: boolean;
+}
+
+/** vLLM, OpenRouter, Groq, Mistral, LM Studio, Anthropic, llama-server. Never `n_ctx_train`, which is not the limit. */
+const CONTEXT_FIELDS = [
+  "max_model_len",
+  "loaded_context_length",
+  "context_length",
+  "context_window",
+  "max_context_length",
+  "max_input_tokens",
+  "meta.n_ctx",
+];
+const PATIENCE_MS = 15_000;
+
+/** Throws a `FailureError`. */
+export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promise<ListedModel[]> {
+  const text = await fetchText(endpoint, urlAt(endpoint.base, "/models"), signal);
+  const answer = parseJson(text);
+  const entries =
+    isJsonObject(answer) && "data" in answer
+      ? (answer.data ?? [])
+      : isJsonObject(answer)
+        ? answer.models
+        : answer;
+  if (!Array.isArray(entries)) {
+    throw new FailureError({
+      code: "wrong-url",
+      message: say`${endpoint.name} answered with something other than a list of models.`,
+      remedy: baseUrlRemedy(endpoint),
+    });
+  }
+  const models = entries.flatMap((entry: unknown) =>
+    readEntry(isJsonObject(entry) ? entry : { id: entry }, endpoint),
+  );
+  return [...new Map(models.map((model) => [model.id, model])).values()].sort((a, b) =>
+    a.id.localeCompare(b.id),
+  );
+}
+
+/** What the endpoint says of one model. Nothing, when it says nothing or cannot be asked. */
+export async function lookUpModel(
+  endpoint: Endpoint,
+  modelId: string,
+  signal: AbortSignal,
+): Promise<ListedModel | undefined> {
+  const models = await listModels(endpoint, signal).catch(() => []);
+  // llama-server answers to any model id.
+  const only = models.length === 1 && models[0]?.llamaServer ? models[0] : undefined;
+  const model = models.find(({ id }) => id === modelId) ?? only;
+  if (!model?.llamaServer) return model;
+
+  const url = `${serverRoot(endpoint)}/props${only ? "" : `?model=${encodeURIComponent(modelId)}&autoload=false`}`;
+  const props = parseJson(await fetchText(endpoint, url, signal).catch(() => ""));
+  return {
+    ...model,
+    contextLimit: numberAt(props, ["default_generation_settings.n_ctx", "n_ctx"]) || model.contextLimit,
+  };
+}
+
+/** The text that llama-server's chat template makes of a request body. It runs no model. */
+export async function applyTemplate(endpoint: Endpoint, body: string, signal: AbortSignal): Promise<string> {
+  const answer = parseJson(await fetchText(endpoint, `${serverRoot(endpoint)}/apply-template`, signal, body));
+  if (isJsonObject(answer) && typeof answer.prompt === "string") return answer.prompt;
+  throw new FailureError({
+    code: "no-template",
+    message: say`${endpoint.base.host} does not show the text that its chat template makes.`,
+    remedy: say`Only llama-server does. Serve the model with it to see that text.`,
+  });
+}
+
+function serverRoot({ base }: Endpoint): string {
+  return base.origin + base.pathname.replace(/\/(v1)?$/, "");
+}
+
+function readEntry(entry: JsonObject, { preset }: Endpoint): ListedModel[] {
+  const id = entry.id ?? entry.name;
+  if (typeof id !== "string" || id === "") return [];
+  const contextLimit = numberAt(entry, CONTEXT_FIELDS);
+  const prices = readPrices(entry.pricing);
+  return [
+    {
+      id: preset?.id === "gemini" ? id.replace(/^models\//, "") : id,
+      ...(contextLimit ? { contextLimit } : {}),
+      ...(prices && { prices }),
+      ...((entry.owned_by === "llamacpp" || preset?.id === "llamacpp") && { llamaServer: true }),
+    },
+  ];
+}
+
+/** OpenRouter's prices, which are dollars per token. */
+function readPrices(pricing: unknown): Prices | undefined {
+  const [input, output, cachedInput] = ["prompt", "completion", "input_cache_read"].map((field) => {
+    const price = numberAt(pricing, [field]);
+    return price === undefined ? undefined : Number((price * 1e6).toPrecision(12));
+  });
+  if (input === undefined || output === undefined) return undefined;
+  return { input, output, ...(cachedInput !== undefined && { cachedInput }) };
+}
+
+async function fetchText(
+  endpoint: Endpoint,
+  url: string,
+  signal: AbortSignal,
+  body?: string,
+): Promise<string> {
+  const watchdog = new Watchdog(PATIENCE_MS, signal);
+  try {
+    const response = await sendTo(endpoint, url, watchdog.signal, body).catch(async (error: unknown) => {
+      throw new FailureError(await explainUnreachable(endpoint, error, signal));
+    });
+    if (isRedirect(response)) throw new FailureError(explainDiagnosis(endpoint, { kind: "redirect" }));
+    let text = "";
+    const ending = await readBody(response, watchdog, (piece) => (text += piece));
+    if (!response.ok) {
+      const complaint = readComplaint(endpoint.redactor.mask(text), response.status);
+      throw new FailureError(explainRefusal({ ...complaint, endpoint }));
+    }
+    if (ending !== "ended") throw new FailureError(explainDiagnosis(endpoint, { kind: "reachable" }));
+    return text;
+  } finally {
+    watchdog.stop();
+  }
+}

@@ -1,0 +1,123 @@
+import { isJsonObject, type JsonObject } from "../../agent/json.ts";
+import type { ModelDelta, ModelOutcome } from "../../agent/model.ts";
+import { CallAssembler } from "./call-assembler.ts";
+import { readUsage, reportsTokens } from "./usage.ts";
+
+/** Reads the parsed chunks of one completion. Any field may be missing, null, empty or of another type. */
+export class ChunkReader {
+  /** As the provider spelt it, in lower case. */
+  finishReason?: string;
+  /** The first error that the stream carried. */
+  error?: JsonObject;
+  /** Whether any delta has been passed on. */
+  started = false;
+
+  readonly #emit: (delta: ModelDelta) => void;
+  readonly #calls: CallAssembler;
+  readonly #details: JsonObject[] = [];
+  #choiceIndex?: unknown;
+  #usage?: JsonObject;
+  #timings?: unknown;
+
+  constructor(onDelta: (delta: ModelDelta) => void) {
+    this.#emit = (delta) => {
+      this.started = true;
+      onDelta(delta);
+    };
+    this.#calls = new CallAssembler(this.#emit);
+  }
+
+  read(chunk: JsonObject): void {
+    // Groq's usage is in `x_groq`.
+    this.#takeUsage(chunk.usage ?? (isJsonObject(chunk.x_groq) ? chunk.x_groq.usage : undefined));
+    if (chunk.timings) this.#timings = chunk.timings;
+    if (this.error) return;
+    if (Array.isArray(chunk.choices)) {
+      for (const choice of chunk.choices) if (isJsonObject(choice)) this.#readChoice(choice);
+    }
+    if (isError(chunk)) this.error ??= chunk;
+  }
+
+  result(): Pick<ModelOutcome, "calls" | "usage" | "reasoningDetails"> {
+    const usage = readUsage(this.#usage, this.#timings);
+    return {
+      calls: this.#calls.finish(),
+      ...(usage && { usage }),
+      ...(this.#details.length > 0 && { reasoningDetails: this.#details }),
+    };
+  }
+
+  #takeUsage(usage: unknown): void {
+    if (reportsTokens(usage)) this.#usage = usage;
+  }
+
+  #readChoice(choice: JsonObject): void {
+    this.#takeUsage(choice.usage);
+    // With `n` above 1, the reply is the choice that came first.
+    if (typeof choice.index === "number" && (this.#choiceIndex ??= choice.index) !== choice.index) return;
+
+    if (isJsonObject(choice.delta)) this.#readMessage(choice.delta, false);
+    else if (isJsonObject(choice.message) && !this.started) this.#readMessage(choice.message, true);
+
+    const reason = isText(choice.finish_reason) ? choice.finish_reason.trim().toLowerCase() : "";
+    // A later `stop` does not undo a cut-off.
+    if (reason && reason !== "null" && !(reason === "stop" && this.finishReason)) this.finishReason = reason;
+    if (isError({ error: choice.error })) this.error = choice;
+  }
+
+  #readMessage(message: JsonObject, complete: boolean): void {
+    const { content, reasoning_details: details, tool_calls: calls } = message;
+    const field = isText(message.reasoning_content) ? "reasoning_content" : "reasoning";
+    const reasoning = message[field];
+    if (isText(reasoning)) this.#emit({ type: "reasoning", text: reasoning, field });
+    if (Array.isArray(details)) {
+      for (const detail of details) if (isJsonObject(detail)) this.#addDetail(detail, !isText(reasoning));
+    }
+
+    if (isText(content)) this.#emit({ type: "text", text: content });
+    else if (Array.isArray(content)) for (const part of content) this.#readPart(part);
+    if (isText(message.refusal)) this.#emit({ type: "text", text: message.refusal });
+
+    if (Array.isArray(calls) && calls.length > 0) this.#calls.add(calls, complete);
+    else if (isJsonObject(calls)) this.#calls.add([calls], complete);
+    else if (isJsonObject(message.function_call)) this.#calls.add([message.function_call], complete);
+  }
+
+  /** Mistral sends content as a list of text and thinking parts. */
+  #readPart(part: unknown): void {
+    const thinks = isJsonObject(part) && (part.type === "thinking" || part.type === "reasoning");
+    const pieces = thinks ? [part.thinking ?? part.reasoning ?? part.text].flat() : [part];
+    for (const piece of pieces) {
+      const text = isJsonObject(piece) ? piece.text : piece;
+      if (isText(text)) this.#emit({ type: thinks ? "reasoning" : "text", text });
+    }
+  }
+
+  /** OpenRouter streams a detail in pieces that share a type and an index, and wants it back whole. */
+  #addDetail(piece: JsonObject, show: boolean): void {
+    const key = piece.type === "reasoning.summary" ? "summary" : "text";
+    const text = isText(piece[key]) ? piece[key] : "";
+    if (show && text) this.#emit({ type: "reasoning", text, field: "reasoning" });
+
+    const last = this.#details.at(-1);
+    if (!last || last.type !== piece.type || last.index !== piece.index || isText(piece.data)) {
+      this.#details.push({ ...piece });
+      return;
+    }
+    const joined = (isText(last[key]) ? last[key] : "") + text;
+    const filled = Object.entries(piece).filter(([, value]) => value != null && value !== "");
+    this.#details[this.#details.length - 1] = { ...last, ...Object.fromEntries(filled), [key]: joined };
+  }
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === "string" && value !== "";
+}
+
+/** vLLM marks an error by `object`, Anthropic by `type`; Cerebras sends only a message and a code. */
+function isError(chunk: JsonObject): boolean {
+  const { error } = chunk;
+  if (error) return !isJsonObject(error) || Object.values(error).some(Boolean);
+  if (chunk.choices) return false;
+  return chunk.object === "error" || chunk.type === "error" || (isText(chunk.message) && Boolean(chunk.code));
+}

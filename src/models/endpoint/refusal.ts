@@ -1,0 +1,165 @@
+import type { Failure } from "../../agent/failure.ts";
+import { say } from "../../agent/say.ts";
+import { urlAt } from "./base-url.ts";
+import type { Complaint } from "./complaint.ts";
+import { isOverflow, limitNamedIn } from "./context-overflow.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { requestedWaitMs } from "./retry-wait.ts";
+
+export interface Refusal extends Complaint {
+  endpoint: Endpoint;
+  modelId?: string;
+  sentTools?: boolean;
+}
+
+interface Cause {
+  code: string;
+  fits(refusal: Refusal): boolean;
+  explain(refusal: Refusal): Omit<Failure, "code">;
+}
+
+const SPENT =
+  /insufficient.?(quota|balance|credit|funds)|credit balance|arrearage|billing.hard.limit|余额不足|欠费/i;
+// Gemini says the same of its per-minute limits, but then names a wait.
+const PERHAPS_SPENT = /exceeded your current quota|out of credits|quota (is |has been )?(exhausted|used up)/i;
+const THROTTLED = /rate.?limit|throttl|too many (requests|tokens)|per min/i;
+const BAD_KEY =
+  /(invalid|incorrect|missing).{0,12}api.?key|api.?key.{0,12}(invalid|not valid|expired)|pass a valid api key/i;
+const NO_MODEL =
+  /model.{0,120}(not.found|not exist|不存在)|(unknown|invalid|no such|not a valid|unsupported) model|模型不存在|no models loaded/i;
+const NO_TOOLS = [
+  /(not|n't) support\w* (\w+ ){0,2}['"`]?(tools?\b|function.?call|tool.?(call|use))/i,
+  /\b(tools?|tool.(use|calls?|calling)|function.call\w*)['"`]? (\w+ ){0,3}(not|un) ?(\w+ )?(supported|enabled|available|allowed)/i,
+  /(unsupported|unknown|unrecognized) [\w ]{0,30}:? ?['"`]?tools\b(?![.[])|tools': extra inputs/i,
+  /no endpoints found that support tool|enable-auto-tool-choice|requires --jinja/i,
+];
+
+/** The first that fits is the cause, so the order matters: throttling can read like an overflow. */
+const CAUSES: Cause[] = [
+  {
+    code: "quota-spent",
+    fits: ({ status, clues, raw }) =>
+      status === 402 ||
+      SPENT.test(clues) ||
+      (PERHAPS_SPENT.test(clues) && requestedWaitMs(undefined, raw) === undefined),
+    explain: ({ words }) => ({
+      message: say`The account's quota or credit is used up: ${words}`,
+      remedy: say`Waiting will not help. Add credit with the provider, or choose another key or model.`,
+    }),
+  },
+  {
+    code: "rate-limited",
+    fits: ({ status, clues }) => status === 429 || (status !== 413 && THROTTLED.test(clues)),
+    explain: ({ words }) => ({
+      message: say`The endpoint is limiting the rate of requests: ${words}`,
+      remedy: say`Wait a while and retry, or choose another model.`,
+    }),
+  },
+  {
+    code: "wrong-key",
+    fits: ({ status, clues }) => status === 401 || BAD_KEY.test(clues),
+    explain: ({ words, endpoint: { hasKey, base } }) =>
+      hasKey
+        ? {
+            message: say`The endpoint refused the API key: ${words}`,
+            remedy: say`Check that the key is whole, still valid, and meant for ${base.host}.`,
+          }
+        : {
+            message: say`The endpoint wants an API key, and none was sent: ${words}`,
+            remedy: say`Enter a key for ${base.host}.`,
+          },
+  },
+  {
+    code: "context-overflow",
+    fits: isOverflow,
+    explain: (refusal) => ({
+      message: say`The request does not fit the model's context: ${refusal.words}`,
+      remedy: say`Shorten the conversation, switch off some tools, or give the model a larger context.`,
+      contextLimit: limitNamedIn(refusal),
+    }),
+  },
+  {
+    code: "tools-unsupported",
+    fits: ({ sentTools, clues }) =>
+      sentTools === true &&
+      !/reasoning.effort/.test(clues) &&
+      NO_TOOLS.some((wording) => wording.test(clues)),
+    explain: ({ words }) => ({
+      message: say`This model or server does not take function calling: ${words}`,
+      remedy: say`Switch to XML, which describes the tools in the prompt and works with any model.`,
+    }),
+  },
+  {
+    code: "unreadable-call",
+    fits: ({ failedGeneration }) => failedGeneration !== undefined,
+    explain: ({ words, failedGeneration }) => ({
+      message: say`The endpoint rejected a call that the model wrote: ${words}`,
+      remedy: say`Retry, or try the other protocol.`,
+      detail: failedGeneration,
+    }),
+  },
+  {
+    code: "wrong-model",
+    fits: ({ modelId, clues }) => modelId !== undefined && NO_MODEL.test(clues),
+    explain: ({ words, modelId = "", endpoint }) => ({
+      message: say`The endpoint does not offer the model "${modelId}": ${words}`,
+      remedy: say`Check the model id, or choose one from the endpoint's list.`,
+      ...(endpoint.preset?.id === "ollama" &&
+        /^\w[\w./:-]*$/.test(modelId) && { command: `ollama pull ${modelId}` }),
+    }),
+  },
+  {
+    code: "images-unsupported",
+    fits: ({ clues }) =>
+      /image|vision|multi.?modal/i.test(clues) && /support|not a multi|unknown variant/i.test(clues),
+    explain: ({ words }) => ({
+      message: say`This model does not take images: ${words}`,
+      remedy: say`Choose a vision model, or edit the message to remove the image.`,
+    }),
+  },
+  {
+    code: "forbidden",
+    fits: ({ status }) => status === 403,
+    explain: ({ words }) => ({
+      message: say`The endpoint denied access: ${words}`,
+      remedy: say`Check that the API key may use this model, and that the provider serves your region.`,
+    }),
+  },
+  {
+    code: "wrong-url",
+    // LM Studio answers a wrong path with status 200.
+    fits: ({ status, clues }) => status === 404 || status === 405 || /unexpected endpoint/i.test(clues),
+    explain: ({ words, endpoint }) => ({
+      message: say`There is no OpenAI-compatible API at ${endpoint.name}: ${words}`,
+      remedy: baseUrlRemedy(endpoint),
+    }),
+  },
+  {
+    code: "server-error",
+    fits: ({ status }) => status === undefined || status === 408 || status >= 500,
+    explain: ({ words }) => ({
+      message: say`The endpoint failed: ${words}`,
+      remedy: say`Retry. If it keeps failing, look at the server's log or the provider's status page.`,
+    }),
+  },
+];
+
+/** The message quotes the server, because a library's user may see nothing else. */
+export function explainRefusal(refusal: Refusal): Failure {
+  const { status, words } = refusal;
+  const quoted = status === undefined ? words : words ? `${words} (HTTP ${status})` : `HTTP ${status}`;
+  const cause = CAUSES.find(({ fits }) => fits(refusal));
+  if (cause) return { code: cause.code, ...cause.explain({ ...refusal, words: quoted }) };
+  return {
+    code: "request-refused",
+    message: say`The endpoint refused the request: ${quoted}`,
+    remedy: say`Change the setting or switch off the tool that it names. The inspector shows what was sent.`,
+  };
+}
+
+export function baseUrlRemedy({ base, preset }: Endpoint): string {
+  const usual = urlAt(new URL(new URL(preset?.baseUrl ?? "/v1", base).pathname, base));
+  if (usual === urlAt(new URL(base.pathname, base)))
+    return say`Check the base URL against the server's documentation.`;
+  return say`Check the base URL. It may be ${usual}.`;
+}

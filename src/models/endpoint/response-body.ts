@@ -1,0 +1,67 @@
+const LARGEST_BODY_BYTES = 128 * 1024 * 1024;
+
+/** A signal that aborts with another one, or after a time in which it was not fed. */
+export class Watchdog {
+  readonly #controller = new AbortController();
+  readonly #outer: AbortSignal;
+  readonly #patienceMs: number;
+  readonly #abort = () => this.#controller.abort();
+  #timer?: ReturnType<typeof setTimeout>;
+  #expiring = false;
+
+  constructor(patienceMs: number, outer: AbortSignal) {
+    this.#outer = outer;
+    this.#patienceMs = patienceMs;
+    if (outer.aborted) this.#abort();
+    outer.addEventListener("abort", this.#abort);
+    this.feed();
+  }
+
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
+  feed(): void {
+    if (!this.#expiring) this.#arm(this.#patienceMs);
+  }
+
+  /** Sets a deadline that feeding no longer moves. */
+  expireIn(milliseconds: number): void {
+    if (!this.#expiring) this.#arm(milliseconds);
+    this.#expiring = true;
+  }
+
+  /** Also lets go of a response that was not read to its end. */
+  stop(): void {
+    clearTimeout(this.#timer);
+    this.#outer.removeEventListener("abort", this.#abort);
+    this.#abort();
+  }
+
+  #arm(milliseconds: number): void {
+    clearTimeout(this.#timer);
+    // A timer takes anything above 31 bits, `Infinity` included, as 1 ms.
+    this.#timer = setTimeout(this.#abort, Math.min(milliseconds, 2 ** 31 - 1));
+  }
+}
+
+/** Passes on a response's text as it arrives. The request must have been sent with the watchdog's signal. */
+export async function readBody(
+  response: Response,
+  watchdog: Watchdog,
+  onText: (text: string) => void,
+): Promise<"ended" | "broken" | "silent" | "too-large"> {
+  if (!response.body) return "ended";
+  const reader = response.body.getReader();
+  const decoder = new TextDecoder();
+  for (let size = 0; size <= LARGEST_BODY_BYTES;) {
+    watchdog.feed();
+    const next = await reader.read().catch(() => undefined);
+    if (!next) return watchdog.signal.aborted ? "silent" : "broken";
+    const text = decoder.decode(next.value, { stream: !next.done });
+    if (text) onText(text);
+    if (next.done) return "ended";
+    size += next.value.length;
+  }
+  return "too-large";
+}
