@@ -1,0 +1,85 @@
+import { isJsonObject, parseJson, type JsonSchema } from "../../agent/json.ts";
+
+const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+const WORDS = new Map([
+  ["true", true],
+  ["false", false],
+  ["null", null],
+  ["none", null],
+]);
+
+function typeOf(value: unknown): string {
+  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+}
+
+function branchesOf(schema: JsonSchema): JsonSchema[] {
+  return [schema.anyOf, schema.oneOf, schema.allOf].flat().filter(isJsonObject);
+}
+
+/** The JSON types that a schema names. None means that any will do. */
+export function typesOf(schema: JsonSchema): string[] {
+  if (schema.type !== undefined) return [schema.type].flat().filter((type) => typeof type === "string");
+  if (Array.isArray(schema.enum)) return [...new Set(schema.enum.map(typeOf))];
+  if ("const" in schema) return [typeOf(schema.const)];
+  return [...new Set(branchesOf(schema).flatMap(typesOf))];
+}
+
+export function allowsString(schema: JsonSchema): boolean {
+  const types = typesOf(schema);
+  return types.length === 0 || types.includes("string");
+}
+
+export function propertySchema(schema: JsonSchema, name: string): JsonSchema {
+  const owners = [schema, ...branchesOf(schema)];
+  const declared = owners.flatMap(({ properties }) =>
+    isJsonObject(properties) && Object.hasOwn(properties, name) ? [properties[name]] : [],
+  );
+  if (declared.length > 1) return { anyOf: declared };
+  return [...declared, schema.additionalProperties].find(isJsonObject) ?? {};
+}
+
+/** The value that a text denotes under a schema. Text that denotes none stays, for validation to name. */
+export function valueOfText(text: string, schema: JsonSchema, parse = parseJson): unknown {
+  const types = typesOf(schema);
+  const trimmed = text.trim();
+  let value: unknown;
+  // Where a string would do too, only exact JSON means anything else: "007" and "None" are strings.
+  if (allowsString(schema)) value = types.length === 1 ? undefined : parseJson(trimmed);
+  else if (NUMBER.test(trimmed)) value = Number(trimmed);
+  else value = WORDS.has(trimmed.toLowerCase()) ? WORDS.get(trimmed.toLowerCase()) : parse(trimmed);
+
+  if (value === undefined || typeof value === "string") return text;
+  if (typeof value === "number" && !Number.isFinite(value)) return text;
+  const fits = types.includes(typeOf(value)) || (typeof value === "number" && types.includes("integer"));
+  return fits || types.length === 0 ? value : text;
+}
+
+/** Converts strings that stand where the schema allows none, such as `"3"` for an integer. */
+export function unquoteBySchema(
+  value: unknown,
+  schema: JsonSchema,
+  onChange: (path: string) => void,
+  path = "",
+): unknown {
+  if (Object.keys(schema).length === 0) return value;
+  if (typeof value === "string") {
+    const converted = allowsString(schema) ? value : valueOfText(value, schema);
+    if (converted === value) return value;
+    onChange(path);
+    return unquoteBySchema(converted, schema, onChange, path);
+  }
+  if (Array.isArray(value)) {
+    const items = schema.prefixItems
+      ? []
+      : [schema, ...branchesOf(schema)].map((it) => it.items).filter(isJsonObject);
+    const itemSchema = items.length > 1 ? { anyOf: items } : (items[0] ?? {});
+    return value.map((item, index) => unquoteBySchema(item, itemSchema, onChange, `${path}[${index}]`));
+  }
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, inner]) => [
+      name,
+      unquoteBySchema(inner, propertySchema(schema, name), onChange, path ? `${path}.${name}` : name),
+    ]),
+  );
+}

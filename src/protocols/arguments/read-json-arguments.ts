@@ -1,0 +1,63 @@
+import { isJsonObject, parseJson, type JsonSchema } from "../../agent/json.ts";
+import type { Repair, ToolCallPart } from "../../agent/message.ts";
+import { say } from "../../agent/say.ts";
+import { unquoteBySchema } from "./convert-by-schema.ts";
+import { parseMendedJson } from "./mend-json.ts";
+
+export type Arguments = Pick<ToolCallPart, "input" | "mistake"> & { repairs: Repair[] };
+
+export interface ArgumentRules {
+  toolName: string;
+  /** The model's copy. */
+  schema: JsonSchema;
+  strict: boolean;
+}
+
+/** Deeper values overflow the stack of whatever validates, clones or stores them. */
+const MAX_DEPTH = 200;
+
+export function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth >= MAX_DEPTH || Object.values(value).some((inner) => isTooDeep(inner, depth + 1));
+}
+
+export function unreadable(message: string): Arguments {
+  return { input: {}, repairs: [], mistake: { kind: "unreadable-arguments", message } };
+}
+
+export function syntaxRepair(toolName: string): Repair {
+  return {
+    kind: "json-syntax",
+    message: say`The arguments of ${toolName} were not valid JSON and were mended.`,
+  };
+}
+
+export function readJsonArguments(text: string, rules: ArgumentRules, mend = parseMendedJson): Arguments {
+  const { toolName, schema, strict } = rules;
+  const repairs: Repair[] = [];
+  let value = text.trim() === "" ? {} : parseJson(text);
+  if (!isJsonObject(value) && !strict) {
+    // Some models encode the object twice.
+    value = mend(typeof value === "string" ? value : text);
+    repairs.push(syntaxRepair(toolName));
+  }
+  if (!isJsonObject(value) || isTooDeep(value)) {
+    const quoted = text
+      .trim()
+      .slice(0, 500)
+      .replace(/[\uD800-\uDBFF]$/, "");
+    return unreadable(`The arguments of ${toolName} must be one valid JSON object. They were: ${quoted}`);
+  }
+  if (strict) return { input: value, repairs };
+
+  const paths: string[] = [];
+  const input = unquoteBySchema(value, schema, (path) => paths.push(path));
+  if (paths.length > 0) {
+    const names = paths.slice(0, 8).join(", ");
+    repairs.push({
+      kind: "coerced-value",
+      message: say`In ${toolName}, quoted values were converted to the schema's types: ${names}.`,
+    });
+  }
+  return { input, repairs };
+}

@@ -1,0 +1,112 @@
+import { isJsonObject, type JsonSchema } from "../agent/json.ts";
+
+const DROPPED = new Set(["$schema", "$id", "$anchor", "$comment", "$defs", "definitions", "$ref"]);
+const SCHEMA_MAPS = new Set(["properties", "patternProperties", "dependentSchemas"]);
+const SCHEMA_LISTS = new Set(["anyOf", "oneOf", "allOf", "prefixItems"]);
+const SCHEMAS = new Set([
+  "items",
+  "additionalProperties",
+  "propertyNames",
+  "contains",
+  "not",
+  "if",
+  "then",
+  "else",
+]);
+
+/** References can multiply: ten definitions that each use the next one ten times are 10^10 nodes. */
+const MAX_INLINED_NODES = 5000;
+const MAX_DEPTH = 40;
+
+/**
+ * The model's copy of a tool's schema: an object with `properties` at the root, no references and
+ * no array without `items`. It may allow more than the original, which still judges the arguments.
+ */
+export function modelSchema(root: JsonSchema): JsonSchema {
+  let inlined = 0;
+
+  function copy(schema: unknown, refs: readonly string[], depth: number): JsonSchema {
+    if (!isJsonObject(schema) || depth > MAX_DEPTH) return {};
+    if (refs.length > 0) inlined++;
+    const { $ref, ...siblings } = schema;
+    if (typeof $ref === "string") {
+      const target = resolve(root, $ref);
+      const followed = !refs.includes($ref) && inlined < MAX_INLINED_NODES;
+      const base = followed ? target : target.type === undefined ? {} : { type: target.type };
+      return copy({ ...base, ...siblings }, [...refs, $ref], depth + 1);
+    }
+    const child = (value: unknown) => copy(value, refs, depth + 1);
+    const entries = Object.entries(schema).flatMap(([key, value]): [string, unknown][] => {
+      if (DROPPED.has(key)) return [];
+      if (SCHEMA_MAPS.has(key) && isJsonObject(value))
+        return [
+          [key, Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, child(inner)]))],
+        ];
+      if (SCHEMA_LISTS.has(key) && Array.isArray(value)) return [[key, value.map(child)]];
+      // Draft 7 writes a tuple as a list of `items`, which OpenAI refuses.
+      if (key === "items" && Array.isArray(value))
+        return [[key, value.length ? { anyOf: value.map(child) } : {}]];
+      return [[key, SCHEMAS.has(key) && isJsonObject(value) ? child(value) : value]];
+    });
+    const result = Object.fromEntries(entries);
+    if ([result.type].flat().includes("array") && !isJsonObject(result.items)) result.items = {};
+    return result;
+  }
+
+  return asObjectSchema(copy(root, [], 0));
+}
+
+/** Local pointers only: a remote reference is never fetched. */
+function resolve(root: JsonSchema, ref: string): JsonSchema {
+  if (ref !== "#" && !ref.startsWith("#/")) return {};
+  let node: unknown = root;
+  for (const step of ref.split("/").slice(1)) {
+    const key = percentDecoded(step).replaceAll("~1", "/").replaceAll("~0", "~");
+    node = typeof node === "object" && node !== null ? Reflect.get(node, key) : undefined;
+  }
+  return isJsonObject(node) ? node : {};
+}
+
+function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** OpenAI and Anthropic refuse `anyOf`, `oneOf` and `allOf` at the root, so their branches are merged. */
+function asObjectSchema({ anyOf, oneOf, allOf, ...own }: JsonSchema): JsonSchema {
+  const branches = (list: unknown) =>
+    Array.isArray(list) ? list.filter(isJsonObject).map(asObjectSchema) : [];
+  const parts = [own, ...branches(allOf)];
+  const choices = [...branches(anyOf), ...branches(oneOf)];
+
+  const variants = new Map<string, Map<string, JsonSchema>>();
+  for (const [name, schema] of [...parts, ...choices].flatMap((part) => [...propertiesOf(part)]))
+    variants.set(
+      name,
+      (variants.get(name) ?? new Map<string, JsonSchema>()).set(JSON.stringify(schema), schema),
+    );
+  const properties = [...variants].map(([name, distinct]) => {
+    const schemas = [...distinct.values()];
+    return [name, schemas.length === 1 ? schemas[0] : { anyOf: schemas }];
+  });
+
+  const always = requiredOf(choices[0] ?? {}).filter((name) =>
+    choices.every((it) => requiredOf(it).includes(name)),
+  );
+  const required = [...new Set([...parts.flatMap(requiredOf), ...always])];
+  const merged: JsonSchema = { ...own, type: "object", properties: Object.fromEntries(properties), required };
+  if (required.length === 0 && !Array.isArray(own.required)) delete merged.required;
+  return merged;
+}
+
+export function propertiesOf(schema: JsonSchema): Map<string, JsonSchema> {
+  const entries = isJsonObject(schema.properties) ? Object.entries(schema.properties) : [];
+  return new Map(entries.map(([name, inner]) => [name, isJsonObject(inner) ? inner : {}]));
+}
+
+export function requiredOf(schema: JsonSchema): string[] {
+  return Array.isArray(schema.required) ? schema.required.filter((name) => typeof name === "string") : [];
+}

@@ -1,0 +1,67 @@
+import { partsOf, textOf, type Message, type ToolCallPart, type ToolResultPart } from "../agent/message.ts";
+import type { ModelIdentity } from "../agent/model.ts";
+
+export interface AnsweredCall {
+  call: ToolCallPart;
+  result: ToolResultPart;
+  /** The tool message. Absent when the history has none, and the result is a stand-in. */
+  message?: Message;
+}
+
+export type Step =
+  | { role: "user"; message: Message }
+  | { role: "assistant"; message: Message; calls: AnsweredCall[] }
+  /** Stands in for the user where providers demand one: first, last, and between two replies. */
+  | { role: "filler"; text: string };
+
+const NO_RESULT = "The call was cancelled before a result arrived. It may or may not have taken effect.";
+
+/** A history in a shape that providers accept: no empty message, and every call with one result. */
+export function pairedHistory(history: readonly Message[]): Step[] {
+  const steps: Step[] = [];
+  const unanswered = new Map<string, AnsweredCall[]>();
+  const isModelsTurn = () => {
+    const last = steps.at(-1);
+    return last !== undefined && (last.role !== "assistant" || last.calls.length > 0);
+  };
+  const fill = () =>
+    steps.push({ role: "filler", text: steps.length > 0 ? "Continue." : "(Start of the conversation.)" });
+
+  for (const message of history) {
+    if (message.role === "tool") {
+      for (const result of partsOf(message, "tool-result"))
+        Object.assign(unanswered.get(result.toolCallId)?.shift() ?? {}, { result, message });
+    } else if (message.role === "user") {
+      if (
+        textOf(message).trim() ||
+        message.content.some(({ type }) => ["image", "file", "note"].includes(type))
+      )
+        steps.push({ role: "user", message });
+    } else {
+      const calls = partsOf(message, "tool-call").map((call) => ({ call, result: cancelled(call) }));
+      if (calls.length === 0 && !textOf(message).trim()) continue;
+      if (!isModelsTurn()) fill();
+      steps.push({ role: "assistant", message, calls });
+      unanswered.clear();
+      for (const entry of calls)
+        unanswered.set(entry.call.toolCallId, [...(unanswered.get(entry.call.toolCallId) ?? []), entry]);
+    }
+  }
+  if (!isModelsTurn()) fill();
+  return steps;
+}
+
+function cancelled({ toolCallId, toolName }: ToolCallPart): ToolResultPart {
+  return {
+    type: "tool-result",
+    toolCallId,
+    toolName,
+    output: NO_RESULT,
+    isError: true,
+    outcome: "cancelled",
+  };
+}
+
+export function isMadeBy({ turn }: Message, model: ModelIdentity): boolean {
+  return turn?.model.id === model.id && turn.model.source === model.source;
+}

@@ -1,0 +1,67 @@
+import { CodeSpans } from "./code-spans.ts";
+import type { ReplyParts } from "./reply-parts.ts";
+import type { Reading, Scanner, Tag } from "./scanner.ts";
+
+export const MARKUP = /[<`~]/g;
+
+export function isThinking(tag: Tag): boolean {
+  return tag.name === "think" || tag.name === "thinking";
+}
+
+/** A protocol's chance to read calls where the scanner stands. It reads nothing unless it says true. */
+export interface CallReader {
+  atTag(tag: Tag, atLineStart: boolean): Reading<boolean>;
+  /** At a code mark that comes before any text. */
+  atLeadingFence(): Reading<boolean>;
+}
+
+/** Reads text and thinking until the reply ends or `calls` has read a call. */
+export function* readProse(scanner: Scanner, parts: ReplyParts, calls?: CallReader): Reading {
+  const code = new CodeSpans();
+  let hasThought = false;
+  const addText = (text: string) => {
+    code.pass(text);
+    parts.add("text", text);
+  };
+
+  /** Without calls in the text, only a leading block is thinking. */
+  function* opensThinking({ name }: Tag): Reading<boolean> {
+    if (!parts.hasText) return true;
+    return calls !== undefined && (code.atLineStart || (yield* scanner.closesAhead(name)));
+  }
+
+  while (yield* scanner.until(MARKUP, addText)) {
+    if (scanner.next !== "<") {
+      if (calls && !parts.hasText && (yield* calls.atLeadingFence())) return;
+      parts.add("text", yield* code.readMark(scanner));
+      continue;
+    }
+    const tag = code.inCode ? undefined : yield* scanner.peekTag();
+    if (!tag) {
+      if (!code.inCode && (calls || !parts.hasText) && scanner.skipHalfTag()) return;
+      scanner.skip(1);
+      addText("<");
+      continue;
+    }
+    if (calls && (yield* calls.atTag(tag, code.atLineStart))) return;
+    scanner.skip(tag.text.length);
+    if (isThinking(tag) && tag.kind === "open" && (yield* opensThinking(tag))) {
+      yield* readThinking(scanner, parts, tag.name);
+      hasThought = code.atLineStart = true;
+    } else if (tag.text === "</think>" && code.atLineStart && !hasThought) {
+      // DeepSeek's and Qwen's templates put the opening tag in the prompt.
+      parts.turnTextIntoReasoning();
+      hasThought = true;
+    } else addText(tag.text);
+  }
+}
+
+function* readThinking(scanner: Scanner, parts: ReplyParts, name: string): Reading {
+  const add = (text: string) => parts.add("reasoning", text);
+  parts.close();
+  for (let tag; (tag = yield* scanner.untilTag(add)); add(tag.text)) {
+    scanner.skip(tag.text.length);
+    if (tag.kind === "close" && tag.name === name) break;
+  }
+  parts.close();
+}

@@ -1,0 +1,69 @@
+import type { JsonObject } from "../../agent/json.ts";
+import type { ReasoningPart, TextPart } from "../../agent/message.ts";
+import type { ReplyDelta } from "../../agent/protocol.ts";
+
+/** Gathers a reply's text and reasoning while showing them. Only space next to markup is dropped. */
+export class ReplyParts {
+  readonly #show: (delta: ReplyDelta) => void;
+  readonly #parts: (TextPart | ReasoningPart)[] = [];
+  readonly #shown = new Set<"text" | "reasoning">();
+  #fromField: ReasoningPart | undefined;
+  #open: TextPart | ReasoningPart | undefined;
+  #afterMarkup = false;
+  #leadingSpace = "";
+
+  constructor(show: (delta: ReplyDelta) => void) {
+    this.#show = show;
+  }
+
+  get hasText(): boolean {
+    return this.#shown.has("text");
+  }
+
+  add(type: "text" | "reasoning", text: string): void {
+    if (this.#open) {
+      this.#open.text += text;
+      this.#show({ type, text });
+    } else if (text.trim() === "") this.#leadingSpace += text;
+    else {
+      this.#open = { type, text: this.#afterMarkup ? text.trimStart() : this.#leadingSpace + text };
+      this.#parts.push(this.#open);
+      this.#show({ type, text: (this.#shown.has(type) ? "\n\n" : "") + this.#open.text });
+      this.#shown.add(type);
+    }
+  }
+
+  /** Markup ends the part that is open. */
+  close(): void {
+    if (this.#open) this.#open.text = this.#open.text.trimEnd();
+    this.#open = undefined;
+    this.#afterMarkup = true;
+  }
+
+  /** Ends the text that streamed out of a tag, which only its end tells exactly. */
+  closeAs(text: string): void {
+    if (this.#open) this.#open.text = text;
+    else this.add("text", text);
+    this.close();
+  }
+
+  turnTextIntoReasoning(): void {
+    this.close();
+    if (!this.#shown.delete("text")) return;
+    for (const [index, { text }] of this.#parts.entries()) this.#parts[index] = { type: "reasoning", text };
+    this.#shown.add("reasoning");
+    this.#show({ type: "text-was-reasoning" });
+  }
+
+  addFieldReasoning({ text, field }: Pick<ReasoningPart, "text" | "field">): void {
+    if (!text) return;
+    this.#fromField ??= { type: "reasoning", text: "", ...(field && { field }) };
+    this.#fromField.text += text;
+    this.#show({ type: "reasoning", text });
+  }
+
+  finish(details?: JsonObject[]): (TextPart | ReasoningPart)[] {
+    if (details?.length) this.#fromField = { type: "reasoning", text: "", ...this.#fromField, details };
+    return this.#fromField ? [this.#fromField, ...this.#parts] : this.#parts;
+  }
+}

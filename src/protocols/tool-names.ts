@@ -1,0 +1,39 @@
+import { toolKey, type ToolDefinition } from "../agent/tool.ts";
+
+/** What OpenAI and Gemini both accept. */
+const ACCEPTED = /^[A-Za-z_][A-Za-z0-9_-]{0,62}$/;
+
+type Named = Pick<ToolDefinition, "name" | "server">;
+
+export interface ToolAliases {
+  /** Also for a tool that is no longer on offer. */
+  aliasOf(tool: Named): string;
+  toolOf(alias: string): ToolDefinition | undefined;
+}
+
+/**
+ * Names that every provider accepts. A tool keeps its own unless that is refused or shared, and an
+ * alias depends on nothing but the tool, so the order and number of other tools never change it.
+ */
+export function toolAliases(tools: readonly ToolDefinition[]): ToolAliases {
+  const servers = new Map<string, (string | undefined)[]>();
+  for (const { name, server } of tools) servers.set(name, [...(servers.get(name) ?? []), server]);
+
+  function aliasOf(tool: Named): string {
+    const shared =
+      tool.server !== undefined && servers.get(tool.name)?.some((server) => server !== tool.server);
+    if (!shared && ACCEPTED.test(tool.name)) return tool.name;
+    const stem = (shared ? toolKey(tool) : tool.name).replace(/[^A-Za-z0-9_-]+/g, "_").slice(-54);
+    return `${/^[A-Za-z_]/.test(stem) ? "" : "_"}${stem}_${hash(JSON.stringify([tool.server, tool.name]))}`;
+  }
+
+  const byAlias = new Map(tools.map((tool) => [aliasOf(tool), tool]));
+  return { aliasOf, toolOf: (alias) => byAlias.get(alias) };
+}
+
+/** FNV-1a, as seven letters or digits. */
+export function hash(text: string): string {
+  let sum = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) sum = Math.imul(sum ^ text.charCodeAt(index), 0x01000193);
+  return (sum >>> 0).toString(36).padStart(7, "0");
+}

@@ -1,0 +1,132 @@
+import type { Notice } from "../../agent/failure.ts";
+import type { Repair, ToolCallPart } from "../../agent/message.ts";
+import type { Decoder, Prompt, Reply, ReplyDelta } from "../../agent/protocol.ts";
+import { say } from "../../agent/say.ts";
+import { parseMendedJson } from "../arguments/mend-json.ts";
+import type { RawCall } from "../dialects/dialect.ts";
+import { findWrittenCalls } from "../dialects/find-written-calls.ts";
+import { cutOff, wasInterrupted } from "../mistakes.ts";
+import { paragraphs } from "../user-content.ts";
+import { ReplyReader } from "./reply-reader.ts";
+import { resolveCall, textOfParameter } from "./resolve-call.ts";
+import { Vocabulary, type AnswerTag } from "./vocabulary.ts";
+
+export function createXmlDecoder(
+  { tools, strict }: Pick<Prompt, "tools" | "strict">,
+  onDelta: (delta: ReplyDelta) => void,
+  vocabulary = new Vocabulary(tools),
+): Decoder {
+  const reader = new ReplyReader(vocabulary, strict, onDelta);
+  const { scanner, parts } = reader;
+  const reading = reader.read();
+
+  return {
+    get satisfied() {
+      return reader.satisfied;
+    },
+    push(delta) {
+      if (delta.type === "reasoning") parts.addFieldReasoning(delta);
+      if (delta.type !== "text") return;
+      scanner.feed(delta.text);
+      reading.next();
+    },
+    end(outcome) {
+      scanner.end(wasInterrupted(outcome.finishReason));
+      reading.next();
+      // Some servers lift calls out of the text even when the request named no tools.
+      const lifted = outcome.calls.map(({ name, argumentsText: body }): RawCall => ({
+        dialect: "native",
+        name,
+        arguments: body,
+        body,
+        ...(scanner.interrupted && { flaw: "cut-off" }),
+      }));
+      const written = reader.calls.length > 0 ? reader.calls : lifted;
+      const answer =
+        written.length === 1 ? readAnswer(written[0]!, vocabulary, scanner.interrupted) : undefined;
+      if (answer?.text) parts.closeAs(answer.text);
+      const calls = answer ? [] : resolveCalls(written, vocabulary, strict, reader.fenced);
+
+      const text = scanner.text();
+      const droppedText = text.slice(reader.stoppedAt ?? text.length).trim();
+      const reply: Reply = {
+        content: [...parts.finish(outcome.reasoningDetails), ...calls],
+        notices: [],
+        ...(written !== lifted || lifted.length === 0 ? { rawText: text.slice(0, reader.stoppedAt) } : {}),
+        ...(droppedText && { droppedText }),
+        ...(answer?.closing && { closing: answer.closing }),
+      };
+      if (reader.satisfied && calls.length > 0)
+        reply.notices.push({
+          code: "text-after-call",
+          message: say`The model went on writing after its call, before any result existed. That text was dropped.`,
+        });
+      if (written.length === 0 && !scanner.interrupted)
+        reply.notices.push(...doubtsAbout(text, reply, vocabulary));
+      return reply;
+    },
+  };
+}
+
+/** The text of a completion, a plan or a question. An empty or broken one is a mistaken call instead. */
+function readAnswer(
+  raw: RawCall,
+  vocabulary: Vocabulary,
+  interrupted: boolean,
+): { text: string; closing?: AnswerTag["closing"] } | undefined {
+  const tag = vocabulary.answerTag(raw.name);
+  if (!tag) return undefined;
+  const text = textOfParameter(raw, tag.parameters[0])?.trim() ?? "";
+  // What arrived before a stop is kept, without the half tag that it may end in.
+  if (raw.flaw === "cut-off" && interrupted) return { text: text.replace(/<\/?\w*$/, "").trim() };
+  if (!text || raw.flaw === "cut-off" || raw.flaw === "unreadable") return undefined;
+  const options = parseMendedJson(textOfParameter(raw, "options") ?? "");
+  const list = Array.isArray(options)
+    ? options.filter((option) => typeof option === "string").map((option) => `- ${option}`)
+    : [];
+  return { text: paragraphs(text, list.join("\n")), closing: tag.closing };
+}
+
+function resolveCalls(
+  written: readonly RawCall[],
+  vocabulary: Vocabulary,
+  strict: boolean,
+  fenced: boolean,
+): ToolCallPart[] {
+  // Calls may depend on each other, so a whole one does not run beside one that was cut off.
+  const anyCut = written.some(({ flaw }) => flaw === "cut-off");
+  return written.map((raw) => {
+    const call = resolveCall(raw, vocabulary, strict);
+    if (anyCut) return { ...call, mistake: call.mistake ?? cutOff(call.toolName) };
+    if (!fenced || call.mistake) return call;
+    const repair: Repair = {
+      kind: "fenced-call",
+      message: say`The call of ${call.toolName} was in a code block and was read all the same.`,
+    };
+    return { ...call, repairs: [repair, ...(call.repairs ?? [])] };
+  });
+}
+
+/** Says why nothing ran, when the reply ends on something that may have been meant as a call. */
+function doubtsAbout(text: string, { content }: Reply, { tools }: Vocabulary): Notice[] {
+  const hasText = content.some((part) => part.type === "text");
+  const source = hasText
+    ? text
+    : content.map((part) => (part.type === "reasoning" ? part.text : "")).join("\n");
+  const last = findWrittenCalls(source, tools).at(-1);
+  if (!last) return [];
+  const name = last.call.toolName;
+  const notice = (message: string) => [{ code: "call-not-run", message }];
+  if (!hasText)
+    return notice(say`The model wrote a call of ${name} only in its thinking, so it did not run.`);
+  const rest = text.slice(last.end).trim();
+  if (last.dialect === "bare-json" && /^`*$/.test(rest))
+    return notice(
+      say`The model wrote a call of ${name} as plain JSON, which may be an example, so it did not run.`,
+    );
+  if (last.place === "code" && /^(`{3,}|~{3,})$/.test(rest))
+    return notice(
+      say`The model wrote a call of ${name} in a code block, which may be an example, so it did not run.`,
+    );
+  return [];
+}

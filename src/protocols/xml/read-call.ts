@@ -1,0 +1,138 @@
+import type { RawCall, RawValue } from "../dialects/dialect.ts";
+import { isWrapper, readDialectCall } from "../dialects/read-dialect-call.ts";
+import type { Reading, Scanner, Tag } from "../reading/scanner.ts";
+import { readValue } from "./read-value.ts";
+import type { Vocabulary } from "./vocabulary.ts";
+
+export interface CallContext {
+  scanner: Scanner;
+  vocabulary: Vocabulary;
+  /** Gets a call as it streams: first with no parameter, then with each piece of each value. */
+  show?(call: { name: string; values: readonly RawValue[] }, parameter?: string, text?: string): void;
+}
+
+/** Reads the call that starts at `tag`, which comes next, in any dialect; or reads nothing. */
+export function* readCall(
+  context: CallContext,
+  tag: Tag,
+  atLineStart: boolean,
+): Reading<RawCall | undefined> {
+  const { scanner } = context;
+  const start = scanner.offset;
+  let call = yield* readUnwrapped(context, tag, atLineStart);
+  if (!call && tag.kind === "open" && isWrapper(tag)) {
+    scanner.skip(tag.text.length);
+    yield* scanner.skipSpace();
+    const inner = yield* scanner.peekTag();
+    call = inner && (yield* readUnwrapped(context, inner, true));
+    if (!call) scanner.backTo(start);
+  }
+  return call;
+}
+
+function* readUnwrapped(context: CallContext, tag: Tag, atLineStart: boolean): Reading<RawCall | undefined> {
+  const { scanner, vocabulary } = context;
+  if (tag.kind === "close") return undefined;
+  if (!vocabulary.isKnown(tag.name)) {
+    const call = yield* readDialectCall(scanner, tag);
+    if (call || !atLineStart || !vocabulary.looksLikeTool(tag.name)) return call;
+  }
+  const start = scanner.offset;
+  scanner.skip(tag.text.length);
+  const read = tag.kind === "empty" ? { arguments: [] } : yield* readBody(context, tag.name, atLineStart);
+  if (!read) {
+    scanner.backTo(start);
+    return undefined;
+  }
+  const written = scanner.slice(start + tag.text.length);
+  const body = written.endsWith(`</${tag.name}>`) ? written.slice(0, -tag.name.length - 3) : written;
+  // Arguments in attributes would otherwise be lost without a word.
+  return { dialect: "xml", name: tag.name, body, ...read, ...(tag.attributes && { flaw: "unreadable" }) };
+}
+
+type Body = Pick<RawCall, "arguments" | "flaw">;
+
+/** A tool's tag starts a call when another tag follows. Otherwise it is most often just mentioned. */
+function* readBody(context: CallContext, name: string, atLineStart: boolean): Reading<Body | undefined> {
+  const { scanner, vocabulary } = context;
+  const hasMore = yield* scanner.skipSpace();
+  const first = yield* scanner.peekTag();
+  if (!first && (!hasMore || scanner.skipHalfTag()))
+    return atLineStart || scanner.interrupted ? { arguments: [], flaw: "cut-off" } : undefined;
+
+  const answer = vocabulary.answerTag(name);
+  const isBare =
+    !first ||
+    (first.name !== name && (answer ? !answer.parameters.includes(first.name) : first.kind === "close"));
+  if (!isBare) return yield* readParameters(context, name);
+
+  if (answer && (atLineStart || (yield* scanner.closesAhead(name)))) {
+    const [parameter] = answer.parameters;
+    const { text, flaw } = yield* readValue(
+      scanner,
+      name,
+      () => false,
+      (piece) => context.show?.({ name, values: [] }, parameter, piece),
+    );
+    return {
+      arguments: [{ name: parameter, text }],
+      flaw: flaw && (scanner.interrupted ? flaw : "unclosed"),
+    };
+  }
+  if (answer || !atLineStart || !(yield* scanner.closesAhead(name))) return undefined;
+  yield* readValue(
+    scanner,
+    name,
+    () => false,
+    () => {},
+  );
+  return { arguments: [], flaw: "unreadable" };
+}
+
+function* readParameters(context: CallContext, name: string): Reading<Body> {
+  const { scanner, vocabulary } = context;
+  const declared = new Set(vocabulary.parametersOf(name));
+  const values: RawValue[] = [];
+  const seen = new Set<string>();
+  const call = { name, values };
+  const closesCall = (tag: Tag) => tag.kind === "close" && tag.name === name;
+  const isAwaited = (tag: Tag) => tag.kind !== "close" && declared.has(tag.name) && !seen.has(tag.name);
+  const couldEnd = (tag: Tag) => closesCall(tag) || isAwaited(tag);
+  const leavesCall = (tag: Tag) =>
+    isWrapper(tag) || (tag.kind !== "close" && !declared.has(tag.name) && vocabulary.isKnown(tag.name));
+  let flaw: RawCall["flaw"];
+  context.show?.(call);
+
+  for (;;) {
+    const end = scanner.offset;
+    yield* scanner.skipSpace();
+    let tag = yield* scanner.peekTag();
+    if (!tag || (tag.kind === "close" && !closesCall(tag))) {
+      const endsInTag =
+        !tag && scanner.next === "<" && !`</${name}>`.startsWith(yield* scanner.peekLine(name.length + 3));
+      while ((tag = yield* scanner.untilTag()) && !couldEnd(tag) && !leavesCall(tag)) {
+        // A second closing tag: the value may have been meant to run up to here.
+        if (tag.kind === "close" && seen.has(tag.name)) flaw = "unreadable";
+        scanner.skip(tag.text.length);
+      }
+      if (!tag && (endsInTag || scanner.interrupted)) return { arguments: values, flaw: "cut-off" };
+    }
+    if (!tag || leavesCall(tag)) {
+      scanner.backTo(end);
+      return { arguments: values, flaw: flaw ?? "unclosed" };
+    }
+    scanner.skip(tag.text.length);
+    if (closesCall(tag)) return { arguments: values, flaw };
+
+    const parameter = tag.name;
+    if (seen.has(parameter)) flaw = "unreadable";
+    seen.add(parameter);
+    const { flaw: valueFlaw, ...value } =
+      tag.kind === "empty"
+        ? { name: parameter, text: "" }
+        : yield* readValue(scanner, parameter, couldEnd, (text) => context.show?.(call, parameter, text));
+    values.push(value);
+    if (valueFlaw === "cut-off") return { arguments: values, flaw: valueFlaw };
+    flaw ??= valueFlaw;
+  }
+}

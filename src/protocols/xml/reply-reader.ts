@@ -1,0 +1,127 @@
+import type { ReplyDelta } from "../../agent/protocol.ts";
+import type { RawCall } from "../dialects/dialect.ts";
+import { isWrapper } from "../dialects/read-dialect-call.ts";
+import { readProse, type CallReader } from "../reading/read-prose.ts";
+import { ReplyParts } from "../reading/reply-parts.ts";
+import { Scanner, type Reading, type Tag } from "../reading/scanner.ts";
+import { readCall, type CallContext } from "./read-call.ts";
+import { textOfParameter } from "./resolve-call.ts";
+import { JSON_PARAMETER, MCP_TAG, type Vocabulary } from "./vocabulary.ts";
+
+const LINE_END_OR_TAG = /[\n<]/g;
+const NOTHING = /(?!)/g;
+
+/** After a call, a few closing words may pass, so that usage still arrives. A header, a tag or more may not. */
+const INVENTION = /[:：>\n{]|.{40}/;
+
+/** Reads an XML reply's structure: prose and thinking, then calls that follow each other, then nothing. */
+export class ReplyReader implements CallReader {
+  readonly scanner = new Scanner();
+  readonly parts: ReplyParts;
+  readonly calls: RawCall[] = [];
+  /** The whole reply was one code block. */
+  fenced = false;
+  /** Where the last call ended. */
+  stoppedAt: number | undefined;
+  satisfied = false;
+  readonly #vocabulary: Vocabulary;
+  readonly #strict: boolean;
+  readonly #onDelta: (delta: ReplyDelta) => void;
+  readonly #context: CallContext;
+  #answering = false;
+
+  constructor(vocabulary: Vocabulary, strict: boolean, onDelta: (delta: ReplyDelta) => void) {
+    this.parts = new ReplyParts(onDelta);
+    this.#vocabulary = vocabulary;
+    this.#strict = strict;
+    this.#onDelta = onDelta;
+    this.#context = { scanner: this.scanner, vocabulary, show: (...piece) => this.#show(...piece) };
+  }
+
+  *read(): Reading {
+    yield* readProse(this.scanner, this.parts, this);
+    if (this.stoppedAt === undefined) return;
+    yield* this.scanner.skipSpace();
+    let dropped = "";
+    yield* this.scanner.until(NOTHING, (text) => (this.satisfied ||= INVENTION.test((dropped += text))));
+  }
+
+  *atTag(tag: Tag, atLineStart: boolean): Reading<boolean> {
+    const found = yield* this.#readCalls(this.#context, this.calls, tag, atLineStart);
+    if (found) this.stoppedAt = this.scanner.offset;
+    return found;
+  }
+
+  /** A reply that is nothing but a fenced call means it. Only its end can tell, so it is read twice. */
+  *atLeadingFence(): Reading<boolean> {
+    const { scanner } = this;
+    const start = scanner.offset;
+    if (!this.#strict && (yield* scanner.accept("```"))) {
+      yield* scanner.until(LINE_END_OR_TAG);
+      yield* scanner.skipSpace();
+      const first = scanner.offset;
+      const tag = yield* scanner.peekTag();
+      if (tag && (yield* this.#readCalls({ scanner, vocabulary: this.#vocabulary }, [], tag, true))) {
+        yield* scanner.skipSpace();
+        const closed = yield* scanner.accept("```");
+        while (yield* scanner.accept("`"));
+        const end = scanner.offset;
+        if (!(yield* scanner.skipSpace()) && (closed || !scanner.interrupted)) {
+          scanner.backTo(first);
+          this.fenced = yield* this.atTag(tag, true);
+          scanner.skip(end - scanner.offset);
+          this.stoppedAt = end;
+          return true;
+        }
+      }
+    }
+    scanner.backTo(start);
+    return false;
+  }
+
+  /** An answer stands alone: after a call it could only rest on a result that does not exist yet. */
+  *#readCalls(context: CallContext, calls: RawCall[], first: Tag, atLineStart: boolean): Reading<boolean> {
+    const { scanner, vocabulary } = context;
+    let end = scanner.offset;
+    for (let tag: Tag | undefined = first; tag; tag = yield* scanner.peekTag()) {
+      if (calls.length > 0 && tag.kind === "close" && isWrapper(tag)) scanner.skip(tag.text.length);
+      else {
+        if (calls[0] && (vocabulary.answerTag(calls[0].name) || vocabulary.answerTag(tag.name))) break;
+        const call = yield* readCall(context, tag, atLineStart || calls.length > 0);
+        if (!call || (calls.length > 0 && vocabulary.answerTag(call.name))) break;
+        if (!this.#answering && context.show) this.parts.close();
+        calls.push(call);
+      }
+      end = scanner.offset;
+      yield* scanner.skipSpace();
+    }
+    scanner.backTo(end);
+    return calls.length > 0;
+  }
+
+  #show(...[{ name, values }, parameter, text = ""]: Parameters<NonNullable<CallContext["show"]>>): void {
+    const index = this.calls.length;
+    const answer = this.#vocabulary.answerTag(name);
+    if (answer) {
+      if (index > 0 || parameter !== answer.parameters[0]) return;
+      if (!this.#answering) this.parts.close();
+      this.#answering = true;
+      this.parts.add("text", text);
+    } else if (name !== MCP_TAG) {
+      const tool = this.#vocabulary.toolNamed(name);
+      this.#onDelta({
+        type: "tool-call",
+        index,
+        toolName: tool?.name ?? name,
+        server: tool?.server,
+        parameter,
+        text,
+      });
+    } else if (parameter === JSON_PARAMETER) {
+      const [toolName, server] = ["tool_name", "server_name"].map((key) =>
+        textOfParameter({ arguments: values }, key),
+      );
+      this.#onDelta({ type: "tool-call", index, toolName: toolName ?? name, server, text });
+    }
+  }
+}

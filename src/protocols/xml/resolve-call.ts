@@ -1,0 +1,208 @@
+import { newToolCallId } from "../../agent/id.ts";
+import { isJsonObject, parseJson, type JsonSchema } from "../../agent/json.ts";
+import type { Mistake, Repair, ToolCallPart } from "../../agent/message.ts";
+import { say } from "../../agent/say.ts";
+import { findTool, type ToolDefinition } from "../../agent/tool.ts";
+import { allowsString, propertySchema, valueOfText } from "../arguments/convert-by-schema.ts";
+import { parseMendedJson } from "../arguments/mend-json.ts";
+import {
+  isTooDeep,
+  readJsonArguments,
+  syntaxRepair,
+  unreadable,
+  type ArgumentRules,
+  type Arguments,
+} from "../arguments/read-json-arguments.ts";
+import type { RawCall, RawValue } from "../dialects/dialect.ts";
+import { cutOff, unknownTool } from "../mistakes.ts";
+import { propertiesOf } from "../model-schema.ts";
+import { JSON_PARAMETER, MCP_TAG, QUESTION_TAG, type Vocabulary } from "./vocabulary.ts";
+
+/** Without a definition, values are strings, as they are in Cline; only a question's options are a list. */
+function assumedSchema(name: string): JsonSchema {
+  return {
+    properties: name === QUESTION_TAG ? { options: { type: "array" } } : {},
+    additionalProperties: { type: "string" },
+  };
+}
+
+/** One parameter's text, whichever way the arguments were written. */
+export function textOfParameter(
+  { arguments: written }: Pick<RawCall, "arguments">,
+  name: string,
+): string | undefined {
+  if (typeof written !== "string") return written.find((value) => value.name === name)?.text;
+  const input = parseJson(written);
+  const value = isJsonObject(input) && !isTooDeep(input) ? input[name] : undefined;
+  return typeof value === "string" || value === undefined ? value : JSON.stringify(value);
+}
+
+export function missingParameter(toolName: string, parameter: string): Mistake {
+  return {
+    kind: "missing-parameter",
+    parameter,
+    message: `${toolName} needs a value for its parameter <${parameter}>.`,
+  };
+}
+
+interface Target {
+  toolName: string;
+  server?: string;
+  tool?: ToolDefinition;
+  written: RawCall["arguments"];
+  mistake?: Mistake;
+}
+
+/** Turns what was written into a call: the tool that it means, typed arguments, and what was wrong. */
+export function resolveCall(raw: RawCall, vocabulary: Vocabulary, strict: boolean): ToolCallPart {
+  const target = raw.name === MCP_TAG ? mcpTarget(raw, vocabulary) : directTarget(raw, vocabulary);
+  const { toolName, server, tool, written } = target;
+  const rules = { toolName, strict, schema: tool ? vocabulary.schemaOf(tool) : assumedSchema(toolName) };
+  const read = typeof written === "string" ? readJsonArguments(written, rules) : readValues(written, rules);
+  const liberties = libertiesOf(raw, target);
+  const mistake =
+    (raw.flaw === "cut-off" ? cutOff(toolName) : undefined) ??
+    target.mistake ??
+    (raw.flaw === "unreadable" ? malformed(raw) : undefined) ??
+    (strict ? liberties[0]?.mistake : undefined) ??
+    read.mistake;
+  const repairs = [...liberties.map(({ repair }) => repair), ...read.repairs];
+  return {
+    type: "tool-call",
+    toolCallId: newToolCallId(),
+    toolName,
+    input: read.input,
+    rawInput: (typeof written === "string" ? written : raw.body).trim(),
+    ...(server !== undefined && { server }),
+    ...(mistake ? { mistake } : repairs.length > 0 && { repairs }),
+  };
+}
+
+function directTarget({ name, arguments: written }: RawCall, vocabulary: Vocabulary): Target {
+  const tool = vocabulary.toolNamed(name);
+  if (tool) return { toolName: tool.name, server: tool.server, tool, written };
+  const answer = vocabulary.answerTag(name);
+  if (answer) return { toolName: name, written, mistake: missingParameter(name, answer.parameters[0]) };
+  return { toolName: name, written, mistake: notOffered(name, undefined, vocabulary) };
+}
+
+function mcpTarget(raw: RawCall, vocabulary: Vocabulary): Target {
+  const server = textOfParameter(raw, "server_name");
+  const toolName = textOfParameter(raw, "tool_name");
+  if (!server || !toolName)
+    return {
+      toolName: MCP_TAG,
+      written: raw.arguments,
+      mistake: missingParameter(MCP_TAG, server ? "tool_name" : "server_name"),
+    };
+  const tool = findTool(vocabulary.tools, { toolName, server });
+  const written = textOfParameter(raw, JSON_PARAMETER) ?? "";
+  if (!tool) return { toolName, server, written, mistake: notOffered(toolName, server, vocabulary) };
+  const isMisplaced = [...propertiesOf(vocabulary.schemaOf(tool)).keys()].some(
+    (name) => textOfParameter(raw, name) !== undefined,
+  );
+  const mistake =
+    !written && isMisplaced
+      ? unreadable(`Put the arguments of ${toolName} in <arguments>, as one JSON object.`).mistake
+      : undefined;
+  return { toolName, server, tool, written, mistake };
+}
+
+function notOffered(
+  name: string,
+  server: string | undefined,
+  { tools, foreign }: Vocabulary,
+): Mistake | undefined {
+  if (foreign) return undefined;
+  const routes = tools
+    .filter((tool) => tool.name === name)
+    .map((tool) =>
+      tool.server === undefined
+        ? `with its own tag, <${name}>`
+        : `through ${MCP_TAG} with <server_name>${tool.server}</server_name>`,
+    );
+  if (routes.length === 0) return unknownTool(name, [...new Set(tools.map((tool) => tool.name))]);
+  const problem =
+    server === undefined
+      ? `Several servers have a tool "${name}".`
+      : `There is no tool "${name}" on a server "${server}".`;
+  return { kind: "unknown-tool", message: `${problem} Call it ${routes.join(" or ")}.` };
+}
+
+function readValues(values: readonly RawValue[], rules: ArgumentRules): Arguments {
+  const [first] = values;
+  if (
+    values.length === 1 &&
+    first?.name === JSON_PARAMETER &&
+    !propertiesOf(rules.schema).has(JSON_PARAMETER)
+  )
+    return readJsonArguments(first.text, rules);
+
+  let mended = false;
+  const parse = (text: string) => {
+    const exact = parseJson(text);
+    if (exact !== undefined || rules.strict) return exact;
+    const value = parseMendedJson(text);
+    mended ||= value !== undefined;
+    return value;
+  };
+  const input = Object.fromEntries(
+    values.map(({ name, text, quoted }) => {
+      const schema = propertySchema(rules.schema, name);
+      return [name, quoted && allowsString(schema) ? text : valueOfText(text, schema, parse)];
+    }),
+  );
+  if (isTooDeep(input)) return unreadable(`The arguments of ${rules.toolName} are nested too deeply.`);
+  return { input, repairs: mended ? [syntaxRepair(rules.toolName)] : [] };
+}
+
+function malformed({ name, dialect }: RawCall): Mistake {
+  const form = `<${name}><parameter_name>value</parameter_name></${name}>`;
+  const message =
+    dialect === "xml"
+      ? `The call of ${name} could not be read. Write each parameter once, in a tag of its own: ${form}. Write a list as JSON, and wrap a value that holds its own closing tag in <![CDATA[ ]]>.`
+      : `The call of ${name} could not be read: its JSON or its tags are broken. Write it as ${form}.`;
+  return { kind: "unreadable-arguments", message };
+}
+
+/** What was forgiven: each is a repair, or under Strict the mistake that it stands for. */
+function libertiesOf(
+  { name, dialect, flaw }: RawCall,
+  { toolName, server }: Target,
+): { repair: Repair; mistake: Mistake }[] {
+  const rows: [applies: boolean, repair: Repair, mistake: Mistake][] = [
+    [
+      dialect !== "xml",
+      {
+        kind: "other-dialect",
+        message: say`The call of ${toolName} was written in the ${dialect} dialect and was read all the same.`,
+      },
+      {
+        kind: "other-dialect",
+        message: `The call of ${toolName} is not in the form that the instructions describe. Use the tool's name as the tag.`,
+      },
+    ],
+    [
+      server !== undefined && name !== MCP_TAG,
+      {
+        kind: "direct-mcp-tag",
+        message: say`${toolName} was called without use_mcp_tool and was read all the same.`,
+      },
+      { kind: "other-dialect", message: `${toolName} is an MCP tool. Call it through ${MCP_TAG}.` },
+    ],
+    [
+      flaw === "unclosed",
+      {
+        kind: "unclosed-tag",
+        message: say`A closing tag was missing in the call of ${toolName} and was assumed.`,
+      },
+      { kind: "unreadable-arguments", message: `A closing tag is missing in the call of ${toolName}.` },
+    ],
+    [
+      flaw === "mended",
+      syntaxRepair(toolName),
+      { kind: "unreadable-arguments", message: `The call of ${toolName} is not valid JSON.` },
+    ],
+  ];
+  return rows.filter(([applies]) => applies).map(([, repair, mistake]) => ({ repair, mistake }));
+}
