@@ -75,14 +75,15 @@ export async function lookUpModel(
 }
 
 /** The text that llama-server's chat template makes of a request body. It runs no model. */
-export async function applyTemplate(endpoint: Endpoint, body: string, signal: AbortSignal): Promise<string> {
+export async function applyTemplate(
+  endpoint: Endpoint,
+  body: string,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  // The body holds the conversation, so it goes to no path that the server has not shown itself to have.
+  if (!(await listModels(endpoint, signal)).some(({ llamaServer }) => llamaServer)) return undefined;
   const answer = parseJson(await fetchText(endpoint, `${serverRoot(endpoint)}/apply-template`, signal, body));
-  if (isJsonObject(answer) && typeof answer.prompt === "string") return answer.prompt;
-  throw new FailureError({
-    code: "no-template",
-    message: say`${endpoint.base.host} does not show the text that its chat template makes.`,
-    remedy: say`Only llama-server does. Serve the model with it to see that text.`,
-  });
+  return isJsonObject(answer) && typeof answer.prompt === "string" ? answer.prompt : undefined;
 }
 
 function serverRoot({ base }: Endpoint): string {

@@ -1,0 +1,94 @@
+import { toFailure } from "../../agent/failure.ts";
+import type { Model } from "../../agent/model.ts";
+import type { ModelChoice } from "../../agent/settings.ts";
+import { lookUpModel } from "../../models/endpoint/catalogue.ts";
+import { resolveEndpoint, type EndpointConfig } from "../../models/endpoint/endpoint.ts";
+import { createEndpointModel, type ModelMemory } from "../../models/endpoint/endpoint-model.ts";
+import type { Host } from "../host.ts";
+import { addressOf, credentialStore } from "./credentials.ts";
+
+export type EndpointChoice = Extract<ModelChoice, { kind: "endpoint" }>;
+
+/** The first request waits for the model list no longer than this. */
+const LOOK_UP_TIMEOUT_MS = 2000;
+
+/** Joins a choice, which anyone may have written, with what this browser knows and allows. */
+export function endpointModels({ profile, publish }: Host) {
+  const credentials = credentialStore(profile);
+  const memories = profile.collection<ModelMemory>("endpoint-memory");
+  /** Once for each start of the worker, as a local server may have been restarted with another context. */
+  const lookedUp = new Set<string>();
+  let revision = 0;
+
+  async function configOf({ baseUrl, providerId }: EndpointChoice): Promise<EndpointConfig> {
+    const address = addressOf(baseUrl);
+    if (!(await profile.isAccepted(address))) await profile.requireAccepted(baseUrl);
+    const { apiKey, headers } = (await credentials.get(address)) ?? {};
+    return { baseUrl: address, providerId, apiKey, headers };
+  }
+
+  async function recall(choice: EndpointChoice): Promise<ModelMemory> {
+    return (await memories.get(keyOf(choice))) ?? { quirks: [] };
+  }
+
+  async function keep(choice: EndpointChoice, memory: ModelMemory): Promise<void> {
+    await memories.put(keyOf(choice), memory);
+    publish("endpoint-revision", ++revision);
+  }
+
+  async function lookUp(choice: EndpointChoice, signal?: AbortSignal): Promise<ModelMemory> {
+    if (lookedUp.has(keyOf(choice))) return recall(choice);
+    const endpoint = resolveEndpoint(await configOf(choice));
+    const limits = [AbortSignal.timeout(LOOK_UP_TIMEOUT_MS), ...(signal ? [signal] : [])];
+    const listed = await lookUpModel(endpoint, choice.modelId, AbortSignal.any(limits));
+    const known = await recall(choice);
+    if (!listed) return known;
+    lookedUp.add(keyOf(choice));
+    const memory = {
+      ...known,
+      contextLimit: listed.contextLimit ?? known.contextLimit,
+      prices: listed.prices,
+    };
+    await keep(choice, memory);
+    return memory;
+  }
+
+  async function createModel(choice: EndpointChoice): Promise<Model> {
+    let memory = await recall(choice);
+    const onLearn = (learnt: ModelMemory) => void keep(choice, (memory = learnt));
+    return {
+      identity: { id: choice.modelId, source: addressOf(choice.baseUrl) },
+      facts: () => ({ contextLimit: memory.contextLimit, prices: memory.prices }),
+      async stream(request, options) {
+        try {
+          const config = await configOf(choice);
+          memory = await lookUp(choice, options.signal);
+          const model = createEndpointModel({ ...config, modelId: choice.modelId, memory, onLearn });
+          const outcome = await model.stream(request, options);
+          // A server that answers but lists nothing is not asked again.
+          if (!outcome.failure && !options.signal.aborted) lookedUp.add(keyOf(choice));
+          return outcome;
+        } catch (thrown) {
+          return { finishReason: "error", calls: [], failure: toFailure(thrown) };
+        }
+      },
+    };
+  }
+
+  return {
+    createModel,
+    configOf,
+    recall,
+    lookUp,
+    /** The next use asks the endpoint again. */
+    expire: (choice: EndpointChoice): void => void lookedUp.delete(keyOf(choice)),
+    async forget(choice: EndpointChoice): Promise<void> {
+      lookedUp.delete(keyOf(choice));
+      await keep(choice, { quirks: [] });
+    },
+  };
+}
+
+export function keyOf({ baseUrl, modelId }: EndpointChoice): string {
+  return `${addressOf(baseUrl)} ${modelId}`;
+}
