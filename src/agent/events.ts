@@ -10,7 +10,7 @@ export interface RunUsage {
   inputTokens: number;
   outputTokens: number;
   cacheReadTokens: number;
-  /** Of the whole history, this run included. */
+  /** Of this run and the earlier ones. */
   totalInputTokens: number;
   totalOutputTokens: number;
 }

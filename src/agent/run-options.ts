@@ -1,4 +1,4 @@
-import type { RunEvent } from "./events.ts";
+import type { RunEvent, RunUsage } from "./events.ts";
 import type { Awaitable, Hooks } from "./hooks.ts";
 import type { Message, ToolCallPart } from "./message.ts";
 import type { ExchangeLog, SentRequest } from "./model.ts";
@@ -22,6 +22,8 @@ export interface RunOptions {
   /** Called before each request. A `FailureError` fails the run with its failure. */
   planTurn(): Awaitable<TurnPlan>;
   signal: AbortSignal;
+  /** What earlier runs have used. */
+  totals?: Pick<RunUsage, "totalInputTokens" | "totalOutputTokens">;
   onEvent?(event: RunEvent): void;
   /** The reply as it arrives, with the corrections that the delta events cannot express. */
   onDelta?(delta: ReplyDelta): void;

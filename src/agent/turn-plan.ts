@@ -30,3 +30,7 @@ export function promptOf({ model, tools, settings, serverInstructions }: TurnPla
     serverInstructions,
   };
 }
+
+export function contextLimitOf({ model, settings }: TurnPlan): number | undefined {
+  return settings.contextLimit ?? model.facts?.().contextLimit;
+}

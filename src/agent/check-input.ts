@@ -1,0 +1,93 @@
+import { type OutputUnit, Validator } from "@cfworker/json-schema";
+import { isJsonObject, type JsonSchema } from "./json.ts";
+import type { Mistake, MistakeKind } from "./message.ts";
+import type { ToolDefinition } from "./tool.ts";
+
+const MOST_PROBLEMS = 5;
+
+/** Their errors only say that something inside them failed, and that is reported too. */
+const WRAPPERS = new Set(["properties", "patternProperties", "items", "prefixItems", "additionalItems", "$ref", "allOf", "if", "false"]);
+
+const validators = new WeakMap<JsonSchema, Validator>();
+
+/**
+ * Why these arguments do not fit the tool's schema, by parameter and in words for the model. A
+ * schema that cannot be applied (a remote `$ref`, a foreign regex) leaves the check to the tool.
+ */
+export function checkInput(tool: ToolDefinition, input: unknown): Mistake | undefined {
+  const problems = leafErrors(errorsOf(tool.inputSchema, input)).map(describe);
+  const [first] = problems;
+  if (!first) return undefined;
+  const sentences = [...new Set(problems.map((problem) => problem.message))].slice(0, MOST_PROBLEMS);
+  return { ...first, message: `${tool.name} was not run. ${sentences.join(" ")}` };
+}
+
+function errorsOf(schema: JsonSchema, input: unknown): OutputUnit[] {
+  try {
+    // The validator writes to its schema, and a shortened run would report only the first problem.
+    const validator = validators.get(schema) ?? new Validator(structuredClone(schema), draftOf(schema), false);
+    validators.set(schema, validator);
+    return validator.validate(withoutPrototypes(input)).errors;
+  } catch {
+    return [];
+  }
+}
+
+function draftOf(schema: JsonSchema): "4" | "2020-12" {
+  return typeof schema.$schema === "string" && schema.$schema.includes("draft-04") ? "4" : "2020-12";
+}
+
+/** The validator tests with `in`, to which every object has a `constructor`. It also throws on `undefined`. */
+function withoutPrototypes(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutPrototypes);
+  if (!isJsonObject(value)) return value ?? null;
+  const entries = Object.entries(value).flatMap(([key, item]) => (item === undefined ? [] : [[key, withoutPrototypes(item)] as const]));
+  return Object.setPrototypeOf(Object.fromEntries(entries), null);
+}
+
+function leafErrors(errors: OutputUnit[]): OutputUnit[] {
+  const choices = errors.filter((error) => error.keyword === "anyOf" || error.keyword === "oneOf");
+  // The validator counts a known property that failed as an additional one as well.
+  const known = new Set(errors.filter((error) => error.keyword === "properties").map(propertyPath));
+  const leaves = errors.filter((error) => {
+    if (choices.some((choice) => error.keywordLocation.startsWith(`${choice.keywordLocation}/`))) return false;
+    if (error.keyword === "additionalProperties") return !known.has(propertyPath(error));
+    return !WRAPPERS.has(error.keyword);
+  });
+  return leaves.length > 0 ? leaves : errors.slice(-1);
+}
+
+function pathOf(error: OutputUnit): string[] {
+  return error.instanceLocation
+    .split("/")
+    .slice(1)
+    .map((step) => decodeURIComponent(step).replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
+/** For errors that are about one property of an object, which they name in quotes. */
+function propertyPath(error: OutputUnit): string {
+  return [...pathOf(error), /"(.*)"/s.exec(error.error)?.[1]].join(".");
+}
+
+function describe(error: OutputUnit): Mistake {
+  const mistake = (kind: MistakeKind, parameter: string, message: string) => ({ kind, message, ...(parameter && { parameter }) });
+  if (error.keyword === "required") {
+    const name = propertyPath(error);
+    return mistake("missing-parameter", name, `The required parameter "${name}" is missing.`);
+  }
+  if (error.keyword === "additionalProperties") {
+    const name = propertyPath(error);
+    return mistake("unknown-parameter", name, `The parameter "${name}" is not allowed.`);
+  }
+  const name = pathOf(error).join(".");
+  const subject = name ? `The parameter "${name}"` : "The set of arguments";
+  if (error.keyword === "type") {
+    const [, actual, expected] = /type "(\w+)" is invalid\. Expected (.*)\.$/.exec(error.error) ?? [];
+    if (expected) return mistake("wrong-type", name, `${subject} must be of type ${expected.replaceAll('", "', " or ").replaceAll('"', "")}, not ${actual}.`);
+  }
+  const reason =
+    error.keyword === "anyOf" || error.keyword === "oneOf"
+      ? "it must fit one of the forms in its schema."
+      : error.error.replace(/^Instance does not match any of/, "it must be one of").replace(/^Instance/, "it");
+  return mistake("invalid-value", name, `${subject} is not valid: ${reason}`);
+}
