@@ -1,0 +1,38 @@
+import type { JsonObject } from "../../agent/json.ts";
+import type { Exchange } from "../../wire/exchange.ts";
+import type { Literal } from "./literals.ts";
+
+/** A request and its answer as they were recorded. It may still hold credentials. */
+export interface Traffic extends Partial<Pick<Exchange, "url" | "requestHeaders" | "status" | "responseHeaders" | "startedAt" | "endedAt">> {
+  /** The request's body, where the capture has it as it was sent. */
+  body?: string;
+  /** Server-sent events or one JSON body; empty if the capture has none. */
+  response: string;
+  /** The response is known to have a gap. */
+  responseElided?: boolean;
+  /** Milliseconds from the start to the first byte. */
+  waitMs?: number;
+}
+
+/** What an importer finds: a history in the shape of a request, with its traffic if that was recorded. */
+export interface Capture {
+  /** OpenAI's or Anthropic's shape: `messages`, and perhaps `model`, `system`, `tools` and sampling. */
+  request: JsonObject;
+  /** Parts of the request are missing from the file. */
+  requestElided?: boolean;
+  traffic?: Traffic;
+}
+
+export interface Source {
+  /** Without a byte-order mark, and with line feeds only. */
+  text: string;
+  /** The whole text as JSON, or else every literal that starts a line. Read on first use. */
+  literals(): Literal[];
+}
+
+export interface Importer {
+  /** Stable and kebab-case. */
+  format: string;
+  /** Gives nothing for a source in another format. `omit` tells the user of something left out. */
+  read(source: Source, omit: (sentence: string) => void): Capture[];
+}

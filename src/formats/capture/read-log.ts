@@ -1,0 +1,104 @@
+import { isJsonObject } from "../../agent/json.ts";
+import { say } from "../../agent/say.ts";
+import type { Capture, Traffic } from "./capture.ts";
+import { linesOf, literalsIn } from "./literals.ts";
+
+interface Section {
+  kind: "request" | "response";
+  text: string;
+  time?: number;
+}
+
+const EVENT_LINE = /^(?:data:|event:|: )/;
+const DAY_MS = 86_400_000;
+
+/**
+ * Reads a log in which a marker comes before each request and response. The marker's pattern has the
+ * groups `request` and `response`, and perhaps `time` (HH:MM:SS); a match with neither ends a section.
+ */
+export function readLog(text: string, marker: RegExp, omit: (sentence: string) => void): Capture[] {
+  const captures: Capture[] = [];
+  let unreadable = 0;
+  for (const { requests, responses } of rounds(sectionsOf(text, marker))) {
+    // Requests that overlap are answered in order; with too few answers, the earlier ones got none.
+    const unanswered = Math.max(0, requests.length - responses.length);
+    for (const [at, request] of requests.entries()) {
+      const capture = captureOf(request, responses[at - unanswered]);
+      if (capture) captures.push(capture);
+      else unreadable++;
+    }
+    unreadable += Math.max(0, responses.length - requests.length);
+  }
+  if (unreadable > 0) omit(say`Exchanges left out because their request is missing or unreadable: ${unreadable}.`);
+  return captures;
+}
+
+function sectionsOf(text: string, marker: RegExp): Section[] {
+  const matches = [...text.matchAll(marker)];
+  const clock = createClock();
+  return matches.flatMap(({ 0: heading, index, groups = {} }, at): Section[] => {
+    if (!groups.request && !groups.response) return [];
+    return [{
+      kind: groups.request ? "request" : "response",
+      text: text.slice(index + heading.length, matches[at + 1]?.index),
+      time: groups.time === undefined ? undefined : clock(groups.time),
+    }];
+  });
+}
+
+/** A log that has times but no date is placed on today's, so that its durations survive. */
+function createClock(): (time: string) => number {
+  let previous = -Infinity;
+  let days = 0;
+  return (time) => {
+    const [hours = 0, minutes, seconds] = time.split(":").map(Number);
+    const today = new Date().setHours(hours, minutes, seconds, 0);
+    if (today < previous - DAY_MS / 2) days++;
+    previous = today;
+    return today + days * DAY_MS;
+  };
+}
+
+function rounds(sections: Section[]): { requests: Section[]; responses: Section[] }[] {
+  const all = [];
+  for (const section of sections) {
+    let round: { requests: Section[]; responses: Section[] } | undefined = all.at(-1);
+    if (!round || (section.kind === "request" && round.responses.length > 0)) all.push((round = { requests: [], responses: [] }));
+    (section.kind === "request" ? round.requests : round.responses).push(section);
+  }
+  return all;
+}
+
+function captureOf(request: Section, response: Section | undefined): Capture | undefined {
+  for (const { value, verbatim, flaw } of literalsIn(request.text)) {
+    if (!isJsonObject(value) || !Array.isArray(value.messages)) continue;
+    return {
+      request: value,
+      requestElided: flaw !== undefined,
+      traffic: { body: verbatim, startedAt: request.time, endedAt: response?.time, ...responseOf(response?.text ?? "") },
+    };
+  }
+  return undefined;
+}
+
+function responseOf(text: string): Pick<Traffic, "response" | "responseElided"> {
+  let response = "";
+  let responseElided = false;
+  for (const line of linesOf(text)) {
+    const trimmed = line.trim();
+    if (EVENT_LINE.test(trimmed)) response += trimmed + (trimmed.startsWith("event:") ? "\n" : "\n\n");
+    else if (/^(?:\.{3,}|…+)$/.test(trimmed)) responseElided = true;
+    if (/^data: ?\[DONE\]$/.test(trimmed)) break;
+  }
+  if (response) return { response, responseElided };
+  for (const { value, verbatim, flaw } of literalsIn(text)) {
+    if (!isJsonObject(value) || !(value.choices || value.role || value.error)) continue;
+    // Some traces print only the message, which is put back where a response has it.
+    const bare = value.role !== undefined && value.type !== "message";
+    return {
+      response: bare ? JSON.stringify({ choices: [{ message: value }] }) : (verbatim ?? JSON.stringify(value)),
+      responseElided: flaw !== undefined,
+    };
+  }
+  return { response: "" };
+}

@@ -1,0 +1,56 @@
+import { isJsonObject, type JsonObject } from "../../agent/json.ts";
+import type { Sampling, ToolChoice } from "../../agent/settings.ts";
+import type { ToolDefinition } from "../../agent/tool.ts";
+import { asText, objectsIn } from "../../wire/sent-prompt.ts";
+import { type CapturedMessage, readMessage } from "./captured-message.ts";
+import { numberOf, objectOf, stringOf } from "./fields.ts";
+
+/** Everything in a request besides its history. */
+export interface CapturedSetup {
+  modelId?: string;
+  systemPrompt: string;
+  tools: ToolDefinition[];
+  toolChoice?: ToolChoice;
+  sampling: Sampling;
+}
+
+export interface CapturedRequest {
+  setup: CapturedSetup;
+  history: CapturedMessage[];
+  /** The number of entries that are no message. */
+  unreadable: number;
+}
+
+export function readRequest(request: JsonObject): CapturedRequest {
+  const entries: unknown[] = Array.isArray(request.messages) ? request.messages : [];
+  const messages = [{ role: "system", content: request.system }, ...objectsIn(entries)].flatMap((entry) => readMessage(entry) ?? []);
+  const start = messages.findIndex(({ role }) => role !== "system");
+  const unreadable = entries.length + 1 - messages.length;
+  const history = start === -1 ? [] : messages.splice(start);
+  const setup = {
+    modelId: stringOf(request.model),
+    systemPrompt: messages.flatMap(({ texts }) => texts).join("\n\n"),
+    tools: objectsIn(request.tools ?? request.functions).flatMap(readTool),
+    toolChoice: readToolChoice(request.tool_choice),
+    sampling: {
+      temperature: numberOf(request.temperature),
+      topP: numberOf(request.top_p),
+      maxTokens: numberOf(request.max_tokens ?? request.max_completion_tokens),
+      seed: numberOf(request.seed),
+    },
+  };
+  return { setup, history, unreadable };
+}
+
+function readTool(entry: JsonObject): ToolDefinition[] {
+  const tool = isJsonObject(entry.function) ? entry.function : entry;
+  const name = stringOf(tool.name);
+  const inputSchema = [tool.parameters, tool.input_schema].find(isJsonObject) ?? { type: "object", properties: {} };
+  return name ? [{ name, description: asText(tool.description), inputSchema }] : [];
+}
+
+function readToolChoice(choice: unknown): ToolChoice | undefined {
+  if (choice === "auto" || choice === "none" || choice === "required") return choice;
+  const name = stringOf(objectOf(objectOf(choice).function ?? choice).name);
+  return name === undefined ? undefined : { name };
+}

@@ -1,0 +1,13 @@
+import type { Importer } from "../capture/capture.ts";
+import { objectOf } from "../capture/fields.ts";
+
+/** The `ID.messages.json` that the Cline SDK keeps for a session. */
+export const clineSdk: Importer = {
+  format: "cline-sdk",
+  read: (source) =>
+    source
+      .literals()
+      .map(({ value }) => objectOf(value))
+      .filter(({ sessionId, messages }) => sessionId !== undefined && Array.isArray(messages))
+      .map(({ messages, system_prompt }) => ({ request: { messages, system: system_prompt } })),
+};

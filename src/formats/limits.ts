@@ -1,0 +1,58 @@
+import { FailureError } from "../agent/failure.ts";
+import { parseJson } from "../agent/json.ts";
+import { say } from "../agent/say.ts";
+
+export const MAX_BYTES = 200_000_000;
+export const MAX_DEPTH = 200;
+
+export function checkSize(bytes: number): void {
+  if (bytes <= MAX_BYTES) return;
+  throw new FailureError({
+    code: "too-large",
+    message: say`This is too large to import: the limit is ${MAX_BYTES / 1e6} MB.`,
+    remedy: say`Split it, or keep only the part that you need.`,
+  });
+}
+
+export function checkLevel(level: number): void {
+  if (level <= MAX_DEPTH) return;
+  throw new FailureError({
+    code: "too-deep",
+    message: say`This is nested too deep to import: the limit is ${MAX_DEPTH} levels.`,
+    remedy: say`Remove the deeply nested value and import it again.`,
+  });
+}
+
+/** The index of the quote that closes the string opening at `start`, or -1. */
+export function closingQuote(text: string, start: number): number {
+  const quote = text.charAt(start);
+  for (let end = text.indexOf(quote, start + 1); end !== -1; end = text.indexOf(quote, end + 1)) {
+    let backslashes = 0;
+    while (text[end - 1 - backslashes] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return end;
+  }
+  return -1;
+}
+
+/**
+ * Like `parseJson`, but refuses deep nesting before anything is built. It stops at the first
+ * character that JSON cannot hold, so that other text costs next to nothing.
+ */
+export function parseWithinLimits(text: string): unknown {
+  const landmark = /[^\s\d,:.+\-Eaeflnrstu]/g;
+  let level = 0;
+  while (landmark.test(text)) {
+    const at = landmark.lastIndex - 1;
+    const character = text[at];
+    if (character === "{" || character === "[") checkLevel(++level);
+    else if (character === "}" || character === "]") level--;
+    else if (character !== '"' || (landmark.lastIndex = closingQuote(text, at) + 1) === 0) return undefined;
+  }
+  return level === 0 ? parseJson(text) : undefined;
+}
+
+export function checkNesting(value: unknown, level = 1): void {
+  if (typeof value !== "object" || value === null) return;
+  checkLevel(level);
+  for (const member of Object.values(value)) checkNesting(member, level + 1);
+}

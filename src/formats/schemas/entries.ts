@@ -1,0 +1,18 @@
+import * as v from "valibot";
+import { isJsonObject, type JsonObject } from "../../agent/json.ts";
+
+/** A schema for every key of a type, so that a key added to the type does not compile until it is checked. */
+export type Entries<Type> = { [Key in keyof Required<Type>]: v.GenericSchema<Type[Key]> };
+
+export const id = v.pipe(v.string(), v.nonEmpty());
+export const text = v.string();
+export const optionalText = v.optional(v.string());
+export const optionalNumber = v.optional(v.number());
+export const optionalFlag = v.optional(v.boolean());
+export const jsonObject = v.custom<JsonObject>(isJsonObject, "Expected an object");
+
+/** Epoch milliseconds, within what `Date` can show. */
+export const instant = v.pipe(v.number(), v.minValue(-8.64e15), v.maxValue(8.64e15));
+
+/** Any JSON value. JSON drops a key whose value is `undefined`, so the key may be missing too. */
+export const anything = v.optional(v.unknown()) as v.GenericSchema<unknown>;

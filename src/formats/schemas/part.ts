@@ -1,0 +1,66 @@
+import * as v from "valibot";
+import type { FilePart, ImagePart, Mistake, ReasoningPart, Repair, TextPart, ToolCallPart, ToolResultPart } from "../../agent/message.ts";
+import { anything, type Entries, instant, jsonObject, optionalNumber, optionalText, text } from "./entries.ts";
+
+const mistake = v.object({
+  kind: v.picklist(["unknown-tool", "unreadable-arguments", "missing-parameter", "unknown-parameter", "wrong-type", "invalid-value", "cut-off", "other-dialect"]),
+  message: text,
+  parameter: optionalText,
+} satisfies Entries<Mistake>);
+
+const repair = v.object({
+  kind: v.picklist(["json-syntax", "coerced-value", "other-dialect", "direct-mcp-tag", "fenced-call", "unclosed-tag"]),
+  message: text,
+} satisfies Entries<Repair>);
+
+const toolCall = v.object({
+  type: v.literal("tool-call"),
+  toolCallId: text,
+  toolName: text,
+  input: anything,
+  server: optionalText,
+  rawInput: optionalText,
+  repairs: v.optional(v.array(repair)),
+  mistake: v.optional(mistake),
+  extra: v.optional(jsonObject),
+} satisfies Entries<ToolCallPart>);
+
+const attachment = v.variant("type", [
+  v.object({ type: v.picklist(["image", "audio", "blob"]), mediaType: text, data: text, name: optionalText }),
+  v.object({ type: v.literal("link"), uri: text, name: optionalText, description: optionalText }),
+  v.object({ type: v.literal("structured"), value: anything }),
+]);
+
+const toolResult = v.object({
+  type: v.literal("tool-result"),
+  toolCallId: text,
+  toolName: text,
+  output: anything,
+  isError: v.boolean(),
+  outcome: v.optional(v.picklist(["ran", "refused", "denied", "skipped", "cancelled", "unknown"])),
+  attachments: v.optional(v.array(attachment)),
+  cappedAt: optionalNumber,
+  editedInput: anything,
+  timing: v.optional(v.object({ askedAt: v.optional(instant), startedAt: instant, endedAt: instant })),
+} satisfies Entries<ToolResultPart>);
+
+const note = v.variant("kind", [
+  v.object({ type: v.literal("note"), kind: v.literal("completion-required"), toolNames: v.array(text) }),
+  v.object({ type: v.literal("note"), kind: v.literal("resumed"), idleMs: v.number() }),
+  v.object({ type: v.literal("note"), kind: v.literal("context"), text }),
+]);
+
+export const partSchema = v.variant("type", [
+  v.object({ type: v.literal("text"), text } satisfies Entries<TextPart>),
+  v.object({
+    type: v.literal("reasoning"),
+    text,
+    field: v.optional(v.picklist(["reasoning_content", "reasoning"])),
+    details: v.optional(v.array(jsonObject)),
+  } satisfies Entries<ReasoningPart>),
+  v.object({ type: v.literal("image"), mediaType: text, data: text, name: optionalText } satisfies Entries<ImagePart>),
+  v.object({ type: v.literal("file"), name: text, text } satisfies Entries<FilePart>),
+  note,
+  toolCall,
+  toolResult,
+]);

@@ -1,0 +1,39 @@
+import * as v from "valibot";
+import type { Exchange, RpcRecord, WireRecord } from "../../wire/exchange.ts";
+import { anything, type Entries, id, instant, optionalNumber, text } from "./entries.ts";
+import { failureSchema } from "./message.ts";
+
+const headers = v.record(text, text);
+
+export const exchangeSchema = v.object({
+  id,
+  messageId: id,
+  startedAt: v.optional(instant),
+  endedAt: v.optional(instant),
+  url: text,
+  requestHeaders: headers,
+  bodyId: id,
+  status: optionalNumber,
+  responseHeaders: v.optional(headers),
+  response: text,
+  arrivals: v.array(v.number()),
+  failure: v.optional(failureSchema),
+} satisfies Entries<Exchange>);
+
+export const pieceSchema = v.union([v.object({ id, text }), v.object({ id, parts: v.array(id) })]);
+
+export const rpcSchema = v.object({
+  id,
+  messageId: id,
+  toolCallId: text,
+  at: instant,
+  server: text,
+  direction: v.picklist(["sent", "received"]),
+  message: anything,
+} satisfies Entries<RpcRecord>);
+
+export const wireSchema = v.object({
+  exchanges: v.array(exchangeSchema),
+  pieces: v.array(pieceSchema),
+  rpc: v.array(rpcSchema),
+} satisfies Entries<WireRecord>);

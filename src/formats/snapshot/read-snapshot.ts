@@ -1,0 +1,60 @@
+import { newId } from "../../agent/id.ts";
+import { isJsonObject, type JsonObject } from "../../agent/json.ts";
+import type { Message } from "../../agent/message.ts";
+import { say } from "../../agent/say.ts";
+import { defaultSettings } from "../../agent/settings.ts";
+import type { Conversation, ConversationData } from "../conversation.ts";
+import { titleOf } from "../title-of.ts";
+import { checkPieces } from "./check-pieces.ts";
+import { checkShape, checkVersion, damaged } from "./damaged.ts";
+import { indexById, messageTree } from "./message-tree.ts";
+import { SNAPSHOT_VERSION, snapshotSchema } from "./snapshot-schema.ts";
+
+export function isSnapshot(value: unknown): value is JsonObject {
+  return isJsonObject(value) && value.format === "wireloupe";
+}
+
+/** The inverse of `writeSnapshot`. Throws a `FailureError` that names what is wrong. */
+export function readSnapshot(file: JsonObject): ConversationData {
+  checkVersion(file.version, SNAPSHOT_VERSION);
+  checkShape(snapshotSchema, file);
+  const messages = messageTree(file);
+  const { setups = [], wire = { exchanges: [], pieces: [], rpc: [] } } = file;
+  if (file.setups) checkSetups(messages, indexById(setups));
+  indexById(wire.exchanges);
+  indexById(wire.rpc);
+  checkPieces(wire);
+  const leafId = file.messages.at(-1)?.id;
+  const conversation = { ...(file.conversation ?? conversationOf(messages)), leafId };
+  return withoutOrphans({ conversation, messages, setups, wire });
+}
+
+function checkSetups(messages: Message[], setups: Map<string, unknown>): void {
+  for (const { id, turn } of messages) {
+    if (turn?.setupId === undefined || setups.has(turn.setupId)) continue;
+    throw damaged(say`The snapshot is damaged: the setup ${turn.setupId} of message ${id} is missing.`);
+  }
+}
+
+function conversationOf(messages: Message[]): Conversation {
+  const settings = defaultSettings();
+  settings.protocol = messages.findLast(({ turn }) => turn)?.turn?.protocol ?? settings.protocol;
+  const now = Date.now();
+  return { id: newId(), title: titleOf(messages), createdAt: now, updatedAt: now, settings, checkpoints: [] };
+}
+
+/** Nothing depends on the records of a message that was edited out of the file, so they only go with it. */
+function withoutOrphans(data: ConversationData): ConversationData {
+  const { conversation, wire } = data;
+  const ids = new Set(data.messages.map(({ id }) => id));
+  const owned = ({ messageId }: { messageId: string }) => ids.has(messageId);
+  const orphans = [...conversation.checkpoints, ...wire.exchanges, ...wire.rpc].filter((record) => !owned(record)).length;
+  if (orphans === 0) return data;
+  const origin = conversation.origin ?? { format: "wireloupe", omissions: [] };
+  const omissions = [...origin.omissions, say`Records whose message is not in the file were left out: ${orphans}.`];
+  return {
+    ...data,
+    conversation: { ...conversation, checkpoints: conversation.checkpoints.filter(owned), origin: { ...origin, omissions } },
+    wire: { ...wire, exchanges: wire.exchanges.filter(owned), rpc: wire.rpc.filter(owned) },
+  };
+}
