@@ -1,16 +1,102 @@
-import type { JsonObject, JsonSchema } from "../../agent/json.ts";
-import type { Host, ToolSource } from "../host.ts";
+import { FailureError } from "../../agent/failure.ts";
+import { say } from "../../agent/say.ts";
+import type { Attachable } from "../../mcp/attachables.ts";
+import { commandLineOf } from "../../mcp/bridge.ts";
+import type { Elicit } from "../../mcp/call.ts";
+import type { Config } from "../../mcp/config/read-config.ts";
+import type { AttachedPart } from "../../mcp/content.ts";
+import type { ServerConfig } from "../../mcp/server-config.ts";
+import type { AvailableTool, Host, ToolSource } from "../host.ts";
+import { ServerList } from "./server-list.ts";
+import { CALLBACK_URL, listenForSignIns } from "./sign-in-callback.ts";
+import type { LogEntry, ServerDraft, ServerView } from "./view.ts";
 
-declare module "../pending.ts" {
-  interface PendingKinds {
-    elicitation: {
-      request: { server: string; message: string; schema: JsonSchema };
-      answer: { action: "accept"; content: JsonObject } | { action: "decline" | "cancel" };
-    };
+export default function mcpFeature(host: Host) {
+  const servers = new ServerList(host);
+  listenForSignIns(() => servers.connections());
+
+  const elicitIn =
+    (conversationId?: string): Elicit =>
+    (question, signal, toolCallId) =>
+      host.ask("elicitation", question, { conversationId, toolCallId, signal });
+
+  async function readConfig(text: string, values?: Record<string, string>): Promise<Config> {
+    return (await import("../../mcp/config/read-config.ts")).readConfig(text, values);
   }
-}
 
-export default function mcpFeature(_host: Host) {
-  const listTools: ToolSource = () => Promise.resolve({ tools: [] });
-  return { api: {}, listTools };
+  const api = {
+    /** Connects those that are switched on. The topic `mcp-servers` tells the rest. */
+    async start(): Promise<ServerView[]> {
+      await servers.sync();
+      return servers.views();
+    },
+
+    add: async (draft: ServerDraft): Promise<void> => void (await servers.add([draft])),
+
+    /** For a setup link, once the user has accepted it. Rejects with the reason if the server is unusable. */
+    async addFromLink(url: string): Promise<void> {
+      await host.profile.requireAccepted(url);
+      await servers.sync();
+      const known = servers.all.find(({ stored }) => stored.url === url.trim())?.stored;
+      if (known && !known.enabled) await servers.change(known.id, { enabled: true });
+      const [id = ""] = known ? [known.id] : await servers.add([{ name: "", url }]);
+      const server = servers.get(id);
+      await server.settled();
+      if (server.state.failure) throw new FailureError(server.state.failure);
+    },
+
+    readConfig: (text: string): Promise<Config> => readConfig(text),
+
+    /** `chosen` are indices into the config's servers. */
+    async addFromConfig(text: string, values: Record<string, string>, chosen: number[]): Promise<void> {
+      const configured = (await readConfig(text, values)).servers.filter((_, index) => chosen.includes(index));
+      await servers.add(
+        configured.map((server) => (server.kind === "stdio" ? { ...server, commandLine: commandLineOf(server.launch) } : server)),
+      );
+    },
+
+    /** With its credentials, for the form that edits them. */
+    settings: (id: string): ServerConfig => servers.get(id).stored,
+    callbackUrl: (): string => CALLBACK_URL,
+    change: (id: string, change: Partial<ServerConfig> & { enabled?: boolean }): Promise<void> => servers.change(id, change),
+    useBridge: (id: string): Promise<void> => servers.change(id, servers.bridgeFor(servers.get(id).stored)),
+    restart: (id: string): Promise<void> => servers.sync(id),
+    signOut: (id: string): Promise<void> => servers.signOut(id),
+    remove: (id: string): Promise<void> => servers.remove(id),
+    log: (id: string, afterSerial: number): LogEntry[] => servers.get(id).log.after(afterSerial),
+
+    async fetchAttachable(id: string, attachable: Attachable): Promise<AttachedPart[]> {
+      const { connection, stored } = servers.get(id);
+      if (!connection)
+        throw new FailureError({
+          code: "mcp-switched-off",
+          message: say`The MCP server ${stored.name} is switched off.`,
+          remedy: say`Switch it on under Tools.`,
+        });
+      return (await import("./sdk.ts")).fetchAttachable(connection, attachable, { elicit: elicitIn() });
+    },
+  };
+
+  const listTools: ToolSource = async ({ conversationId }) => {
+    await servers.sync();
+    await Promise.all(servers.all.map((server) => server.settled()));
+    const connections = servers.connections();
+    if (connections.length === 0) return { tools: [] };
+
+    const { resourceTool, serverTools } = await import("./sdk.ts");
+    const elicit = elicitIn(conversationId);
+    const offer = { source: "mcp", onByDefault: true, asks: "yes" } as const;
+    const tools = connections.flatMap((connection): AvailableTool[] =>
+      serverTools(connection, elicit).map((tool) => ({ ...offer, tool, grantKey: `mcp ${connection.server.url} ${tool.name}` })),
+    );
+    const reader = resourceTool(connections, elicit);
+    const addresses = connections.map(({ server }) => server.url).join(" ");
+    if (reader) tools.push({ ...offer, tool: reader, grantKey: `mcp-resources ${addresses}` });
+    const instructions = connections.flatMap(({ server, state }) =>
+      state.catalog?.instructions ? [[server.name, state.catalog.instructions] as const] : [],
+    );
+    return { tools, serverInstructions: Object.fromEntries(instructions) };
+  };
+
+  return { api, listTools };
 }

@@ -1,0 +1,45 @@
+import { isJsonObject } from "../../agent/json.ts";
+
+export interface Placeholder {
+  /** What stands between the braces, without any default: `env:TOKEN`, `input:key`, `TOKEN`. */
+  id: string;
+  description?: string;
+  fallback?: string;
+}
+
+const PLACEHOLDER = /\$\{([\w.:-]{1,200}?)(?::-([^{}]{0,500}))?\}/g;
+
+/** `inputs` is VS Code's list of descriptions. */
+export function findPlaceholders(servers: unknown, inputs: unknown[]): Placeholder[] {
+  const described = new Map(inputs.filter(isJsonObject).map((input) => [`input:${String(input.id)}`, input]));
+  const found = new Map<string, Placeholder>();
+  mapStrings(servers, (text) => {
+    for (const [, id = "", inline] of text.matchAll(PLACEHOLDER)) {
+      const { description, default: fallback = inline } = described.get(id) ?? {};
+      found.set(id, {
+        id,
+        ...(typeof description === "string" && { description }),
+        ...(typeof fallback === "string" && { fallback }),
+      });
+    }
+    return text;
+  });
+  return [...found.values()];
+}
+
+/** A placeholder without a value stays as it is written. */
+export function fillPlaceholders<Value>(value: Value, values: Record<string, unknown>): Value {
+  const known = new Map(Object.entries(values));
+  const fill = (whole: string, id: string) => {
+    const filling = known.get(id);
+    return typeof filling === "string" ? filling : whole;
+  };
+  return mapStrings(value, (text) => text.replace(PLACEHOLDER, fill)) as Value;
+}
+
+function mapStrings(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
+}

@@ -1,0 +1,92 @@
+import { parse, printParseErrorCode, type ParseError } from "jsonc-parser";
+import { FailureError } from "../../agent/failure.ts";
+import { isJsonObject, type JsonObject } from "../../agent/json.ts";
+import { say } from "../../agent/say.ts";
+import { fillPlaceholders, findPlaceholders, type Placeholder } from "./placeholders.ts";
+import { isEntry, readEntry, type ConfiguredServer } from "./read-entry.ts";
+
+export interface Config {
+  servers: ConfiguredServer[];
+  /** Values that the config leaves to its client, such as `${env:TOKEN}`. */
+  placeholders: Placeholder[];
+  /** Entries with neither an address nor a command. */
+  unreadable: string[];
+}
+
+/** Where each client keeps its servers. `*` stands for every key. */
+const ROOTS: [clients: string, path: string[]][] = [
+  ["Claude, Cursor, Cline, Windsurf, Gemini CLI", ["mcpServers"]],
+  ["Claude Code, per project", ["projects", "*", "mcpServers"]],
+  ["VS Code mcp.json", ["servers"]],
+  ["VS Code settings.json", ["mcp", "servers"]],
+  ["Zed", ["context_servers"]],
+];
+
+const MAX_LENGTH = 2_000_000;
+
+/** Reads another client's MCP settings. Approvals in them are ignored. Throws a `FailureError`. */
+export function readConfig(text: string, values: Record<string, string> = {}): Config {
+  const root = parseLoosely(text);
+  const groups = ROOTS.flatMap(([, path]) => objectsAt(root, path));
+  // READMEs also show only the map of servers, or only one server's entry.
+  const entries = groups.length > 0 ? groups.flatMap(Object.entries) : bareEntries(root);
+  const inputs = [root, ...objectsAt(root, ["mcp"])].flatMap(({ inputs }) => inputs);
+  const read = (entry: unknown, name: string) => (isJsonObject(entry) ? readEntry(name, entry) : undefined);
+  const servers = entries.flatMap(([name, entry]) => read(fillPlaceholders(entry, values), name) ?? []);
+  if (servers.length === 0)
+    throw new FailureError({
+      code: "mcp-config-empty",
+      message: say`This config names no server with an address or a command.`,
+      remedy: say`Paste the part that begins with "mcpServers" or "servers".`,
+    });
+  return {
+    servers,
+    placeholders: findPlaceholders(entries.map(([name, entry]) => read(entry, name)), inputs),
+    unreadable: entries.filter(([name, entry]) => !read(entry, name)).map(([name]) => name),
+  };
+}
+
+function parseLoosely(pasted: string): JsonObject {
+  if (pasted.length > MAX_LENGTH)
+    throw new FailureError({
+      code: "mcp-config-too-large",
+      message: say`This config is longer than ${MAX_LENGTH / 1e6} million characters.`,
+      remedy: say`Paste the part that begins with "mcpServers" or "servers".`,
+    });
+  // Blanked and not removed, so that line numbers stay true.
+  const text = pasted.replace(/^\uFEFF/, "").replace(/^[ \t]*```\w*[ \t]*$/gm, "");
+  // Web pages indent with no-break spaces, and word processors curl every quote.
+  const typed = (text.includes('"') ? text : text.replace(/[“”]/g, '"')).replace(/^[ \t\u00A0\u3000]+/gm, " ");
+  const source = /^\s*"/.test(typed) ? `{${typed}\n}` : typed;
+  const errors: ParseError[] = [];
+  const root = parseNested(source, errors);
+  const [error] = errors;
+  if (!error && isJsonObject(root)) return root;
+  const line = source.slice(0, error?.offset ?? 0).split("\n").length;
+  throw new FailureError({
+    code: "mcp-config-not-json",
+    message: say`This config is not a JSON object: reading stopped in line ${line}.`,
+    remedy: say`Look for a missing quote, comma or brace there. Comments and trailing commas are fine.`,
+    ...(error && { detail: printParseErrorCode(error.error) }),
+  });
+}
+
+function parseNested(source: string, errors: ParseError[]): unknown {
+  try {
+    return parse(source, errors, { allowTrailingComma: true });
+  } catch {
+    // The parser recurses, so endless nesting overflows the stack.
+    return undefined;
+  }
+}
+
+function objectsAt(value: unknown, [step, ...rest]: string[]): JsonObject[] {
+  if (!isJsonObject(value)) return [];
+  if (step === undefined) return [value];
+  return (step === "*" ? Object.values(value) : [value[step]]).flatMap((child) => objectsAt(child, rest));
+}
+
+function bareEntries(root: JsonObject): [string, unknown][] {
+  if (!isEntry(root)) return Object.entries(root);
+  return [[typeof root.name === "string" ? root.name : "", root]];
+}

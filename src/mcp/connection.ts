@@ -1,0 +1,221 @@
+import { UnauthorizedError, UrlElicitationRequiredError, type FetchLike } from "@modelcontextprotocol/client";
+import { FailureError, type Failure } from "../agent/failure.ts";
+import { say } from "../agent/say.ts";
+import type { RpcTraffic } from "../agent/tool.ts";
+import type { CallOptions } from "./call.ts";
+import { readCatalog, type Catalog } from "./catalog.ts";
+import { explainError } from "./explain-error.ts";
+import { openSession } from "./open-session.ts";
+import { checkServerConfig, type ServerConfig } from "./server-config.ts";
+import { createServerFetch } from "./server-fetch.ts";
+import type { Send, Session } from "./session.ts";
+import { SignIn, type SignInOptions } from "./sign-in.ts";
+
+/** Plain data. With neither a catalog nor a failure, the first attempt is still under way. */
+export interface ConnectionState {
+  /** Present while the server can be used. */
+  catalog?: Catalog;
+  /** Beside a catalog when only one request needs a wider sign-in. */
+  failure?: Failure;
+  /** The page on which the user can sign in. */
+  signInUrl?: string;
+}
+
+export interface ConnectionOptions {
+  /** Whether calls will come with `elicit`. Servers offer more tools when they can ask. */
+  canElicit?: boolean;
+  signIn?: SignInOptions;
+  onChange?(state: ConnectionState): void;
+  onTraffic?(traffic: RpcTraffic): void;
+}
+
+const RETRY_DELAYS_MS = [250, 1000, 2000, 2000, 5000, 5000, 5000, 10_000, 10_000, 30_000, 30_000, 60_000];
+/** A session that lasted this long starts the delays afresh. */
+const STEADY_MS = 10_000;
+const PASSING_FAILURES = ["mcp-unreachable", "mcp-offline", "mcp-server-error", "mcp-stream-cut"];
+const MAX_FRUITLESS_SIGN_INS = 3;
+
+/** One server, for as long as it is wanted: it outlives sessions, restarts and sign-ins. */
+export class Connection {
+  readonly server: ServerConfig;
+  state: ConnectionState = {};
+  readonly #options: ConnectionOptions;
+  readonly #fetch: FetchLike;
+  readonly #signIn: SignIn | undefined;
+  #session: Session | undefined;
+  #opening: Promise<Session> | undefined;
+  #reading: Promise<void> = Promise.resolve();
+  #isReadQueued = false;
+  #retry = { count: 0, openedAt: 0, timer: undefined as ReturnType<typeof setTimeout> | undefined };
+  #fruitlessSignIns = 0;
+  #isClosed = false;
+
+  constructor(server: ServerConfig, options: ConnectionOptions = {}) {
+    checkServerConfig(server);
+    this.server = server;
+    this.#options = options;
+    this.#fetch = createServerFetch(server);
+    const hasOwnToken = new Headers(server.headers).has("authorization");
+    this.#signIn = options.signIn && !hasOwnToken ? new SignIn(server, options.signIn) : undefined;
+  }
+
+  /** Connects if need be, and brings the catalog up to date. Never rejects: the outcome is the state. */
+  async refresh(): Promise<ConnectionState> {
+    if (!this.#session) await this.#open().catch(() => {});
+    else await (this.#session.isWatched ? this.#reading : this.#reread());
+    return this.state;
+  }
+
+  /** Rejects with a `FailureError`, or with the signal's reason. */
+  async request<Result>(send: Send<Result>, options: CallOptions = {}): Promise<Result> {
+    for (let isRetry = false; ; isRetry = true) {
+      const session = this.#session ?? (await this.#open());
+      try {
+        const result = await session.request(send, options);
+        this.#fruitlessSignIns = 0;
+        return result;
+      } catch (error) {
+        options.signal?.throwIfAborted();
+        // In both cases the server has said that the request did not run, so it is safe to repeat.
+        if (!isRetry && session.isExpired(error)) this.#drop(session);
+        else if (isRetry || !(await this.#visitRequiredPages(error, options)))
+          throw new FailureError(await this.#report(error, session));
+      }
+    }
+  }
+
+  awaitsSignIn(callback: URLSearchParams): boolean {
+    return this.#signIn?.awaits(callback) ?? false;
+  }
+
+  /** Takes the query that the authorization server redirected to. */
+  async finishSignIn(callback: URLSearchParams): Promise<void> {
+    try {
+      await this.#signIn?.finish(callback, this.#fetch);
+    } catch (error) {
+      const failure = await explainError(error, this.server, this.#signIn);
+      return this.#setState({ catalog: this.state.catalog, failure });
+    }
+    this.#fruitlessSignIns++;
+    this.#setState({ catalog: this.state.catalog });
+    await this.refresh();
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    clearTimeout(this.#retry.timer);
+    const session = this.#session;
+    this.#session = undefined;
+    await session?.close();
+  }
+
+  #open(): Promise<Session> {
+    if (this.#isClosed) return Promise.reject(this.#closedError());
+    return (this.#opening ??= this.#establish().finally(() => (this.#opening = undefined)));
+  }
+
+  async #establish(): Promise<Session> {
+    clearTimeout(this.#retry.timer);
+    let session: Session | undefined;
+    let hasChanged = false;
+    try {
+      session = await openSession({
+        server: this.server,
+        fetch: this.#fetch,
+        signIn: this.#signIn,
+        canElicit: this.#options.canElicit ?? false,
+        onTraffic: this.#options.onTraffic,
+        onListChanged: () => void (this.#session ? this.#reread() : (hasChanged = true)),
+        onLost: (lost) => this.#drop(lost),
+      });
+      const catalog = await readCatalog(session);
+      if (this.#isClosed) throw this.#closedError();
+      this.#session = session;
+      this.#retry.openedAt = Date.now();
+      this.#setState({ catalog });
+      if (hasChanged) await this.#reread();
+      return session;
+    } catch (error) {
+      await session?.close();
+      throw new FailureError(await this.#report(error));
+    }
+  }
+
+  /** A burst of change notices costs one more reading, not one each. */
+  #reread(): Promise<void> {
+    if (this.#isReadQueued) return this.#reading;
+    this.#isReadQueued = true;
+    return (this.#reading = this.#reading.then(async () => {
+      this.#isReadQueued = false;
+      const session = this.#session;
+      if (!session) return;
+      try {
+        const catalog = await readCatalog(session);
+        if (session === this.#session) this.#setState({ ...this.state, catalog });
+      } catch {
+        // A new session either works or fails with the real cause.
+        this.#drop(session);
+        this.#reading = Promise.resolve();
+        await this.#open().catch(() => {});
+      }
+    }));
+  }
+
+  #drop(session: Session): void {
+    if (session !== this.#session) return;
+    this.#session = undefined;
+    void session.retire();
+    if (Date.now() - this.#retry.openedAt > STEADY_MS) this.#retry.count = 0;
+    this.#retryLater();
+  }
+
+  #retryLater(): void {
+    clearTimeout(this.#retry.timer);
+    const delay = RETRY_DELAYS_MS[this.#retry.count++];
+    if (delay !== undefined && !this.#isClosed) this.#retry.timer = setTimeout(() => void this.refresh(), delay);
+  }
+
+  /** Explains an error, and shows it in the state when it concerns more than the one request. */
+  async #report(error: unknown, session?: Session): Promise<Failure> {
+    const canSignIn = error instanceof UnauthorizedError && this.#fruitlessSignIns < MAX_FRUITLESS_SIGN_INS;
+    const signInUrl = canSignIn ? this.#signIn?.authorizationUrl : undefined;
+    const failure = signInUrl ? this.#signInNeeded(signInUrl) : await explainError(error, this.server, this.#signIn);
+    if (signInUrl) this.#setState({ catalog: session && this.state.catalog, failure, signInUrl });
+    else if (!session) {
+      this.#setState({ failure });
+      if (PASSING_FAILURES.includes(failure.code)) this.#retryLater();
+    } else if (failure.code === "mcp-unreachable") this.#drop(session);
+    return failure;
+  }
+
+  /** Revision 2025-11-25 lets a server refuse a request until the user has visited some pages. */
+  async #visitRequiredPages(error: unknown, { elicit, signal }: CallOptions): Promise<boolean> {
+    if (!(error instanceof UrlElicitationRequiredError) || !elicit) return false;
+    for (const { message, url } of error.elicitations) {
+      const question = { server: this.server.name, mode: "url", message, url } as const;
+      if ((await elicit(question, signal ?? new AbortController().signal)).action !== "accept") return false;
+    }
+    return true;
+  }
+
+  #setState(state: ConnectionState): void {
+    this.state = state;
+    if (!this.#isClosed) this.#options.onChange?.(state);
+  }
+
+  #signInNeeded(signInUrl: string): Failure {
+    return {
+      code: "mcp-sign-in-needed",
+      message: say`The MCP server ${this.server.name} asks you to sign in at ${new URL(signInUrl).host}.`,
+      remedy: say`Sign in from the server's entry under Tools.`,
+    };
+  }
+
+  #closedError(): FailureError {
+    return new FailureError({
+      code: "mcp-closed",
+      message: say`The connection to the MCP server ${this.server.name} has been closed.`,
+      remedy: say`Connect to the server again.`,
+    });
+  }
+}

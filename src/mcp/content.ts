@@ -1,0 +1,52 @@
+import type { ContentBlock, ReadResourceResult } from "@modelcontextprotocol/client";
+import type { Attachment, FilePart, ImagePart, TextPart } from "../agent/message.ts";
+
+/** What a user can put into a message. */
+export type AttachedPart = TextPart | ImagePart | FilePart;
+
+const TEXT_TYPE = /^text\/|[/+](json|xml|yaml|javascript)(;|$)/;
+
+export function blocksOf({ contents }: ReadResourceResult): ContentBlock[] {
+  return contents.map((resource) => ({ type: "resource", resource }));
+}
+
+/** Separates what a model can read from what only people can see. */
+export function readBlock(block: ContentBlock): TextPart | FilePart | Attachment {
+  switch (block.type) {
+    case "text":
+      return { type: "text", text: block.text };
+    case "image":
+    case "audio":
+      return { type: block.type, mediaType: block.mimeType, data: block.data };
+    case "resource_link":
+      return { type: "link", uri: block.uri, name: block.name, description: block.description };
+    case "resource": {
+      const { resource } = block;
+      const { uri: name, mimeType: mediaType = "application/octet-stream" } = resource;
+      if ("text" in resource) return { type: "file", name, text: resource.text };
+      const text = TEXT_TYPE.test(mediaType) ? decodeText(resource.blob) : undefined;
+      if (text !== undefined) return { type: "file", name, text };
+      const type = mediaType.startsWith("image/") ? "image" : mediaType.startsWith("audio/") ? "audio" : "blob";
+      return { type, mediaType, data: resource.blob, name };
+    }
+  }
+}
+
+/** For the composer. What a message cannot carry is named in its place. */
+export function toAttachedPart(block: ContentBlock): AttachedPart {
+  const piece = readBlock(block);
+  if (piece.type === "text" || piece.type === "file") return piece;
+  if (piece.type === "image") return { ...piece, type: "image" };
+  if (block.type === "resource_link") return { type: "text", text: `[Link: ${block.name} ${block.uri}]` };
+  const kind = "mediaType" in piece ? piece.mediaType : piece.type;
+  return { type: "text", text: `[Left out: binary content of type ${kind}]` };
+}
+
+function decodeText(base64: string): string | undefined {
+  try {
+    const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,106 @@
+import {
+  InsufficientScopeError,
+  OAuthClientFlowError,
+  OAuthError,
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
+  SdkHttpError,
+  UnauthorizedError,
+} from "@modelcontextprotocol/client";
+import { describeThrown, FailureError, type Failure } from "../agent/failure.ts";
+import { say } from "../agent/say.ts";
+import { diagnose } from "../net/diagnose.ts";
+import { networkFailure } from "./network-failure.ts";
+import type { ServerConfig } from "./server-config.ts";
+import { FetchFailed } from "./server-fetch.ts";
+import type { SignIn } from "./sign-in.ts";
+
+const MAX_DETAIL = 600;
+const SHORTEST_SECRET = 6;
+
+/** Names the cause of anything that the SDK throws. No credential gets into the result. */
+export async function explainError(error: unknown, server: ServerConfig, signIn?: SignIn): Promise<Failure> {
+  const known = findCause(error, FailureError);
+  if (known) return known.failure;
+  const { name } = server;
+  const blocked = findCause(error, FetchFailed)?.request;
+  const isSdks = error instanceof SdkError || error instanceof ProtocolError;
+  // After a 401 the SDK tries to sign in even where nothing says how, and fails in many ways.
+  if (signIn?.discovered === "nothing" && !isSdks && blocked?.url !== new URL(server.url).href) return refused(name, 401);
+  if (blocked) return networkFailure(await diagnose(blocked), name, blocked.url);
+
+  const said = error instanceof SdkHttpError && typeof error.data.text === "string" ? error.data.text : describeThrown(error);
+  const detail = withoutSecrets(said, server).trim().slice(0, MAX_DETAIL);
+  return { ...classify(error, name, signIn), ...(detail && { detail }) };
+}
+
+function classify(error: unknown, name: string, signIn: SignIn | undefined): Failure {
+  if (error instanceof SdkHttpError) return httpFailure(name, error.status);
+  if (error instanceof UnauthorizedError || error instanceof InsufficientScopeError) return refused(name, 403);
+  if (error instanceof ProtocolError)
+    return {
+      code: "mcp-error",
+      message: say`The MCP server ${name} answered with error ${error.code}.`,
+      remedy: say`Check the request against the server's own words.`,
+    };
+  if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout)
+    return {
+      code: "mcp-timeout",
+      message: say`The MCP server ${name} did not answer in time.`,
+      remedy: say`Look at the server's log, and at any proxy that may hold back its stream.`,
+    };
+  const isSignInError = error instanceof OAuthError || error instanceof OAuthClientFlowError;
+  if (isSignInError || (signIn?.discovered && !(error instanceof SdkError)))
+    return {
+      code: "mcp-sign-in-failed",
+      message: say`Signing in to the MCP server ${name} failed.`,
+      remedy: say`Try again. If the server registers no clients, give it an OAuth client id or a token in its settings.`,
+    };
+  return {
+    code: "mcp-not-mcp",
+    message: say`The answer from ${name} is not valid MCP.`,
+    remedy: say`Check the address: its path usually ends in /mcp or /sse.`,
+  };
+}
+
+function httpFailure(name: string, status: number): Failure {
+  if (status === 401 || status === 403) return refused(name, status);
+  if (status >= 500 || status === 429)
+    return {
+      code: "mcp-server-error",
+      message: say`The MCP server ${name} failed with HTTP ${status}.`,
+      remedy: say`Look at the server's log, and try again.`,
+    };
+  return {
+    code: "mcp-not-mcp",
+    message: say`The address of ${name} answered HTTP ${status} instead of MCP.`,
+    remedy: say`Check the address: its path usually ends in /mcp or /sse.`,
+  };
+}
+
+function refused(name: string, status: number): Failure {
+  return {
+    code: "mcp-unauthorized",
+    message: say`The MCP server ${name} refused access (HTTP ${status}).`,
+    remedy:
+      status === 401
+        ? say`Give it a valid bearer token, or the header that it expects.`
+        : say`Check that your token or account has the rights it needs, and that the server accepts this page's origin.`,
+  };
+}
+
+/** Servers do quote the credential that they refuse. */
+function withoutSecrets(text: string, { headers = {}, oauthClient, url }: ServerConfig): string {
+  const values = [...Object.values(headers), oauthClient?.secret ?? "", ...new URL(url).searchParams.values()];
+  return values
+    .map((value) => value.replace(/^(Bearer|Basic) +/i, ""))
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .reduce((clean, secret) => clean.replaceAll(secret, "…"), text)
+    .replace(/\bBearer +[\w.~+/=-]{12,}/g, "Bearer …");
+}
+
+export function findCause<Found>(error: unknown, type: new (...args: never[]) => Found): Found | undefined {
+  if (error instanceof type) return error;
+  return error instanceof Error ? findCause(error.cause, type) : undefined;
+}

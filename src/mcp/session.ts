@@ -1,0 +1,214 @@
+import {
+  Client,
+  SdkError,
+  SdkErrorCode,
+  SdkHttpError,
+  SSEClientTransport,
+  SseError,
+  StreamableHTTPClientTransport,
+  type ElicitRequest,
+  type FetchLike,
+  type RequestOptions,
+} from "@modelcontextprotocol/client";
+import type { RpcTraffic } from "../agent/tool.ts";
+import { Call, LONGEST_TIMER_MS, type CallOptions, type ElicitationAnswer } from "./call.ts";
+import type { ServerConfig } from "./server-config.ts";
+import type { SignIn } from "./sign-in.ts";
+import { claimStreamSlot } from "./stream-slots.ts";
+import { CALL, TappedTransport } from "./tapped-transport.ts";
+
+export type Dialect = "negotiated" | "handshake" | "sse";
+
+export interface SessionOptions {
+  server: ServerConfig;
+  fetch: FetchLike;
+  signIn: SignIn | undefined;
+  canElicit: boolean;
+  onTraffic?(traffic: RpcTraffic): void;
+  onListChanged(): void;
+  /** The stream that the server speaks on has ended, as it does in a restart. */
+  onLost(session: Session): void;
+}
+
+/** Makes one request. `mark` goes into its params, and ties its traffic to the call. */
+export type Send<Result> = (client: Client, mark: object, options: RequestOptions) => Promise<Result>;
+
+const LISTS = ["tools", "prompts", "resources"] as const;
+const GOODBYE_TIMEOUT_MS = 1000;
+const LISTEN_TIMEOUT_MS = 5000;
+/** One try at resuming a stream whose events have ids. That fetches the answer; it repeats nothing. */
+const RESUMING = {
+  initialReconnectionDelay: 500,
+  maxReconnectionDelay: 500,
+  reconnectionDelayGrowFactor: 1,
+  maxRetries: 1,
+};
+
+/** One SDK client on one transport. A `Connection` replaces it when the server forgets it. */
+export class Session {
+  readonly client: Client;
+  readonly transport: TappedTransport;
+  readonly dialect: Dialect;
+  /** Whether changes to the lists are announced. If not, they have to be read again before use. */
+  isWatched = false;
+  readonly #options: SessionOptions;
+  readonly #inner: StreamableHTTPClientTransport | SSEClientTransport;
+  readonly #calls = new Map<Call, Promise<unknown>>();
+  #slot: Promise<(() => void) | undefined> | undefined;
+  #closing: Promise<void> | undefined;
+
+  constructor(dialect: Dialect, options: SessionOptions) {
+    this.dialect = dialect;
+    this.#options = options;
+    const url = new URL(options.server.url);
+    const authProvider = options.signIn?.provider();
+    const fetch: FetchLike = (input, init) => this.#fetch(input, init);
+    this.#inner =
+      dialect === "sse"
+        ? new SSEClientTransport(url, { authProvider, fetch: options.fetch })
+        : new StreamableHTTPClientTransport(url, { authProvider, fetch, reconnectionOptions: RESUMING });
+    this.transport = new TappedTransport(this.#inner, options.server.name, options.onTraffic);
+    this.client = new Client(
+      { name: "wireloupe", version: "0.1.0" },
+      {
+        capabilities: options.canElicit ? { elicitation: { form: { applyDefaults: true }, url: {} } } : {},
+        versionNegotiation: { mode: dialect === "negotiated" ? "auto" : "legacy" },
+        logger: { warn: (text) => this.#noteExclusion(String(text)) },
+      },
+    );
+    for (const list of LISTS)
+      this.client.setNotificationHandler(`notifications/${list}/list_changed`, options.onListChanged);
+    if (options.canElicit)
+      this.client.setRequestHandler("elicitation/create", ({ params }, { mcpReq }) =>
+        this.#elicit(params, this.transport.latestCall, mcpReq.signal),
+      );
+    // Every other error here also reaches the request that it concerns.
+    this.client.onerror = (error) => {
+      if (!(error instanceof SseError)) return;
+      this.transport.cutAll();
+      this.#lose();
+    };
+  }
+
+  async open(timeoutMs: number): Promise<void> {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const expiry = new Promise<never>((_, reject) => {
+      timer = setTimeout(() => reject(new SdkError(SdkErrorCode.RequestTimeout, "No answer")), timeoutMs);
+    });
+    await Promise.race([this.client.connect(this.transport), expiry]).finally(() => clearTimeout(timer));
+    if (this.dialect === "sse") this.isWatched = true;
+    if (this.client.getProtocolEra() === "modern") await this.#listen();
+  }
+
+  async request<Result>(send: Send<Result>, options: CallOptions): Promise<Result> {
+    const call = new Call(this.#options.server, options);
+    const { signal } = call;
+    const onprogress = call.progress.bind(call);
+    const answer = send(this.client, { [CALL]: call }, { signal, onprogress, timeout: LONGEST_TIMER_MS });
+    this.#calls.set(call, answer);
+    try {
+      return await answer;
+    } catch (error) {
+      throw signal.aborted ? signal.reason : error;
+    } finally {
+      this.#calls.delete(call);
+      call.end();
+    }
+  }
+
+  /** The server has forgotten this session, so the request did not run. */
+  isExpired(error: unknown): boolean {
+    return this.transport.sessionId !== undefined && isSessionError(error);
+  }
+
+  lacksSessionId(error: unknown): boolean {
+    const inBrowser = "location" in globalThis;
+    return inBrowser && this.transport.greeted && !this.transport.sessionId && isSessionError(error);
+  }
+
+  /** Closes once the calls under way have ended. */
+  async retire(): Promise<void> {
+    void this.#slot?.then((release) => release?.());
+    this.#slot = Promise.resolve(undefined);
+    await Promise.allSettled(this.#calls.values());
+    await this.close();
+  }
+
+  close(): Promise<void> {
+    return (this.#closing ??= this.#close());
+  }
+
+  async #close(): Promise<void> {
+    const inner = this.#inner;
+    const timer = setTimeout(() => void inner.close(), GOODBYE_TIMEOUT_MS);
+    // A courtesy: many servers and most CORS lists refuse DELETE.
+    if ("terminateSession" in inner) await inner.terminateSession().catch(() => {});
+    clearTimeout(timer);
+    await this.transport.close();
+    (await this.#slot)?.();
+  }
+
+  async #elicit(params: ElicitRequest["params"], asker: Call | undefined, withdrawn: AbortSignal): Promise<ElicitationAnswer> {
+    const call = asker && this.#calls.has(asker) ? asker : [...this.#calls.keys()].at(-1);
+    if (!call?.options.elicit) return { action: "decline" };
+    const question = { server: this.#options.server.name, message: params.message };
+    const resumes = [...this.#calls.keys()].map((waiting) => waiting.pause());
+    try {
+      return await call.options.elicit(
+        params.mode === "url"
+          ? { ...question, mode: "url", url: params.url }
+          : { ...question, mode: "form", schema: params.requestedSchema },
+        AbortSignal.any([withdrawn, call.signal]),
+      );
+    } finally {
+      for (const resume of resumes) resume();
+    }
+  }
+
+  async #listen(): Promise<void> {
+    const offered = this.client.getServerCapabilities();
+    const lists = LISTS.filter((list) => offered?.[list]?.listChanged);
+    if (lists.length === 0 || !(await this.#claimSlot())) return;
+    const filter = Object.fromEntries(lists.map((list) => [`${list}ListChanged`, true]));
+    const subscription = await this.client.listen(filter, { timeout: LISTEN_TIMEOUT_MS }).catch(() => undefined);
+    this.isWatched = subscription !== undefined;
+    void subscription?.closed.then(() => this.#lose());
+  }
+
+  /** Rations a legacy session's standing GET, and notices when it cannot be opened again. */
+  async #fetch(input: string | URL, init: RequestInit = {}): Promise<Response> {
+    const headers = new Headers(init.headers);
+    if (init.method !== "GET" || headers.get("accept") !== "text/event-stream") return this.#options.fetch(input, init);
+    if (!headers.has("last-event-id") && !(await this.#claimSlot())) return new Response(null, { status: 405 });
+    let response: Response | undefined;
+    try {
+      return (response = await this.#options.fetch(input, init));
+    } finally {
+      if (response?.ok) this.isWatched ||= !headers.has("last-event-id");
+      else if (this.isWatched && response?.status !== 401) this.#lose();
+    }
+  }
+
+  async #claimSlot(): Promise<boolean> {
+    if (this.#closing) return false;
+    this.#slot ??= claimStreamSlot(new URL(this.#options.server.url).origin);
+    return (await this.#slot) !== undefined;
+  }
+
+  /** The SDK drops a tool with a bad `x-mcp-header`, and says so only to its logger. */
+  #noteExclusion(warning: string): void {
+    const [, name, problem] = /excluding tool '(.*?)' from tools\/list: (.*)/.exec(warning) ?? [];
+    if (name && problem) this.transport.flaws.push({ name, problem });
+  }
+
+  #lose(): void {
+    this.isWatched = false;
+    if (!this.#closing) this.#options.onLost(this);
+  }
+}
+
+/** The specification says 404. Servers copied from the SDK's first examples say 400. */
+function isSessionError(error: unknown): boolean {
+  if (!(error instanceof SdkHttpError)) return false;
+  return error.status === 404 || (error.status === 400 && /session|not initiali[sz]ed/i.test(error.message));
+}

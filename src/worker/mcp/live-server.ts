@@ -1,0 +1,93 @@
+import { toFailure } from "../../agent/failure.ts";
+import type { Connection, ConnectionState } from "../../mcp/connection.ts";
+import type { Grant } from "../../mcp/sign-in.ts";
+import type { Collection } from "../../storage/collection.ts";
+import { CALLBACK_URL } from "./sign-in-callback.ts";
+import { TrafficLog } from "./traffic-log.ts";
+import type { StoredServer } from "./view.ts";
+
+export interface LiveServerOptions {
+  grants: Collection<Grant>;
+  onChange(): void;
+  onTraffic(): void;
+}
+
+/** How long a turn waits for a server: the first time, and when only checking for changes. */
+const FIRST_WAIT_MS = 10_000;
+const LATER_WAIT_MS = 2000;
+const FRESH_FOR_MS = 2000;
+
+/** A token belongs to an address and a client, so changing either leaves it behind. */
+export function grantKeyOf({ id, url, oauthClient }: StoredServer): string {
+  return `${id} ${url} ${oauthClient?.id ?? ""}`;
+}
+
+/** A stored server, with its connection in this tab. */
+export class LiveServer {
+  readonly stored: StoredServer;
+  readonly log: TrafficLog;
+  connection: Connection | undefined;
+  state: ConnectionState = {};
+  isSignedIn = false;
+  readonly #options: LiveServerOptions;
+  #check: Promise<unknown> = Promise.resolve();
+  #checkedAt = Infinity;
+  #isClosed = false;
+
+  constructor(stored: StoredServer, options: LiveServerOptions, log = new TrafficLog()) {
+    this.stored = stored;
+    this.log = log;
+    this.#options = options;
+    if (stored.enabled) this.#beginCheck(FIRST_WAIT_MS);
+  }
+
+  /** Resolves once the lists are as fresh as a short wait can make them. */
+  async settled(): Promise<void> {
+    if (Date.now() - this.#checkedAt > FRESH_FOR_MS && !this.state.signInUrl) this.#beginCheck(LATER_WAIT_MS);
+    await this.#check;
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    void this.connection?.close();
+  }
+
+  #beginCheck(patienceMs: number): void {
+    this.#checkedAt = Infinity;
+    const refreshed = this.#refresh()
+      .catch((thrown: unknown) => this.#setState({ failure: toFailure(thrown) }))
+      .finally(() => (this.#checkedAt = Date.now()));
+    this.#check = Promise.race([refreshed, new Promise((resolve) => setTimeout(resolve, patienceMs))]);
+  }
+
+  async #refresh(): Promise<void> {
+    const { Connection } = await import("./sdk.ts");
+    if (this.#isClosed) return;
+    const { grants, onTraffic } = this.#options;
+    const key = grantKeyOf(this.stored);
+    this.connection ??= new Connection(this.stored, {
+      canElicit: true,
+      signIn: {
+        redirectUrl: CALLBACK_URL,
+        load: async () => {
+          const grant = await grants.get(key);
+          this.isSignedIn = grant?.tokens !== undefined;
+          return grant;
+        },
+        save: async (grant) => (this.#isClosed ? undefined : grants.put(key, grant)),
+      },
+      onChange: (state) => this.#setState(state),
+      onTraffic: (traffic) => {
+        this.log.add(traffic);
+        onTraffic();
+      },
+    });
+    await this.connection.refresh();
+  }
+
+  #setState(state: ConnectionState): void {
+    if (JSON.stringify(state) === JSON.stringify(this.state)) return;
+    this.state = state;
+    this.#options.onChange();
+  }
+}

@@ -1,0 +1,7 @@
+// Everything that needs the MCP SDK, as one module that is fetched when a server is first used.
+import "./without-eval.ts";
+
+export { fetchAttachable } from "../../mcp/attachables.ts";
+export { Connection } from "../../mcp/connection.ts";
+export { resourceTool } from "../../mcp/resource-tool.ts";
+export { serverTools } from "../../mcp/server-tools.ts";
