@@ -1,0 +1,135 @@
+import { newToolCallId } from "../../agent/id.ts";
+import { isJsonObject, parseJson } from "../../agent/json.ts";
+import type { ModelCall, ModelDelta } from "../../agent/model.ts";
+import type { CallFormat } from "./call-formats.ts";
+import { partialMarkerLength } from "./partial-marker.ts";
+
+const HEAD = /^\s*\{\s*"name"\s*:\s*"([^"\\]*)"\s*,\s*"(?:arguments|parameters)"\s*:$/;
+const LOOSE_HEAD = /["']?name["']?\s*:\s*["']([^"']+)["']\s*,?\s*(?:["']?(?:arguments|parameters)["']?\s*:)?/;
+const LONGEST_HEAD = 300;
+
+interface OpenCall {
+  text: string;
+  /** The last few characters outside strings. */
+  tail: string;
+  depth: number;
+  inString: boolean;
+  escaped: boolean;
+  /** Known once the text has begun in the format's own way. */
+  head?: { name: string; length: number };
+}
+
+/** Finds the calls in a reply as it streams, and keeps their markup out of the text. */
+export class CallReader {
+  readonly calls: ModelCall[] = [];
+  readonly #onDelta: (delta: ModelDelta) => void;
+  readonly #tagged: boolean;
+  readonly #opener: string;
+  readonly #closer: string;
+  #held = "";
+  #call: OpenCall | undefined;
+  #afterCall = false;
+
+  constructor(format: CallFormat, onDelta: (delta: ModelDelta) => void) {
+    this.#onDelta = onDelta;
+    this.#tagged = format.open !== "";
+    this.#opener = format.open.trim() || '{"name"';
+    this.#closer = format.close.trim();
+  }
+
+  push(text: string): void {
+    let rest = text;
+    while (rest) rest = this.#call ? this.#readCall(this.#call, rest) : this.#readProse(rest);
+  }
+
+  end(): void {
+    if (this.#call) this.#close(this.#call);
+    if (!this.#afterCall) this.#say(this.#held);
+  }
+
+  #readProse(more: string): string {
+    let text = this.#held + more;
+    if (this.#afterCall) {
+      text = text.trimStart();
+      if (text.startsWith(this.#closer)) text = text.slice(this.#closer.length).trimStart();
+      this.#held = text;
+      if (this.#closer.startsWith(text)) return "";
+      this.#afterCall = false;
+    }
+    const start = text.indexOf(this.#opener);
+    const proseEnd = start >= 0 ? start : text.length - partialMarkerLength(text, this.#opener);
+    this.#say(text.slice(0, proseEnd));
+    this.#held = start >= 0 ? "" : text.slice(proseEnd);
+    if (start < 0) return "";
+    this.#call = { text: "", tail: "", depth: 0, inString: false, escaped: false };
+    return text.slice(this.#tagged ? start + this.#opener.length : start);
+  }
+
+  #readCall(call: OpenCall, more: string): string {
+    let shown = "";
+    let read = 0;
+    let closed = false;
+    while (read < more.length && !closed) {
+      const character = more.charAt(read++);
+      closed = this.#step(call, character);
+      if (call.head) {
+        if (call.inString || call.depth > 1 || (call.depth === 1 && character === "}")) shown += character;
+      } else if (character === ":" && call.text.length < LONGEST_HEAD) {
+        const name = HEAD.exec(call.text)?.[1];
+        if (name === undefined) continue;
+        call.head = { name, length: call.text.length };
+        this.#onDelta({ type: "tool-call", index: this.calls.length, name });
+      }
+    }
+    if (shown) this.#onDelta({ type: "tool-call", index: this.calls.length, argumentsText: shown });
+    if (closed) this.#close(call);
+    return more.slice(read);
+  }
+
+  /** True when the call has ended: its braces balance, or its closing tag stands outside a string. */
+  #step(call: OpenCall, character: string): boolean {
+    call.text += character;
+    if (call.inString) {
+      call.inString = call.escaped || character !== '"';
+      call.escaped = !call.escaped && character === "\\";
+      return false;
+    }
+    call.inString = character === '"';
+    if (character === "{") call.depth++;
+    if (character === "}" && --call.depth <= 0) return true;
+    if (!this.#tagged) return false;
+    call.tail = (call.tail + character).slice(-this.#closer.length);
+    return call.tail === this.#closer;
+  }
+
+  #close(call: OpenCall): void {
+    this.#call = undefined;
+    const found = this.#interpret(call);
+    if (!found) return this.#say(this.#tagged ? this.#opener + call.text : call.text);
+    if (!call.head) this.#onDelta({ type: "tool-call", index: this.calls.length, ...found });
+    this.calls.push({ id: newToolCallId(), ...found });
+    this.#afterCall = true;
+  }
+
+  /** Broken arguments are passed on as written: the protocol repairs or refuses them. */
+  #interpret({ text, head, depth }: OpenCall): Omit<ModelCall, "id"> | undefined {
+    const trimmed = text.trimEnd();
+    const body = this.#tagged && trimmed.endsWith(this.#closer) ? trimmed.slice(0, -this.#closer.length) : text;
+    const whole = parseJson(body);
+    const argumentsFrom = (start: number) => body.slice(start, depth === 0 ? body.lastIndexOf("}") : undefined).trim();
+    if (head && (whole === undefined || parseJson(argumentsFrom(head.length)) !== undefined)) {
+      return { name: head.name, argumentsText: argumentsFrom(head.length) };
+    }
+    if (isJsonObject(whole) && typeof whole.name === "string") {
+      const input = whole.arguments ?? whole.parameters;
+      if (input === undefined && !this.#tagged) return undefined;
+      return { name: whole.name, argumentsText: JSON.stringify(input ?? {}) };
+    }
+    const loose = this.#tagged ? LOOSE_HEAD.exec(body.slice(0, LONGEST_HEAD)) : null;
+    return loose?.[1] ? { name: loose[1], argumentsText: argumentsFrom(loose.index + loose[0].length) } : undefined;
+  }
+
+  #say(text: string): void {
+    if (text) this.#onDelta({ type: "text", text });
+  }
+}

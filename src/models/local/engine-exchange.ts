@@ -1,0 +1,28 @@
+import type { Failure } from "../../agent/failure.ts";
+import type { JsonObject } from "../../agent/json.ts";
+import type { StreamOptions } from "../../agent/model.ts";
+import type { Sampling } from "../../agent/settings.ts";
+import type { LocalChoice } from "./local-choice.ts";
+
+/** Both engines take the Chat Completions spelling. A reply can only be read as a stream. */
+export function withSampling(fields: JsonObject, sampling: Sampling): JsonObject {
+  const { temperature, topP, maxTokens, seed, extraBody } = sampling;
+  return { ...fields, temperature, top_p: topP, max_tokens: maxTokens, seed, ...extraBody, stream: true };
+}
+
+/** Records a call to an engine as an endpoint's would look, so that one inspector reads both. */
+export function recordEngineCall(choice: LocalChoice, body: JsonObject, options: StreamOptions) {
+  const url = `${choice.kind}:${encodeURIComponent(choice.modelId)}`;
+  const log = options.record?.({ url, headers: {}, body: JSON.stringify(body) });
+  let responded = false;
+  return {
+    receive(chunk: unknown): string {
+      if (!responded) log?.respond(200, { "content-type": "text/event-stream" });
+      responded = true;
+      const event = `data: ${JSON.stringify(chunk)}\n\n`;
+      log?.receive(event);
+      return event;
+    },
+    fail: (failure: Failure) => log?.end(failure),
+  };
+}

@@ -1,0 +1,20 @@
+import type { ChatRequest } from "../../agent/chat-request.ts";
+import type { ModelOutcome, StreamOptions } from "../../agent/model.ts";
+
+export interface GenerateOptions extends StreamOptions {
+  thinking: boolean;
+}
+
+/** A model in memory. It serves one request at a time. */
+export interface Engine {
+  readonly contextLimit: number;
+  /** The name of the format in which Wireloupe writes calls, unless the model's own template does. */
+  readonly emulatedFormat?: string;
+  /** Of a CPU engine. */
+  readonly threads?: number;
+  /** False once it has crashed or lost its device. It then has to be loaded again. */
+  isAlive(): Promise<boolean>;
+  /** May go on for a moment after the signal aborts: a prefill cannot be interrupted. */
+  generate(request: ChatRequest, options: GenerateOptions): Promise<ModelOutcome>;
+  unload(): Promise<void>;
+}

@@ -1,0 +1,81 @@
+import { type Failure, toFailure } from "../../agent/failure.ts";
+import type { ExchangeLog, Model, ModelOutcome, StreamOptions } from "../../agent/model.ts";
+import type { EngineSlot } from "./engine-slot.ts";
+import type { LocalChoice } from "./local-choice.ts";
+
+/** How long a stopped reply may take to report its usage. */
+const WIND_DOWN_MS = 1500;
+
+export interface LocalModelParts {
+  slot: EngineSlot;
+  contextLimit(): number;
+  /** Resolves once the model's files are in this browser. It never starts a download. */
+  whenStored(): Promise<void>;
+}
+
+export function createLocalModel(choice: LocalChoice, parts: LocalModelParts): Model {
+  return {
+    identity: { id: choice.modelId, source: choice.kind },
+    facts: () => ({ contextLimit: parts.contextLimit() }),
+    async stream(request, options) {
+      const { signal } = options;
+      const tap = createTap(options);
+      const engineOptions = { ...tap.options, thinking: choice.thinking ?? false };
+      const generated = parts
+        .whenStored()
+        .then(() => parts.slot.use(choice, (engine) => engine.generate(request, engineOptions), signal))
+        .catch((thrown: unknown): ModelOutcome => ({ finishReason: "error", calls: [], failure: toFailure(thrown) }));
+
+      // A load or a prefill cannot be interrupted. The engine finishes it alone and keeps its turn.
+      const outcome = await new Promise<ModelOutcome | undefined>((resolve) => {
+        const giveUp = () => setTimeout(() => resolve(undefined), tap.hasSpoken() ? WIND_DOWN_MS : 0);
+        if (signal.aborted) giveUp();
+        signal.addEventListener("abort", giveUp);
+        void generated.then(resolve).finally(() => signal.removeEventListener("abort", giveUp));
+      });
+      if (outcome && !signal.aborted) {
+        tap.close(outcome.failure);
+        return outcome;
+      }
+      tap.close();
+      return { finishReason: "aborted", calls: outcome?.calls ?? [], usage: outcome?.usage };
+    },
+  };
+}
+
+/** Passes on what the engine reports until it is closed, and then ends the exchange that is open. */
+function createTap(options: StreamOptions) {
+  let isOpen = true;
+  let hasSpoken = false;
+  let log: ExchangeLog | undefined;
+  const end = (failure?: Failure) => {
+    log?.end(failure);
+    log = undefined;
+  };
+  const tapped: StreamOptions = {
+    ...options,
+    onDelta(delta) {
+      hasSpoken = true;
+      if (isOpen) options.onDelta(delta);
+    },
+    onNotice(notice) {
+      if (isOpen) options.onNotice(notice);
+    },
+    record(request) {
+      if (isOpen) log = options.record?.(request);
+      return {
+        respond: (status, headers) => log?.respond(status, headers),
+        receive: (text) => log?.receive(text),
+        end,
+      };
+    },
+  };
+  return {
+    options: tapped,
+    hasSpoken: () => hasSpoken,
+    close(failure?: Failure) {
+      isOpen = false;
+      end(failure);
+    },
+  };
+}

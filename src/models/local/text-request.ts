@@ -1,0 +1,43 @@
+import type { ChatContentPart, ChatMessage, ChatRequest } from "../../agent/chat-request.ts";
+import type { Notice } from "../../agent/failure.ts";
+import { say } from "../../agent/say.ts";
+
+export type TextMessage = Exclude<ChatMessage, { role: "user" }> | { role: "user"; content: string };
+
+/** A request whose every text is a string that holds no control token. */
+export interface TextRequest extends ChatRequest {
+  messages: TextMessage[];
+}
+
+export function toTextRequest(
+  request: ChatRequest,
+  defuse: (text: string) => string,
+  onNotice: (notice: Notice) => void,
+): TextRequest {
+  const last = request.messages.at(-1)?.content;
+  if (Array.isArray(last) && last.some((part) => part.type === "image_url")) {
+    onNotice({
+      code: "images-left-out",
+      message: say`Models in this browser get text only, so the image was left out.`,
+    });
+  }
+  const clean = <Value>(value: Value) => mapStrings(value, defuse) as Value;
+  return clean({
+    ...request,
+    messages: request.messages.map((message) =>
+      message.role === "user" ? { role: "user" as const, content: flatten(message.content) } : message,
+    ),
+  });
+}
+
+function flatten(content: string | ChatContentPart[]): string {
+  if (typeof content === "string") return content;
+  return content.map((part) => (part.type === "text" ? part.text : "[An image was left out.]")).join("\n\n");
+}
+
+function mapStrings(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapStrings(item, change)]));
+}

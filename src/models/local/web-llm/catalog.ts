@@ -1,0 +1,102 @@
+import { FailureError } from "../../../agent/failure.ts";
+import { say } from "../../../agent/say.ts";
+import type { Device } from "../device.ts";
+import type { WebLlmChoice } from "../local-choice.ts";
+import { webAddress } from "../web-address.ts";
+import catalog from "./catalog.json" with { type: "json" };
+
+/** One of web-llm's prebuilt models. */
+export interface Build {
+  modelId: string;
+  /** The id without its quantization. */
+  name: string;
+  quantization: string;
+  /** Read from the id: most of web-llm's f16 records do not declare the feature. */
+  needsF16: boolean;
+  /** At the default context size. */
+  gpuBytes: number;
+  /** Estimated from the name, where that gives the number of parameters. */
+  downloadBytes?: number;
+}
+
+/** Where a model's files are, and what web-llm needs to know to load it. */
+export interface MlcSource {
+  /** Ends with a slash. */
+  filesUrl: string;
+  libraryUrl: string;
+  manifest?: string;
+  contextSize: number;
+}
+
+const DEFAULT_CONTEXT = 4096;
+/** The first is the default; the others stand in when it does not fit. */
+const RECOMMENDED = ["Qwen3-1.7B", "Qwen3-0.6B"];
+/** With the scales that quantized groups carry. */
+const BITS_PER_WEIGHT: Record<string, number> = { q0f32: 16, q0f16: 16, q3f16_1: 3.6, q4f16_1: 4.5, q4f32_1: 4.5 };
+
+export function listBuilds(): Build[] {
+  return catalog.models.map(({ id, vram }) => {
+    const [, name = id, quantization = ""] = /^(.*)-(q\d[^-]*)-MLC$/.exec(id) ?? [];
+    const [, count, unit] = /-(\d+(?:[._]\d+)?)([bm])(?:-|$)/i.exec(name) ?? [];
+    const weights = Number(count?.replace("_", ".")) * (unit?.toUpperCase() === "B" ? 1e9 : 1e6);
+    return {
+      modelId: id,
+      name,
+      quantization,
+      needsF16: needsF16(id),
+      gpuBytes: vram * 2 ** 20,
+      downloadBytes: (weights * (BITS_PER_WEIGHT[quantization] ?? NaN)) / 8 || undefined,
+    };
+  });
+}
+
+export function needsF16(modelId: string): boolean {
+  return /q\df16/.test(modelId);
+}
+
+export function recommendBuild({ gpu, freeBytes = Infinity }: Device): Build | undefined {
+  if (!gpu.usable) return undefined;
+  const builds = listBuilds();
+  const quantization = gpu.f16 ? "q4f16_1" : "q4f32_1";
+  const candidates = RECOMMENDED.flatMap((name) =>
+    builds.filter((build) => build.name === name && build.quantization === quantization),
+  );
+  return candidates.find(({ downloadBytes = 0 }) => downloadBytes < freeBytes) ?? candidates.at(-1);
+}
+
+export function mlcContextSize({ modelId, custom, contextSize }: WebLlmChoice): number {
+  return contextSize ?? (custom ? undefined : findRecord(modelId)?.context) ?? DEFAULT_CONTEXT;
+}
+
+export function mlcSourceOf(choice: WebLlmChoice): MlcSource {
+  const contextSize = mlcContextSize(choice);
+  if (choice.custom) {
+    const { modelUrl, libraryUrl } = choice.custom;
+    return { filesUrl: filesUrlOf(modelUrl), libraryUrl: webAddress(libraryUrl).href, contextSize };
+  }
+  const record = findRecord(choice.modelId);
+  if (!record) {
+    throw new FailureError({
+      code: "unknown-local-model",
+      message: say`${choice.modelId} is not in web-llm's list of models.`,
+      remedy: say`Choose another model, or add this one by its addresses.`,
+    });
+  }
+  return {
+    filesUrl: filesUrlOf(`https://huggingface.co/mlc-ai/${record.id}`),
+    libraryUrl: catalog.libraries + record.library,
+    manifest: record.manifest,
+    contextSize,
+  };
+}
+
+function findRecord(modelId: string) {
+  return catalog.models.find(({ id }) => id === modelId);
+}
+
+/** The rule by which web-llm turns a repository's address into the keys of its cache. */
+function filesUrlOf(modelUrl: string): string {
+  const { origin, pathname } = webAddress(modelUrl);
+  const folder = origin + pathname.replace(/\/?$/, "/").replace(/\/tree\/([^/]+\/)$/, "/resolve/$1");
+  return /\/resolve\/.+\//.test(folder) ? folder : `${folder}resolve/main/`;
+}

@@ -1,0 +1,51 @@
+import type { ChatOptions } from "@mlc-ai/web-llm";
+import { describeThrown, FailureError } from "../../../agent/failure.ts";
+import { looksLikeControlToken } from "../control-tokens.ts";
+import type { Engine } from "../engine.ts";
+import type { WebLlmChoice } from "../local-choice.ts";
+import { engineMissing, loadFailed } from "../local-failures.ts";
+import { mlcSourceOf } from "./catalog.ts";
+import { readPromptFacts } from "./mlc-files.ts";
+import { WebLlmEngine } from "./web-llm-engine.ts";
+
+/** web-llm deletes this placeholder wherever it stands in a message. */
+const PLACEHOLDER = "{function_string}";
+
+/** Moves a stored model onto the GPU. */
+export async function loadWebLlm(choice: WebLlmChoice, onProgress: (progress: number) => void): Promise<Engine> {
+  const source = mlcSourceOf(choice);
+  const { template, addedTokens } = await readPromptFacts(source);
+  const { MLCEngine } = await import("@mlc-ai/web-llm").catch((thrown: unknown) => {
+    throw new FailureError(engineMissing(thrown));
+  });
+  const record = {
+    model_id: choice.modelId,
+    model: source.filesUrl,
+    model_lib: source.libraryUrl,
+    model_manifest: source.manifest,
+  };
+  const mlc = new MLCEngine({
+    appConfig: { model_list: [record] },
+    initProgressCallback: ({ progress }) => onProgress(progress),
+  });
+  const options: ChatOptions = { context_window_size: source.contextSize, sliding_window_size: -1 };
+  // Qwen3.5's templates open the think block themselves, which would take the switch from us.
+  if (template.role_empty_sep?.includes("<think>")) {
+    options.conv_config = { role_empty_sep: template.role_content_sep ?? "\n" };
+  }
+  try {
+    await mlc.reload(choice.modelId, options);
+  } catch (thrown) {
+    await mlc.unload().catch(() => {});
+    throw new FailureError(loadFailed(choice.modelId, describeThrown(thrown)));
+  }
+  const controlTokens = addedTokens
+    .filter(({ special, content }) => special || looksLikeControlToken(content))
+    .map(({ content }) => content);
+  return new WebLlmEngine(mlc, {
+    choice,
+    contextLimit: source.contextSize,
+    rules: { template, hasManifest: source.manifest !== undefined },
+    controlTokens: [...controlTokens, PLACEHOLDER],
+  });
+}

@@ -1,0 +1,54 @@
+import type { JsonObject, JsonSchema } from "../../../agent/json.ts";
+import type { CallGrammar } from "../../../agent/protocol.ts";
+import type { CallConstraint } from "../emulate-calls.ts";
+import { taggedValueOf } from "../tagged-value.ts";
+
+type Body = CallGrammar["calls"][number]["body"];
+
+/** Bounded, because a small model that may write whitespace for ever sometimes does. */
+const SPACE = { type: "regex", pattern: "[ \\n\\t]{0,12}" };
+
+/** A constraint in xgrammar's terms. With `thinksFirst`, it starts to hold after the think block. */
+export function toStructuralTag({ grammar, required, single }: CallConstraint, thinksFirst: boolean): JsonObject {
+  const calls = {
+    type: "triggered_tags",
+    triggers: grammar.triggers,
+    tags: grammar.calls.map(({ begin, body, end }) => tag(begin, formatOf(body), end)),
+    at_least_one: required,
+    stop_after_first: single,
+  };
+  const thought = tag("<think>", { type: "any_text" }, "</think>");
+  return { type: "structural_tag", format: thinksFirst ? sequence(thought, text("\n\n"), calls) : calls };
+}
+
+function formatOf(body: Body): JsonObject {
+  if (body.kind === "json") return json(body.schema);
+  const parameters = body.parameters.map(({ name, schema, required }) => {
+    const written = sequence(tag(`<${name}>`, valueOf(schema), `</${name}>`), SPACE);
+    return required ? written : { type: "or", elements: [written, { type: "grammar", grammar: 'root ::= ""' }] };
+  });
+  return sequence(SPACE, ...parameters);
+}
+
+function valueOf(schema: JsonSchema): JsonObject {
+  const value = taggedValueOf(schema);
+  if (value.kind === "text") return { type: "any_text" };
+  if (value.kind === "json") return sequence(SPACE, json(schema), SPACE);
+  return { type: "or", elements: value.choices.map(text) };
+}
+
+function tag(begin: string, content: JsonObject, end: string): JsonObject {
+  return { type: "tag", begin, content, end };
+}
+
+function sequence(...elements: JsonObject[]): JsonObject {
+  return { type: "sequence", elements };
+}
+
+function text(value: string): JsonObject {
+  return { type: "const_string", value };
+}
+
+function json(schema: JsonSchema): JsonObject {
+  return { type: "json_schema", json_schema: schema };
+}

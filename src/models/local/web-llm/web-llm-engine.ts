@@ -1,0 +1,181 @@
+import type { ChatCompletionChunk, ChatCompletionRequestStreaming, MLCEngine } from "@mlc-ai/web-llm";
+import type { ChatRequest } from "../../../agent/chat-request.ts";
+import { describeThrown, type Failure } from "../../../agent/failure.ts";
+import type { JsonObject } from "../../../agent/json.ts";
+import type { ModelOutcome, Usage } from "../../../agent/model.ts";
+import { say } from "../../../agent/say.ts";
+import { type CallFormat, callFormatOf } from "../call-formats.ts";
+import { createDefuser } from "../control-tokens.ts";
+import { callableTools, constraintOf, emulateCalls, type PlainMessage, writeReply } from "../emulate-calls.ts";
+import type { Engine, GenerateOptions } from "../engine.ts";
+import { recordEngineCall, withSampling } from "../engine-exchange.ts";
+import { hasThinkingSwitch, type WebLlmChoice } from "../local-choice.ts";
+import { contextOverflow, grammarDropped, requestRefused } from "../local-failures.ts";
+import { ReplyReader } from "../reply-reader.ts";
+import { toTextRequest } from "../text-request.ts";
+import { type CachedChat, planPrompt, type PromptRules } from "./prompt-plan.ts";
+import { toStructuralTag } from "./structural-tag.ts";
+
+/**
+ * The XML protocol stops reading at a call's closing tag, one token before the model ends its
+ * reply. An interrupted reply costs the KV cache, so the model gets these tokens to finish in.
+ */
+const TOKENS_AFTER_STOP = 2;
+
+/** web-llm exports no error classes. These names mean that it checked the request and said no. */
+const REFUSAL = /^(Range|MinValue|NonNegative|Dependency|SeedType|StreamingCount|Invalid\w+|Unsupported\w+)Error$/;
+
+interface LoadedModel {
+  choice: WebLlmChoice;
+  contextLimit: number;
+  rules: PromptRules;
+  controlTokens: string[];
+}
+
+/** web-llm's own `tools` work on five models and forbid prose, so calls are emulated on all. */
+export class WebLlmEngine implements Engine {
+  readonly contextLimit: number;
+  readonly emulatedFormat: string;
+  readonly #mlc: MLCEngine;
+  readonly #model: LoadedModel;
+  readonly #format: CallFormat;
+  readonly #defuse: (text: string) => string;
+  #cached: CachedChat | undefined;
+  /** web-llm compiles a grammar during the prefill, so trying one again would cost a prefill. */
+  #uncompilable: string | undefined;
+  #broken = false;
+
+  constructor(mlc: MLCEngine, model: LoadedModel) {
+    this.#mlc = mlc;
+    this.#model = model;
+    this.#format = callFormatOf(model.choice.modelId);
+    this.#defuse = createDefuser(model.controlTokens);
+    this.contextLimit = model.contextLimit;
+    this.emulatedFormat = this.#format.name;
+  }
+
+  /** web-llm has no event for a lost device: it unloads itself, and later calls throw. */
+  isAlive(): Promise<boolean> {
+    return this.#mlc.getMessage().then(
+      () => !this.#broken,
+      () => false,
+    );
+  }
+
+  unload(): Promise<void> {
+    return this.#mlc.unload();
+  }
+
+  async generate(request: ChatRequest, options: GenerateOptions): Promise<ModelOutcome> {
+    const textRequest = toTextRequest(request, this.#defuse, options.onNotice);
+    const plain = emulateCalls(textRequest, this.#format);
+    const constraint = options.constrainCalls && constraintOf(request, this.#format, options.grammar);
+    const thinksFirst = options.thinking && hasThinkingSwitch(this.#model.choice.modelId);
+    const tag = constraint ? toStructuralTag(constraint, thinksFirst) : undefined;
+    const readsCalls = callableTools(request).length > 0;
+    if (tag) {
+      const key = JSON.stringify(tag);
+      const outcome = key === this.#uncompilable ? undefined : await this.#attempt(plain, readsCalls, tag, options);
+      if (outcome && outcome.failure?.code !== "grammar-dropped") return outcome;
+      this.#uncompilable = key;
+      options.onNotice(grammarDropped());
+    }
+    return this.#attempt(plain, readsCalls, undefined, options);
+  }
+
+  async #attempt(
+    plain: PlainMessage[],
+    readsCalls: boolean,
+    tag: JsonObject | undefined,
+    options: GenerateOptions,
+  ): Promise<ModelOutcome> {
+    const { choice, rules } = this.#model;
+    const { messages, cachedTokens } = planPrompt(plain, this.#cached, rules);
+    this.#cached = undefined;
+    const body = withSampling(
+      {
+        messages,
+        response_format: tag && { type: "structural_tag", structural_tag: tag },
+        // On any other model, `false` would put an empty think block into the prompt.
+        extra_body: hasThinkingSwitch(choice.modelId) ? { enable_thinking: options.thinking } : undefined,
+        stream_options: { include_usage: true },
+      },
+      options.sampling,
+    );
+    const exchange = recordEngineCall(choice, body, options);
+    const reader = new ReplyReader(readsCalls ? this.#format : undefined, options.onDelta);
+    let raw = "";
+    let unread = "";
+    let lateTokens = 0;
+    let finish: string | undefined;
+    let usage: Usage | undefined;
+    try {
+      if (cachedTokens === undefined) await this.#mlc.resetChat();
+      // The user's extra JSON is in the body, and web-llm validates it.
+      const chunks = await this.#mlc.chatCompletion(body as unknown as ChatCompletionRequestStreaming);
+      for await (const chunk of chunks) {
+        exchange.receive(chunk);
+        const text = chunk.choices[0]?.delta.content ?? "";
+        finish = chunk.choices[0]?.finish_reason ?? finish;
+        usage = this.#usageOf(chunk, cachedTokens) ?? usage;
+        raw += text;
+        if (!options.signal.aborted) reader.push(text);
+        else if (text) {
+          unread += text;
+          if (++lateTokens >= TOKENS_AFTER_STOP) await this.#mlc.interruptGenerate();
+        }
+      }
+    } catch (thrown) {
+      reader.end();
+      const failure = this.#explain(thrown);
+      exchange.fail(failure);
+      return { finishReason: "error", calls: [], failure };
+    }
+    reader.end();
+
+    const { calls } = reader;
+    const called = calls.length > 0 || options.grammar?.triggers.some((trigger) => reader.text.includes(trigger));
+    // Qwen3 was trained to see its reasoning until it has answered, and stops early if it stays longer.
+    if (finish === "stop" && usage && unread.trim() === "" && (called || !reader.reasoned)) {
+      this.#cached = {
+        plain: [...plain, { role: "assistant", content: writeReply(reader.text, calls, this.#format) }],
+        messages: [...messages, { role: "assistant", content: raw }],
+        // The token that ended the reply was never fed back.
+        tokens: usage.inputTokens + usage.outputTokens - 1,
+      };
+    }
+    const finishReason = finish === "length" ? "max-tokens" : calls.length > 0 ? "tool-calls" : "stop";
+    return { finishReason, calls, usage };
+  }
+
+  /** web-llm counts only the tokens that it has just prefilled, and not the template's first ones. */
+  #usageOf({ usage }: ChatCompletionChunk, cachedTokens: number | undefined): Usage | undefined {
+    if (!usage) return undefined;
+    const uncounted = cachedTokens ?? this.#model.rules.template.system_prefix_token_ids?.length ?? 0;
+    const rate = (value: number) => (Number.isFinite(value) && value > 0 ? value : undefined);
+    return {
+      inputTokens: usage.prompt_tokens + uncounted,
+      outputTokens: usage.completion_tokens,
+      cacheReadTokens: cachedTokens,
+      prefillTokensPerSecond: rate(usage.extra.prefill_tokens_per_s),
+      decodeTokensPerSecond: rate(usage.extra.decode_tokens_per_s),
+    };
+  }
+
+  #explain(thrown: unknown): Failure {
+    const name = thrown instanceof Error ? thrown.name : "";
+    const detail = describeThrown(thrown);
+    if (name === "ContextWindowSizeExceededError") return contextOverflow(this.contextLimit, thrown);
+    if (name === "GrammarMatcherInitError") {
+      return { ...grammarDropped(), remedy: say`Look in the tool's schema for what the detail names.`, detail };
+    }
+    if (REFUSAL.test(name)) return requestRefused(thrown);
+    this.#broken = true;
+    return {
+      code: "device-lost",
+      message: say`The GPU stopped during the reply. Most often it has run out of memory.`,
+      remedy: say`Try again: the model is loaded afresh. If it happens again, lower the context size or choose a smaller model.`,
+      detail,
+    };
+  }
+}
