@@ -1,0 +1,17 @@
+import { say } from "../../agent/say.ts";
+import type { Settings } from "../../agent/settings.ts";
+import { toolKey } from "../../agent/tool.ts";
+import type { Fix } from "./finding.ts";
+
+export const rerun = (label: string, patch: Partial<Settings>): Fix => ({ kind: "rerun", label, patch });
+
+export function reword(tool: { name: string; server?: string }): Fix {
+  return { kind: "reword", label: say`Reword ${tool.name}`, toolKey: toolKey(tool) };
+}
+
+export const EDIT_REPLY: Fix = { kind: "edit-reply", label: say`Edit the reply` };
+export const OPEN_TOOLS: Fix = { kind: "open", label: say`Review the tools`, panel: "tools" };
+export const OPEN_SETTINGS: Fix = { kind: "open", label: say`Review the settings`, panel: "settings" };
+export const USE_XML = rerun(say`Retry in XML mode`, { protocol: "xml" });
+export const USE_NATIVE = rerun(say`Retry with function calling`, { protocol: "native" });
+export const BE_LENIENT = rerun(say`Retry without strict mode`, { strict: false });
