@@ -9,7 +9,7 @@ export const askFollowupQuestion: BuiltInTool<{ question: string; options?: stri
   ),
   readOnly: true,
   onByDefault: true,
-  asks: "never",
+  asks: "no",
   timeoutMs: Infinity,
   execute({ question, options = [] }, services, context) {
     const distinct = new Set(options.map((option) => option.trim()).filter(Boolean));

@@ -11,6 +11,8 @@ import { SCRIPT_LIMITS, type ScriptEnding, type ScriptJob, type ScriptOutcome } 
 const PAGES_PER_MEGABYTE = 16;
 /** With more, deep recursion overflows the host's stack before QuickJS notices. */
 const STACK_BYTES = 128 * 1024;
+/** Just short of the caller's deadline, so that what the script printed can still be handed over. */
+const OWN_LIMIT_MS = SCRIPT_LIMITS.seconds * 1000 - 200;
 const FILE = "script.js";
 /** QuickJS's JS_EVAL_FLAG_COMPILE_ONLY, and JS_EVAL_FLAG_ASYNC, which allows `await` at the top. */
 const COMPILE_ONLY = 1 << 5;
@@ -40,7 +42,7 @@ const PRELUDE = `(print, inputJson) => {
  * most of an array. Nothing is freed, since the caller throws the whole thread away, and must also
  * do so at the deadline: some built-in functions never look at the clock.
  */
-export async function prepareSandbox(): Promise<(job: ScriptJob, limitMs: number) => ScriptOutcome> {
+export async function prepareSandbox(): Promise<(job: ScriptJob, limitMs?: number) => ScriptOutcome> {
   const wasmMemory = new WebAssembly.Memory({
     initial: 16 * PAGES_PER_MEGABYTE,
     maximum: SCRIPT_LIMITS.megabytes * PAGES_PER_MEGABYTE,
@@ -58,7 +60,7 @@ export async function prepareSandbox(): Promise<(job: ScriptJob, limitMs: number
   runtime.setMaxStackSize(STACK_BYTES);
   const vm = runtime.newContext();
 
-  return (job, limitMs) => {
+  return (job, limitMs = OWN_LIMIT_MS) => {
     const deadline = performance.now() + limitMs;
     let printed = "";
     let stop: "out-of-time" | "too-much-output" | undefined;

@@ -7,7 +7,7 @@ export const runJavascript: BuiltInTool<{ code: string }> = {
   inputSchema: parameters({ code: { type: "string" } }),
   readOnly: true,
   onByDefault: false,
-  asks: "by-default",
+  asks: "yes",
   execute: async ({ code }, services, { signal }) =>
     scriptResult(await services.runScript({ source: code }, signal)),
 };

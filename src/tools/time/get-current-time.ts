@@ -6,7 +6,7 @@ export const getCurrentTime: BuiltInTool<{ city: string }> = {
   inputSchema: parameters({ city: { type: "string", description: "City name or IANA time zone" } }),
   readOnly: true,
   onByDefault: true,
-  asks: "never",
+  asks: "no",
   async execute({ city }) {
     const { tellTime } = await import("./tell-time.ts");
     return tellTime(city, new Date());

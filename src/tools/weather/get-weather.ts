@@ -6,7 +6,7 @@ export const getWeather: BuiltInTool<{ city: string }> = {
   inputSchema: parameters({ city: { type: "string", description: "City name" } }),
   readOnly: true,
   onByDefault: true,
-  asks: "never",
+  asks: "no",
   async execute({ city }, _services, { signal }) {
     const { reportWeather } = await import("./open-meteo.ts");
     return reportWeather(city, signal);

@@ -1,5 +1,4 @@
-import type { FileChanges } from "../../agent/message.ts";
-import type { Files } from "../built-in-tool.ts";
+import type { Files, FileWrite } from "../built-in-tool.ts";
 import { applyEdits } from "./apply-edits.ts";
 import { normalPath, writablePath } from "./workspace-rules.ts";
 
@@ -14,11 +13,11 @@ export function readLines(files: Files, path: string, first = 1, last = Infinity
   return lines.slice(first - 1, last).join("");
 }
 
-export function planWrite(files: Files, path: string, content: string): FileChanges {
-  return { [writablePath(path, content, files)]: content };
+export function planWrite(files: Files, path: string, content: string): FileWrite {
+  return { path: writablePath(path, content, files), text: content };
 }
 
-export function planReplace(files: Files, path: string, diff: string): FileChanges {
+export function planReplace(files: Files, path: string, diff: string): FileWrite {
   return planWrite(files, path, applyEdits(existing(files, path), diff));
 }
 

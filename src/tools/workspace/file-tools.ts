@@ -1,24 +1,23 @@
-import type { FileChanges } from "../../agent/message.ts";
-import { type BuiltInTool, type Files, parameters } from "../built-in-tool.ts";
+import { type BuiltInTool, type Files, type FileWrite, parameters } from "../built-in-tool.ts";
 
 const operations = () => import("./file-operations.ts");
 
 const text = { type: "string" };
 const folder = { type: "string", description: "Folder; all if left out" };
-const reads = { readOnly: true, onByDefault: false, asks: "never" } as const;
+const reads = { readOnly: true, onByDefault: false, asks: "no" } as const;
 
-/** A tool that applies exactly the changes that its approval showed. */
-function writes<Input>(planChanges: (input: Input, files: Files) => Promise<FileChanges>) {
+/** A tool that writes through the same plan that its approval shows. */
+function writes<Input>(planWrite: (input: Input, files: Files) => Promise<FileWrite>) {
   return {
     readOnly: false,
     onByDefault: false,
-    asks: "by-default",
-    planChanges,
+    asks: "yes",
+    planWrite,
     async execute(input, services, { signal }) {
-      const changes = await planChanges(input, services.files());
+      const write = await planWrite(input, services.files());
       signal.throwIfAborted();
-      await services.changeFiles(changes);
-      return `Saved ${Object.keys(changes).join(", ")}.`;
+      services.writeFile(write.path, write.text);
+      return `Saved ${write.path}.`;
     },
   } satisfies Partial<BuiltInTool<Input>>;
 }

@@ -1,0 +1,67 @@
+import { isJsonObject, type JsonObject } from "../../agent/json.ts";
+import { say } from "../../agent/say.ts";
+
+const TYPES = new Set<unknown>(["object", "array", "string", "number", "integer", "boolean", "null"]);
+const MAX_DEPTH = 64;
+
+const isNumber = (value: unknown) => typeof value === "number";
+
+/** What each keyword's value must be. Unknown keywords are allowed, as JSON Schema says. */
+const KEYWORDS: Record<string, { fits(value: unknown, root: JsonObject): boolean; problem(at: string): string }> = {
+  type: {
+    fits: (value) => [value].flat().every((type) => TYPES.has(type)),
+    problem: (at) => say`${at} must be object, array, string, number, integer, boolean or null.`,
+  },
+  required: {
+    fits: (value) => Array.isArray(value) && value.every((name) => typeof name === "string"),
+    problem: (at) => say`${at} must be a list of property names.`,
+  },
+  pattern: { fits: isPattern, problem: (at) => say`${at} must be a regular expression.` },
+  $ref: { fits: isReference, problem: (at) => say`${at} must point to a place in this schema.` },
+  ...each(["enum", "anyOf", "oneOf", "allOf"], Array.isArray, (at) => say`${at} must be a list.`),
+  ...each(["properties", "$defs", "definitions"], isJsonObject, (at) => say`${at} must be an object.`),
+  ...each(["minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"], isNumber, (at) => say`${at} must be a number.`),
+};
+
+const HOLD_SCHEMAS = new Set(["properties", "$defs", "definitions", "anyOf", "oneOf", "allOf", "prefixItems"]);
+const HOLD_ONE_SCHEMA = new Set(["items", "additionalProperties", "not"]);
+
+/** The first reason why this cannot be a tool's input schema, naming its place. */
+export function schemaProblem(schema: unknown): string | undefined {
+  if (!isJsonObject(schema) || (schema.type ?? "object") !== "object")
+    return say`The schema must describe an object: begin with "type": "object".`;
+  const [first] = problems(schema, [], schema);
+  return first;
+}
+
+function* problems(schema: unknown, path: string[], root: JsonObject): Generator<string> {
+  if (typeof schema === "boolean") return;
+  if (path.length > MAX_DEPTH) return yield say`The schema is nested more than ${MAX_DEPTH} levels deep.`;
+  if (!isJsonObject(schema)) return yield say`${path.join(".")} must be an object.`;
+  for (const [keyword, value] of Object.entries(schema)) {
+    const here = [...path, keyword];
+    const rule = Object.hasOwn(KEYWORDS, keyword) ? KEYWORDS[keyword] : undefined;
+    if (rule && !rule.fits(value, root)) yield rule.problem(here.join("."));
+    else if (HOLD_SCHEMAS.has(keyword) || (keyword === "items" && Array.isArray(value)))
+      for (const [key, child] of Object.entries(value ?? {})) yield* problems(child, [...here, key], root);
+    else if (HOLD_ONE_SCHEMA.has(keyword)) yield* problems(value, here, root);
+  }
+}
+
+function each(keywords: string[], fits: (value: unknown) => boolean, problem: (at: string) => string) {
+  return Object.fromEntries(keywords.map((keyword) => [keyword, { fits, problem }]));
+}
+
+function isPattern(value: unknown): boolean {
+  try {
+    return typeof value === "string" && new RegExp(value) instanceof RegExp;
+  } catch {
+    return false;
+  }
+}
+
+function isReference(value: unknown, root: JsonObject): boolean {
+  if (typeof value !== "string" || !value.startsWith("#")) return false;
+  const step = (at: unknown, key: string) => (Object(at) as JsonObject)[key.replaceAll("~1", "/").replaceAll("~0", "~")];
+  return value.split("/").slice(1).reduce(step, root) !== undefined;
+}

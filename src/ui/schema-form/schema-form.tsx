@@ -1,0 +1,119 @@
+import type { JSX } from "@solidjs/web";
+import { createMemo, createSignal, For, Show, untrack } from "solid-js";
+import type { JsonObject, JsonSchema } from "../../agent/json.ts";
+import { isJsonObject, parseJson } from "../../worker/client.ts";
+import { t } from "../i18n/index.ts";
+import { Button } from "../kit/button.tsx";
+import { Field } from "../kit/field.tsx";
+import { FieldControl } from "./field-control.tsx";
+import { defaultsOf, type Drafts, draftsOf, type FormField, fieldsOf, valueOf } from "./form-fields.ts";
+import "./schema-form.css";
+
+interface SchemaFormProps {
+  schema: JsonSchema;
+  /** Read once. Without it, the form starts with the schema's defaults. */
+  initial?: unknown;
+  submitLabel: string;
+  busy?: boolean;
+  /** Gets plain data. Through the JSON view it may be any object, fitting the schema or not. */
+  onSubmit: (value: JsonObject) => void;
+  /** More buttons, after the one that submits. */
+  children?: JSX.Element;
+}
+
+/** A form for an object's schema, with raw JSON for whatever its controls cannot express. */
+export default function SchemaForm(props: SchemaFormProps) {
+  // An equal schema often arrives as a new object, which must not empty the form.
+  const schemaText = createMemo(() => JSON.stringify(props.schema));
+  return (
+    <Show when={schemaText()} keyed>
+      {(text) => <Form {...props} fields={fieldsOf(JSON.parse(text) as JsonSchema)} />}
+    </Show>
+  );
+}
+
+function Form(props: SchemaFormProps & { fields: FormField[] | undefined }) {
+  const fields = untrack(() => props.fields);
+  const start = untrack(() => props.initial) ?? defaultsOf(fields ?? []);
+  const startDrafts = fields && draftsOf(fields, start);
+  const [drafts, setDrafts] = createSignal<Drafts>(startDrafts ?? new Map());
+  const [json, setJson] = createSignal(startDrafts ? undefined : JSON.stringify(start, null, 2));
+  const [jsonError, setJsonError] = createSignal<string>();
+  const [tried, setTried] = createSignal(false);
+  const read = createMemo(() => valueOf(fields ?? [], drafts()));
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    const text = json();
+    const value = text === undefined ? read().value : parseJson(text);
+    setTried(true);
+    if (!isJsonObject(value)) setJsonError(t`This is not a JSON object.`);
+    else if (text !== undefined || read().problems.size === 0) props.onSubmit(value);
+  }
+
+  function switchView() {
+    const text = json();
+    if (text === undefined) {
+      // Text that is not JSON yet would be lost on the way.
+      if ([...read().problems.values()].includes("not-json")) setTried(true);
+      else setJson(JSON.stringify(read().value, null, 2));
+      return;
+    }
+    const next = fields && draftsOf(fields, parseJson(text));
+    if (!next) return void setJsonError(t`The form cannot hold this value. Go on in JSON.`);
+    setDrafts(next);
+    setJson(undefined);
+  }
+
+  function change(name: string, draft: string | undefined) {
+    setDrafts((previous) => {
+      const next = new Map(previous);
+      if (draft === undefined) next.delete(name);
+      else next.set(name, draft);
+      return next;
+    });
+  }
+
+  return (
+    <form class="schema-form stack" onSubmit={submit}>
+      <Show
+        when={json() === undefined}
+        fallback={
+          <Field label="JSON" error={jsonError()}>
+            <textarea
+              class="mono growing"
+              spellcheck="false"
+              value={json()}
+              onInput={(event) => {
+                setJson(event.currentTarget.value);
+                setJsonError(undefined);
+              }}
+            />
+          </Field>
+        }
+      >
+        <For each={fields}>
+          {(field) => (
+            <FieldControl
+              field={field}
+              draft={drafts().get(field.name)}
+              problem={tried() ? read().problems.get(field.name) : undefined}
+              onChange={(draft) => change(field.name, draft)}
+            />
+          )}
+        </For>
+      </Show>
+      <div class="row wrap">
+        <Button type="submit" variant="primary" busy={props.busy}>
+          {props.submitLabel}
+        </Button>
+        {props.children}
+        <Show when={fields}>
+          <Button small variant="ghost" class="schema-view" onClick={switchView}>
+            {json() === undefined ? t`Edit as JSON` : t`Edit as a form`}
+          </Button>
+        </Show>
+      </div>
+    </form>
+  );
+}

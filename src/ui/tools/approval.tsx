@@ -1,0 +1,92 @@
+import { createMemo, createSignal, lazy, Match, Show, Switch } from "solid-js";
+import { answer, toolKey, worker } from "../../worker/client.ts";
+import type { Pending, PendingKinds } from "../../worker/pending.ts";
+import { t } from "../i18n/index.ts";
+import { Boundary } from "../kit/boundary.tsx";
+import { Button } from "../kit/button.tsx";
+import { CodeBlock } from "../kit/code-block.tsx";
+import { Disclosure } from "../kit/disclosure.tsx";
+import { reportFailure } from "../kit/toast.ts";
+import "./waiting-card.css";
+
+const FileDiff = lazy(() => import("./file-diff.tsx"));
+const SchemaForm = lazy(() => import("../schema-form/schema-form.tsx"));
+
+export default function Approval(props: { pending: Pending<"approval"> }) {
+  const [step, setStep] = createSignal<"choosing" | "editing" | "explaining">("choosing");
+  const [reason, setReason] = createSignal("");
+  const request = () => props.pending.request;
+  const key = createMemo(() => toolKey({ name: request().toolName, server: request().server }));
+  const conversationId = createMemo(() => props.pending.conversationId);
+  const tool = createMemo(() => {
+    const id = conversationId();
+    return id === undefined ? undefined : worker.tools.describe(id, key());
+  });
+  const decide = (decision: PendingKinds["approval"]["answer"]) =>
+    void answer(props.pending, decision).catch(reportFailure);
+  const back = () => <Button variant="ghost" onClick={() => setStep("choosing")}>{t`Back`}</Button>;
+
+  return (
+    <div class="waiting-card stack" role="group" aria-label={t`${key()} waits for your approval`}>
+      <p class="waiting-question prewrap">{t`${key()} waits for your approval`}</p>
+      <Boundary inline>
+        <Show when={step() !== "editing" && request().change}>{(change) => <FileDiff change={change()} />}</Show>
+        <Show when={tool()?.script}>
+          {(script) => (
+            <Disclosure class="small" summary={t`The script that would run`} open>
+              <CodeBlock text={script()} language="javascript" wrap />
+            </Disclosure>
+          )}
+        </Show>
+      </Boundary>
+      <Switch>
+        <Match when={step() === "choosing"}>
+          <div class="row wrap">
+            <Button variant="primary" onClick={() => decide({ approved: true })}>{t`Allow`}</Button>
+            <Button onClick={() => decide({ approved: false })}>{t`Deny`}</Button>
+            <div class="waiting-more row wrap">
+              <Show when={request().canAlwaysAllow}>
+                <Button small variant="ghost" onClick={() => decide({ approved: true, always: true })}>
+                  {t`Always approve`}
+                </Button>
+              </Show>
+              <Button small variant="ghost" onClick={() => setStep("editing")}>{t`Edit arguments`}</Button>
+              <Button small variant="ghost" onClick={() => setStep("explaining")}>{t`Refuse with a reason`}</Button>
+            </div>
+          </div>
+        </Match>
+        <Match when={step() === "explaining"}>
+          <form
+            class="row"
+            onSubmit={(event) => {
+              event.preventDefault();
+              decide({ approved: false, reason: reason().trim() || undefined });
+            }}
+          >
+            <input
+              ref={(input) => requestAnimationFrame(() => input.focus())}
+              aria-label={t`Reason, for the model`}
+              placeholder={t`Reason, for the model`}
+              value={reason()}
+              onInput={(event) => setReason(event.currentTarget.value)}
+            />
+            <Button type="submit" variant="primary">{t`Deny`}</Button>
+            {back()}
+          </form>
+        </Match>
+        <Match when={step() === "editing"}>
+          <Boundary>
+            <SchemaForm
+              schema={tool()?.inputSchema ?? { additionalProperties: true }}
+              initial={request().input}
+              submitLabel={t`Allow`}
+              onSubmit={(input) => decide({ approved: true, input })}
+            >
+              {back()}
+            </SchemaForm>
+          </Boundary>
+        </Match>
+      </Switch>
+    </div>
+  );
+}

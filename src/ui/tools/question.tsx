@@ -1,0 +1,42 @@
+import { createSignal, For } from "solid-js";
+import { answer } from "../../worker/client.ts";
+import type { Pending } from "../../worker/pending.ts";
+import { t } from "../i18n/index.ts";
+import { Button } from "../kit/button.tsx";
+import { reportFailure } from "../kit/toast.ts";
+import "./waiting-card.css";
+
+export default function Question(props: { pending: Pending<"question"> }) {
+  const [text, setText] = createSignal("");
+  const reply = (value: string) => void answer(props.pending, value).catch(reportFailure);
+
+  return (
+    <div class="waiting-card stack" role="group" aria-label={t`A question from the model`}>
+      <p class="waiting-question prewrap">{props.pending.request.question}</p>
+      <div class="row wrap" hidden={props.pending.request.options.length === 0}>
+        <For each={props.pending.request.options}>
+          {(option) => (
+            <Button class="waiting-option" onClick={() => reply(option)}>
+              {option}
+            </Button>
+          )}
+        </For>
+      </div>
+      <form
+        class="row"
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (text().trim()) reply(text().trim());
+        }}
+      >
+        <input
+          aria-label={t`Your answer`}
+          placeholder={t`Your answer`}
+          autocomplete="off"
+          onInput={(event) => setText(event.currentTarget.value)}
+        />
+        <Button type="submit" variant="primary" disabled={!text().trim()}>{t`Answer`}</Button>
+      </form>
+    </div>
+  );
+}

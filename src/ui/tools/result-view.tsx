@@ -1,0 +1,45 @@
+import { createMemo, createSignal, For, Show } from "solid-js";
+import type { ToolResultPart } from "../../agent/message.ts";
+import { outputText } from "../../worker/client.ts";
+import { t } from "../i18n/index.ts";
+import { Button } from "../kit/button.tsx";
+import { CodeBlock } from "../kit/code-block.tsx";
+import { formatCount } from "../kit/format.ts";
+import { AttachmentView } from "./attachment-view.tsx";
+import { displayText } from "./result-parts.ts";
+import "./result-view.css";
+
+const ATTACHMENTS_PER_STEP = 20;
+
+export default function ResultView(props: { result: Pick<ToolResultPart, "output" | "isError" | "attachments" | "cappedAt"> }) {
+  const shown = createMemo(() => displayText(props.result.output));
+  const attachments = () => props.result.attachments ?? [];
+  const [limit, setLimit] = createSignal(ATTACHMENTS_PER_STEP);
+  const cut = createMemo(() => {
+    const { cappedAt, output } = props.result;
+    if (cappedAt === undefined) return undefined;
+    const { length } = outputText(output);
+    return length > cappedAt ? { cappedAt, length } : undefined;
+  });
+
+  return (
+    <div class={["result-view", { failed: props.result.isError }]}>
+      <Show when={shown().text} fallback={attachments().length === 0 && <p class="hint">{t`The result is empty.`}</p>}>
+        <CodeBlock text={shown().text} language={shown().language} wrap />
+      </Show>
+      <Show when={cut()}>
+        {(cut) => (
+          <p class="hint">
+            {t`The model got the first ${formatCount(cut().cappedAt)} of ${formatCount(cut().length)} characters. The whole result is kept.`}
+          </p>
+        )}
+      </Show>
+      <For each={attachments().slice(0, limit())}>{(attachment) => <AttachmentView attachment={attachment} />}</For>
+      <Show when={attachments().length > limit()}>
+        <Button small onClick={() => setLimit(limit() + ATTACHMENTS_PER_STEP)}>
+          {t`Show more attachments (${attachments().length - limit()})`}
+        </Button>
+      </Show>
+    </div>
+  );
+}

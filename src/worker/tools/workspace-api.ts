@@ -1,0 +1,43 @@
+import { FailureError } from "../../agent/failure.ts";
+import { say } from "../../agent/say.ts";
+import type { Host } from "../host.ts";
+
+export interface FileEntry {
+  path: string;
+  characters: number;
+}
+
+export function workspaceApi({ sessions }: Host) {
+  const workspaceOf = async (id: string) => (await sessions.get(id)).workspace;
+  return {
+    async listFiles(id: string): Promise<FileEntry[]> {
+      const entries = [...(await workspaceOf(id)).files()].map(([path, text]) => ({ path, characters: text.length }));
+      return entries.sort((one, other) => (one.path < other.path ? -1 : 1));
+    },
+
+    /** `undefined` when there is no such file. */
+    async readFile(id: string, path: string): Promise<string | undefined> {
+      return (await workspaceOf(id)).files().get(path);
+    },
+
+    /** Refuses a path that is taken, unless `overwrite` is set. Gives the path as stored. */
+    async writeFile(id: string, path: string, content: string | Blob, overwrite = false): Promise<string> {
+      const { readTextFile, writablePath } = await import("../../tools/workspace/workspace-rules.ts");
+      const text = typeof content === "string" ? content : await readTextFile(path, content);
+      const workspace = await workspaceOf(id);
+      const stored = writablePath(path, text, workspace.files());
+      if (!overwrite && workspace.files().has(stored))
+        throw new FailureError({
+          code: "file-exists",
+          message: say`The workspace already has a file called ${stored}.`,
+          remedy: say`Replace it, or use another name.`,
+        });
+      workspace.write(stored, text);
+      return stored;
+    },
+
+    async deleteFile(id: string, path: string): Promise<void> {
+      (await workspaceOf(id)).write(path, null);
+    },
+  };
+}
