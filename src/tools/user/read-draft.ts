@@ -43,7 +43,9 @@ function readSchema(text: string): { schema: JsonSchema } | { problem: string } 
   const schema: unknown = parse(text, errors, { allowTrailingComma: true });
   if (errors[0]) {
     const lines = text.slice(0, errors[0].offset).split("\n");
-    return { problem: say`This stops being JSON at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}.` };
+    return {
+      problem: say`This stops being JSON at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}.`,
+    };
   }
   const problem = schemaProblem(schema);
   return problem ? { problem } : { schema: { type: "object", ...(schema as JsonSchema) } };

@@ -18,7 +18,10 @@ const WRAPPERS = ["result", "tools", "functions"];
 
 /** Canned tools from an OpenAI `tools` array or an MCP tool list, or from a body that holds one. */
 export function readToolList(text: string): ToolList {
-  const list = WRAPPERS.reduce((value, key) => (isJsonObject(value) ? (value[key] ?? value) : value), readJson(text));
+  const list = WRAPPERS.reduce(
+    (value, key) => (isJsonObject(value) ? (value[key] ?? value) : value),
+    readJson(text),
+  );
   const tools = new Map<string, UserTool>();
   const skipped: ToolList["skipped"] = [];
   for (const [index, entry] of [list].flat().entries()) {
@@ -29,7 +32,9 @@ export function readToolList(text: string): ToolList {
     }
     const { name, description } = definition;
     const schema = SCHEMA_KEYS.map((key) => definition[key]).find(Boolean) ?? { properties: {} };
-    const reason = tools.has(name) ? say`The list has this name twice.` : (nameProblem(name) ?? schemaProblem(schema));
+    const reason = tools.has(name)
+      ? say`The list has this name twice.`
+      : (nameProblem(name) ?? schemaProblem(schema));
     if (reason) skipped.push({ label: name, reason });
     else
       tools.set(name, {
@@ -39,20 +44,26 @@ export function readToolList(text: string): ToolList {
         body: { kind: "canned", result: "OK" },
       });
   }
-  if (tools.size === 0 && skipped.every(({ label }) => label.startsWith("#"))) refuse(say`The text holds no tool definition.`);
+  if (tools.size === 0 && skipped.every(({ label }) => label.startsWith("#")))
+    refuse(say`The text holds no tool definition.`);
   return { tools: [...tools.values()], skipped };
 }
 
 /** Lists are often copied from source code or a log: single quotes, comments, `True`, `tools = […]`. */
 function readJson(pasted: string): unknown {
-  if (pasted.length > MAX_DEFINITION_CHARACTERS) refuse(say`The text is longer than ${MAX_DEFINITION_CHARACTERS} characters.`);
-  const text = pasted.trim().replace(/^(?:const |let )?["']?\w+["']? ?[:=]\s*(?=[[{])/, "").replace(/[;,]$/, "");
+  if (pasted.length > MAX_DEFINITION_CHARACTERS)
+    refuse(say`The text is longer than ${MAX_DEFINITION_CHARACTERS} characters.`);
+  const text = pasted
+    .trim()
+    .replace(/^(?:const |let )?["']?\w+["']? ?[:=]\s*(?=[[{])/, "")
+    .replace(/[;,]$/, "");
   const exact = parseJson(text);
   if (exact !== undefined) return exact;
   const repaired = repair(text);
   // The repair would also close a list that was cut off, and hide that tools are missing.
   const closers = (json: string) => json.split(/[\]}]/).length;
-  if (repaired === undefined || closers(repaired) > closers(text)) refuse(say`The text is not JSON, or its end is missing.`);
+  if (repaired === undefined || closers(repaired) > closers(text))
+    refuse(say`The text is not JSON, or its end is missing.`);
   return parseJson(repaired);
 }
 

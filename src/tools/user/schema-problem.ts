@@ -7,7 +7,10 @@ const MAX_DEPTH = 64;
 const isNumber = (value: unknown) => typeof value === "number";
 
 /** What each keyword's value must be. Unknown keywords are allowed, as JSON Schema says. */
-const KEYWORDS: Record<string, { fits(value: unknown, root: JsonObject): boolean; problem(at: string): string }> = {
+const KEYWORDS: Record<
+  string,
+  { fits(value: unknown, root: JsonObject): boolean; problem(at: string): string }
+> = {
   type: {
     fits: (value) => [value].flat().every((type) => TYPES.has(type)),
     problem: (at) => say`${at} must be object, array, string, number, integer, boolean or null.`,
@@ -20,10 +23,22 @@ const KEYWORDS: Record<string, { fits(value: unknown, root: JsonObject): boolean
   $ref: { fits: isReference, problem: (at) => say`${at} must point to a place in this schema.` },
   ...each(["enum", "anyOf", "oneOf", "allOf"], Array.isArray, (at) => say`${at} must be a list.`),
   ...each(["properties", "$defs", "definitions"], isJsonObject, (at) => say`${at} must be an object.`),
-  ...each(["minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"], isNumber, (at) => say`${at} must be a number.`),
+  ...each(
+    ["minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"],
+    isNumber,
+    (at) => say`${at} must be a number.`,
+  ),
 };
 
-const HOLD_SCHEMAS = new Set(["properties", "$defs", "definitions", "anyOf", "oneOf", "allOf", "prefixItems"]);
+const HOLD_SCHEMAS = new Set([
+  "properties",
+  "$defs",
+  "definitions",
+  "anyOf",
+  "oneOf",
+  "allOf",
+  "prefixItems",
+]);
 const HOLD_ONE_SCHEMA = new Set(["items", "additionalProperties", "not"]);
 
 /** The first reason why this cannot be a tool's input schema, naming its place. */
@@ -62,6 +77,7 @@ function isPattern(value: unknown): boolean {
 
 function isReference(value: unknown, root: JsonObject): boolean {
   if (typeof value !== "string" || !value.startsWith("#")) return false;
-  const step = (at: unknown, key: string) => (Object(at) as JsonObject)[key.replaceAll("~1", "/").replaceAll("~0", "~")];
+  const step = (at: unknown, key: string) =>
+    (Object(at) as JsonObject)[key.replaceAll("~1", "/").replaceAll("~0", "~")];
   return value.split("/").slice(1).reduce(step, root) !== undefined;
 }

@@ -58,7 +58,11 @@ export async function readTextFile(path: string, file: Blob): Promise<string> {
   const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
   const text = decode(bytes, marked ?? "utf-8") ?? (isPaired(bytes) ? decode(bytes, "gb18030") : undefined);
   if (text === undefined || text.includes("\0"))
-    refuse("not-text", say`${path} is not text in UTF-8, UTF-16 or GBK.`, say`The workspace holds text only. Save the file as UTF-8 and add it again.`);
+    refuse(
+      "not-text",
+      say`${path} is not text in UTF-8, UTF-16 or GBK.`,
+      say`The workspace holds text only. Save the file as UTF-8 and add it again.`,
+    );
   return text;
 }
 

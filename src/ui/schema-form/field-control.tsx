@@ -22,15 +22,18 @@ const LONG_TEXT = /code|content|diff|text|body|source|script|prompt|sql/i;
 
 export function FieldControl(props: ControlProps) {
   const label = () => (props.field.required ? props.field.label : t`${props.field.label} (optional)`);
-  const error = () => props.problem && (props.problem === "missing" ? t`Fill this in.` : t`This is not valid JSON.`);
+  const error = () =>
+    props.problem && (props.problem === "missing" ? t`Fill this in.` : t`This is not valid JSON.`);
   const limit = (keyword: string) => {
     const value = props.field.schema[keyword];
     return typeof value === "number" ? value : undefined;
   };
-  const change = (event: { currentTarget: { value: string } }) => props.onChange(event.currentTarget.value || undefined);
+  const change = (event: { currentTarget: { value: string } }) =>
+    props.onChange(event.currentTarget.value || undefined);
   // Read once: the controls keep their own text, and swapping one while it is typed in would lose the focus.
   const first = untrack(() => props.draft) ?? "";
-  const isLong = () => props.field.kind === "json" || first.includes("\n") || LONG_TEXT.test(props.field.name);
+  const isLong = () =>
+    props.field.kind === "json" || first.includes("\n") || LONG_TEXT.test(props.field.name);
 
   return (
     <Switch>
@@ -88,7 +91,8 @@ export function FieldControl(props: ControlProps) {
 }
 
 function Checkboxes(props: ControlProps & { label: string }) {
-  const chosen = () => ((parseJson(props.draft ?? "") ?? []) as unknown[]).map((value) => JSON.stringify(value));
+  const chosen = () =>
+    ((parseJson(props.draft ?? "") ?? []) as unknown[]).map((value) => JSON.stringify(value));
   function toggle(json: string, checked: boolean) {
     const next = checked ? [...chosen(), json] : chosen().filter((other) => other !== json);
     props.onChange(next.length > 0 ? `[${next.join(",")}]` : undefined);

@@ -31,7 +31,8 @@ export function fieldsOf(root: JsonSchema): FormField[] | undefined {
   const schema = resolve(root, root);
   const isComposed = ["anyOf", "oneOf", "allOf"].some((keyword) => keyword in schema);
   const properties = isJsonObject(schema.properties) ? Object.entries(schema.properties) : [];
-  if (properties.length === 0 && (isComposed || schema.additionalProperties || schema.patternProperties)) return undefined;
+  if (properties.length === 0 && (isComposed || schema.additionalProperties || schema.patternProperties))
+    return undefined;
   const required = listOf(schema.required);
   return properties.map(([name, property]) => {
     const resolved = resolve(property, root);
@@ -66,7 +67,10 @@ export function draftsOf(fields: FormField[], value: unknown): Drafts | undefine
 }
 
 /** A field without a draft is left out. */
-export function valueOf(fields: FormField[], drafts: Drafts): { value: JsonObject; problems: Map<string, FieldProblem> } {
+export function valueOf(
+  fields: FormField[],
+  drafts: Drafts,
+): { value: JsonObject; problems: Map<string, FieldProblem> } {
   const entries: [string, unknown][] = [];
   const problems = new Map<string, FieldProblem>();
   for (const { name, kind, required } of fields) {
@@ -117,7 +121,8 @@ function choicesOf(schema: JsonSchema): Choice[] {
     const json = JSON.stringify(value);
     return { json, label: [title, value].find((text) => typeof text === "string") ?? json };
   };
-  if (Array.isArray(schema.enum)) return schema.enum.map((value, index) => choice(value, listOf(schema.enumNames)[index]));
+  if (Array.isArray(schema.enum))
+    return schema.enum.map((value, index) => choice(value, listOf(schema.enumNames)[index]));
   const members = "const" in schema ? [schema] : listOf(schema.oneOf ?? schema.anyOf);
   const constants = members.filter(isJsonObject).filter((member) => "const" in member);
   if (constants.length < members.length) return [];
@@ -128,8 +133,11 @@ function choicesOf(schema: JsonSchema): Choice[] {
 function resolve(schema: unknown, root: JsonSchema, hops = 0): JsonSchema {
   if (!isJsonObject(schema) || hops > MAX_HOPS) return {};
   const { $ref, anyOf, oneOf, allOf, ...own } = schema;
-  const members = listOf(anyOf ?? oneOf ?? allOf).filter((member) => !isJsonObject(member) || member.type !== "null");
-  const target = typeof $ref === "string" ? follow($ref, root) : members.length === 1 ? members[0] : undefined;
+  const members = listOf(anyOf ?? oneOf ?? allOf).filter(
+    (member) => !isJsonObject(member) || member.type !== "null",
+  );
+  const target =
+    typeof $ref === "string" ? follow($ref, root) : members.length === 1 ? members[0] : undefined;
   if (target === undefined) return schema;
   // A shared definition's title names the type and not this property.
   const { title: _, ...shared } = resolve(target, root, hops + 1);
@@ -138,7 +146,8 @@ function resolve(schema: unknown, root: JsonSchema, hops = 0): JsonSchema {
 
 function follow(reference: string, root: JsonSchema): unknown {
   const [base, ...path] = reference.split("/");
-  const step = (at: unknown, key: string) => (isJsonObject(at) ? at[key.replaceAll("~1", "/").replaceAll("~0", "~")] : undefined);
+  const step = (at: unknown, key: string) =>
+    isJsonObject(at) ? at[key.replaceAll("~1", "/").replaceAll("~0", "~")] : undefined;
   return base === "#" ? path.reduce(step, root) : undefined;
 }
 

@@ -30,7 +30,9 @@ export default function Approval(props: { pending: Pending<"approval"> }) {
     <div class="waiting-card stack" role="group" aria-label={t`${key()} waits for your approval`}>
       <p class="waiting-question prewrap">{t`${key()} waits for your approval`}</p>
       <Boundary inline>
-        <Show when={step() !== "editing" && request().change}>{(change) => <FileDiff change={change()} />}</Show>
+        <Show when={step() !== "editing" && request().change}>
+          {(change) => <FileDiff change={change()} />}
+        </Show>
         <Show when={tool()?.script}>
           {(script) => (
             <Disclosure class="small" summary={t`The script that would run`} open>
@@ -51,7 +53,11 @@ export default function Approval(props: { pending: Pending<"approval"> }) {
                 </Button>
               </Show>
               <Button small variant="ghost" onClick={() => setStep("editing")}>{t`Edit arguments`}</Button>
-              <Button small variant="ghost" onClick={() => setStep("explaining")}>{t`Refuse with a reason`}</Button>
+              <Button
+                small
+                variant="ghost"
+                onClick={() => setStep("explaining")}
+              >{t`Refuse with a reason`}</Button>
             </div>
           </div>
         </Match>

@@ -60,19 +60,37 @@ function BinaryView(props: { attachment: BinaryAttachment }) {
           <p class="hint">{t`The browser cannot show this data.`}</p>
         </Match>
         <Match when={props.attachment.type === "image"}>
-          <img src={dataUrl(props.attachment)} alt={props.attachment.name ?? t`An image from the tool`} onError={() => setBroken(true)} />
+          <img
+            src={dataUrl(props.attachment)}
+            alt={props.attachment.name ?? t`An image from the tool`}
+            onError={() => setBroken(true)}
+          />
         </Match>
         <Match when={props.attachment.type === "audio"}>
-          <audio controls src={dataUrl(props.attachment)} aria-label={t`Audio from the tool`} onError={() => setBroken(true)} />
+          <audio
+            controls
+            src={dataUrl(props.attachment)}
+            aria-label={t`Audio from the tool`}
+            onError={() => setBroken(true)}
+          />
         </Match>
       </Switch>
       <figcaption class="row small muted">
         <span class="truncate">
-          {[props.attachment.name, props.attachment.mediaType, formatBytes(Math.floor(props.attachment.data.length * 0.75))]
+          {[
+            props.attachment.name,
+            props.attachment.mediaType,
+            formatBytes(Math.floor(props.attachment.data.length * 0.75)),
+          ]
             .filter(Boolean)
             .join(" · ")}
         </span>
-        <Button small variant="ghost" icon={Download} onClick={() => void save().catch(reportFailure)}>{t`Download`}</Button>
+        <Button
+          small
+          variant="ghost"
+          icon={Download}
+          onClick={() => void save().catch(reportFailure)}
+        >{t`Download`}</Button>
       </figcaption>
     </figure>
   );

@@ -16,13 +16,15 @@ export function diffRows(before: string, after: string): DiffRow[] {
   return patch.hunks.flatMap((hunk, index) => {
     let { oldStart, newStart } = hunk;
     // A backslash starts the note about a missing final newline.
-    const rows = hunk.lines.filter((marked) => !marked.startsWith("\\")).map((marked): DiffRow => {
-      const text = marked.slice(1);
-      if (marked.startsWith("+")) return { kind: "added", line: newStart++, text };
-      if (marked.startsWith("-")) return { kind: "removed", line: oldStart++, text };
-      oldStart++;
-      return { kind: "same", line: newStart++, text };
-    });
+    const rows = hunk.lines
+      .filter((marked) => !marked.startsWith("\\"))
+      .map((marked): DiffRow => {
+        const text = marked.slice(1);
+        if (marked.startsWith("+")) return { kind: "added", line: newStart++, text };
+        if (marked.startsWith("-")) return { kind: "removed", line: oldStart++, text };
+        oldStart++;
+        return { kind: "same", line: newStart++, text };
+      });
     return index === 0 ? rows : [{ kind: "gap", text: "" }, ...rows];
   });
 }

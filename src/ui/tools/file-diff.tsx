@@ -21,7 +21,12 @@ export default function FileDiff(props: { change: NonNullable<ApprovalRequest["c
         <Badge tone="success">+{count("added")}</Badge>
         <Badge tone="danger">−{count("removed")}</Badge>
       </div>
-      <div class="file-diff-rows mono" role="group" aria-label={t`Changes to ${props.change.path}`} tabindex="0">
+      <div
+        class="file-diff-rows mono"
+        role="group"
+        aria-label={t`Changes to ${props.change.path}`}
+        tabindex="0"
+      >
         <For each={rows().slice(0, limit())} fallback={<p class="hint">{t`No line changes.`}</p>}>
           {(row) => (
             <div data-kind={row.kind}>

@@ -11,7 +11,10 @@ export function displayText(output: unknown): { text: string; language?: "json" 
   const value = parseJson(text);
   if (value === undefined) return { text };
   // Parsing rounds a long id, and would show digits that the tool never sent.
-  return { text: /\d{16}/.test(text) && typeof output === "string" ? text : JSON.stringify(value, null, 2), language: "json" };
+  return {
+    text: /\d{16}/.test(text) && typeof output === "string" ? text : JSON.stringify(value, null, 2),
+    language: "json",
+  };
 }
 
 /** Only a web address may become a link: `javascript:` and `data:` would run in this page's name. */

@@ -11,7 +11,9 @@ import "./result-view.css";
 
 const ATTACHMENTS_PER_STEP = 20;
 
-export default function ResultView(props: { result: Pick<ToolResultPart, "output" | "isError" | "attachments" | "cappedAt"> }) {
+export default function ResultView(props: {
+  result: Pick<ToolResultPart, "output" | "isError" | "attachments" | "cappedAt">;
+}) {
   const shown = createMemo(() => displayText(props.result.output));
   const attachments = () => props.result.attachments ?? [];
   const [limit, setLimit] = createSignal(ATTACHMENTS_PER_STEP);
@@ -24,7 +26,10 @@ export default function ResultView(props: { result: Pick<ToolResultPart, "output
 
   return (
     <div class={["result-view", { failed: props.result.isError }]}>
-      <Show when={shown().text} fallback={attachments().length === 0 && <p class="hint">{t`The result is empty.`}</p>}>
+      <Show
+        when={shown().text}
+        fallback={attachments().length === 0 && <p class="hint">{t`The result is empty.`}</p>}
+      >
         <CodeBlock text={shown().text} language={shown().language} wrap />
       </Show>
       <Show when={cut()}>
@@ -34,7 +39,9 @@ export default function ResultView(props: { result: Pick<ToolResultPart, "output
           </p>
         )}
       </Show>
-      <For each={attachments().slice(0, limit())}>{(attachment) => <AttachmentView attachment={attachment} />}</For>
+      <For each={attachments().slice(0, limit())}>
+        {(attachment) => <AttachmentView attachment={attachment} />}
+      </For>
       <Show when={attachments().length > limit()}>
         <Button small onClick={() => setLimit(limit() + ATTACHMENTS_PER_STEP)}>
           {t`Show more attachments (${attachments().length - limit()})`}

@@ -27,7 +27,13 @@ function servicesFor(host: Host, { conversationId, workspace }: ToolScope): Tool
   return {
     files: () => workspace.files(),
     writeFile: (path, text) => workspace.write(path, text),
-    askUser: (question, { toolCallId, signal }) => host.ask("question", question, { conversationId, toolCallId, signal }),
+    askUser: (question, { toolCallId, signal }) =>
+      // A call by hand has no card in the conversation for its question to appear on.
+      host.ask("question", question, {
+        toolCallId,
+        signal,
+        ...(!toolCallId.startsWith("hand-") && { conversationId }),
+      }),
     runScript,
     searchLines,
   };
@@ -60,7 +66,9 @@ function fromUser(userTool: UserTool): AvailableTool {
     tool: {
       ...definitionOf(userTool),
       execute: async (input, { signal }) =>
-        body.kind === "canned" ? body.result : scriptResult(await runScript({ source: body.source, input }, signal)),
+        body.kind === "canned"
+          ? body.result
+          : scriptResult(await runScript({ source: body.source, input }, signal)),
     },
     source: "user",
     onByDefault: true,

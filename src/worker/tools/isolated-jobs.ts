@@ -6,7 +6,10 @@ const SEARCH_LIMIT_MS = 3000;
 
 export const runScript: ToolServices["runScript"] = async (job, signal) => {
   const thread = new Worker(new URL("./sandbox.worker.ts", import.meta.url), { type: "module" });
-  const outcome = await runOneJob<ScriptOutcome>(thread, job, { limitMs: SCRIPT_LIMITS.seconds * 1000, signal });
+  const outcome = await runOneJob<ScriptOutcome>(thread, job, {
+    limitMs: SCRIPT_LIMITS.seconds * 1000,
+    signal,
+  });
   return outcome ?? { kind: "out-of-time", printed: "" };
 };
 

@@ -10,7 +10,9 @@ export function serveOneJob<Job, Result>(load: () => Promise<(job: Job) => Resul
     post({ result: run(job) });
   }
   addEventListener("message", ({ data }: MessageEvent<Job>) => {
-    serve(data).catch((thrown: unknown) => post({ error: thrown instanceof Error ? thrown.message : String(thrown) }));
+    serve(data).catch((thrown: unknown) =>
+      post({ error: thrown instanceof Error ? thrown.message : String(thrown) }),
+    );
   });
 }
 
@@ -26,7 +28,9 @@ export async function runOneJob<Result>(
     return await new Promise((resolve, reject) => {
       signal.throwIfAborted();
       signal.addEventListener("abort", () => reject(signal.reason), { signal: over.signal });
-      thread.addEventListener("error", () => reject(new Error("The tool's worker could not be started. Its code may not have loaded.")));
+      thread.addEventListener("error", () =>
+        reject(new Error("The tool's worker could not be started. Its code may not have loaded.")),
+      );
       thread.addEventListener("message", ({ data }: MessageEvent<ThreadMessage<Result>>) => {
         if ("started" in data) watchdog = setTimeout(() => resolve(undefined), limitMs);
         else if ("result" in data) resolve(data.result);

@@ -1,19 +1,25 @@
 import type { UserTool } from "../../agent/settings.ts";
 import { say } from "../../agent/say.ts";
+import { toolKey } from "../../agent/tool.ts";
 import { type DraftProblems, readDraft, type ToolDraft } from "../../tools/user/read-draft.ts";
 import type { Host } from "../host.ts";
 import { userGrantKey } from "./available-tools.ts";
 import { runScript } from "./isolated-jobs.ts";
 
-/** `formerName` is the tool that the draft replaces. */
 export async function checkDraft(
   host: Host,
   id: string,
   draft: ToolDraft,
-  formerName: string | undefined,
+  formerKey: string | undefined,
 ): Promise<{ tool?: UserTool; problems: DraftProblems }> {
-  const names = (await host.sessions.get(id)).conversation.settings.userTools.map(({ name }) => name);
-  const { tool, problems } = readDraft(draft, names.filter((name) => name !== formerName));
+  const { userTools } = (await host.sessions.get(id)).conversation.settings;
+  // A tool that stands in for a captured server's keeps that server.
+  const server = userTools.find((other) => toolKey(other) === formerKey)?.server;
+  const rivals = userTools.filter((other) => other.server === server && toolKey(other) !== formerKey);
+  const { tool, problems } = readDraft(
+    draft,
+    rivals.map(({ name }) => name),
+  );
   const script = draft.body.kind === "script" ? await syntaxProblem(draft.body.source) : undefined;
   return { tool: script ? undefined : tool, problems: { ...problems, script } };
 }
@@ -23,24 +29,28 @@ export async function saveDraft(
   host: Host,
   id: string,
   draft: ToolDraft,
-  formerName: string | undefined,
+  formerKey: string | undefined,
 ): Promise<DraftProblems | undefined> {
-  const { tool, problems } = await checkDraft(host, id, draft, formerName);
-  if (!tool) return problems;
+  const { tool: written, problems } = await checkDraft(host, id, draft, formerKey);
+  if (!written) return problems;
   const session = await host.sessions.get(id);
-  const former = session.conversation.settings.userTools.find(({ name }) => name === formerName);
+  const former = session.conversation.settings.userTools.find((other) => toolKey(other) === formerKey);
+  const tool = { ...former, ...written };
 
   // Writing a script is the user's yes. Editing one that still asks, such as an imported one, is not.
   const { approvals } = host.profile;
   const isTrusted = former?.body.kind !== "script" || (await approvals.get(userGrantKey(former))) === "allow";
   if (tool.body.kind === "script" && isTrusted) await approvals.put(userGrantKey(tool), "allow");
 
+  const conversations = await host.feature("conversations");
   const { userTools, tools } = session.conversation.settings;
   // The editor's description is the one that counts, so an override of it is dropped.
-  const { [formerName ?? tool.name]: setting, ...others } = tools;
-  session.changeSettings({
-    userTools: former ? userTools.map((other) => (other.name === formerName ? { ...other, ...tool } : other)) : [...userTools, tool],
-    tools: { ...others, [tool.name]: { enabled: former ? setting?.enabled : true } },
+  const { [formerKey ?? toolKey(tool)]: setting, ...others } = tools;
+  await conversations.api.changeSettings(id, {
+    userTools: former
+      ? userTools.map((other) => (toolKey(other) === formerKey ? tool : other))
+      : [...userTools, tool],
+    tools: { ...others, [toolKey(tool)]: { enabled: !former || (setting?.enabled ?? true) } },
   });
   return undefined;
 }

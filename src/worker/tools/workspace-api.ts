@@ -1,17 +1,16 @@
 import { FailureError } from "../../agent/failure.ts";
 import { say } from "../../agent/say.ts";
 import type { Host } from "../host.ts";
-
-export interface FileEntry {
-  path: string;
-  characters: number;
-}
+import type { FileEntry } from "./view.ts";
 
 export function workspaceApi({ sessions }: Host) {
   const workspaceOf = async (id: string) => (await sessions.get(id)).workspace;
   return {
     async listFiles(id: string): Promise<FileEntry[]> {
-      const entries = [...(await workspaceOf(id)).files()].map(([path, text]) => ({ path, characters: text.length }));
+      const entries = [...(await workspaceOf(id)).files()].map(([path, text]) => ({
+        path,
+        characters: text.length,
+      }));
       return entries.sort((one, other) => (one.path < other.path ? -1 : 1));
     },
 
