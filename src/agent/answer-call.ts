@@ -20,34 +20,70 @@ export interface Answer {
 }
 
 /** Takes one call through the hooks, its approval and its tool, and adds its result to the history. */
-export async function answerCall(run: Run, plan: TurnPlan, messageId: string, call: ToolCallPart): Promise<Answer> {
+export async function answerCall(
+  run: Run,
+  plan: TurnPlan,
+  messageId: string,
+  call: ToolCallPart,
+): Promise<Answer> {
   const { toolCallId, toolName } = call;
   const { iteration } = run;
 
-  const decline = (outcome: CallOutcome, output: string, notice: Notice, timing?: ToolResultPart["timing"]): Answer => {
-    const result: ToolResultPart = { type: "tool-result", toolCallId, toolName, output, isError: true, outcome, ...(timing && { timing }) };
+  const decline = (
+    outcome: CallOutcome,
+    output: string,
+    notice: Notice,
+    timing?: ToolResultPart["timing"],
+  ): Answer => {
+    const result: ToolResultPart = {
+      type: "tool-result",
+      toolCallId,
+      toolName,
+      output,
+      isError: true,
+      outcome,
+      ...(timing && { timing }),
+    };
     run.notify(notice);
     run.add(createMessage("tool", [result]));
     return { call, result, mistake: outcome === "refused", completesRun: false };
   };
-  const refuse = (reason: string) => decline("refused", reason, { code: "call-refused", message: say`The call to ${toolName} was refused: ${reason}` });
+  const refuse = (reason: string) =>
+    decline("refused", reason, {
+      code: "call-refused",
+      message: say`The call to ${toolName} was refused: ${reason}`,
+    });
 
   const tool = findTool(plan.tools, call);
   if (call.mistake) return refuse(call.mistake.message);
   if (!tool) return refuse(`There is no tool named "${toolName}".`);
 
-  const before = await run.callHooks("beforeTool", { tool, toolCall: call, input: call.input }, ({ input }) => (input === undefined ? {} : { input }));
+  const before = await run.callHooks(
+    "beforeTool",
+    { tool, toolCall: call, input: call.input },
+    ({ input }) => (input === undefined ? {} : { input }),
+  );
   run.signal.throwIfAborted();
   if (before.skip) {
-    return decline("skipped", before.reason ?? "The call was skipped.", { code: "call-skipped", message: say`A hook skipped the call to ${toolName}.` });
+    return decline("skipped", before.reason ?? "The call was skipped.", {
+      code: "call-skipped",
+      message: say`A hook skipped the call to ${toolName}.`,
+    });
   }
 
   const askedAt = Date.now();
-  const approval = await run.wait(run.options.approve?.({ tool, toolCall: call, input: before.input ?? call.input, iteration }));
+  const approval = await run.wait(
+    run.options.approve?.({ tool, toolCall: call, input: before.input ?? call.input, iteration }),
+  );
   if (approval && !approval.approved) {
     const output = `The user denied this call.${approval.reason ? ` Reason: ${approval.reason}` : ""}`;
     const timing = { askedAt, startedAt: Date.now(), endedAt: Date.now() };
-    return decline("denied", output, { code: "call-denied", message: say`The call to ${toolName} was denied.` }, timing);
+    return decline(
+      "denied",
+      output,
+      { code: "call-denied", message: say`The call to ${toolName} was denied.` },
+      timing,
+    );
   }
 
   const input = approval?.input ?? before.input ?? call.input;
@@ -67,7 +103,11 @@ interface ApprovedCall {
   askedAt: number | undefined;
 }
 
-async function execute(run: Run, plan: TurnPlan, { tool, call, input, messageId, edited, askedAt }: ApprovedCall): Promise<Answer> {
+async function execute(
+  run: Run,
+  plan: TurnPlan,
+  { tool, call, input, messageId, edited, askedAt }: ApprovedCall,
+): Promise<Answer> {
   const { toolCallId, toolName, server } = call;
   const { iteration } = run;
   run.emit({ type: "tool-started", iteration, toolCall: call });
@@ -92,10 +132,23 @@ async function execute(run: Run, plan: TurnPlan, { tool, call, input, messageId,
   };
 
   try {
-    const times = { startedAt: new Date(startedAt), endedAt: new Date(endedAt), durationMs: endedAt - startedAt };
-    const context = { tool, toolCall: call, input, result: { output: result.output, isError: result.isError }, ...times };
-    const after = await run.callHooks("afterTool", context, (control) => (control.result ? { result: control.result } : {}));
-    if (after.result) Object.assign(result, { output: asJson(after.result.output), isError: after.result.isError ?? false });
+    const times = {
+      startedAt: new Date(startedAt),
+      endedAt: new Date(endedAt),
+      durationMs: endedAt - startedAt,
+    };
+    const context = {
+      tool,
+      toolCall: call,
+      input,
+      result: { output: result.output, isError: result.isError },
+      ...times,
+    };
+    const after = await run.callHooks("afterTool", context, (control) =>
+      control.result ? { result: control.result } : {},
+    );
+    if (after.result)
+      Object.assign(result, { output: asJson(after.result.output), isError: after.result.isError ?? false });
   } catch (thrown) {
     // The hook may be there to redact, so the output is withheld. That the tool ran must still be known.
     Object.assign(result, { output: "The tool ran, but its result was withheld.", isError: true });
@@ -104,20 +157,37 @@ async function execute(run: Run, plan: TurnPlan, { tool, call, input, messageId,
     const cappedAt = capFor(outputText(result.output), plan);
     if (cappedAt !== undefined) result.cappedAt = cappedAt;
     const message = run.link(createMessage("tool", [result]));
-    run.toolCalls.push({ name: toolName, ...(server !== undefined && { server }), input, output: result.output, isError: result.isError });
+    run.toolCalls.push({
+      name: toolName,
+      ...(server !== undefined && { server }),
+      input,
+      output: result.output,
+      isError: result.isError,
+    });
     run.emit({ type: "tool-finished", iteration, toolCall: call, message });
     run.append(message);
     if (cappedAt !== undefined) {
-      run.notify({ code: "result-capped", message: say`The model gets only the first ${cappedAt} characters of the result of ${toolName}.` });
+      run.notify({
+        code: "result-capped",
+        message: say`The model gets only the first ${cappedAt} characters of the result of ${toolName}.`,
+      });
     }
   }
-  return { call, result, mistake: broke && result.isError, completesRun: tool.lifecycle?.completesRun === true && !result.isError };
+  return {
+    call,
+    result,
+    mistake: broke && result.isError,
+    completesRun: tool.lifecycle?.completesRun === true && !result.isError,
+  };
 }
 
 /** The user's limit, or else the lesser of the default and a quarter of the context. */
 function capFor(text: string, plan: TurnPlan): number | undefined {
   const context = contextLimitOf(plan);
-  const quarter = context === undefined ? Infinity : Math.floor((context / 4) * (text.length / Math.max(1, estimateTokens(text))));
+  const quarter =
+    context === undefined
+      ? Infinity
+      : Math.floor((context / 4) * (text.length / Math.max(1, estimateTokens(text))));
   const limit = plan.settings.resultLimit ?? Math.min(DEFAULT_RESULT_LIMIT, quarter);
   return text.length > limit ? limit : undefined;
 }

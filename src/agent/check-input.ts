@@ -6,7 +6,17 @@ import type { ToolDefinition } from "./tool.ts";
 const MOST_PROBLEMS = 5;
 
 /** Their errors only say that something inside them failed, and that is reported too. */
-const WRAPPERS = new Set(["properties", "patternProperties", "items", "prefixItems", "additionalItems", "$ref", "allOf", "if", "false"]);
+const WRAPPERS = new Set([
+  "properties",
+  "patternProperties",
+  "items",
+  "prefixItems",
+  "additionalItems",
+  "$ref",
+  "allOf",
+  "if",
+  "false",
+]);
 
 const validators = new WeakMap<JsonSchema, Validator>();
 
@@ -25,7 +35,8 @@ export function checkInput(tool: ToolDefinition, input: unknown): Mistake | unde
 function errorsOf(schema: JsonSchema, input: unknown): OutputUnit[] {
   try {
     // The validator writes to its schema, and a shortened run would report only the first problem.
-    const validator = validators.get(schema) ?? new Validator(structuredClone(schema), draftOf(schema), false);
+    const validator =
+      validators.get(schema) ?? new Validator(structuredClone(schema), draftOf(schema), false);
     validators.set(schema, validator);
     return validator.validate(withoutPrototypes(input)).errors;
   } catch {
@@ -41,7 +52,9 @@ function draftOf(schema: JsonSchema): "4" | "2020-12" {
 function withoutPrototypes(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutPrototypes);
   if (!isJsonObject(value)) return value ?? null;
-  const entries = Object.entries(value).flatMap(([key, item]) => (item === undefined ? [] : [[key, withoutPrototypes(item)] as const]));
+  const entries = Object.entries(value).flatMap(([key, item]) =>
+    item === undefined ? [] : [[key, withoutPrototypes(item)] as const],
+  );
   return Object.setPrototypeOf(Object.fromEntries(entries), null);
 }
 
@@ -50,7 +63,8 @@ function leafErrors(errors: OutputUnit[]): OutputUnit[] {
   // The validator counts a known property that failed as an additional one as well.
   const known = new Set(errors.filter((error) => error.keyword === "properties").map(propertyPath));
   const leaves = errors.filter((error) => {
-    if (choices.some((choice) => error.keywordLocation.startsWith(`${choice.keywordLocation}/`))) return false;
+    if (choices.some((choice) => error.keywordLocation.startsWith(`${choice.keywordLocation}/`)))
+      return false;
     if (error.keyword === "additionalProperties") return !known.has(propertyPath(error));
     return !WRAPPERS.has(error.keyword);
   });
@@ -70,7 +84,11 @@ function propertyPath(error: OutputUnit): string {
 }
 
 function describe(error: OutputUnit): Mistake {
-  const mistake = (kind: MistakeKind, parameter: string, message: string) => ({ kind, message, ...(parameter && { parameter }) });
+  const mistake = (kind: MistakeKind, parameter: string, message: string) => ({
+    kind,
+    message,
+    ...(parameter && { parameter }),
+  });
   if (error.keyword === "required") {
     const name = propertyPath(error);
     return mistake("missing-parameter", name, `The required parameter "${name}" is missing.`);
@@ -83,11 +101,18 @@ function describe(error: OutputUnit): Mistake {
   const subject = name ? `The parameter "${name}"` : "The set of arguments";
   if (error.keyword === "type") {
     const [, actual, expected] = /type "(\w+)" is invalid\. Expected (.*)\.$/.exec(error.error) ?? [];
-    if (expected) return mistake("wrong-type", name, `${subject} must be of type ${expected.replaceAll('", "', " or ").replaceAll('"', "")}, not ${actual}.`);
+    if (expected)
+      return mistake(
+        "wrong-type",
+        name,
+        `${subject} must be of type ${expected.replaceAll('", "', " or ").replaceAll('"', "")}, not ${actual}.`,
+      );
   }
   const reason =
     error.keyword === "anyOf" || error.keyword === "oneOf"
       ? "it must fit one of the forms in its schema."
-      : error.error.replace(/^Instance does not match any of/, "it must be one of").replace(/^Instance/, "it");
+      : error.error
+          .replace(/^Instance does not match any of/, "it must be one of")
+          .replace(/^Instance/, "it");
   return mistake("invalid-value", name, `${subject} is not valid: ${reason}`);
 }

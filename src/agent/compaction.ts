@@ -20,7 +20,9 @@ export function modelView(history: readonly Message[], cut = latestCut(history))
   if (!cut) return history;
   const shortenBefore = history.findIndex((message) => message.id === cut.shortenBeforeId);
   const view = history.map((message, index) =>
-    index < shortenBefore && message.role === "tool" ? { ...message, content: message.content.map(shortened) } : message,
+    index < shortenBefore && message.role === "tool"
+      ? { ...message, content: message.content.map(shortened) }
+      : message,
   );
   const keepFrom = view.findIndex((message) => message.id === cut.keepFromId);
   const first = view[keepFrom];
@@ -28,14 +30,23 @@ export function modelView(history: readonly Message[], cut = latestCut(history))
 
   // The first task stays, and so does the one that the kept turns are working on.
   const requests = view.slice(0, keepFrom).filter(isRequest);
-  const tasks = [...new Set([requests[0], isRequest(first) ? undefined : requests.at(-1)])].filter((task) => task !== undefined);
+  const tasks = [...new Set([requests[0], isRequest(first) ? undefined : requests.at(-1)])].filter(
+    (task) => task !== undefined,
+  );
   const text = `${keepFrom - tasks.length} earlier messages were left out here to fit the context window.`;
-  const gap: Message = { id: `gap-${first.id}`, role: "user", content: [{ type: "note", kind: "context", text }], createdAt: first.createdAt };
+  const gap: Message = {
+    id: `gap-${first.id}`,
+    role: "user",
+    content: [{ type: "note", kind: "context", text }],
+    createdAt: first.createdAt,
+  };
   return [...tasks, gap, ...view.slice(keepFrom)];
 }
 
 function shortened(part: Part): Part {
-  return part.type === "tool-result" ? { ...part, cappedAt: Math.min(part.cappedAt ?? Infinity, SHORTENED_RESULT_LENGTH) } : part;
+  return part.type === "tool-result"
+    ? { ...part, cappedAt: Math.min(part.cappedAt ?? Infinity, SHORTENED_RESULT_LENGTH) }
+    : part;
 }
 
 function isRequest(message: Message): boolean {
@@ -45,7 +56,8 @@ function isRequest(message: Message): boolean {
 /** Our estimate of a request, moved by how far off it was for this model's previous one. */
 export function predictTokens(history: readonly Message[], model: ModelIdentity, estimate: number): number {
   const turn = history.findLast((message) => message.turn?.usage && message.turn.estimate)?.turn;
-  if (!turn?.usage || !turn.estimate || turn.model.id !== model.id || turn.model.source !== model.source) return estimate;
+  if (!turn?.usage || !turn.estimate || turn.model.id !== model.id || turn.model.source !== model.source)
+    return estimate;
   // A server that truncates the prompt reports too little, which must not put compaction off.
   return Math.max(estimate + turn.usage.inputTokens - turn.estimate.inputTokens, Math.round(estimate * 0.7));
 }
@@ -68,13 +80,19 @@ export function compact(
     history.findIndex(isRequest) + 1,
     history.findIndex((message) => message.id === previous?.keepFromId),
   );
-  const starts = history.slice(from + 1).filter((message) => message.role === "assistant" || isRequest(message));
+  const starts = history
+    .slice(from + 1)
+    .filter((message) => message.role === "assistant" || isRequest(message));
   const shortenBeforeId = (starts.at(-1) ?? history[from])?.id;
   const scale = tokens / Math.max(1, measure(modelView(history)));
 
   const attempt = (keepFromId: string | undefined): Compaction => {
     const cut = { shortenBeforeId, ...(keepFromId !== undefined && { keepFromId }) };
-    return { ...cut, tokensBefore: tokens, tokensAfter: Math.round(measure(modelView(history, cut)) * scale) };
+    return {
+      ...cut,
+      tokensBefore: tokens,
+      tokensAfter: Math.round(measure(modelView(history, cut)) * scale),
+    };
   };
 
   const choices = [previous?.keepFromId, ...starts.map((message) => message.id)];

@@ -17,19 +17,29 @@ export interface Execution extends Pick<ToolResultPart, "output" | "isError" | "
  * Runs a tool within its time limit. It rejects only when the signal aborts and the tool gives
  * nothing back at once, so a tool that ignores its signal holds nobody up.
  */
-export async function executeTool(tool: Tool, input: unknown, context: Omit<ToolContext, "abortSignal">): Promise<Execution> {
+export async function executeTool(
+  tool: Tool,
+  input: unknown,
+  context: Omit<ToolContext, "abortSignal">,
+): Promise<Execution> {
   const { controller, release } = childController(context.signal);
   const { signal } = controller;
   const limit = tool.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   const timeout = new Error(`${tool.name} timed out after ${limit} ms.`);
-  const timer = limit > 0 && limit <= LONGEST_TIMER_MS ? setTimeout(() => controller.abort(timeout), limit) : undefined;
+  const timer =
+    limit > 0 && limit <= LONGEST_TIMER_MS ? setTimeout(() => controller.abort(timeout), limit) : undefined;
   let running = true;
 
   try {
     const emitUpdate: ToolContext["emitUpdate"] = (update) => {
       if (running) context.emitUpdate(update);
     };
-    const work = tool.execute(structuredClone(input), { ...context, signal, abortSignal: signal, emitUpdate });
+    const work = tool.execute(structuredClone(input), {
+      ...context,
+      signal,
+      abortSignal: signal,
+      emitUpdate,
+    });
     const value = await untilAborted(work, signal);
     if (signal.reason === timeout) throw timeout;
     const { output, isError, attachments } = value instanceof ToolOutput ? value : new ToolOutput(value);
@@ -38,7 +48,11 @@ export async function executeTool(tool: Tool, input: unknown, context: Omit<Tool
     context.signal.throwIfAborted();
     const cause = signal.reason === timeout ? timeout : thrown;
     const command = cause instanceof FailureError ? cause.failure.command : undefined;
-    return { output: [describeThrown(cause), command].filter(Boolean).join("\n"), isError: true, broke: true };
+    return {
+      output: [describeThrown(cause), command].filter(Boolean).join("\n"),
+      isError: true,
+      broke: true,
+    };
   } finally {
     running = false;
     clearTimeout(timer);
@@ -49,6 +63,8 @@ export async function executeTool(tool: Tool, input: unknown, context: Omit<Tool
 /** A history has to survive JSON, and must not change when the tool later changes its own object. */
 export function asJson(value: unknown): unknown {
   if (typeof value === "string") return value;
-  const text = JSON.stringify(value, (_, item: unknown) => (typeof item === "bigint" ? item.toString() : item)) as string | undefined;
+  const text = JSON.stringify(value, (_, item: unknown) =>
+    typeof item === "bigint" ? item.toString() : item,
+  ) as string | undefined;
   return text === undefined ? "" : JSON.parse(text);
 }

@@ -24,7 +24,9 @@ export async function runAgent(options: RunOptions): Promise<RunResult> {
     return await finish(run, "completed");
   } catch (thrown) {
     for (const call of unansweredCalls(run.history)) run.add(createResult(call, "cancelled"));
-    return run.signal.aborted ? finish(run, "aborted", abortFailure(run.signal.reason)) : finish(run, "failed", toFailure(thrown));
+    return run.signal.aborted
+      ? finish(run, "aborted", abortFailure(run.signal.reason))
+      : finish(run, "failed", toFailure(thrown));
   }
 }
 
@@ -59,7 +61,10 @@ async function loop(run: Run): Promise<void> {
   }
 }
 
-async function prepareTurn(run: Run, notes: NotePart[]): Promise<{ plan: TurnPlan; history: readonly Message[] }> {
+async function prepareTurn(
+  run: Run,
+  notes: NotePart[],
+): Promise<{ plan: TurnPlan; history: readonly Message[] }> {
   const planned = await run.wait(run.options.planTurn());
   const { maxIterations = DEFAULT_MAX_ITERATIONS, systemPrompt, sampling, toolChoice } = planned.settings;
   if (run.iteration >= maxIterations) {
@@ -72,7 +77,9 @@ async function prepareTurn(run: Run, notes: NotePart[]): Promise<{ plan: TurnPla
   run.addNotes(notes);
 
   const original = { systemPrompt, messages: [...run.history], tools: planned.tools, options: sampling };
-  const control = await run.callHooks("beforeModel", { request: original }, (changes) => ({ request: { ...original, ...changes } }));
+  const control = await run.callHooks("beforeModel", { request: original }, (changes) => ({
+    request: { ...original, ...changes },
+  }));
   run.signal.throwIfAborted();
   run.iteration++;
 
@@ -83,7 +90,10 @@ async function prepareTurn(run: Run, notes: NotePart[]): Promise<{ plan: TurnPla
     // Forcing a call holds for the first request only, or the model could never answer.
     toolChoice: run.iteration === 1 || toolChoice === "none" ? toolChoice : undefined,
   };
-  return { plan: { ...planned, tools: control.tools ?? planned.tools, settings }, history: control.messages ?? original.messages };
+  return {
+    plan: { ...planned, tools: control.tools ?? planned.tools, settings },
+    history: control.messages ?? original.messages,
+  };
 }
 
 /** Adds the reply to the history, and throws if it failed or was stopped. */
@@ -117,7 +127,12 @@ async function acceptReply(run: Run, reply: AssistantMessage): Promise<void> {
 }
 
 /** What to tell a model whose reply has no call, if that may not end the run. */
-async function reasonsToGoOn(run: Run, plan: TurnPlan, { turn }: AssistantMessage, stalls: StallWatch): Promise<NotePart[]> {
+async function reasonsToGoOn(
+  run: Run,
+  plan: TurnPlan,
+  { turn }: AssistantMessage,
+  stalls: StallWatch,
+): Promise<NotePart[]> {
   if (plan.settings.requireCompletion && turn.closing !== "plan") {
     const toolNames = plan.tools.filter((tool) => tool.lifecycle?.completesRun).map((tool) => tool.name);
     // Without such a tool, only the XML protocol has a way to declare completion.
@@ -135,15 +150,29 @@ async function reasonsToGoOn(run: Run, plan: TurnPlan, { turn }: AssistantMessag
 async function finish(run: Run, status: RunResult["status"], error?: Failure): Promise<RunResult> {
   run.release();
   const { id: runId, outputText, iteration: iterations, history: messages, toolCalls, usage } = run;
-  const result: RunResult = { runId, status, outputText, iterations, messages, toolCalls, usage, ...(error && { error }) };
+  const result: RunResult = {
+    runId,
+    status,
+    outputText,
+    iterations,
+    messages,
+    toolCalls,
+    usage,
+    ...(error && { error }),
+  };
   for (const hooks of run.options.hooks ?? []) {
     try {
       await hooks.afterRun?.({ result });
     } catch (thrown) {
-      run.notify({ code: "hook-failed", message: say`The ${"afterRun"} hook threw: ${describeThrown(thrown)}` });
+      run.notify({
+        code: "hook-failed",
+        message: say`The ${"afterRun"} hook threw: ${describeThrown(thrown)}`,
+      });
     }
   }
-  run.emit(status === "failed" && error ? { type: "run-failed", error, result } : { type: "run-finished", result });
+  run.emit(
+    status === "failed" && error ? { type: "run-failed", error, result } : { type: "run-finished", result },
+  );
   await run.options.settle?.();
   return result;
 }

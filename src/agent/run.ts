@@ -29,7 +29,14 @@ export class Run {
   constructor(options: RunOptions) {
     this.options = options;
     this.history = [...options.history];
-    this.usage = { totalInputTokens: 0, totalOutputTokens: 0, ...options.totals, inputTokens: 0, outputTokens: 0, cacheReadTokens: 0 };
+    this.usage = {
+      totalInputTokens: 0,
+      totalOutputTokens: 0,
+      ...options.totals,
+      inputTokens: 0,
+      outputTokens: 0,
+      cacheReadTokens: 0,
+    };
     const { controller, release } = childController(options.signal);
     this.#controller = controller;
     this.signal = controller.signal;
@@ -63,7 +70,10 @@ export class Run {
   }
 
   addNotes(notes: NotePart[]): void {
-    const all = [...this.#context.map((text): NotePart => ({ type: "note", kind: "context", text })), ...notes];
+    const all = [
+      ...this.#context.map((text): NotePart => ({ type: "note", kind: "context", text })),
+      ...notes,
+    ];
     this.#context = [];
     if (all.length > 0) this.add(createMessage("user", all));
   }
@@ -87,7 +97,8 @@ export class Run {
     let merged: Control<Point> = {};
     for (const hooks of this.options.hooks ?? []) {
       // TypeScript cannot tie the two uses of `point` together.
-      const hook = hooks[point] as ((context: Context<Point>) => Awaitable<Control<Point> | void>) | undefined;
+      const hook = hooks[point] as
+        ((context: Context<Point>) => Awaitable<Control<Point> | void>) | undefined;
       if (!hook) continue;
       let control: Control<Point> & StopControl & { appendContext?: string };
       try {

@@ -16,9 +16,14 @@ export class StallWatch {
   #previous = "";
 
   afterCalls(answers: readonly Answer[]): void {
-    const judged = answers.filter(({ result }) => result.outcome !== "denied" && result.outcome !== "skipped");
+    const judged = answers.filter(
+      ({ result }) => result.outcome !== "denied" && result.outcome !== "skipped",
+    );
     const last = judged.at(-1);
-    const signature = JSON.stringify(judged.map(({ call, result }) => [call.server, call.toolName, call.input, result.output]), sortKeys);
+    const signature = JSON.stringify(
+      judged.map(({ call, result }) => [call.server, call.toolName, call.input, result.output]),
+      sortKeys,
+    );
     this.#repeats = signature === this.#previous ? this.#repeats + 1 : 1;
     this.#previous = signature;
     if (!last) return;
@@ -45,5 +50,7 @@ export class StallWatch {
 }
 
 function sortKeys(_key: string, value: unknown): unknown {
-  return isJsonObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  return isJsonObject(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
 }

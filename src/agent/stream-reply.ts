@@ -64,9 +64,19 @@ function deltaEmitter(run: Run): (delta: ReplyDelta) => void {
     run.options.onDelta?.(delta);
     switch (delta.type) {
       case "text":
-        return run.emit({ type: "assistant-text-delta", iteration, text: delta.text, accumulatedText: (text += delta.text) });
+        return run.emit({
+          type: "assistant-text-delta",
+          iteration,
+          text: delta.text,
+          accumulatedText: (text += delta.text),
+        });
       case "reasoning":
-        return run.emit({ type: "assistant-reasoning-delta", iteration, text: delta.text, accumulatedText: (reasoning += delta.text) });
+        return run.emit({
+          type: "assistant-reasoning-delta",
+          iteration,
+          text: delta.text,
+          accumulatedText: (reasoning += delta.text),
+        });
       case "tool-call":
         return run.emit({ ...delta, type: "tool-call-delta", iteration });
       case "text-was-reasoning":

@@ -14,7 +14,11 @@ import { contextLimitOf, promptOf, type TurnPlan } from "./turn-plan.ts";
 export type AssistantMessage = Message & { turn: Turn };
 
 /** Asks the model once, compacting first if the history has outgrown it. Adds nothing to the history. */
-export async function takeTurn(run: Run, plan: TurnPlan, history: readonly Message[]): Promise<AssistantMessage> {
+export async function takeTurn(
+  run: Run,
+  plan: TurnPlan,
+  history: readonly Message[],
+): Promise<AssistantMessage> {
   const { model, protocol, setupId } = plan;
   const messageId = newId();
   const startedAt = Date.now();
@@ -23,7 +27,14 @@ export async function takeTurn(run: Run, plan: TurnPlan, history: readonly Messa
     notices.push(notice);
     run.notify(notice);
   };
-  run.emit({ type: "turn-started", iteration: run.iteration, messageId, protocol: protocol.name, model: model.identity, setupId });
+  run.emit({
+    type: "turn-started",
+    iteration: run.iteration,
+    messageId,
+    protocol: protocol.name,
+    model: model.identity,
+    setupId,
+  });
 
   const encode = (view: readonly Message[]) => protocol.encode(view, promptOf(plan));
   let encoded = encode(modelView(history));
@@ -45,13 +56,17 @@ export async function takeTurn(run: Run, plan: TurnPlan, history: readonly Messa
   }
 
   const limit = contextLimitOf(plan);
-  if (limit !== undefined && isNearLimit(tokens, limit, plan.settings.sampling.maxTokens)) compactTo(limit / 2);
+  if (limit !== undefined && isNearLimit(tokens, limit, plan.settings.sampling.maxTokens))
+    compactTo(limit / 2);
   let streamed = await streamReply(run, plan, encoded, { messageId, onNotice });
 
   const { failure } = streamed.outcome;
   const overflowed = failure?.code === "context-overflow" && streamed.firstTokenAt === undefined;
   // What was just refused is over the limit, however small we took it to be.
-  if (overflowed && compactTo(Math.min(failure.contextLimit ?? Infinity, compaction?.tokensAfter ?? tokens) / 2)) {
+  if (
+    overflowed &&
+    compactTo(Math.min(failure.contextLimit ?? Infinity, compaction?.tokensAfter ?? tokens) / 2)
+  ) {
     streamed = await streamReply(run, plan, encoded, { messageId, onNotice });
   }
 
@@ -88,7 +103,10 @@ function endingNotice({ reply, outcome }: StreamedReply): Notice | undefined {
     case "max-tokens":
       return { code: "cut-off", message: say`The reply was cut off by the token limit.` };
     case "content-filter":
-      return { code: "content-filter", message: say`The reply was cut off by the provider's content filter.` };
+      return {
+        code: "content-filter",
+        message: say`The reply was cut off by the provider's content filter.`,
+      };
     case "stop":
     case "tool-calls":
       if (reply.content.some((part) => part.type !== "reasoning")) return undefined;
@@ -100,7 +118,11 @@ function endingNotice({ reply, outcome }: StreamedReply): Notice | undefined {
 
 function estimateReplyTokens({ content }: Reply): number {
   return content.reduce(
-    (sum, part) => sum + estimateTokens(part.type === "tool-call" ? part.toolName + (part.rawInput ?? JSON.stringify(part.input)) : part.text),
+    (sum, part) =>
+      sum +
+      estimateTokens(
+        part.type === "tool-call" ? part.toolName + (part.rawInput ?? JSON.stringify(part.input)) : part.text,
+      ),
     0,
   );
 }

@@ -1,0 +1,103 @@
+import { FailureError } from "../../agent/failure.ts";
+import type { Model } from "../../agent/model.ts";
+import { say } from "../../agent/say.ts";
+import type { ModelChoice, Settings, Setup } from "../../agent/settings.ts";
+import { definitionOf, toolKey } from "../../agent/tool.ts";
+import type { TurnPlan } from "../../agent/turn-plan.ts";
+import { protocols } from "../../protocols/index.ts";
+import { contentId } from "../../wire/content-id.ts";
+import type { AvailableTool, Host, ToolScope } from "../host.ts";
+import { outputTool } from "./output-tool.ts";
+
+export interface PlannedTurn {
+  plan: TurnPlan;
+  /** Not yet stored. */
+  setup: Setup;
+  /** Every tool that exists, offered or not. */
+  available: AvailableTool[];
+}
+
+export function requireModel({ model }: Settings): ModelChoice {
+  if (model) return model;
+  throw new FailureError({
+    code: "no-model",
+    message: say`No model has been chosen.`,
+    remedy: say`Choose a model, then send the message again.`,
+  });
+}
+
+export async function createModel(host: Host, choice: ModelChoice, conversationId?: string): Promise<Model> {
+  switch (choice.kind) {
+    case "endpoint":
+      return (await host.feature("endpoints")).createModel(choice);
+    case "web-llm":
+    case "gguf":
+      return (await host.feature("local")).createModel(choice, { conversationId });
+    case "by-hand":
+      return (await host.feature("inspector")).createModel(choice, { conversationId });
+  }
+}
+
+/** The tools of all sources. One of the user's hides a server's of the same name, as in an imported capture. */
+export async function listTools(host: Host, scope: ToolScope) {
+  const [own, served] = await Promise.all([
+    host.feature("tools").then((source) => source.listTools(scope)),
+    host.feature("mcp").then((source) => source.listTools(scope)),
+  ]);
+  const taken = new Set(
+    own.tools.filter((entry) => isOn(entry, scope.settings)).map(({ tool }) => toolKey(tool)),
+  );
+  return {
+    available: [...own.tools, ...served.tools.filter(({ tool }) => !taken.has(toolKey(tool)))],
+    serverInstructions: served.serverInstructions ?? {},
+  };
+}
+
+/** What the next turn would run with. It sends nothing to a model and stores nothing. */
+export async function planTurn(host: Host, scope: ToolScope, standIn?: Model): Promise<PlannedTurn> {
+  const { settings } = scope;
+  const [model, { available, serverInstructions: allInstructions }] = await Promise.all([
+    standIn ?? createModel(host, requireModel(settings), scope.conversationId),
+    listTools(host, scope),
+  ]);
+
+  const verdicts = available.map((entry) => ({ tool: entry.tool, reason: whyWithheld(entry, settings) }));
+  const withheld = verdicts.flatMap(({ tool: { name, server }, reason }) =>
+    reason ? [{ name, ...(server !== undefined && { server }), reason }] : [],
+  );
+  const tools = verdicts.flatMap(({ tool, reason }) =>
+    reason ? [] : [{ ...tool, description: settings.tools[toolKey(tool)]?.description ?? tool.description }],
+  );
+  if (settings.outputSchema) tools.push(outputTool(settings.outputSchema));
+  const instructions = Object.entries(allInstructions).filter(([server]) =>
+    tools.some((tool) => tool.server === server),
+  );
+  const serverInstructions = Object.fromEntries(instructions);
+
+  const record = {
+    settings,
+    tools: tools.map(definitionOf),
+    ...(withheld.length > 0 && { withheld }),
+    ...(instructions.length > 0 && { serverInstructions }),
+  };
+  const setup = { id: contentId(JSON.stringify(record)), ...record };
+  const requireCompletion = settings.requireCompletion || settings.outputSchema !== undefined;
+  const plan: TurnPlan = {
+    model,
+    protocol: protocols[settings.protocol],
+    tools,
+    settings: { ...settings, requireCompletion },
+    serverInstructions,
+    setupId: setup.id,
+  };
+  return { plan, setup, available };
+}
+
+function isOn({ tool, onByDefault }: AvailableTool, settings: Settings): boolean {
+  return settings.tools[toolKey(tool)]?.enabled ?? onByDefault;
+}
+
+function whyWithheld(entry: AvailableTool, settings: Settings): "switched-off" | "plan-mode" | undefined {
+  if (!isOn(entry, settings)) return "switched-off";
+  return settings.mode === "plan" && !entry.tool.readOnly ? "plan-mode" : undefined;
+}
