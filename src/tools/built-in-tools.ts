@@ -4,18 +4,14 @@ import { fetchUrl } from "./fetch/fetch-url.ts";
 import { runJavascript } from "./sandbox/run-javascript.ts";
 import { getCurrentTime } from "./time/get-current-time.ts";
 import { getWeather } from "./weather/get-weather.ts";
-import { listFiles, readFile, replaceInFile, searchFiles, writeToFile } from "./workspace/file-tools.ts";
+import { fileTools } from "./workspace/file-tools.ts";
 
 /** In the order in which a model sees them. A row holds a definition; its tool loads the rest when run. */
 export const builtInTools: readonly BuiltInTool[] = [
   getCurrentTime,
   getWeather,
   askFollowupQuestion,
-  readFile,
-  writeToFile,
-  replaceInFile,
-  listFiles,
-  searchFiles,
+  ...fileTools,
   runJavascript,
   fetchUrl,
 ];

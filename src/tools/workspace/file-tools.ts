@@ -22,7 +22,7 @@ function writes<Input>(planWrite: (input: Input, files: Files) => Promise<FileWr
   } satisfies Partial<BuiltInTool<Input>>;
 }
 
-export const readFile: BuiltInTool<{ path: string; start_line?: number; end_line?: number }> = {
+const readFile: BuiltInTool<{ path: string; start_line?: number; end_line?: number }> = {
   name: "read_file",
   description: "Read a workspace file.",
   inputSchema: parameters(
@@ -34,7 +34,7 @@ export const readFile: BuiltInTool<{ path: string; start_line?: number; end_line
     (await operations()).readLines(services.files(), input.path, input.start_line, input.end_line),
 };
 
-export const writeToFile: BuiltInTool<{ path: string; content: string }> = {
+const writeToFile: BuiltInTool<{ path: string; content: string }> = {
   name: "write_to_file",
   description: "Create or overwrite a workspace file.",
   inputSchema: parameters({ path: text, content: { type: "string", description: "The whole file" } }),
@@ -43,7 +43,7 @@ export const writeToFile: BuiltInTool<{ path: string; content: string }> = {
   ),
 };
 
-export const replaceInFile: BuiltInTool<{ path: string; diff: string }> = {
+const replaceInFile: BuiltInTool<{ path: string; diff: string }> = {
   name: "replace_in_file",
   description: "Edit parts of a workspace file.",
   inputSchema: parameters({
@@ -58,7 +58,7 @@ export const replaceInFile: BuiltInTool<{ path: string; diff: string }> = {
   ),
 };
 
-export const listFiles: BuiltInTool<{ path?: string; recursive?: boolean }> = {
+const listFiles: BuiltInTool<{ path?: string; recursive?: boolean }> = {
   name: "list_files",
   description: "List workspace files.",
   inputSchema: parameters({ path: folder, recursive: { type: "boolean", default: true } }, [
@@ -70,7 +70,7 @@ export const listFiles: BuiltInTool<{ path?: string; recursive?: boolean }> = {
     (await operations()).listFolder(services.files(), path, recursive),
 };
 
-export const searchFiles: BuiltInTool<{ regex: string; path?: string; file_pattern?: string }> = {
+const searchFiles: BuiltInTool<{ regex: string; path?: string; file_pattern?: string }> = {
   name: "search_files",
   description: "Find lines in workspace files by regular expression.",
   inputSchema: parameters(
@@ -86,3 +86,11 @@ export const searchFiles: BuiltInTool<{ regex: string; path?: string; file_patte
     return found;
   },
 };
+
+export const fileTools: readonly BuiltInTool[] = [
+  readFile,
+  writeToFile,
+  replaceInFile,
+  listFiles,
+  searchFiles,
+];

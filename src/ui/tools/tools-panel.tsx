@@ -1,3 +1,117 @@
+import { ClipboardPaste, Plus } from "lucide";
+import { createMemo, createSignal, For, lazy, Show } from "solid-js";
+import type { ToolEntry } from "../../worker/tools/view.ts";
+import { t } from "../i18n/index.ts";
+import { Boundary } from "../kit/boundary.tsx";
+import { Button } from "../kit/button.tsx";
+import { formatCount } from "../kit/format.ts";
+import { settings } from "../state/conversation.ts";
+import { createToolEntries, switchTools } from "./tool-entries.ts";
+import { groupTools, isOffered, isOn, type ToolGroup } from "./tool-groups.ts";
+import { ToolRow } from "./tool-row.tsx";
+import "./tools-panel.css";
+
+const ToolEditor = lazy(() => import("./tool-editor.tsx"));
+const PasteTools = lazy(() => import("./paste-tools.tsx"));
+
+/** With fewer tools than this, a filter is only clutter. */
+const FILTER_FROM = 16;
+const ROWS_PER_STEP = 100;
+
 export default function ToolsPanel() {
-  return <div />;
+  const inBrowser = createToolEntries("browser");
+  const served = createToolEntries("mcp");
+  const entries = createMemo(() => [...inBrowser(), ...served()]);
+  const offered = createMemo(() => entries().filter((entry) => isOffered(entry, settings())));
+  const [query, setQuery] = createSignal("");
+
+  return (
+    <div class="tools-panel stack" hidden={inBrowser().length === 0}>
+      <p class="row wrap numeric">
+        <strong class="grow">{t`The model is offered ${offered().length} of ${entries().length} tools`}</strong>
+        <span class="tools-cost" title={t`An estimate of what their definitions add to every request`}>
+          {t`≈ ${formatCount(tokensOf(offered()))} tokens`}
+        </span>
+      </p>
+      <Show when={entries().length >= FILTER_FROM || query()}>
+        <input
+          type="search"
+          aria-label={t`Filter tools`}
+          placeholder={t`Filter tools`}
+          value={query()}
+          onInput={(event) => setQuery(event.currentTarget.value)}
+        />
+      </Show>
+      <For
+        each={groupTools(entries(), query())}
+        keyed={(group) => group.id}
+        fallback={<p class="hint">{t`No tool matches. Try fewer words.`}</p>}
+      >
+        {(group) => <Group group={group()} />}
+      </For>
+    </div>
+  );
+}
+
+function Group(props: { group: ToolGroup }) {
+  const [limit, setLimit] = createSignal(ROWS_PER_STEP);
+  const entries = () => props.group.entries;
+  const allOn = () => entries().every((entry) => isOn(entry, settings()));
+  const title = () =>
+    ({
+      "built-in": t`Built in`,
+      workspace: t`Workspace`,
+      user: t`Your tools`,
+      mcp: props.group.server === undefined ? t`MCP resources` : `MCP · ${props.group.server}`,
+    })[props.group.source];
+
+  return (
+    <section class="tool-group" aria-label={title()}>
+      <div class="tool-group-head row">
+        <h3 class="eyebrow grow truncate">{title()}</h3>
+        <Show when={entries().length > 1}>
+          <Button small variant="ghost" onClick={() => switchTools(entries(), !allOn())}>
+            {allOn() ? t`All off` : t`All on`}
+          </Button>
+        </Show>
+      </div>
+      <ul class="tool-list plain-list" hidden={entries().length === 0}>
+        <For each={entries().slice(0, limit())} keyed={(entry) => entry.key}>
+          {(entry) => <ToolRow entry={entry()} />}
+        </For>
+      </ul>
+      <Show when={entries().length > limit()}>
+        <Button small onClick={() => setLimit(limit() + ROWS_PER_STEP)}>
+          {t`Show more tools (${entries().length - limit()})`}
+        </Button>
+      </Show>
+      <Show when={props.group.source === "user"}>
+        <AddTools isFirst={entries().length === 0} />
+      </Show>
+    </section>
+  );
+}
+
+function AddTools(props: { isFirst: boolean }) {
+  const [dialog, setDialog] = createSignal<"write" | "paste">();
+  const close = () => setDialog(undefined);
+  return (
+    <>
+      <Show when={props.isFirst}>
+        <p class="hint">{t`Try a tool before it exists: give it a canned result, or a few lines of JavaScript.`}</p>
+      </Show>
+      <div class="row wrap">
+        <Button small icon={Plus} onClick={() => setDialog("write")}>{t`Write a tool`}</Button>
+        <Button small icon={ClipboardPaste} onClick={() => setDialog("paste")}>{t`Paste a tool list`}</Button>
+      </div>
+      <Boundary inline>
+        {dialog() === "write" && <ToolEditor onClose={close} />}
+        {dialog() === "paste" && <PasteTools onClose={close} />}
+      </Boundary>
+    </>
+  );
+}
+
+function tokensOf(entries: ToolEntry[]): number {
+  return entries.reduce((sum, { tokens }) => sum + tokens, 0);
 }

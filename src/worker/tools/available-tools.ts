@@ -28,12 +28,7 @@ function servicesFor(host: Host, { conversationId, workspace }: ToolScope): Tool
     files: () => workspace.files(),
     writeFile: (path, text) => workspace.write(path, text),
     askUser: (question, { toolCallId, signal }) =>
-      // A call by hand has no card in the conversation for its question to appear on.
-      host.ask("question", question, {
-        toolCallId,
-        signal,
-        ...(!toolCallId.startsWith("hand-") && { conversationId }),
-      }),
+      host.ask("question", question, { conversationId, toolCallId, signal }),
     runScript,
     searchLines,
   };

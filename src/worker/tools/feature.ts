@@ -1,3 +1,4 @@
+import type { UserTool } from "../../agent/settings.ts";
 import type { ToolDraft } from "../../tools/user/read-draft.ts";
 import type { Host, ToolSource } from "../host.ts";
 import { availableTools } from "./available-tools.ts";
@@ -9,7 +10,7 @@ const editor = () => import("./user-tools.ts");
 
 export default function toolsFeature(host: Host) {
   const api = {
-    list: (id: string) => listEntries(host, id),
+    list: (id: string, place: "browser" | "mcp") => listEntries(host, id, place),
     describe: (id: string, key: string) => describeTool(host, id, key),
     setAsks: (id: string, key: string, asks: boolean) => setAsks(host, id, key, asks),
 
@@ -18,6 +19,8 @@ export default function toolsFeature(host: Host) {
       (await (await editor()).checkDraft(host, id, draft, formerKey)).problems,
     saveDraft: async (id: string, draft: ToolDraft, formerKey?: string) =>
       (await editor()).saveDraft(host, id, draft, formerKey),
+    addTools: async (id: string, tools: UserTool[]) => (await editor()).addTools(host, id, tools),
+    deleteTool: async (id: string, key: string) => (await editor()).deleteTool(host, id, key),
     readToolList: async (text: string) =>
       (await import("../../tools/user/read-tool-list.ts")).readToolList(text),
 

@@ -2,42 +2,47 @@ import { FailureError } from "../../agent/failure.ts";
 import type { JsonSchema } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
 import { definitionOf, toolKey } from "../../agent/tool.ts";
+import { fileTools } from "../../tools/workspace/file-tools.ts";
 import type { AvailableTool, Host, ToolScope } from "../host.ts";
 import { availableTools } from "./available-tools.ts";
 import type { ToolEntry } from "./view.ts";
 
-/** Every tool of a conversation, on or off, with its cost and the user's choice about approvals. */
-export async function listEntries(host: Host, id: string): Promise<ToolEntry[]> {
+const CHOSEN = { ask: "yes", allow: "no" } as const;
+
+/**
+ * A conversation's tools, on or off, with their cost and the user's choices about approvals.
+ * Those of MCP servers are listed apart, because that waits for the servers to connect.
+ */
+export async function listEntries(host: Host, id: string, place: "browser" | "mcp"): Promise<ToolEntry[]> {
   const scope = await scopeOf(host, id);
-  const [{ protocols }, { estimateTokens }, served, choices] = await Promise.all([
+  const own = availableTools(host, scope);
+  const ownKeys = new Set(own.map(({ tool }) => toolKey(tool)));
+  const listed =
+    place === "browser"
+      ? own
+      : (await servedTools(host, scope)).filter(({ tool }) => !ownKeys.has(toolKey(tool)));
+  const [{ protocols }, { estimateTokens }, choices] = await Promise.all([
     import("../../protocols/index.ts"),
     import("../../agent/tokens.ts"),
-    servedTools(host, scope),
     host.profile.approvals.entries().then((entries) => new Map(entries)),
   ]);
-  const { protocol, tools: toolSettings } = scope.settings;
-  const all = [...availableTools(host, scope), ...served];
-  // Of two tools with one key, the first is the one that runs.
-  const distinct = new Map(all.toReversed().map((available) => [toolKey(available.tool), available]));
-  return all
-    .filter((available) => distinct.get(toolKey(available.tool)) === available)
-    .map(({ tool, source, onByDefault, asks, grantKey }) => {
-      const key = toolKey(tool);
-      const definition = definitionOf(tool);
-      const description = toolSettings[key]?.description ?? tool.description;
-      const choice = asks === "always" ? undefined : choices.get(grantKey);
-      return {
-        ...definition,
-        key,
-        source,
-        onByDefault,
-        asks: choice ? CHOSEN[choice] : asks,
-        tokens: estimateTokens(protocols[protocol].describeTool({ ...definition, description })),
-      };
-    });
-}
 
-const CHOSEN = { ask: "yes", allow: "no" } as const;
+  const { protocol, tools: toolSettings } = scope.settings;
+  return listed.map(({ tool, source, onByDefault, asks, grantKey }) => {
+    const key = toolKey(tool);
+    const definition = definitionOf(tool);
+    const description = toolSettings[key]?.description ?? tool.description;
+    const choice = asks === "always" ? undefined : choices.get(grantKey);
+    return {
+      ...definition,
+      key,
+      source: source === "built-in" && fileTools.some(({ name }) => name === key) ? "workspace" : source,
+      onByDefault,
+      asks: choice ? CHOSEN[choice] : asks,
+      tokens: estimateTokens(protocols[protocol].describeTool({ ...definition, description })),
+    };
+  });
+}
 
 /** What an approval shows besides the call. `script` is the code of a tool that a user wrote. */
 export async function describeTool(

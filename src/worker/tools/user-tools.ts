@@ -55,6 +55,28 @@ export async function saveDraft(
   return undefined;
 }
 
+/** A tool that the user already has gets the new definition, and keeps its result or script. */
+export async function addTools(host: Host, id: string, added: UserTool[]): Promise<void> {
+  const [session, conversations] = await Promise.all([host.sessions.get(id), host.feature("conversations")]);
+  const byKey = new Map(session.conversation.settings.userTools.map((tool) => [toolKey(tool), tool]));
+  for (const tool of added) {
+    const known = byKey.get(toolKey(tool));
+    byKey.set(toolKey(tool), { ...known, ...tool, body: known?.body ?? tool.body });
+  }
+  await conversations.api.changeSettings(id, { userTools: [...byKey.values()] });
+}
+
+export async function deleteTool(host: Host, id: string, key: string): Promise<void> {
+  const [session, conversations] = await Promise.all([host.sessions.get(id), host.feature("conversations")]);
+  const { userTools, tools } = session.conversation.settings;
+  // Its setting would otherwise pass to the built-in tool that it had replaced, and could switch that on.
+  const { [key]: _setting, ...others } = tools;
+  await conversations.api.changeSettings(id, {
+    userTools: userTools.filter((tool) => toolKey(tool) !== key),
+    tools: others,
+  });
+}
+
 let lastChecked: { source: string; problem: string | undefined } | undefined;
 
 async function syntaxProblem(source: string): Promise<string | undefined> {

@@ -17,8 +17,9 @@ declare module "../topics.ts" {
 }
 
 /** A row of the Tools panel. `description` is the tool's own, not its override. */
-export interface ToolEntry extends ToolDefinition, Pick<AvailableTool, "source" | "onByDefault" | "asks"> {
+export interface ToolEntry extends ToolDefinition, Pick<AvailableTool, "onByDefault" | "asks"> {
   key: string;
+  source: AvailableTool["source"] | "workspace";
   /** What it adds to each request under the conversation's protocol, estimated. */
   tokens: number;
 }

@@ -1,0 +1,97 @@
+import { createSignal, For, Show } from "solid-js";
+import type { Failure } from "../../agent/failure.ts";
+import type { ToolList } from "../../tools/user/read-tool-list.ts";
+import { worker } from "../../worker/client.ts";
+import { t, translate } from "../i18n/index.ts";
+import { Button } from "../kit/button.tsx";
+import { Callout } from "../kit/callout.tsx";
+import { Dialog } from "../kit/dialog.tsx";
+import { failureOf } from "../kit/failure-of.ts";
+import { FailureView } from "../kit/failure-view.tsx";
+import { Field } from "../kit/field.tsx";
+import { reportFailure } from "../kit/toast.ts";
+import { conversationId } from "../state/conversation.ts";
+import { askAfterPause } from "./after-pause.ts";
+
+const MOST_SHOWN = 20;
+
+type Reading = { list?: ToolList; failure?: Failure };
+
+async function read(text: string): Promise<Reading> {
+  if (!text.trim()) return {};
+  return worker.tools.readToolList(text).then(
+    (list) => ({ list }),
+    (thrown: unknown) => ({ failure: failureOf(thrown) }),
+  );
+}
+
+export default function PasteTools(props: { onClose: () => void }) {
+  const [text, setText] = createSignal("");
+  const [reading, setReading] = createSignal<Reading>({});
+  askAfterPause(text, read, setReading);
+  const names = () => reading().list?.tools.map(({ name }) => name) ?? [];
+  const skipped = () => reading().list?.skipped ?? [];
+
+  async function add() {
+    await worker.tools.addTools(conversationId(), reading().list?.tools ?? []);
+    props.onClose();
+  }
+
+  return (
+    <Dialog
+      wide
+      title={t`Paste a tool list`}
+      onClose={() => props.onClose()}
+      footer={
+        <>
+          <Button onClick={() => props.onClose()}>{t`Cancel`}</Button>
+          <Button
+            variant="primary"
+            disabled={names().length === 0}
+            onClick={() => void add().catch(reportFailure)}
+          >
+            {t`Add tools`}
+          </Button>
+        </>
+      }
+    >
+      <Field
+        label={t`An OpenAI tools array or an MCP tool list`}
+        hint={t`Each tool answers “OK” until you edit it. One that you already have keeps its result or script.`}
+      >
+        <textarea
+          class="mono"
+          rows={12}
+          autofocus
+          spellcheck="false"
+          placeholder='[{"type": "function", "function": {"name": "find_order", "parameters": {…}}}]'
+          onInput={(event) => {
+            setText(event.currentTarget.value);
+            setReading({});
+          }}
+        />
+      </Field>
+      <Show when={reading().failure}>{(failure) => <FailureView failure={failure()} />}</Show>
+      <Show when={names().length > 0}>
+        <Callout tone="success" role="status">
+          <strong>{t`Tools found: ${names().length}`}</strong>
+          <code>
+            {[...names().slice(0, MOST_SHOWN), ...(names().length > MOST_SHOWN ? ["…"] : [])].join(", ")}
+          </code>
+        </Callout>
+      </Show>
+      <Show when={skipped().length > 0}>
+        <Callout tone="warning" role="status">
+          <strong>{t`Tools left out: ${skipped().length}`}</strong>
+          <For each={skipped().slice(0, MOST_SHOWN)}>
+            {({ label, reason }) => (
+              <p>
+                <code>{label}</code> {translate(reason)}
+              </p>
+            )}
+          </For>
+        </Callout>
+      </Show>
+    </Dialog>
+  );
+}

@@ -1,0 +1,111 @@
+import { Pencil, RotateCcw, Trash } from "lucide";
+import { createMemo, createSignal, lazy, Show } from "solid-js";
+import type { UserTool } from "../../agent/settings.ts";
+import { toolKey, worker } from "../../worker/client.ts";
+import type { ToolEntry } from "../../worker/tools/view.ts";
+import { t } from "../i18n/index.ts";
+import { Boundary } from "../kit/boundary.tsx";
+import { Button } from "../kit/button.tsx";
+import { CodeBlock } from "../kit/code-block.tsx";
+import { Disclosure } from "../kit/disclosure.tsx";
+import { Field } from "../kit/field.tsx";
+import { Segmented } from "../kit/segmented.tsx";
+import { reportFailure, toast } from "../kit/toast.ts";
+import { conversationId, settings } from "../state/conversation.ts";
+import { HandCall } from "./hand-call.tsx";
+import { chooseApproval, reword } from "./tool-entries.ts";
+
+const ToolEditor = lazy(() => import("./tool-editor.tsx"));
+
+export default function ToolDetails(props: { entry: ToolEntry }) {
+  const userTool = () => settings().userTools.find((tool) => toolKey(tool) === props.entry.key);
+  return (
+    <div class="tool-details stack">
+      <Description entry={props.entry} />
+      <div class="row wrap">
+        <Show
+          when={props.entry.asks !== "always"}
+          fallback={<p class="hint">{t`This tool asks before every call.`}</p>}
+        >
+          <Segmented
+            label={t`Approval`}
+            options={[
+              { value: "yes", label: t`Ask first` },
+              { value: "no", label: t`Always allow` },
+            ]}
+            value={props.entry.asks}
+            onChange={(asks) => void chooseApproval(props.entry, asks === "yes")}
+          />
+        </Show>
+        <Show when={userTool()}>{(tool) => <OwnerActions tool={tool()} />}</Show>
+      </div>
+      <Disclosure class="small" summary={t`Input schema`}>
+        <CodeBlock text={JSON.stringify(props.entry.inputSchema, null, 2)} language="json" wrap />
+      </Disclosure>
+      <Show when={conversationId()} keyed>
+        <HandCall entry={props.entry} />
+      </Show>
+    </div>
+  );
+}
+
+function Description(props: { entry: ToolEntry }) {
+  const override = () => settings().tools[props.entry.key]?.description;
+  const saved = createMemo(() => override() ?? props.entry.description);
+  const [typed, setTyped] = createSignal(() => saved());
+  return (
+    <div class="stack tight">
+      <Field label={t`Description, as the model reads it`}>
+        <textarea
+          class="growing"
+          value={typed()}
+          onInput={(event) => setTyped(event.currentTarget.value)}
+          onChange={(event) => reword(props.entry, event.currentTarget.value)}
+        />
+      </Field>
+      <div class="tool-rewording row">
+        <p class="hint grow">{t`A change holds from the next request on.`}</p>
+        <Show when={override() !== undefined}>
+          <Button
+            small
+            variant="ghost"
+            icon={RotateCcw}
+            title={props.entry.description}
+            onClick={() => reword(props.entry, props.entry.description)}
+          >
+            {t`Restore the original`}
+          </Button>
+        </Show>
+      </div>
+    </div>
+  );
+}
+
+function OwnerActions(props: { tool: UserTool }) {
+  const [editing, setEditing] = createSignal(false);
+  return (
+    <div class="tool-owner-actions row">
+      <Button small variant="ghost" icon={Pencil} onClick={() => setEditing(true)}>{t`Edit tool`}</Button>
+      <Button
+        small
+        variant="ghost"
+        icon={Trash}
+        onClick={() => void remove(props.tool).catch(reportFailure)}
+      >{t`Delete tool`}</Button>
+      <Boundary inline>
+        <Show when={editing()}>
+          <ToolEditor tool={props.tool} onClose={() => setEditing(false)} />
+        </Show>
+      </Boundary>
+    </div>
+  );
+}
+
+async function remove(tool: UserTool): Promise<void> {
+  const id = conversationId();
+  await worker.tools.deleteTool(id, toolKey(tool));
+  toast(t`Deleted ${tool.name}.`, {
+    label: t`Undo`,
+    run: () => void worker.tools.addTools(id, [tool]).catch(reportFailure),
+  });
+}

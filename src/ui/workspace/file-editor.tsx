@@ -1,0 +1,82 @@
+import { Pencil } from "lucide";
+import { createMemo, createSignal, Show, untrack } from "solid-js";
+import type { Failure } from "../../agent/failure.ts";
+import { worker } from "../../worker/client.ts";
+import { t } from "../i18n/index.ts";
+import { Button } from "../kit/button.tsx";
+import { CodeBlock } from "../kit/code-block.tsx";
+import { Dialog } from "../kit/dialog.tsx";
+import { failureOf } from "../kit/failure-of.ts";
+import { FailureView } from "../kit/failure-view.tsx";
+import { Field } from "../kit/field.tsx";
+import { conversationId } from "../state/conversation.ts";
+
+/** Shows a file and lets the user change it. Without `path`, it writes a new one. */
+export default function FileEditor(props: { path?: string; onClose: () => void }) {
+  const existing = untrack(() => props.path);
+  const stored = createMemo(
+    async () => (existing && (await worker.tools.readFile(conversationId(), existing))) ?? "",
+  );
+  const [path, setPath] = createSignal(existing ?? "");
+  const [typed, setTyped] = createSignal(existing === undefined ? "" : undefined);
+  const [failure, setFailure] = createSignal<Failure>();
+
+  async function save() {
+    // A text area turns every line ending into "\n".
+    const text = (typed() ?? "").replace(/\r?\n/g, stored().includes("\r\n") ? "\r\n" : "\n");
+    await worker.tools.writeFile(conversationId(), path(), text, existing !== undefined);
+    props.onClose();
+  }
+
+  return (
+    <Dialog
+      wide
+      title={existing ?? t`New file`}
+      onClose={() => props.onClose()}
+      footer={
+        <Show
+          when={typed() !== undefined}
+          fallback={<Button icon={Pencil} onClick={() => setTyped(stored())}>{t`Edit file`}</Button>}
+        >
+          <Button onClick={() => props.onClose()}>{t`Cancel`}</Button>
+          <Button
+            variant="primary"
+            onClick={() => void save().catch((thrown: unknown) => setFailure(failureOf(thrown)))}
+          >
+            {t`Save file`}
+          </Button>
+        </Show>
+      }
+    >
+      <Show when={existing === undefined}>
+        <Field label={t`Path`}>
+          <input
+            class="mono"
+            autofocus
+            autocomplete="off"
+            spellcheck="false"
+            placeholder="notes/plan.md"
+            onInput={(event) => setPath(event.currentTarget.value)}
+          />
+        </Field>
+      </Show>
+      <Show
+        when={typed() !== undefined}
+        fallback={
+          <CodeBlock class="file-text" text={stored()} language={/\.(\w+)$/.exec(path())?.[1]} wrap />
+        }
+      >
+        <Field label={t`Contents`}>
+          <textarea
+            class="mono"
+            rows={16}
+            spellcheck="false"
+            value={typed()}
+            onInput={(event) => setTyped(event.currentTarget.value)}
+          />
+        </Field>
+      </Show>
+      <Show when={failure()}>{(shown) => <FailureView failure={shown()} />}</Show>
+    </Dialog>
+  );
+}
