@@ -7,6 +7,7 @@ export const features = {
   profile: () => import("./profile/feature.ts"),
   runs: () => import("./runs/feature.ts"),
   endpoints: () => import("./endpoints/feature.ts"),
+  settings: () => import("./settings/feature.ts"),
   local: () => import("./local/feature.ts"),
   tools: () => import("./tools/feature.ts"),
   mcp: () => import("./mcp/feature.ts"),

@@ -19,6 +19,7 @@ export function endpointModels({ profile, publish }: Host) {
   /** Once for each start of the worker, as a local server may have been restarted with another context. */
   const lookedUp = new Set<string>();
   let revision = 0;
+  const announce = (): void => publish("endpoint-revision", ++revision);
 
   async function configOf({ baseUrl, providerId }: EndpointChoice): Promise<EndpointConfig> {
     const address = addressOf(baseUrl);
@@ -33,7 +34,7 @@ export function endpointModels({ profile, publish }: Host) {
 
   async function keep(choice: EndpointChoice, memory: ModelMemory): Promise<void> {
     await memories.put(keyOf(choice), memory);
-    publish("endpoint-revision", ++revision);
+    announce();
   }
 
   async function lookUp(choice: EndpointChoice, signal?: AbortSignal): Promise<ModelMemory> {
@@ -80,6 +81,7 @@ export function endpointModels({ profile, publish }: Host) {
     configOf,
     recall,
     lookUp,
+    announce,
     /** The next use asks the endpoint again. */
     expire: (choice: EndpointChoice): void => void lookedUp.delete(keyOf(choice)),
     async forget(choice: EndpointChoice): Promise<void> {

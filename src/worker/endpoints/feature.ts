@@ -9,11 +9,10 @@ import { requestBody } from "../../models/endpoint/request-body.ts";
 import type { Host } from "../host.ts";
 import { addressOf, credentialStore, type Credentials } from "./credentials.ts";
 import { endpointModels, keyOf, type EndpointChoice } from "./endpoint-models.ts";
-import { savedPresets } from "./saved-presets.ts";
 
 declare module "../topics.ts" {
   interface Topics {
-    /** Counts what has been learnt about endpoints' models. Ask `endpoints.facts` again. */
+    /** Counts changes to credentials and to what is known of endpoints' models. Ask again. */
     "endpoint-revision": number;
   }
 }
@@ -33,13 +32,14 @@ export default function endpointsFeature(host: Host) {
   const history = profile.collection<EndpointChoice[]>("recent-endpoints");
 
   const api = {
-    ...savedPresets(profile),
-
     providers: (): readonly Preset[] => PRESETS,
     recent: async (): Promise<EndpointChoice[]> => (await history.get("all")) ?? [],
     credentials: (baseUrl: string): Promise<Credentials | undefined> => credentials.get(baseUrl),
     storedCredentials: (): Promise<{ baseUrl: string; remember: boolean }[]> => credentials.list(),
-    forgetCredentials: (baseUrl: string): Promise<void> => credentials.set(baseUrl, undefined),
+    async forgetCredentials(baseUrl: string): Promise<void> {
+      await credentials.set(baseUrl, undefined);
+      models.announce();
+    },
 
     /** Only for an address that the user has entered or accepted. Nothing is stored. */
     listModels(
@@ -63,6 +63,7 @@ export default function endpointsFeature(host: Host) {
         history.put("all", [choice, ...others].slice(0, RECENT_CHOICES)),
       ]);
       models.expire(choice);
+      models.announce();
       return choice;
     },
 

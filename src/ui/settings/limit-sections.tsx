@@ -1,0 +1,73 @@
+import type { ModelFacts } from "../../agent/model.ts";
+import type { Prices } from "../../agent/settings.ts";
+import { t } from "../i18n/index.ts";
+import { formatCount } from "../kit/format.ts";
+import { changeSettings, settings } from "../state/conversation.ts";
+import { NumberField } from "./entry-fields.tsx";
+import { withPrice } from "./read-entry.ts";
+import { Section } from "./section.tsx";
+
+export function LimitsSection(props: { facts?: ModelFacts }) {
+  const known = () => props.facts?.contextLimit;
+  return (
+    <Section title={t`Limits`}>
+      <div class="settings-grid three">
+        <NumberField
+          label={t`Context limit`}
+          placeholder={known() ? formatCount(known() ?? 0) : t`Unknown`}
+          whole
+          min={1}
+          value={settings().contextLimit}
+          onChange={(contextLimit) => void changeSettings({ contextLimit })}
+        />
+        <NumberField
+          label={t`Max iterations`}
+          placeholder="25"
+          whole
+          min={1}
+          value={settings().maxIterations}
+          onChange={(maxIterations) => void changeSettings({ maxIterations })}
+        />
+        <NumberField
+          label={t`Result length`}
+          placeholder={t`Automatic`}
+          whole
+          min={1}
+          value={settings().resultLimit}
+          onChange={(resultLimit) => void changeSettings({ resultLimit })}
+        />
+      </div>
+      <p class="hint">
+        {t`Tokens that the model can hold, requests in one run, and characters of a tool result that the model gets. Near the context limit, old turns are compacted.`}
+      </p>
+    </Section>
+  );
+}
+
+export function PricesSection(props: { facts?: ModelFacts }) {
+  const listed = () => props.facts?.prices;
+  return (
+    <Section title={t`Prices`}>
+      <div class="settings-grid three">
+        <PriceField label={t`Input price`} kind="input" listed={listed()} />
+        <PriceField label={t`Cached price`} kind="cachedInput" listed={listed()} />
+        <PriceField label={t`Output price`} kind="output" listed={listed()} />
+      </div>
+      <p class="hint">{t`US dollars for a million tokens. A cost that the endpoint reports comes first.`}</p>
+    </Section>
+  );
+}
+
+function PriceField(props: { label: string; kind: keyof Prices; listed?: Prices }) {
+  return (
+    <NumberField
+      label={props.label}
+      placeholder={String(props.listed?.[props.kind] ?? t`Unknown`)}
+      min={0}
+      value={settings().prices?.[props.kind]}
+      onChange={(price) =>
+        void changeSettings({ prices: withPrice(settings().prices, props.listed, props.kind, price) })
+      }
+    />
+  );
+}

@@ -1,0 +1,105 @@
+import { Trash2 } from "lucide";
+import { createSignal, For, Show } from "solid-js";
+import { worker } from "../../worker/client.ts";
+import type { PresetSettings, SavedPreset } from "../../worker/settings/saved-presets.ts";
+import { t } from "../i18n/index.ts";
+import { Button, IconButton } from "../kit/button.tsx";
+import { reportFailure, toast } from "../kit/toast.ts";
+import { settings } from "../state/conversation.ts";
+import { changeWithUndo } from "./change-with-undo.ts";
+import { createLatestAnswer } from "./latest-answer.ts";
+import { Section } from "./section.tsx";
+
+export function PresetsSection() {
+  const [revision, setRevision] = createSignal(0);
+  const presets = createLatestAnswer(revision, () => worker.settings.presets());
+  const [name, setName] = createSignal("");
+
+  const store = (change: Promise<void>) =>
+    void change.then(() => setRevision((count) => count + 1), reportFailure);
+  const undoBy = (preset: SavedPreset) => ({
+    label: t`Undo`,
+    run: () => store(worker.settings.savePreset(preset)),
+  });
+
+  function save(event: SubmitEvent): void {
+    event.preventDefault();
+    const preset = { name: name().trim(), settings: presetOf(settings()) };
+    const replaced = presets()?.find((other) => other.name === preset.name);
+    store(worker.settings.savePreset(preset));
+    if (replaced) toast(t`Replaced the preset "${preset.name}".`, undoBy(replaced));
+    setName("");
+  }
+
+  function apply({ name, settings: saved }: SavedPreset): void {
+    changeWithUndo(
+      { ...presetOf(saved), model: saved.model ?? settings().model },
+      t`Applied the preset "${name}".`,
+    );
+  }
+
+  function remove(preset: SavedPreset): void {
+    store(worker.settings.removePreset(preset.name));
+    toast(t`Deleted the preset "${preset.name}".`, undoBy(preset));
+  }
+
+  return (
+    <Section title={t`Presets`}>
+      <Show when={presets()?.length}>
+        <ul class="settings-list plain-list">
+          <For each={presets()} keyed={(preset) => preset.name}>
+            {(preset) => (
+              <li class="row">
+                <div class="grow">
+                  <p class="truncate">{preset().name}</p>
+                  <p class="hint truncate">{summaryOf(preset().settings)}</p>
+                </div>
+                <Button small aria-label={t`Apply ${preset().name}`} onClick={() => apply(preset())}>
+                  {t`Apply`}
+                </Button>
+                <IconButton
+                  small
+                  icon={Trash2}
+                  label={t`Delete the preset ${preset().name}`}
+                  onClick={() => remove(preset())}
+                />
+              </li>
+            )}
+          </For>
+        </ul>
+      </Show>
+      <form class="stack tight" onSubmit={save}>
+        <div class="row">
+          <input
+            aria-label={t`Preset name`}
+            placeholder={t`Preset name`}
+            autocomplete="off"
+            maxlength={80}
+            value={name()}
+            onInput={(event) => setName(event.currentTarget.value)}
+          />
+          <Button type="submit" disabled={!name().trim()}>{t`Save preset`}</Button>
+        </div>
+        <p class="hint">{t`Keeps the prompt, tools, model and protocol for other conversations.`}</p>
+      </form>
+    </Section>
+  );
+}
+
+/** Names every key, so that applying a preset unsets what it does not have. */
+function presetOf({
+  model,
+  protocol,
+  systemPrompt,
+  xmlTemplate,
+  tools,
+  userTools,
+}: PresetSettings): PresetSettings {
+  return { model, protocol, systemPrompt, xmlTemplate, tools, userTools };
+}
+
+function summaryOf({ model, protocol, systemPrompt }: PresetSettings): string {
+  const modelName = model?.kind === "by-hand" ? t`By hand` : model?.modelId;
+  const protocolName = protocol === "xml" ? "XML" : t`Function calling`;
+  return [modelName, protocolName, systemPrompt.slice(0, 100)].filter(Boolean).join(" · ");
+}

@@ -1,0 +1,129 @@
+import { RotateCcw } from "lucide";
+import { Show } from "solid-js";
+import { worker } from "../../worker/client.ts";
+import { t, translate } from "../i18n/index.ts";
+import { Badge } from "../kit/badge.tsx";
+import { Button } from "../kit/button.tsx";
+import { Disclosure } from "../kit/disclosure.tsx";
+import { Field } from "../kit/field.tsx";
+import { changeSettings, settings } from "../state/conversation.ts";
+import { JsonField } from "./entry-fields.tsx";
+import { createLatestAnswer } from "./latest-answer.ts";
+import { Section } from "./section.tsx";
+import { changeWithUndo } from "./change-with-undo.ts";
+
+const EXAMPLE_SCHEMA = {
+  type: "object",
+  properties: { answer: { type: "string" }, confidence: { type: "number", minimum: 0, maximum: 1 } },
+  required: ["answer", "confidence"],
+};
+
+export function PromptSection() {
+  return (
+    <Section title={t`Prompt`}>
+      <Field label={t`System prompt`}>
+        <textarea
+          placeholder={t`None`}
+          value={settings().systemPrompt}
+          onInput={(event) => void changeSettings({ systemPrompt: event.currentTarget.value })}
+        />
+      </Field>
+      <div class="stack tight">
+        <Disclosure
+          summary={
+            <>
+              {t`XML template`}
+              <Show when={settings().xmlTemplate !== undefined}>
+                <Badge tone="accent">{t`Edited`}</Badge>
+              </Show>
+            </>
+          }
+        >
+          <TemplateEditor />
+        </Disclosure>
+        <Disclosure
+          summary={
+            <>
+              {t`Structured output`}
+              <Show when={settings().outputSchema}>
+                <Badge tone="accent">{t`On`}</Badge>
+              </Show>
+            </>
+          }
+        >
+          <OutputSchemaEditor />
+        </Disclosure>
+      </div>
+    </Section>
+  );
+}
+
+function TemplateEditor() {
+  const original = createLatestAnswer(
+    () => undefined,
+    () => worker.settings.defaultXmlTemplate(),
+  );
+  return (
+    <div class="stack tight">
+      <Field
+        label={t`Instructions`}
+        hint={t`Follows the system prompt in XML mode. {{tools}} becomes the tools on offer, and {{ending}} the way to end a task.`}
+      >
+        <textarea
+          class="mono"
+          spellcheck="false"
+          disabled={original() === undefined}
+          value={settings().xmlTemplate ?? original() ?? ""}
+          onInput={({ currentTarget: { value } }) =>
+            void changeSettings({ xmlTemplate: value === original() ? undefined : value })
+          }
+        />
+      </Field>
+      <div>
+        <Button
+          small
+          icon={RotateCcw}
+          disabled={settings().xmlTemplate === undefined}
+          onClick={() => changeWithUndo({ xmlTemplate: undefined }, t`The template is the original again.`)}
+        >
+          {t`Restore the original`}
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function OutputSchemaEditor() {
+  return (
+    <div class="stack tight">
+      <JsonField
+        label={t`Output schema`}
+        hint={t`A JSON Schema. Each run then ends with JSON that has been checked against it.`}
+        placeholder='{"type": "object", "properties": {…}}'
+        value={settings().outputSchema}
+        findProblem={async (schema) => {
+          const problem = await worker.settings.outputSchemaProblem(schema);
+          return problem && translate(problem);
+        }}
+        onChange={(outputSchema) => void changeSettings({ outputSchema })}
+      />
+      <div>
+        <Show
+          when={settings().outputSchema}
+          fallback={
+            <Button small onClick={() => void changeSettings({ outputSchema: EXAMPLE_SCHEMA })}>
+              {t`Start from an example`}
+            </Button>
+          }
+        >
+          <Button
+            small
+            onClick={() => changeWithUndo({ outputSchema: undefined }, t`The output schema is removed.`)}
+          >
+            {t`Remove the schema`}
+          </Button>
+        </Show>
+      </div>
+    </div>
+  );
+}
