@@ -32,7 +32,9 @@ export function bridgeTo(commandLine: string, { port, key }: BridgePlace) {
 export function commandLineOf({ command, args, env = {}, cwd }: Launch): string {
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
   const inFolder = cwd ? ["sh", "-c", 'cd "$0" && exec "$@"', cwd] : [];
-  return [...inFolder, ...(variables.length > 0 ? ["env", ...variables] : []), command, ...args].map(quote).join(" ");
+  return [...inFolder, ...(variables.length > 0 ? ["env", ...variables] : []), command, ...args]
+    .map(quote)
+    .join(" ");
 }
 
 /** The program that reaches a remote server from outside the browser, where CORS does not apply. */

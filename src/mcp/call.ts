@@ -14,7 +14,11 @@ export type ElicitationAnswer =
   | { action: "decline" | "cancel" };
 
 /** The signal aborts when the question is withdrawn. */
-export type Elicit = (question: Elicitation, signal: AbortSignal, toolCallId?: string) => Promise<ElicitationAnswer>;
+export type Elicit = (
+  question: Elicitation,
+  signal: AbortSignal,
+  toolCallId?: string,
+) => Promise<ElicitationAnswer>;
 
 export interface CallOptions {
   signal?: AbortSignal;

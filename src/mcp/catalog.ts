@@ -32,7 +32,8 @@ const FRESH = { cacheMode: "bypass", timeout: 20_000 } as const;
 export async function readCatalog({ client, transport, dialect }: Session): Promise<Catalog> {
   const flaws: Flaw[] = [];
   const optional = (name: string) => (error: unknown) => {
-    const isAbsent = error instanceof ProtocolError && error.code === Number(ProtocolErrorCode.MethodNotFound);
+    const isAbsent =
+      error instanceof ProtocolError && error.code === Number(ProtocolErrorCode.MethodNotFound);
     if (!isAbsent) flaws.push({ name, problem: describeThrown(error) });
     return undefined;
   };
@@ -60,7 +61,9 @@ export async function readCatalog({ client, transport, dialect }: Session): Prom
     resources: resources?.resources ?? [],
     templates: (templates?.resourceTemplates ?? []).flatMap((template) => {
       try {
-        return [{ ...template, variables: [...new Set(new UriTemplate(template.uriTemplate).variableNames)] }];
+        return [
+          { ...template, variables: [...new Set(new UriTemplate(template.uriTemplate).variableNames)] },
+        ];
       } catch (error) {
         return optional(template.name)(error) ?? [];
       }
@@ -71,8 +74,10 @@ export async function readCatalog({ client, transport, dialect }: Session): Prom
 }
 
 function whyWithheld({ execution, _meta }: Tool): string | undefined {
-  if (execution?.taskSupport === "required") return say`It runs only as a task, which Wireloupe does not support.`;
+  if (execution?.taskSupport === "required")
+    return say`It runs only as a task, which Wireloupe does not support.`;
   const visibility = isJsonObject(_meta?.ui) ? _meta.ui.visibility : undefined;
-  if (Array.isArray(visibility) && !visibility.includes("model")) return say`The server keeps it from models.`;
+  if (Array.isArray(visibility) && !visibility.includes("model"))
+    return say`The server keeps it from models.`;
   return undefined;
 }

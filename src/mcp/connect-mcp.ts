@@ -33,7 +33,12 @@ export async function connectMcp({ elicit, ...server }: McpOptions): Promise<Mcp
     get tools() {
       const reader = resourceTool([connection], elicit);
       // With a `server`, the readers of several connections can serve one agent.
-      return [...serverTools(connection, elicit), ...(reader ? [{ ...reader, server: server.name }] : [])];
+      const tools = [
+        ...serverTools(connection, elicit),
+        ...(reader ? [{ ...reader, server: server.name }] : []),
+      ];
+      const serverInstructions = connection.state.catalog?.instructions;
+      return serverInstructions ? tools.map((tool) => ({ ...tool, serverInstructions })) : tools;
     },
     get instructions() {
       return connection.state.catalog?.instructions;

@@ -172,14 +172,17 @@ export class Connection {
   #retryLater(): void {
     clearTimeout(this.#retry.timer);
     const delay = RETRY_DELAYS_MS[this.#retry.count++];
-    if (delay !== undefined && !this.#isClosed) this.#retry.timer = setTimeout(() => void this.refresh(), delay);
+    if (delay !== undefined && !this.#isClosed)
+      this.#retry.timer = setTimeout(() => void this.refresh(), delay);
   }
 
   /** Explains an error, and shows it in the state when it concerns more than the one request. */
   async #report(error: unknown, session?: Session): Promise<Failure> {
     const canSignIn = error instanceof UnauthorizedError && this.#fruitlessSignIns < MAX_FRUITLESS_SIGN_INS;
     const signInUrl = canSignIn ? this.#signIn?.authorizationUrl : undefined;
-    const failure = signInUrl ? this.#signInNeeded(signInUrl) : await explainError(error, this.server, this.#signIn);
+    const failure = signInUrl
+      ? this.#signInNeeded(signInUrl)
+      : await explainError(error, this.server, this.#signIn);
     if (signInUrl) this.#setState({ catalog: session && this.state.catalog, failure, signInUrl });
     else if (!session) {
       this.#setState({ failure });

@@ -26,7 +26,11 @@ export function readBlock(block: ContentBlock): TextPart | FilePart | Attachment
       if ("text" in resource) return { type: "file", name, text: resource.text };
       const text = TEXT_TYPE.test(mediaType) ? decodeText(resource.blob) : undefined;
       if (text !== undefined) return { type: "file", name, text };
-      const type = mediaType.startsWith("image/") ? "image" : mediaType.startsWith("audio/") ? "audio" : "blob";
+      const type = mediaType.startsWith("image/")
+        ? "image"
+        : mediaType.startsWith("audio/")
+          ? "audio"
+          : "blob";
       return { type, mediaType, data: resource.blob, name };
     }
   }

@@ -27,17 +27,22 @@ export async function explainError(error: unknown, server: ServerConfig, signIn?
   const blocked = findCause(error, FetchFailed)?.request;
   const isSdks = error instanceof SdkError || error instanceof ProtocolError;
   // After a 401 the SDK tries to sign in even where nothing says how, and fails in many ways.
-  if (signIn?.discovered === "nothing" && !isSdks && blocked?.url !== new URL(server.url).href) return refused(name, 401);
+  if (signIn?.discovered === "nothing" && !isSdks && blocked?.url !== new URL(server.url).href)
+    return refused(name, 401);
   if (blocked) return networkFailure(await diagnose(blocked), name, blocked.url);
 
-  const said = error instanceof SdkHttpError && typeof error.data.text === "string" ? error.data.text : describeThrown(error);
+  const said =
+    error instanceof SdkHttpError && typeof error.data.text === "string"
+      ? error.data.text
+      : describeThrown(error);
   const detail = withoutSecrets(said, server).trim().slice(0, MAX_DETAIL);
   return { ...classify(error, name, signIn), ...(detail && { detail }) };
 }
 
 function classify(error: unknown, name: string, signIn: SignIn | undefined): Failure {
   if (error instanceof SdkHttpError) return httpFailure(name, error.status);
-  if (error instanceof UnauthorizedError || error instanceof InsufficientScopeError) return refused(name, 403);
+  if (error instanceof UnauthorizedError || error instanceof InsufficientScopeError)
+    return refused(name, 403);
   if (error instanceof ProtocolError)
     return {
       code: "mcp-error",
@@ -92,7 +97,11 @@ function refused(name: string, status: number): Failure {
 
 /** Servers do quote the credential that they refuse. */
 function withoutSecrets(text: string, { headers = {}, oauthClient, url }: ServerConfig): string {
-  const values = [...Object.values(headers), oauthClient?.secret ?? "", ...new URL(url).searchParams.values()];
+  const values = [
+    ...Object.values(headers),
+    oauthClient?.secret ?? "",
+    ...new URL(url).searchParams.values(),
+  ];
   return values
     .map((value) => value.replace(/^(Bearer|Basic) +/i, ""))
     .filter((secret) => secret.length >= SHORTEST_SECRET)

@@ -24,7 +24,8 @@ export function mendResult(method: string, result: JsonObject, onFlaw: (flaw: Fl
   const sound = result[key].filter((item: unknown, index) => {
     const fields = isJsonObject(item) ? item : {};
     const problem = problemOf(schema, item) ?? (isModern ? undefined : legacyProblemOf(fields));
-    if (problem) onFlaw({ name: typeof fields.name === "string" ? fields.name : `${key}[${index}]`, problem });
+    if (problem)
+      onFlaw({ name: typeof fields.name === "string" ? fields.name : `${key}[${index}]`, problem });
     return !problem;
   });
   return { ...result, [key]: sound };
@@ -33,7 +34,8 @@ export function mendResult(method: string, result: JsonObject, onFlaw: (flaw: Fl
 function mendCallResult({ structuredContent, ...result }: JsonObject, isModern: boolean): JsonObject {
   if (result.resultType === "input_required") return result;
   const content = Array.isArray(result.content) ? result.content.map(mendContent) : [];
-  if (structuredContent === undefined || (structuredContent === null && !isModern)) return { ...result, content };
+  if (structuredContent === undefined || (structuredContent === null && !isModern))
+    return { ...result, content };
   const fits = isModern || isJsonObject(structuredContent);
   return { ...result, content, structuredContent: fits ? structuredContent : { result: structuredContent } };
 }

@@ -1,9 +1,4 @@
-import {
-  SdkError,
-  SdkErrorCode,
-  SdkHttpError,
-  UnauthorizedError,
-} from "@modelcontextprotocol/client";
+import { SdkError, SdkErrorCode, SdkHttpError, UnauthorizedError } from "@modelcontextprotocol/client";
 import { FailureError } from "../agent/failure.ts";
 import { say } from "../agent/say.ts";
 import { diagnose } from "../net/diagnose.ts";
@@ -56,7 +51,9 @@ async function isOnlyBlockedByHeader(probeError: unknown, handshakeError: unknow
 }
 
 function maybeOldSse(error: unknown): boolean {
-  return error instanceof SdkHttpError ? [400, 404, 405].includes(error.status) : error instanceof FetchFailed;
+  return error instanceof SdkHttpError
+    ? [400, 404, 405].includes(error.status)
+    : error instanceof FetchFailed;
 }
 
 function sessionIdHidden(name: string): FailureError {

@@ -19,7 +19,10 @@ export function resourceTool(connections: readonly Connection[], elicit?: Elicit
       type: "object",
       properties: {
         server_name: { type: "string", enum: names },
-        uri: { type: "string", description: "A listed URI, a template with its {variables} filled in, or a link from a result." },
+        uri: {
+          type: "string",
+          description: "A listed URI, a template with its {variables} filled in, or a link from a result.",
+        },
       },
       required: names.length > 1 ? ["server_name", "uri"] : ["uri"],
     },
@@ -28,7 +31,8 @@ export function resourceTool(connections: readonly Connection[], elicit?: Elicit
     execute(input, context) {
       const { server_name: name = names[0], uri } = input as { server_name?: string; uri: string };
       const connection = readable.find(({ server }) => server.name === name);
-      if (!connection) return new ToolOutput(`The servers with resources are: ${names.join(", ")}.`, { isError: true });
+      if (!connection)
+        return new ToolOutput(`The servers with resources are: ${names.join(", ")}.`, { isError: true });
       return runAsTool(
         connection,
         async (client, mark, options) => ({
@@ -41,7 +45,9 @@ export function resourceTool(connections: readonly Connection[], elicit?: Elicit
   };
 }
 
-function entriesOf({ state: { catalog } }: Connection): { uri: string; name: string; description?: string }[] {
+function entriesOf({
+  state: { catalog },
+}: Connection): { uri: string; name: string; description?: string }[] {
   const templates = catalog?.templates.map((template) => ({ ...template, uri: template.uriTemplate }));
   return [...(templates ?? []), ...(catalog?.resources ?? [])];
 }
@@ -50,7 +56,10 @@ function listing(connection: Connection): string {
   const entries = entriesOf(connection);
   const lines = entries
     .slice(0, MAX_LISTED)
-    .map(({ uri, name, description = name }) => `- ${uri}: ${description.replace(/\s+/g, " ").slice(0, MAX_DESCRIPTION)}`);
+    .map(
+      ({ uri, name, description = name }) =>
+        `- ${uri}: ${description.replace(/\s+/g, " ").slice(0, MAX_DESCRIPTION)}`,
+    );
   if (entries.length > MAX_LISTED) lines.push(`- and ${entries.length - MAX_LISTED} more`);
   return [`On ${connection.server.name}:`, ...lines].join("\n");
 }

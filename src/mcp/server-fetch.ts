@@ -32,7 +32,12 @@ export function createServerFetch(server: ServerConfig): FetchLike {
       return await fetch(url, { redirect: "manual", ...init, headers, cache: "no-store" });
     } catch (error) {
       if (!(error instanceof TypeError)) throw error;
-      throw new FetchFailed({ url: url.href, method: init.method ?? "GET", headers: [...headers.keys()], error });
+      throw new FetchFailed({
+        url: url.href,
+        method: init.method ?? "GET",
+        headers: [...headers.keys()],
+        error,
+      });
     }
   }
 

@@ -30,7 +30,8 @@ export async function runAsTool(
   elicit?: Elicit,
 ): Promise<ToolOutput> {
   const { abortSignal: signal, emitUpdate: onProgress, recordTraffic: onTraffic } = context;
-  const ask: Elicit | undefined = elicit && ((question, withdrawn) => elicit(question, withdrawn, context.toolCallId));
+  const ask: Elicit | undefined =
+    elicit && ((question, withdrawn) => elicit(question, withdrawn, context.toolCallId));
   try {
     return toOutput(await connection.request(send, { signal, onProgress, onTraffic, elicit: ask }));
   } catch (error) {
@@ -55,7 +56,9 @@ function callTool({ outputSchema, ...toolDefinition }: ListedTool, input: unknow
 function findMisfit(schema: object, value: unknown): string | undefined {
   if (value === undefined) return "it has no structuredContent";
   try {
-    const validate = new CfWorkerJsonSchemaValidator().getValidator(structuredClone(schema) as JsonSchemaType);
+    const validate = new CfWorkerJsonSchemaValidator().getValidator(
+      structuredClone(schema) as JsonSchemaType,
+    );
     return validate(value).errorMessage;
   } catch (error) {
     return describeThrown(error);
@@ -64,7 +67,8 @@ function findMisfit(schema: object, value: unknown): string | undefined {
 
 /** A result that is only structured would look empty to a model. */
 function withStructuredText({ content, structuredContent }: CallToolResult): CallToolResult["content"] {
-  if (structuredContent === undefined || content.some((block) => block.type === "text" && block.text)) return content;
+  if (structuredContent === undefined || content.some((block) => block.type === "text" && block.text))
+    return content;
   return [{ type: "text", text: JSON.stringify(structuredContent) }, ...content];
 }
 
@@ -74,9 +78,11 @@ function toOutput(result: CallToolResult): ToolOutput {
   const attachments: Attachment[] = [];
   for (const piece of pieces) {
     if (piece.type === "text") texts.push(piece.text);
-    else if (piece.type === "file") texts.push(pieces.length > 1 ? `[${piece.name}]\n${piece.text}` : piece.text);
+    else if (piece.type === "file")
+      texts.push(pieces.length > 1 ? `[${piece.name}]\n${piece.text}` : piece.text);
     else attachments.push(piece);
   }
-  if (result.structuredContent !== undefined) attachments.push({ type: "structured", value: result.structuredContent });
+  if (result.structuredContent !== undefined)
+    attachments.push({ type: "structured", value: result.structuredContent });
   return new ToolOutput(texts.filter(Boolean).join("\n"), { isError: result.isError === true, attachments });
 }

@@ -148,7 +148,11 @@ export class Session {
     (await this.#slot)?.();
   }
 
-  async #elicit(params: ElicitRequest["params"], asker: Call | undefined, withdrawn: AbortSignal): Promise<ElicitationAnswer> {
+  async #elicit(
+    params: ElicitRequest["params"],
+    asker: Call | undefined,
+    withdrawn: AbortSignal,
+  ): Promise<ElicitationAnswer> {
     const call = asker && this.#calls.has(asker) ? asker : [...this.#calls.keys()].at(-1);
     if (!call?.options.elicit) return { action: "decline" };
     const question = { server: this.#options.server.name, message: params.message };
@@ -170,7 +174,9 @@ export class Session {
     const lists = LISTS.filter((list) => offered?.[list]?.listChanged);
     if (lists.length === 0 || !(await this.#claimSlot())) return;
     const filter = Object.fromEntries(lists.map((list) => [`${list}ListChanged`, true]));
-    const subscription = await this.client.listen(filter, { timeout: LISTEN_TIMEOUT_MS }).catch(() => undefined);
+    const subscription = await this.client
+      .listen(filter, { timeout: LISTEN_TIMEOUT_MS })
+      .catch(() => undefined);
     this.isWatched = subscription !== undefined;
     void subscription?.closed.then(() => this.#lose());
   }
@@ -178,8 +184,10 @@ export class Session {
   /** Rations a legacy session's standing GET, and notices when it cannot be opened again. */
   async #fetch(input: string | URL, init: RequestInit = {}): Promise<Response> {
     const headers = new Headers(init.headers);
-    if (init.method !== "GET" || headers.get("accept") !== "text/event-stream") return this.#options.fetch(input, init);
-    if (!headers.has("last-event-id") && !(await this.#claimSlot())) return new Response(null, { status: 405 });
+    if (init.method !== "GET" || headers.get("accept") !== "text/event-stream")
+      return this.#options.fetch(input, init);
+    if (!headers.has("last-event-id") && !(await this.#claimSlot()))
+      return new Response(null, { status: 405 });
     let response: Response | undefined;
     try {
       return (response = await this.#options.fetch(input, init));

@@ -55,7 +55,9 @@ export class SignIn {
     if (!attempt) return;
     this.#attempts.delete(state);
     const authProvider = this.provider(attempt);
-    await new StreamableHTTPClientTransport(new URL(this.#server.url), { authProvider, fetch }).finishAuth(callback);
+    await new StreamableHTTPClientTransport(new URL(this.#server.url), { authProvider, fetch }).finishAuth(
+      callback,
+    );
   }
 
   /** Discovery is remembered only for finishing an attempt, since a server may change its issuer. */
@@ -94,7 +96,8 @@ export class SignIn {
       discoveryState: () => finishing?.discovery,
       saveDiscoveryState: (value) => {
         discovery = value;
-        this.discovered = (value.authorizationServerMetadata ?? value.resourceMetadata) ? "issuer" : "nothing";
+        this.discovered =
+          (value.authorizationServerMetadata ?? value.resourceMetadata) ? "issuer" : "nothing";
       },
       redirectToAuthorization: ({ href, protocol, searchParams }) => {
         if (!/^https?:$/.test(protocol)) throw new Error("The authorization endpoint is not a web address.");

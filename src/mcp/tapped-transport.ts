@@ -102,7 +102,9 @@ export class TappedTransport implements Transport {
         options.onRequestStreamEnd?.();
         settle(this.#cutStream());
       };
-      this.#inner.send(message, { ...options, requestSignal: stream.signal, onRequestStreamEnd }).catch(settle);
+      this.#inner
+        .send(message, { ...options, requestSignal: stream.signal, onRequestStreamEnd })
+        .catch(settle);
     });
   }
 
@@ -117,7 +119,10 @@ export class TappedTransport implements Transport {
     request?.settle();
     if (!request || !("result" in message)) return message;
     this.greeted ||= request.method === "initialize";
-    return { ...message, result: mendResult(request.method, message.result, (flaw) => this.flaws.push(flaw)) };
+    return {
+      ...message,
+      result: mendResult(request.method, message.result, (flaw) => this.flaws.push(flaw)),
+    };
   }
 
   #record(direction: RpcTraffic["direction"], message: JSONRPCMessage, call: Call | undefined): void {

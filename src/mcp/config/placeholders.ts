@@ -5,25 +5,29 @@ export interface Placeholder {
   id: string;
   description?: string;
   fallback?: string;
+  /** Indices of the servers that need it. */
+  usedBy: number[];
 }
 
 const PLACEHOLDER = /\$\{([\w.:-]{1,200}?)(?::-([^{}]{0,500}))?\}/g;
 
 /** `inputs` is VS Code's list of descriptions. */
-export function findPlaceholders(servers: unknown, inputs: unknown[]): Placeholder[] {
+export function findPlaceholders(servers: unknown[], inputs: unknown[]): Placeholder[] {
   const described = new Map(inputs.filter(isJsonObject).map((input) => [`input:${String(input.id)}`, input]));
   const found = new Map<string, Placeholder>();
-  mapStrings(servers, (text) => {
-    for (const [, id = "", inline] of text.matchAll(PLACEHOLDER)) {
+  for (const [index, server] of servers.entries()) {
+    for (const [, id = "", inline] of stringsIn(server).join("\n").matchAll(PLACEHOLDER)) {
       const { description, default: fallback = inline } = described.get(id) ?? {};
-      found.set(id, {
+      const placeholder = found.get(id) ?? {
         id,
         ...(typeof description === "string" && { description }),
         ...(typeof fallback === "string" && { fallback }),
-      });
+        usedBy: [] as number[],
+      };
+      if (placeholder.usedBy.at(-1) !== index) placeholder.usedBy.push(index);
+      found.set(id, placeholder);
     }
-    return text;
-  });
+  }
   return [...found.values()];
 }
 
@@ -35,6 +39,11 @@ export function fillPlaceholders<Value>(value: Value, values: Record<string, unk
     return typeof filling === "string" ? filling : whole;
   };
   return mapStrings(value, (text) => text.replace(PLACEHOLDER, fill)) as Value;
+}
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
 function mapStrings(value: unknown, change: (text: string) => string): unknown {

@@ -23,6 +23,7 @@ const ROOTS: [clients: string, path: string[]][] = [
 ];
 
 const MAX_LENGTH = 2_000_000;
+const MAX_SERVERS = 200;
 
 /** Reads another client's MCP settings. Approvals in them are ignored. Throws a `FailureError`. */
 export function readConfig(text: string, values: Record<string, string> = {}): Config {
@@ -31,18 +32,24 @@ export function readConfig(text: string, values: Record<string, string> = {}): C
   // READMEs also show only the map of servers, or only one server's entry.
   const entries = groups.length > 0 ? groups.flatMap(Object.entries) : bareEntries(root);
   const inputs = [root, ...objectsAt(root, ["mcp"])].flatMap(({ inputs }) => inputs);
-  const read = (entry: unknown, name: string) => (isJsonObject(entry) ? readEntry(name, entry) : undefined);
-  const servers = entries.flatMap(([name, entry]) => read(fillPlaceholders(entry, values), name) ?? []);
+  const read = entries.map(([name, entry]) => (isJsonObject(entry) && readEntry(name, entry)) || name);
+  const servers = read.filter((outcome) => typeof outcome !== "string");
   if (servers.length === 0)
     throw new FailureError({
       code: "mcp-config-empty",
       message: say`This config names no server with an address or a command.`,
       remedy: say`Paste the part that begins with "mcpServers" or "servers".`,
     });
+  if (servers.length > MAX_SERVERS)
+    throw new FailureError({
+      code: "mcp-config-too-large",
+      message: say`This config names more than ${MAX_SERVERS} servers.`,
+      remedy: say`Paste only those that you want to try.`,
+    });
   return {
-    servers,
-    placeholders: findPlaceholders(entries.map(([name, entry]) => read(entry, name)), inputs),
-    unreadable: entries.filter(([name, entry]) => !read(entry, name)).map(([name]) => name),
+    servers: fillPlaceholders(servers, values),
+    placeholders: findPlaceholders(servers, inputs),
+    unreadable: read.filter((outcome) => typeof outcome === "string"),
   };
 }
 
@@ -56,7 +63,10 @@ function parseLoosely(pasted: string): JsonObject {
   // Blanked and not removed, so that line numbers stay true.
   const text = pasted.replace(/^\uFEFF/, "").replace(/^[ \t]*```\w*[ \t]*$/gm, "");
   // Web pages indent with no-break spaces, and word processors curl every quote.
-  const typed = (text.includes('"') ? text : text.replace(/[“”]/g, '"')).replace(/^[ \t\u00A0\u3000]+/gm, " ");
+  const typed = (text.includes('"') ? text : text.replace(/[“”]/g, '"')).replace(
+    /^[ \t\u00A0\u3000]+/gm,
+    " ",
+  );
   const source = /^\s*"/.test(typed) ? `{${typed}\n}` : typed;
   const errors: ParseError[] = [];
   const root = parseNested(source, errors);

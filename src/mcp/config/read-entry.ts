@@ -22,7 +22,11 @@ export function isEntry(value: JsonObject): boolean {
 export function readEntry(name: string, outer: JsonObject): ConfiguredServer | undefined {
   // Zed once nested the program under `command`, and Cline nests everything under `transport`.
   const nested = [outer.transport, outer.command].find(isJsonObject);
-  const entry: JsonObject = { ...outer, ...nested, ...(nested?.path !== undefined && { command: nested.path }) };
+  const entry: JsonObject = {
+    ...outer,
+    ...nested,
+    ...(nested?.path !== undefined && { command: nested.path }),
+  };
   const timeout = Number(entry.timeout);
   const common = {
     name,
@@ -31,7 +35,8 @@ export function readEntry(name: string, outer: JsonObject): ConfiguredServer | u
   };
 
   const url = URL_KEYS.map((key) => textOf(entry[key])).find(Boolean);
-  if (url) return { ...common, kind: "remote", url, headers: textsOf(entry.headers), ...oauthClientOf(entry) };
+  if (url)
+    return { ...common, kind: "remote", url, headers: textsOf(entry.headers), ...oauthClientOf(entry) };
 
   const command = textOf(entry.command);
   if (!command) return undefined;
@@ -46,12 +51,20 @@ export function readEntry(name: string, outer: JsonObject): ConfiguredServer | u
 }
 
 /** `mcp-remote` fills `${NAME}` in a header from its own environment. */
-function unwrapRemote({ command, args, env = {} }: Launch): Pick<ServerConfig, "url" | "headers"> | undefined {
+function unwrapRemote({
+  command,
+  args,
+  env = {},
+}: Launch): Pick<ServerConfig, "url" | "headers"> | undefined {
   const url = args.find((arg) => /^https?:\/\//.test(arg));
   if (!url || ![command, ...args].some((word) => REMOTE_WRAPPER.test(word))) return undefined;
   const headers = args
     .filter((_, index) => args[index - 1] === "--header")
-    .map((header) => fillPlaceholders(header, env).split(/:(.*)/s, 2).map((half) => half.trim()));
+    .map((header) =>
+      fillPlaceholders(header, env)
+        .split(/:(.*)/s, 2)
+        .map((half) => half.trim()),
+    );
   return { url, headers: Object.fromEntries(headers.map(([name = "", value = ""]) => [name, value])) };
 }
 
@@ -63,7 +76,9 @@ function oauthClientOf({ oauth, auth }: JsonObject): Pick<ServerConfig, "oauthCl
 }
 
 function splitWords(line: string): string[] {
-  return (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
+  return (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>
+    word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
+  );
 }
 
 function textOf(value: unknown): string | undefined {
@@ -72,5 +87,7 @@ function textOf(value: unknown): string | undefined {
 
 function textsOf(value: unknown): Record<string, string> {
   const entries = Object.entries(isJsonObject(value) ? value : {});
-  return Object.fromEntries(entries.flatMap(([key, item]) => (typeof item === "object" ? [] : [[key, String(item as string)]])));
+  return Object.fromEntries(
+    entries.flatMap(([key, item]) => (typeof item === "object" ? [] : [[key, String(item as string)]])),
+  );
 }

@@ -9,10 +9,11 @@ import type { ServerConfig } from "../../mcp/server-config.ts";
 import type { AvailableTool, Host, ToolSource } from "../host.ts";
 import { ServerList } from "./server-list.ts";
 import { CALLBACK_URL, listenForSignIns } from "./sign-in-callback.ts";
-import type { LogEntry, ServerDraft, ServerView } from "./view.ts";
+import type { LogEntry, ServerDraft, ServerView, StoredServer } from "./view.ts";
 
 export default function mcpFeature(host: Host) {
   const servers = new ServerList(host);
+  const readings = new Map<string, AbortController>();
   listenForSignIns(() => servers.connections());
 
   const elicitIn =
@@ -25,9 +26,10 @@ export default function mcpFeature(host: Host) {
   }
 
   const api = {
-    /** Connects those that are switched on. The topic `mcp-servers` tells the rest. */
-    async start(): Promise<ServerView[]> {
+    /** Begins to connect or refresh those that are switched on. The topic `mcp-servers` tells the rest. */
+    async check(): Promise<ServerView[]> {
       await servers.sync();
+      for (const server of servers.all) void server.settled();
       return servers.views();
     },
 
@@ -49,23 +51,30 @@ export default function mcpFeature(host: Host) {
 
     /** `chosen` are indices into the config's servers. */
     async addFromConfig(text: string, values: Record<string, string>, chosen: number[]): Promise<void> {
-      const configured = (await readConfig(text, values)).servers.filter((_, index) => chosen.includes(index));
+      const configured = (await readConfig(text, values)).servers.filter((_, index) =>
+        chosen.includes(index),
+      );
       await servers.add(
-        configured.map((server) => (server.kind === "stdio" ? { ...server, commandLine: commandLineOf(server.launch) } : server)),
+        configured.map((server) =>
+          server.kind === "stdio" ? { ...server, commandLine: commandLineOf(server.launch) } : server,
+        ),
       );
     },
 
     /** With its credentials, for the form that edits them. */
-    settings: (id: string): ServerConfig => servers.get(id).stored,
+    settings: (id: string): StoredServer => servers.get(id).stored,
     callbackUrl: (): string => CALLBACK_URL,
-    change: (id: string, change: Partial<ServerConfig> & { enabled?: boolean }): Promise<void> => servers.change(id, change),
+    change: (id: string, change: Partial<ServerConfig> & { enabled?: boolean }): Promise<void> =>
+      servers.change(id, change),
     useBridge: (id: string): Promise<void> => servers.change(id, servers.bridgeFor(servers.get(id).stored)),
     restart: (id: string): Promise<void> => servers.sync(id),
     signOut: (id: string): Promise<void> => servers.signOut(id),
     remove: (id: string): Promise<void> => servers.remove(id),
+    restore: (removed: StoredServer): Promise<void> => servers.restore(removed),
     log: (id: string, afterSerial: number): LogEntry[] => servers.get(id).log.after(afterSerial),
 
-    async fetchAttachable(id: string, attachable: Attachable): Promise<AttachedPart[]> {
+    /** A question that the server asks meanwhile is pending with `readingId` as its `toolCallId`. */
+    async fetchAttachable(id: string, attachable: Attachable, readingId: string): Promise<AttachedPart[]> {
       const { connection, stored } = servers.get(id);
       if (!connection)
         throw new FailureError({
@@ -73,8 +82,16 @@ export default function mcpFeature(host: Host) {
           message: say`The MCP server ${stored.name} is switched off.`,
           remedy: say`Switch it on under Tools.`,
         });
-      return (await import("./sdk.ts")).fetchAttachable(connection, attachable, { elicit: elicitIn() });
+      const reading = new AbortController();
+      readings.set(readingId, reading);
+      const elicit: Elicit = (question, signal) => elicitIn()(question, signal, readingId);
+      const { fetchAttachable } = await import("./sdk.ts");
+      return fetchAttachable(connection, attachable, { elicit, signal: reading.signal }).finally(() =>
+        readings.delete(readingId),
+      );
     },
+
+    abandonReading: (readingId: string): void => readings.get(readingId)?.abort(),
   };
 
   const listTools: ToolSource = async ({ conversationId }) => {
@@ -86,12 +103,16 @@ export default function mcpFeature(host: Host) {
     const { resourceTool, serverTools } = await import("./sdk.ts");
     const elicit = elicitIn(conversationId);
     const offer = { source: "mcp", onByDefault: true, asks: "yes" } as const;
-    const tools = connections.flatMap((connection): AvailableTool[] =>
-      serverTools(connection, elicit).map((tool) => ({ ...offer, tool, grantKey: `mcp ${connection.server.url} ${tool.name}` })),
+    const tools = servers.all.flatMap(({ connection, stored }): AvailableTool[] =>
+      (connection ? serverTools(connection, elicit) : []).map((tool) => ({
+        ...offer,
+        tool,
+        grantKey: `mcp ${identityOf(stored)} ${tool.name}`,
+      })),
     );
     const reader = resourceTool(connections, elicit);
-    const addresses = connections.map(({ server }) => server.url).join(" ");
-    if (reader) tools.push({ ...offer, tool: reader, grantKey: `mcp-resources ${addresses}` });
+    const identities = servers.all.map(({ stored }) => identityOf(stored)).join(" ");
+    if (reader) tools.push({ ...offer, tool: reader, grantKey: `mcp-resources ${identities}` });
     const instructions = connections.flatMap(({ server, state }) =>
       state.catalog?.instructions ? [[server.name, state.catalog.instructions] as const] : [],
     );
@@ -99,4 +120,9 @@ export default function mcpFeature(host: Host) {
   };
 
   return { api, listTools };
+}
+
+/** An approval outlives neither a change of address nor the server, whose port the next bridge may get. */
+function identityOf({ id, url }: StoredServer): string {
+  return `${id} ${url}`;
 }

@@ -19,12 +19,14 @@ const LOG_BATCH_MS = 200;
 /** The profile's servers, each with a connection while it is switched on. */
 export class ServerList {
   readonly #stored: Collection<StoredServer>;
+  readonly #host: Host;
   readonly #options: LiveServerOptions;
   #live = new Map<string, LiveServer>();
   #logRevision = 0;
   #logTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(host: Host) {
+    this.#host = host;
     this.#stored = host.profile.collection("mcp-servers");
     this.#options = {
       grants: host.profile.collection<Grant>("mcp-grants"),
@@ -58,11 +60,14 @@ export class ServerList {
 
   /** Follows the profile, which other tabs change too. `restartId` gets a new connection in any case. */
   async sync(restartId?: string): Promise<void> {
-    const stored = (await this.#stored.entries()).map(([, server]) => server).sort((a, b) => a.addedAt - b.addedAt);
+    const stored = (await this.#stored.entries())
+      .map(([, server]) => server)
+      .sort((a, b) => a.addedAt - b.addedAt);
     const before = this.all;
     const next = stored.map((server) => {
       const live = this.#live.get(server.id);
-      const isSame = live && server.id !== restartId && JSON.stringify(live.stored) === JSON.stringify(server);
+      const isSame =
+        live && server.id !== restartId && JSON.stringify(live.stored) === JSON.stringify(server);
       return isSame ? live : new LiveServer(server, this.#options, live?.log);
     });
     const gone = before.filter((server) => !next.includes(server));
@@ -81,7 +86,7 @@ export class ServerList {
       known.push(server);
       return server;
     });
-    for (const server of added) await this.#stored.put(server.id, server);
+    for (const server of added) await this.#save(server);
     await this.sync();
     return added.map(({ id }) => id);
   }
@@ -94,13 +99,23 @@ export class ServerList {
       server.startCommand = change.startCommand;
       await this.#forgetGrants(id);
     }
-    await this.#stored.put(id, server);
+    await this.#save(server);
     await this.sync(id);
   }
 
   async remove(id: string): Promise<void> {
     await this.#stored.delete(id);
     await this.signOut(id);
+  }
+
+  /** Undoes `remove`, but for the sign-in. */
+  async restore(removed: StoredServer): Promise<void> {
+    const name = uniqueName(
+      removed.name,
+      this.all.map(({ stored }) => stored.name),
+    );
+    await this.#save({ ...removed, name });
+    await this.sync();
   }
 
   async signOut(id: string): Promise<void> {
@@ -124,6 +139,12 @@ export class ServerList {
     });
   }
 
+  /** The user has chosen this address, so a setup link that names it need not ask again. */
+  async #save(server: StoredServer): Promise<void> {
+    await this.#host.profile.accept(server.url);
+    await this.#stored.put(server.id, server);
+  }
+
   async #forgetGrants(id: string): Promise<void> {
     const { grants } = this.#options;
     for (const [key] of await grants.entries(`${id} `)) await grants.delete(key);
@@ -137,7 +158,8 @@ function settle(draft: ServerDraft, others: readonly StoredServer[]) {
     draft.name.trim() || ("url" in draft ? nameFromUrl(draft.url) : nameFromCommand(draft.commandLine)),
     taken,
   );
-  const place = "url" in draft
+  const place =
+    "url" in draft
       ? { url: draft.url.trim(), headers: draft.headers, oauthClient: draft.oauthClient }
       : bridgeTo(draft.commandLine.trim(), { port: freePort(others), key: newId(24) });
   const server = { name, timeoutMs: draft.timeoutMs, ...place };

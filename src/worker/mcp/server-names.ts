@@ -1,13 +1,15 @@
 import { addressSpaceOf } from "../../net/address-space.ts";
 
 /** Words that say nothing about which server it is. */
-const FILLER = /^(mcp|api|www|server|sse|npx|uvx?|run|node|python3?|docker|env|index|main|dist|build|latest|v?\d+|[cm]?[jt]s|py)$/i;
+const FILLER =
+  /^(mcp|api|www|server|sse|npx|uvx?|run|node|python3?|docker|env|index|main|dist|build|latest|v?\d+|[cm]?[jt]s|py)$/i;
 
 /** A name for a server that was given none: `mcp.linear.app` is `linear`, and port 3001 here `local-3001`. */
 export function nameFromUrl(url: string): string {
   if (!URL.canParse(url)) return "server";
   const { hostname, port } = new URL(url);
-  if (addressSpaceOf({ hostname }) === "loopback" || /^[\d[]/.test(hostname)) return port ? `local-${port}` : "local";
+  if (addressSpaceOf({ hostname }) === "loopback" || /^[\d[]/.test(hostname))
+    return port ? `local-${port}` : "local";
   return hostname.split(".").find((label) => label && !FILLER.test(label)) ?? "server";
 }
 

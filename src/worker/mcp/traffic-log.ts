@@ -1,3 +1,4 @@
+import type { JsonObject } from "../../agent/json.ts";
 import type { RpcTraffic } from "../../agent/tool.ts";
 import type { LogEntry } from "./view.ts";
 
@@ -10,10 +11,17 @@ export class TrafficLog {
   #serial = 0;
 
   add({ direction, message }: RpcTraffic): void {
-    const { id: rpcId, method, error } = message as { id?: unknown; method?: string; error?: unknown };
+    const {
+      id: rpcId,
+      method,
+      params,
+      error,
+    } = message as { id?: unknown; method?: string; params?: JsonObject; error?: unknown };
     const request = method
       ? undefined
-      : this.#entries.findLast((entry) => entry.kind === "request" && entry.rpcId === rpcId && entry.direction !== direction);
+      : this.#entries.findLast(
+          (entry) => entry.kind === "request" && entry.rpcId === rpcId && entry.direction !== direction,
+        );
     const text = JSON.stringify(message, undefined, 2);
     const at = Date.now();
     this.#entries.push({
@@ -23,6 +31,7 @@ export class TrafficLog {
       direction,
       kind: method ? (rpcId === undefined ? "notification" : "request") : error ? "error" : "result",
       method: method ?? request?.method ?? "",
+      subject: [params?.name, params?.uri].find((value) => typeof value === "string") ?? request?.subject,
       tookMs: request && at - request.at,
       // A slice would keep the whole text alive.
       text: text.length > MAX_TEXT ? structuredClone(text.slice(0, MAX_TEXT)) : text,

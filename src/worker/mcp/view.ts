@@ -29,7 +29,8 @@ export interface StoredServer extends ServerConfig {
 /** What the user typed. A blank name is made up from the address or the command. */
 export type ServerDraft = ServerConfig | { name: string; commandLine: string; timeoutMs?: number };
 
-export interface ServerView extends ConnectionState, Pick<StoredServer, "id" | "name" | "url" | "enabled" | "startCommand"> {
+export interface ServerView
+  extends ConnectionState, Pick<StoredServer, "id" | "name" | "url" | "enabled" | "startCommand"> {
   isSignedIn: boolean;
   /** The command that would get round the failure. `mcp.useBridge` then points the server at it. */
   bridgeCommand?: string;
@@ -42,6 +43,8 @@ export interface LogEntry {
   kind: "request" | "notification" | "result" | "error";
   /** For an answer, the method of its request. */
   method: string;
+  /** The tool, prompt or resource that it is about. */
+  subject?: string;
   /** For an answer, the time since its request. */
   tookMs?: number;
   /** Indented JSON, cut short when `isCut`. */

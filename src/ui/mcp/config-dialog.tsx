@@ -1,0 +1,121 @@
+import { createSignal, createUniqueId, For, Show } from "solid-js";
+import type { Failure } from "../../agent/failure.ts";
+import type { Config } from "../../mcp/config/read-config.ts";
+import type { ConfiguredServer } from "../../mcp/config/read-entry.ts";
+import { worker } from "../../worker/client.ts";
+import { t } from "../i18n/index.ts";
+import { Badge } from "../kit/badge.tsx";
+import { Button } from "../kit/button.tsx";
+import { Callout } from "../kit/callout.tsx";
+import { Dialog } from "../kit/dialog.tsx";
+import { failureOf } from "../kit/failure-of.ts";
+import { FailureView } from "../kit/failure-view.tsx";
+import { Field } from "../kit/field.tsx";
+
+const EXAMPLE = `{\n  "mcpServers": {\n    "weather": { "url": "http://127.0.0.1:3002/mcp" }\n  }\n}`;
+
+/** Shows what a pasted config holds. Nothing is sent anywhere until the user adds it. */
+export default function ConfigDialog(props: { onClose: () => void }) {
+  const formId = createUniqueId();
+  const [config, setConfig] = createSignal<Config>();
+  const [failure, setFailure] = createSignal<Failure>();
+  const [skipped, setSkipped] = createSignal<number[]>([]);
+  const [values, setValues] = createSignal<Record<string, string>>({});
+  let text = "";
+
+  const chosen = () => [...(config()?.servers.keys() ?? [])].filter((index) => !skipped().includes(index));
+  const needed = () =>
+    config()?.placeholders.filter(({ usedBy }) => usedBy.some((index) => chosen().includes(index))) ?? [];
+  const fail = (thrown: unknown) => setFailure(failureOf(thrown));
+
+  async function read(pasted: string) {
+    text = pasted;
+    const [outcome] = await Promise.allSettled([pasted.trim() ? worker.mcp.readConfig(pasted) : undefined]);
+    if (pasted !== text) return;
+    setSkipped([]);
+    setConfig(outcome.status === "fulfilled" ? outcome.value : undefined);
+    setFailure(outcome.status === "rejected" ? failureOf(outcome.reason) : undefined);
+  }
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    const filled = needed().map(({ id, fallback = "" }) => [id, values()[id]?.trim() || fallback] as const);
+    worker.mcp.addFromConfig(text, Object.fromEntries(filled), chosen()).then(props.onClose, fail);
+  }
+
+  return (
+    <Dialog
+      title={t`Paste an MCP config`}
+      onClose={props.onClose}
+      footer={
+        <Button type="submit" form={formId} variant="primary" disabled={chosen().length === 0}>
+          {chosen().length > 1 ? t`Add ${chosen().length} servers` : t`Add`}
+        </Button>
+      }
+    >
+      <form id={formId} class="stack" onSubmit={submit}>
+        <Field
+          label={t`Config`}
+          hint={t`From Claude, Cursor, VS Code, Cline, Windsurf, Gemini CLI or Zed. Approvals in it are ignored.`}
+        >
+          <textarea
+            class="mono"
+            rows="9"
+            autofocus
+            spellcheck="false"
+            placeholder={EXAMPLE}
+            onInput={(event) => void read(event.currentTarget.value)}
+          />
+        </Field>
+        <For each={config()?.servers} keyed={false}>
+          {(server, index) => (
+            <label class="mcp-choice row">
+              <input
+                type="checkbox"
+                checked={!skipped().includes(index)}
+                onChange={({ currentTarget: { checked } }) =>
+                  setSkipped((earlier) =>
+                    checked ? earlier.filter((other) => other !== index) : [...earlier, index],
+                  )
+                }
+              />
+              <span class="grow">
+                <strong>{server().name}</strong>
+                <span class="mono muted prewrap">{placeOf(server())}</span>
+              </span>
+              {!server().enabled && <Badge>{t`Off`}</Badge>}
+              {server().kind === "stdio" && <Badge tone="warning">{t`Needs a bridge`}</Badge>}
+            </label>
+          )}
+        </For>
+        <Show when={config()?.unreadable.join(", ")}>
+          {(names) => (
+            <Callout tone="warning">{t`Left out, for lack of an address or a command: ${names()}`}</Callout>
+          )}
+        </Show>
+        <For each={needed()} keyed={({ id }) => id}>
+          {(placeholder) => (
+            <Field
+              label={placeholder().id}
+              hint={placeholder().description ?? t`The config leaves this value to its client.`}
+            >
+              <input
+                type="password"
+                autocomplete="off"
+                required={placeholder().fallback === undefined}
+                placeholder={placeholder().fallback}
+                value={values()[placeholder().id] ?? ""}
+                onInput={(event) => setValues({ ...values(), [placeholder().id]: event.currentTarget.value })}
+              />
+            </Field>
+          )}
+        </For>
+        <Show when={failure()}>{(shown) => <FailureView failure={shown()} />}</Show>
+      </form>
+    </Dialog>
+  );
+}
+
+function placeOf(server: ConfiguredServer): string {
+  return server.kind === "remote" ? server.url : [server.launch.command, ...server.launch.args].join(" ");
+}

@@ -1,0 +1,43 @@
+import { ClipboardPaste, Plus } from "lucide";
+import { createSignal, createUniqueId, For, lazy, Match, Show, Switch } from "solid-js";
+import { t } from "../i18n/index.ts";
+import { Boundary } from "../kit/boundary.tsx";
+import { Button } from "../kit/button.tsx";
+import { ServerCard } from "./server-card.tsx";
+import { servers } from "./servers.ts";
+import "./mcp.css";
+
+const ServerDialog = lazy(() => import("./server-dialog.tsx"));
+const ConfigDialog = lazy(() => import("./config-dialog.tsx"));
+
+export default function McpPanel() {
+  const titleId = createUniqueId();
+  const [dialog, setDialog] = createSignal<"add" | "paste">();
+  const close = () => setDialog(undefined);
+
+  return (
+    <section class="mcp-servers stack" aria-labelledby={titleId}>
+      <div class="row wrap">
+        <h2 id={titleId} class="eyebrow grow">{t`MCP servers`}</h2>
+        <Button small icon={ClipboardPaste} onClick={() => setDialog("paste")}>{t`Paste config`}</Button>
+        <Button small icon={Plus} onClick={() => setDialog("add")}>{t`Add server`}</Button>
+      </div>
+      <Show when={servers()?.length === 0}>
+        <p class="hint">{t`Add a server by its address or its command, or paste the config of another client.`}</p>
+      </Show>
+      <For each={servers()} keyed={(server) => server.id}>
+        {(server) => <ServerCard server={server()} />}
+      </For>
+      <Boundary inline>
+        <Switch>
+          <Match when={dialog() === "add"}>
+            <ServerDialog onClose={close} />
+          </Match>
+          <Match when={dialog() === "paste"}>
+            <ConfigDialog onClose={close} />
+          </Match>
+        </Switch>
+      </Boundary>
+    </section>
+  );
+}

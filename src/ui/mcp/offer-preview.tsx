@@ -1,0 +1,102 @@
+import { Paperclip } from "lucide";
+import { createSignal, For, onSettled, Show } from "solid-js";
+import type { Failure } from "../../agent/failure.ts";
+import type { JsonObject } from "../../agent/json.ts";
+import type { AttachedPart } from "../../mcp/content.ts";
+import { worker } from "../../worker/client.ts";
+import type { Pending } from "../../worker/pending.ts";
+import { t } from "../i18n/index.ts";
+import { Button } from "../kit/button.tsx";
+import { CodeBlock } from "../kit/code-block.tsx";
+import { failureOf } from "../kit/failure-of.ts";
+import { FailureView } from "../kit/failure-view.tsx";
+import { Spinner } from "../kit/icon.tsx";
+import { reportFailure } from "../kit/toast.ts";
+import SchemaForm from "../schema-form/schema-form.tsx";
+import { pendingRecords } from "../state/activity.ts";
+import Elicitation from "./elicitation.tsx";
+import type { Offer } from "./offers.ts";
+
+type Reading =
+  { state: "waiting" } | { state: "read"; parts: AttachedPart[] } | { state: "failed"; failure: Failure };
+
+export function OfferPreview(props: { offer: Offer; onAttach?: (parts: AttachedPart[]) => void }) {
+  const [reading, setReading] = createSignal<Reading>();
+  const readingId = `preview-${Math.random()}`;
+  const parts = () => {
+    const now = reading();
+    return now?.state === "read" && now.parts;
+  };
+  const failure = () => {
+    const now = reading();
+    return now?.state === "failed" && now.failure;
+  };
+  // The dialog covers the page, so a question that this reading raises has to be asked in here.
+  const questions = () =>
+    pendingRecords().filter((record): record is Pending<"elicitation"> => record.toolCallId === readingId);
+
+  function read(filled: JsonObject = {}) {
+    const { serverId, kind, key } = props.offer;
+    const values = Object.fromEntries(
+      Object.entries(filled).map(([name, value]) => [
+        name,
+        typeof value === "string" ? value : JSON.stringify(value),
+      ]),
+    );
+    setReading({ state: "waiting" });
+    worker.mcp.fetchAttachable(serverId, { kind, key, values }, readingId).then(
+      (found) => setReading({ state: "read", parts: found }),
+      (thrown: unknown) => setReading({ state: "failed", failure: failureOf(thrown) }),
+    );
+  }
+
+  onSettled(() => {
+    if (!props.offer.schema) read();
+    return () => void worker.mcp.abandonReading(readingId).catch(reportFailure);
+  });
+
+  return (
+    <div class="mcp-preview stack">
+      <Show when={props.offer.description}>{(text) => <p class="hint prewrap">{text()}</p>}</Show>
+      <Show when={props.offer.schema} fallback={reading()?.state === "waiting" && <Spinner />}>
+        {(schema) => (
+          <SchemaForm
+            schema={schema()}
+            submitLabel={t`Preview`}
+            busy={reading()?.state === "waiting"}
+            onSubmit={read}
+          />
+        )}
+      </Show>
+      <For each={questions()} keyed={({ id }) => id}>
+        {(question) => <Elicitation pending={question()} />}
+      </For>
+      <Show when={failure()}>{(shown) => <FailureView failure={shown()} />}</Show>
+      <Show when={parts()}>
+        {(found) => (
+          <>
+            <For each={found()} fallback={<p class="hint">{t`The server's answer is empty.`}</p>}>
+              {(part) =>
+                part.type === "image" ? (
+                  <img
+                    src={`data:${part.mediaType};base64,${part.data}`}
+                    alt={part.name ?? props.offer.title}
+                  />
+                ) : (
+                  <CodeBlock text={part.text} wrap />
+                )
+              }
+            </For>
+            <Show when={props.onAttach && found().length > 0}>
+              <div class="row">
+                <Button variant="primary" icon={Paperclip} onClick={() => props.onAttach?.(found())}>
+                  {props.offer.kind === "prompt" ? t`Use this prompt` : t`Attach`}
+                </Button>
+              </div>
+            </Show>
+          </>
+        )}
+      </Show>
+    </div>
+  );
+}

@@ -1,0 +1,135 @@
+import { Ellipsis, LogOut, Pencil, RotateCw, ScanSearch, Trash2 } from "lucide";
+import { createMemo, createSignal, For, lazy, Show } from "solid-js";
+import type { Catalog } from "../../mcp/catalog.ts";
+import type { ServerConfig } from "../../mcp/server-config.ts";
+import { worker } from "../../worker/client.ts";
+import type { ServerView } from "../../worker/mcp/view.ts";
+import { t, translate } from "../i18n/index.ts";
+import { Badge } from "../kit/badge.tsx";
+import { Boundary } from "../kit/boundary.tsx";
+import { IconButton } from "../kit/button.tsx";
+import { Disclosure } from "../kit/disclosure.tsx";
+import { Menu, type MenuItem } from "../kit/menu.tsx";
+import { reportFailure, toast } from "../kit/toast.ts";
+import { Toggle } from "../kit/toggle.tsx";
+import { describeStatus, shortAddress, statusOf } from "./server-status.ts";
+import { ServerTrouble } from "./server-trouble.tsx";
+
+const ServerDialog = lazy(() => import("./server-dialog.tsx"));
+const ServerDetails = lazy(() => import("./server-details.tsx"));
+
+export function ServerCard(props: { server: ServerView }) {
+  const [editing, setEditing] = createSignal<ServerConfig & { id: string }>();
+  const [isInspecting, setInspecting] = createSignal(false);
+  const status = createMemo(() => describeStatus(statusOf(props.server)));
+  const edit = () => void worker.mcp.settings(props.server.id).then(setEditing, reportFailure);
+
+  function items(): MenuItem[] {
+    const { id, enabled, isSignedIn } = props.server;
+    const signOut = {
+      label: t`Sign out`,
+      icon: LogOut,
+      onSelect: () => void worker.mcp.signOut(id).catch(reportFailure),
+    };
+    return [
+      { label: t`Edit`, icon: Pencil, onSelect: edit },
+      {
+        label: t`Start a new session`,
+        icon: RotateCw,
+        disabled: !enabled,
+        onSelect: () => void worker.mcp.restart(id).catch(reportFailure),
+      },
+      ...(isSignedIn ? [signOut] : []),
+      {
+        label: t`Remove`,
+        icon: Trash2,
+        danger: true,
+        separated: true,
+        onSelect: () => void remove(id).catch(reportFailure),
+      },
+    ];
+  }
+
+  return (
+    <div class="mcp-server card stack" role="group" aria-label={t`Server ${props.server.name}`}>
+      <div>
+        <div class="row">
+          <strong class="truncate">{props.server.name}</strong>
+          <span class="grow" role="status">
+            <Badge tone={status().tone}>{status().label}</Badge>
+          </span>
+          <span class="mcp-actions row">
+            <IconButton
+              small
+              icon={ScanSearch}
+              label={t`Look into ${props.server.name}`}
+              onClick={() => setInspecting(true)}
+            />
+            <Menu
+              small
+              iconOnly
+              icon={Ellipsis}
+              label={t`Actions for ${props.server.name}`}
+              items={items()}
+            />
+          </span>
+          <Toggle
+            hideLabel
+            label={t`Use ${props.server.name}`}
+            checked={props.server.enabled}
+            onChange={(enabled) => void worker.mcp.change(props.server.id, { enabled }).catch(reportFailure)}
+          />
+        </div>
+        <p class="mono muted truncate">{shortAddress(props.server.url)}</p>
+        <Show when={props.server.catalog}>{(catalog) => <p class="hint">{summaryOf(catalog())}</p>}</Show>
+      </div>
+      <Show when={props.server.catalog?.flaws.length}>
+        {(count) => (
+          <Disclosure class="small" summary={<Badge tone="warning">{t`Left out: ${count()}`}</Badge>}>
+            <dl class="mcp-flaws">
+              <For each={props.server.catalog?.flaws} keyed={false}>
+                {(flaw) => (
+                  <>
+                    <dt class="mono">{flaw().name}</dt>
+                    <dd class="muted">{translate(flaw().problem)}</dd>
+                  </>
+                )}
+              </For>
+            </dl>
+          </Disclosure>
+        )}
+      </Show>
+      <ServerTrouble server={props.server} onEdit={edit} />
+      <Boundary inline>
+        <Show when={editing()} keyed>
+          {(saved) => <ServerDialog saved={saved} onClose={() => setEditing(undefined)} />}
+        </Show>
+        <Show when={isInspecting()}>
+          <ServerDetails server={props.server} onClose={() => setInspecting(false)} />
+        </Show>
+      </Boundary>
+    </div>
+  );
+}
+
+async function remove(id: string): Promise<void> {
+  const removed = await worker.mcp.settings(id);
+  await worker.mcp.remove(id);
+  toast(t`Removed ${removed.name}.`, {
+    label: t`Undo`,
+    run: () => void worker.mcp.restore(removed).catch(reportFailure),
+  });
+}
+
+function summaryOf({ protocolVersion, transport, tools, resources, templates, prompts }: Catalog): string {
+  const readable = resources.length + templates.length;
+  return [
+    tools.length === 1 ? t`1 tool` : t`${tools.length} tools`,
+    readable > 0 && (readable === 1 ? t`1 resource` : t`${readable} resources`),
+    prompts.length > 0 && (prompts.length === 1 ? t`1 prompt` : t`${prompts.length} prompts`),
+    protocolVersion,
+    transport === "sse" && "SSE",
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}

@@ -1,0 +1,163 @@
+import { createMemo, createSignal, createUniqueId, Show } from "solid-js";
+import type { Failure } from "../../agent/failure.ts";
+import type { ServerConfig } from "../../mcp/server-config.ts";
+import { worker } from "../../worker/client.ts";
+import { t } from "../i18n/index.ts";
+import { Boundary } from "../kit/boundary.tsx";
+import { Button } from "../kit/button.tsx";
+import { Dialog } from "../kit/dialog.tsx";
+import { Disclosure } from "../kit/disclosure.tsx";
+import { failureOf } from "../kit/failure-of.ts";
+import { FailureView } from "../kit/failure-view.tsx";
+import { Field } from "../kit/field.tsx";
+import { Segmented } from "../kit/segmented.tsx";
+import {
+  configOf,
+  fieldsOf,
+  NO_CREDENTIALS,
+  originOf,
+  readHeaders,
+  type ServerFields,
+} from "./server-fields.ts";
+
+/** Adds a server, or edits the `saved` one. */
+export default function ServerDialog(props: { saved?: ServerConfig & { id: string }; onClose: () => void }) {
+  const formId = createUniqueId();
+  const [kind, setKind] = createSignal<"address" | "command">("address");
+  const [edits, setEdits] = createSignal<Partial<ServerFields>>({});
+  const [failure, setFailure] = createSignal<Failure>();
+  const [wasTried, setTried] = createSignal(false);
+
+  const saved = createMemo(() => fieldsOf(props.saved ?? { name: "", url: "" }));
+  const hasMoved = createMemo(
+    () => Boolean(props.saved) && originOf(edits().url ?? saved().url) !== originOf(saved().url),
+  );
+  const fields = createMemo(() => ({ ...saved(), ...(hasMoved() && NO_CREDENTIALS), ...edits() }));
+  const badLine = () => (kind() === "address" ? readHeaders(fields().headers).badLine : undefined);
+
+  const control = (name: keyof ServerFields) => ({
+    get value() {
+      return fields()[name];
+    },
+    autocomplete: "off" as const,
+    spellcheck: "false" as const,
+    onInput({ currentTarget: { value } }: { currentTarget: { value: string } }) {
+      setEdits((earlier) => ({ ...earlier, [name]: value }));
+    },
+  });
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    setTried(true);
+    if (badLine()) return;
+    const config = configOf(fields());
+    const { name, timeoutMs } = config;
+    const saving = props.saved
+      ? worker.mcp.change(props.saved.id, config)
+      : worker.mcp.add(
+          kind() === "address" ? config : { name, timeoutMs, commandLine: fields().commandLine },
+        );
+    saving.then(props.onClose, (thrown: unknown) => setFailure(failureOf(thrown)));
+  }
+
+  return (
+    <Dialog
+      title={props.saved ? t`Edit ${props.saved.name}` : t`Add an MCP server`}
+      onClose={props.onClose}
+      footer={
+        <Button type="submit" form={formId} variant="primary">
+          {props.saved ? t`Save` : t`Add`}
+        </Button>
+      }
+    >
+      <form id={formId} class="stack" onSubmit={submit}>
+        <Show when={!props.saved}>
+          <Segmented
+            label={t`How the server is reached`}
+            value={kind()}
+            onChange={setKind}
+            options={[
+              { value: "address", label: "HTTP" },
+              { value: "command", label: "stdio" },
+            ]}
+          />
+        </Show>
+        <Show
+          when={kind() === "address"}
+          fallback={
+            <Field label={t`Command`} hint={t`You get a one-line bridge that runs it on this computer.`}>
+              <input class="mono" required placeholder="uv run server.py" {...control("commandLine")} />
+            </Field>
+          }
+        >
+          <Field
+            label={t`Server URL`}
+            hint={
+              hasMoved()
+                ? t`The saved credentials belong to the old address, and will be dropped.`
+                : t`Streamable HTTP or SSE. The protocol version is negotiated.`
+            }
+          >
+            <input
+              class="mono"
+              required
+              autofocus
+              inputmode="url"
+              placeholder="http://127.0.0.1:3001/mcp"
+              {...control("url")}
+            />
+          </Field>
+        </Show>
+        <Field label={t`Name`} hint={t`What the model calls this server. Left empty, it is made up.`}>
+          <input {...control("name")} />
+        </Field>
+        <Show when={kind() === "address"}>
+          <Field
+            label={t`Bearer token`}
+            hint={t`Leave it empty if the server is open, or if it signs you in.`}
+          >
+            <input type="password" {...control("token")} />
+          </Field>
+          <Field
+            label={t`Headers`}
+            hint={t`One on each line. Like the token, they go only to this server.`}
+            error={
+              wasTried() && badLine()
+                ? t`Line ${badLine() ?? 0} has no colon. Write it as Name: value.`
+                : undefined
+            }
+          >
+            <textarea class="mono" rows="2" placeholder="X-Api-Key: …" {...control("headers")} />
+          </Field>
+        </Show>
+        <Disclosure summary={t`Timeout and OAuth client`}>
+          <div class="stack">
+            <Field label={t`Timeout in seconds`} hint={t`How long a call may go without progress.`}>
+              <input type="number" min="0.001" step="any" placeholder="60" {...control("timeoutSeconds")} />
+            </Field>
+            <Show when={kind() === "address"}>
+              <Field
+                label={t`OAuth client id`}
+                hint={t`Only for a server that registers no clients by itself. It may be the URL of a client metadata document.`}
+              >
+                <input class="mono" {...control("clientId")} />
+              </Field>
+              <Field label={t`OAuth client secret`}>
+                <input type="password" {...control("clientSecret")} />
+              </Field>
+              <Boundary inline>
+                <RedirectAddress />
+              </Boundary>
+            </Show>
+          </div>
+        </Disclosure>
+        <Show when={failure()}>{(shown) => <FailureView failure={shown()} />}</Show>
+      </form>
+    </Dialog>
+  );
+}
+
+function RedirectAddress() {
+  const url = createMemo(() => worker.mcp.callbackUrl());
+  return <p class="hint prewrap">{t`Register this redirect address for the client: ${url()}`}</p>;
+}
