@@ -3,7 +3,9 @@ import type { Exchange } from "../../wire/exchange.ts";
 import type { Literal } from "./literals.ts";
 
 /** A request and its answer as they were recorded. It may still hold credentials. */
-export interface Traffic extends Partial<Pick<Exchange, "url" | "requestHeaders" | "status" | "responseHeaders" | "startedAt" | "endedAt">> {
+export interface Traffic extends Partial<
+  Pick<Exchange, "url" | "requestHeaders" | "status" | "responseHeaders" | "startedAt" | "endedAt">
+> {
   /** The request's body, where the capture has it as it was sent. */
   body?: string;
   /** Server-sent events or one JSON body; empty if the capture has none. */
@@ -33,6 +35,8 @@ export interface Source {
 export interface Importer {
   /** Stable and kebab-case. */
   format: string;
+  /** It finds its own way through the text, and reports what is damaged in it. */
+  isLog?: boolean;
   /** Gives nothing for a source in another format. `omit` tells the user of something left out. */
   read(source: Source, omit: (sentence: string) => void): Capture[];
 }

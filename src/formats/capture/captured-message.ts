@@ -74,7 +74,11 @@ const addText: BlockReader = (message, { text, refusal }) => addContent(message,
 
 const addReasoning: BlockReader = (message, block) => {
   const thought = block.thinking ?? block.text;
-  const text = Array.isArray(thought) ? objectsIn(thought).map((part) => asText(part.text)).join("") : asText(thought);
+  const text = Array.isArray(thought)
+    ? objectsIn(thought)
+        .map((part) => asText(part.text))
+        .join("")
+    : asText(thought);
   if (text) message.reasoning = { type: "reasoning", text: (message.reasoning?.text ?? "") + text };
 };
 
@@ -82,8 +86,10 @@ const addImage: BlockReader = (message, block) => {
   const { media_type, data } = objectOf(block.source);
   const url = stringOf(block.image_url) ?? asText(objectOf(block.image_url).url);
   const inline = /^data:(image\/[\w.+-]+);base64,/.exec(url);
-  if (inline?.[1]) message.images.push({ type: "image", mediaType: inline[1], data: url.slice(inline[0].length) });
-  else if (stringOf(data)) message.images.push({ type: "image", mediaType: asText(media_type), data: asText(data) });
+  if (inline?.[1])
+    message.images.push({ type: "image", mediaType: inline[1], data: url.slice(inline[0].length) });
+  else if (stringOf(data))
+    message.images.push({ type: "image", mediaType: asText(media_type), data: asText(data) });
   else message.skipped.push(asText(block.type));
 };
 
@@ -96,11 +102,23 @@ const BLOCKS = new Map<unknown, BlockReader>([
   ["reasoning", addReasoning],
   ["image", addImage],
   ["image_url", addImage],
-  ["tool_use", ({ calls }, { id, name, input }) => calls.push({ id: stringOf(id), name: asText(name), argumentsText: asText(input) })],
+  [
+    "tool_use",
+    ({ calls }, { id, name, input }) =>
+      calls.push({ id: stringOf(id), name: asText(name), argumentsText: asText(input) }),
+  ],
   ["tool_result", (message, block) => addResult(message, block.tool_use_id, block)],
   // The library's own messages, as `agent.snapshot()` gives them.
-  ["tool-call", ({ calls }, { toolCallId, toolName, input }) => calls.push({ id: stringOf(toolCallId), name: asText(toolName), argumentsText: asText(input) })],
-  ["tool-result", (message, { toolCallId, output, isError }) => addResult(message, toolCallId, { content: asText(output), is_error: isError })],
+  [
+    "tool-call",
+    ({ calls }, { toolCallId, toolName, input }) =>
+      calls.push({ id: stringOf(toolCallId), name: asText(toolName), argumentsText: asText(input) }),
+  ],
+  [
+    "tool-result",
+    (message, { toolCallId, output, isError }) =>
+      addResult(message, toolCallId, { content: asText(output), is_error: isError }),
+  ],
 ]);
 
 function addContent(message: CapturedMessage, content: unknown): void {
@@ -115,9 +133,17 @@ function addContent(message: CapturedMessage, content: unknown): void {
 function addResult(message: CapturedMessage, callId: unknown, { content, is_error }: JsonObject): void {
   const inner = emptyMessage("user");
   // A tool may give any JSON, which only looks like content blocks by chance.
-  const isBlocks = Array.isArray(content) && content.length > 0 && content.every((block) => BLOCKS.has(objectOf(block).type));
+  const isBlocks =
+    Array.isArray(content) &&
+    content.length > 0 &&
+    content.every((block) => BLOCKS.has(objectOf(block).type));
   addContent(inner, isBlocks ? content : asText(content));
-  const own = { callId: stringOf(callId), texts: inner.texts, images: inner.images, isError: is_error === true };
+  const own = {
+    callId: stringOf(callId),
+    texts: inner.texts,
+    images: inner.images,
+    isError: is_error === true,
+  };
   for (const result of inner.results.length > 0 ? inner.results : [own]) message.results.push(result);
   for (const type of inner.skipped) message.skipped.push(type);
 }

@@ -16,5 +16,7 @@ export function numberOf(value: unknown): number | undefined {
 
 /** Epoch milliseconds, from a number of them or a date in text. */
 export function instantOf(value: unknown): number | undefined {
-  return typeof value === "number" || typeof value === "string" ? numberOf(new Date(value).getTime()) : undefined;
+  return typeof value === "number" || typeof value === "string"
+    ? numberOf(new Date(value).getTime())
+    : undefined;
 }

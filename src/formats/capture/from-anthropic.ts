@@ -16,8 +16,11 @@ export function fromAnthropic(event: JsonObject): JsonObject {
       return chunk({ delta: { tool_calls: name === undefined ? [] : [{ index, id, function: { name } }] } });
     }
     case "content_block_delta": {
-      const tool_calls = delta.partial_json === undefined ? [] : [{ index, function: { arguments: delta.partial_json } }];
-      return chunk({ delta: { content: [delta.text, { type: "thinking", thinking: delta.thinking }], tool_calls } });
+      const tool_calls =
+        delta.partial_json === undefined ? [] : [{ index, function: { arguments: delta.partial_json } }];
+      return chunk({
+        delta: { content: [delta.text, { type: "thinking", thinking: delta.thinking }], tool_calls },
+      });
     }
     case "message_delta":
       return chunk({ finish_reason: delta.stop_reason });

@@ -62,7 +62,12 @@ export class LiteralBuilder {
     else if (Array.isArray(level.container)) level.container.push(value);
     else if (level.key !== undefined) {
       // An assignment to `__proto__` would not make a key.
-      Object.defineProperty(level.container, level.key, { value, enumerable: true, writable: true, configurable: true });
+      Object.defineProperty(level.container, level.key, {
+        value,
+        enumerable: true,
+        writable: true,
+        configurable: true,
+      });
       level.key = undefined;
     } else if (typeof value === "string" || typeof value === "number") level.key = String(value);
     else this.flawed = true;

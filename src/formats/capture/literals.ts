@@ -22,7 +22,7 @@ const SURELY_LITERAL = /^\s*(?:["'{}\],]|\[\s*(?:[[{"']|$))/;
 const PERHAPS_LITERAL = /^[\s.…]/;
 
 export function* linesOf(text: string): Generator<string> {
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     const end = text.indexOf("\n", start);
     yield text.slice(start, end === -1 ? undefined : end);
     start = end === -1 ? text.length : end + 1;

@@ -29,7 +29,8 @@ export function readLog(text: string, marker: RegExp, omit: (sentence: string) =
     }
     unreadable += Math.max(0, responses.length - requests.length);
   }
-  if (unreadable > 0) omit(say`Exchanges left out because their request is missing or unreadable: ${unreadable}.`);
+  if (unreadable > 0)
+    omit(say`Exchanges left out because their request is missing or unreadable: ${unreadable}.`);
   return captures;
 }
 
@@ -38,11 +39,13 @@ function sectionsOf(text: string, marker: RegExp): Section[] {
   const clock = createClock();
   return matches.flatMap(({ 0: heading, index, groups = {} }, at): Section[] => {
     if (!groups.request && !groups.response) return [];
-    return [{
-      kind: groups.request ? "request" : "response",
-      text: text.slice(index + heading.length, matches[at + 1]?.index),
-      time: groups.time === undefined ? undefined : clock(groups.time),
-    }];
+    return [
+      {
+        kind: groups.request ? "request" : "response",
+        text: text.slice(index + heading.length, matches[at + 1]?.index),
+        time: groups.time === undefined ? undefined : clock(groups.time),
+      },
+    ];
   });
 }
 
@@ -63,7 +66,8 @@ function rounds(sections: Section[]): { requests: Section[]; responses: Section[
   const all = [];
   for (const section of sections) {
     let round: { requests: Section[]; responses: Section[] } | undefined = all.at(-1);
-    if (!round || (section.kind === "request" && round.responses.length > 0)) all.push((round = { requests: [], responses: [] }));
+    if (!round || (section.kind === "request" && round.responses.length > 0))
+      all.push((round = { requests: [], responses: [] }));
     (section.kind === "request" ? round.requests : round.responses).push(section);
   }
   return all;
@@ -75,7 +79,12 @@ function captureOf(request: Section, response: Section | undefined): Capture | u
     return {
       request: value,
       requestElided: flaw !== undefined,
-      traffic: { body: verbatim, startedAt: request.time, endedAt: response?.time, ...responseOf(response?.text ?? "") },
+      traffic: {
+        body: verbatim,
+        startedAt: request.time,
+        endedAt: response?.time,
+        ...responseOf(response?.text ?? ""),
+      },
     };
   }
   return undefined;
@@ -96,7 +105,9 @@ function responseOf(text: string): Pick<Traffic, "response" | "responseElided"> 
     // Some traces print only the message, which is put back where a response has it.
     const bare = value.role !== undefined && value.type !== "message";
     return {
-      response: bare ? JSON.stringify({ choices: [{ message: value }] }) : (verbatim ?? JSON.stringify(value)),
+      response: bare
+        ? JSON.stringify({ choices: [{ message: value }] })
+        : (verbatim ?? JSON.stringify(value)),
       responseElided: flaw !== undefined,
     };
   }

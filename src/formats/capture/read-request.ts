@@ -4,6 +4,7 @@ import type { ToolDefinition } from "../../agent/tool.ts";
 import { asText, objectsIn } from "../../wire/sent-prompt.ts";
 import { type CapturedMessage, readMessage } from "./captured-message.ts";
 import { numberOf, objectOf, stringOf } from "./fields.ts";
+import { splitMcpName } from "./read-turn.ts";
 
 /** Everything in a request besides its history. */
 export interface CapturedSetup {
@@ -23,7 +24,9 @@ export interface CapturedRequest {
 
 export function readRequest(request: JsonObject): CapturedRequest {
   const entries: unknown[] = Array.isArray(request.messages) ? request.messages : [];
-  const messages = [{ role: "system", content: request.system }, ...objectsIn(entries)].flatMap((entry) => readMessage(entry) ?? []);
+  const messages = [{ role: "system", content: request.system }, ...objectsIn(entries)].flatMap(
+    (entry) => readMessage(entry) ?? [],
+  );
   const start = messages.findIndex(({ role }) => role !== "system");
   const unreadable = entries.length + 1 - messages.length;
   const history = start === -1 ? [] : messages.splice(start);
@@ -32,12 +35,7 @@ export function readRequest(request: JsonObject): CapturedRequest {
     systemPrompt: messages.flatMap(({ texts }) => texts).join("\n\n"),
     tools: objectsIn(request.tools ?? request.functions).flatMap(readTool),
     toolChoice: readToolChoice(request.tool_choice),
-    sampling: {
-      temperature: numberOf(request.temperature),
-      topP: numberOf(request.top_p),
-      maxTokens: numberOf(request.max_tokens ?? request.max_completion_tokens),
-      seed: numberOf(request.seed),
-    },
+    sampling: readSampling(request),
   };
   return { setup, history, unreadable };
 }
@@ -45,12 +43,25 @@ export function readRequest(request: JsonObject): CapturedRequest {
 function readTool(entry: JsonObject): ToolDefinition[] {
   const tool = isJsonObject(entry.function) ? entry.function : entry;
   const name = stringOf(tool.name);
-  const inputSchema = [tool.parameters, tool.input_schema].find(isJsonObject) ?? { type: "object", properties: {} };
-  return name ? [{ name, description: asText(tool.description), inputSchema }] : [];
+  const inputSchema = [tool.parameters, tool.input_schema].find(isJsonObject) ?? {
+    type: "object",
+    properties: {},
+  };
+  return name ? [{ ...splitMcpName(name), description: asText(tool.description), inputSchema }] : [];
 }
 
 function readToolChoice(choice: unknown): ToolChoice | undefined {
   if (choice === "auto" || choice === "none" || choice === "required") return choice;
   const name = stringOf(objectOf(objectOf(choice).function ?? choice).name);
   return name === undefined ? undefined : { name };
+}
+
+function readSampling(request: JsonObject): Sampling {
+  const sampling = {
+    temperature: request.temperature,
+    topP: request.top_p,
+    maxTokens: request.max_tokens ?? request.max_completion_tokens,
+    seed: request.seed,
+  } satisfies { [Key in keyof Sampling]: unknown };
+  return Object.fromEntries(Object.entries(sampling).filter(([, value]) => numberOf(value) !== undefined));
 }

@@ -27,7 +27,11 @@ const FINISH_REASONS = new Map<unknown, FinishReason>([
 ]);
 
 /** What a recorded response said. Gives `undefined` when the capture has none. */
-export function readResponse({ response, status = 200, responseElided = false }: Traffic): CapturedReply | undefined {
+export function readResponse({
+  response,
+  status = 200,
+  responseElided = false,
+}: Traffic): CapturedReply | undefined {
   const whole = parseWithinLimits(response);
   const events = whole === undefined ? eventsIn(response) : [whole].flat();
   const chunks = objectsIn(events).map(fromAnthropic);
@@ -45,16 +49,18 @@ export function readResponse({ response, status = 200, responseElided = false }:
     message.createdAt ??= instantOf((numberOf(chunk.created) || NaN) * 1000);
     reason = stringOf(choice.finish_reason) ?? reason;
     const reported = chunk.usage ?? choice.usage ?? objectOf(chunk.x_groq).usage;
-    if (isJsonObject(reported) && usageOf(reported)) usage = chunk.type ? { ...usage, ...reported } : reported;
+    if (isJsonObject(reported) && usageOf(reported))
+      usage = chunk.type ? { ...usage, ...reported } : reported;
     if (chunk.error) error = objectOf(chunk.error).message ?? chunk.error;
   }
   message.usage = usageOf(usage);
-  if (error !== undefined) return { message, finishReason: "error", failure: failureOf(status, error), partial: false };
+  if (error !== undefined)
+    return { message, finishReason: "error", failure: failureOf(status, error), partial: false };
 
   const ended = whole !== undefined || reason !== undefined || events.includes(DONE);
-  const partial = responseElided || !ended || events.includes(undefined);
-  if (partial && message.texts[0] && !message.texts[0].endsWith(CUT_MARK)) message.texts[0] += CUT_MARK;
-  return { message, finishReason: FINISH_REASONS.get(reason), partial };
+  const hasGap = responseElided || events.includes(undefined);
+  if (hasGap && message.texts[0] && !message.texts[0].endsWith(CUT_MARK)) message.texts[0] += CUT_MARK;
+  return { message, finishReason: FINISH_REASONS.get(reason), partial: hasGap || !ended };
 }
 
 const DONE = "[DONE]";
@@ -72,13 +78,17 @@ function eventsIn(response: string): unknown[] {
 function addDelta(message: CapturedMessage, calls: Map<unknown, CapturedCall>, delta: JsonObject): void {
   const piece = readMessage({ ...delta, role: "assistant" }) ?? message;
   if (piece.texts.length > 0) message.texts[0] = (message.texts[0] ?? "") + piece.texts.join("");
-  if (piece.reasoning) message.reasoning = { ...piece.reasoning, text: (message.reasoning?.text ?? "") + piece.reasoning.text };
+  if (piece.reasoning)
+    message.reasoning = { ...piece.reasoning, text: (message.reasoning?.text ?? "") + piece.reasoning.text };
   const fragments = objectsIn(delta.tool_calls);
   for (const [at, fragment] of piece.calls.entries()) {
     // Gemini gives every call the index 0, or none: there a new id or a second name starts a call.
     const index = fragments[at]?.index;
     const call = calls.get(index);
-    const isNew = fragment.id === undefined ? at > 0 && index === undefined : fragment.name !== "" && fragment.id !== call?.id;
+    const isNew =
+      fragment.id === undefined
+        ? at > 0 && index === undefined
+        : fragment.name !== "" && fragment.id !== call?.id;
     if (!call || isNew) {
       calls.set(index, fragment);
       message.calls.push(fragment);
@@ -92,7 +102,10 @@ function addDelta(message: CapturedMessage, calls: Map<unknown, CapturedCall>, d
 function failureOf(status: number, error: unknown): Failure {
   return {
     code: "captured-error",
-    message: status < 400 ? say`In the capture, the endpoint answered with an error.` : say`In the capture, the endpoint answered with status ${status}.`,
+    message:
+      status < 400
+        ? say`In the capture, the endpoint answered with an error.`
+        : say`In the capture, the endpoint answered with status ${status}.`,
     remedy: say`Open the exchange to read the response, or run the turn again with a model of your own.`,
     detail: asText(error) || undefined,
   };

@@ -51,7 +51,10 @@ export function threadsOf(captures: Iterable<Capture>): Thread[] {
 
     // Requests that share a setup share one object, so that it is worked out once.
     if (JSON.stringify(setup) !== JSON.stringify(thread.setup)) thread.setup = setup;
-    thread.leaf = history.reduce<Node | undefined>((parent, message) => follow(thread, parent, message), undefined);
+    thread.leaf = history.reduce<Node | undefined>(
+      (parent, message) => follow(thread, parent, message),
+      undefined,
+    );
     if (traffic && reply) addReply(thread, { traffic, body: traffic.body ?? JSON.stringify(request), reply });
     else if (traffic) thread.gaps.unansweredRequests++;
     if (requestElided) thread.gaps.elidedRequests++;
@@ -67,7 +70,9 @@ function newThread(setup: CapturedSetup): Thread {
 
 /** A conversation is known by its first message with its first reply, or by that message alone. */
 function openingKeys(messages: CapturedMessage[]): string[] {
-  const [first = "", reply = ""] = [messages[0], messages.find(isReply)].map((message) => message && fingerprint(message));
+  const [first = "", reply = ""] = [messages[0], messages.find(isReply)].map(
+    (message) => message && fingerprint(message),
+  );
   return [first + reply, first];
 }
 
@@ -99,11 +104,17 @@ function follow(thread: Thread, parent: Node | undefined, message: CapturedMessa
   const fork = parent ?? thread;
   const node = childOf(fork, message) ?? reworded(fork, message) ?? addNode(thread, parent, message);
   if (node.awaitsEcho) {
-    // The history is what the agent went on with; the response itself stays in the exchange.
+    // A whole response is the better witness, unless the agent went on with other calls than it shows.
     const { texts, calls } = message;
     const reply = node.attempts.at(-1)?.reply;
-    const keepsOwn = !reply?.partial && calls.length === 0 && node.message.calls.length === 0 && texts.length <= 1;
-    if (!keepsOwn) node.message = { ...node.message, texts, calls, reasoning: node.message.reasoning ?? message.reasoning };
+    const keepsOwn = !reply?.partial && calls.length === node.message.calls.length;
+    if (!keepsOwn)
+      node.message = {
+        ...node.message,
+        texts,
+        calls,
+        reasoning: node.message.reasoning ?? message.reasoning,
+      };
     fork.children.set(fingerprint(message), node);
     node.awaitsEcho = false;
   }
@@ -124,7 +135,14 @@ function addReply(thread: Thread, attempt: Attempt): void {
 }
 
 function addNode(thread: Thread, parent: Node | undefined, message: CapturedMessage): Node {
-  const node: Node = { message, parent, setup: thread.setup, children: new Map(), attempts: [], awaitsEcho: false };
+  const node: Node = {
+    message,
+    parent,
+    setup: thread.setup,
+    children: new Map(),
+    attempts: [],
+    awaitsEcho: false,
+  };
   (parent ?? thread).children.set(fingerprint(message), node);
   thread.nodes.push(node);
   return node;

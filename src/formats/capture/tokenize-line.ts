@@ -8,7 +8,8 @@ export type Token =
   /** Dots that stand for something left out. */
   | { kind: "elision" };
 
-const NEXT = /[\s()]*(?:(["'])|([{}[\],:])|(\.{3,}|…+)|(-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null|True|False|None)|$)/y;
+const NEXT =
+  /[\s()]*(?:(["'])|([{}[\],:])|(\.{3,}|…+)|(-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null|True|False|None)|$)/y;
 const PYTHON_CONSTANTS: Record<string, string> = { True: "true", False: "false", None: "null" };
 const ESCAPE = /\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|U(00(?:0[\da-fA-F]|10)[\da-fA-F]{4})|(.))/g;
 const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f" };
@@ -18,7 +19,7 @@ const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f:
  * enough. Gives false if the line turns out to be something else.
  */
 export function tokenizeLine(line: string, accept: (token: Token) => "more" | "enough"): boolean {
-  for (let at = 0; ; ) {
+  for (let at = 0; ;) {
     NEXT.lastIndex = at;
     const match = NEXT.exec(line);
     if (!match) return false;
@@ -46,8 +47,11 @@ function unescape(written: string): string {
   if (!written.includes("\\")) return written;
   const asJson = parseJson(`"${written}"`);
   if (typeof asJson === "string") return asJson;
-  return written.replace(ESCAPE, (_, unit?: string, byte?: string, point?: string, character: string = "") => {
-    const hex = unit ?? byte ?? point;
-    return hex ? String.fromCodePoint(parseInt(hex, 16)) : (ESCAPED[character] ?? character);
-  });
+  return written.replace(
+    ESCAPE,
+    (_, unit?: string, byte?: string, point?: string, character: string = "") => {
+      const hex = unit ?? byte ?? point;
+      return hex ? String.fromCodePoint(parseInt(hex, 16)) : (ESCAPED[character] ?? character);
+    },
+  );
 }

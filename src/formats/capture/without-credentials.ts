@@ -3,7 +3,8 @@ import type { Capture } from "./capture.ts";
 
 const PLACEHOLDER = "$API_KEY";
 /** Any header can carry a credential, so only those known not to are kept. */
-const HARMLESS_HEADER = /^(?:accept|content-type|user-agent|retry-after|date|server|anthropic-(?:version|beta)|openai-(?:version|processing-ms)|x-(?:title|request-id|ratelimit-.*))$/;
+const HARMLESS_HEADER =
+  /^(?:accept|content-type|user-agent|retry-after|date|server|anthropic-(?:version|beta)|openai-(?:version|processing-ms)|x-(?:title|request-id|ratelimit-.*))$/;
 const SECRET_NAME = /key|auth|secret|passw|cookie|credential|signature|(?:^|[^a-z])token$|headers$/i;
 /** Shorter ones are stand-ins, such as `ollama`, and would match ordinary text. */
 const MIN_SECRET_LENGTH = 12;
@@ -15,19 +16,23 @@ export function withoutCredentials(capture: Capture): Capture {
   const secrets = new Set<string>();
   const collect = (value: unknown): void => {
     if (typeof value === "object" && value !== null) return Object.values(value).forEach(collect);
-    for (const word of String(value).split(/[\s;,=]+/)) if (word.length >= MIN_SECRET_LENGTH && secrets.size < MAX_SECRETS) secrets.add(word);
+    for (const word of String(value).split(/[\s;,=]+/))
+      if (word.length >= MIN_SECRET_LENGTH && secrets.size < MAX_SECRETS) secrets.add(word);
   };
 
   const fields = Object.entries(capture.request);
   const hidden = fields.filter(([name]) => SECRET_NAME.test(name) && name !== "prompt_cache_key");
-  for (const [name, value] of Object.entries(traffic?.requestHeaders ?? {})) if (SECRET_NAME.test(name)) collect(value);
+  for (const [name, value] of Object.entries(traffic?.requestHeaders ?? {}))
+    if (SECRET_NAME.test(name)) collect(value);
   for (const [, value] of hidden) collect(value);
   const url = cleanUrl(traffic?.url ?? "", collect);
 
-  const scrub = (text: string) => [...secrets].reduce((rest, secret) => rest.replaceAll(secret, () => PLACEHOLDER), text);
+  const scrub = (text: string) =>
+    [...secrets].reduce((rest, secret) => rest.replaceAll(secret, () => PLACEHOLDER), text);
   const scrubValue = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(scrubValue);
-    if (isJsonObject(value)) return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, scrubValue(member)]));
+    if (isJsonObject(value))
+      return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, scrubValue(member)]));
     return typeof value === "string" ? scrub(value) : value;
   };
   const request = Object.fromEntries([

@@ -14,6 +14,8 @@ export const clineHistory: Importer = {
 };
 
 function isClines({ role, content, modelInfo }: JsonObject): boolean {
-  const wrapped = objectsIn(content).some(({ text }) => typeof text === "string" && /^<(?:task|environment_details)>/.test(text));
+  const wrapped = objectsIn(content).some(
+    ({ text }) => typeof text === "string" && /^<(?:task|environment_details)>/.test(text),
+  );
   return role !== undefined && (wrapped || modelInfo !== undefined);
 }

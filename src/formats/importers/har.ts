@@ -11,17 +11,24 @@ import { parseWithinLimits } from "../limits.ts";
 export const har: Importer = {
   format: "har",
   read(source, omit) {
-    const entries = source.literals().flatMap(({ value }) => objectsIn(objectOf(objectOf(value).log).entries));
+    const entries = source
+      .literals()
+      .flatMap(({ value }) => objectsIn(objectOf(objectOf(value).log).entries));
     const captures = entries.flatMap(captureOf);
     const bodiless = entries.filter(isBodiless).length;
-    if (bodiless > 0) omit(say`Exchanges left out because their request is missing or unreadable: ${bodiless}.`);
+    if (bodiless > 0)
+      omit(say`Exchanges left out because their request is missing or unreadable: ${bodiless}.`);
     return captures.sort((a, b) => (a.traffic?.startedAt ?? 0) - (b.traffic?.startedAt ?? 0));
   },
 };
 
 function isBodiless(entry: JsonObject): boolean {
   const { method, url, postData } = objectOf(entry.request);
-  return method === "POST" && asText(url).includes("/chat/completions") && parseWithinLimits(asText(objectOf(postData).text)) === undefined;
+  return (
+    method === "POST" &&
+    asText(url).includes("/chat/completions") &&
+    parseWithinLimits(asText(objectOf(postData).text)) === undefined
+  );
 }
 
 function captureOf(entry: JsonObject): Capture[] {
@@ -41,7 +48,10 @@ function captureOf(entry: JsonObject): Capture[] {
     responseHeaders: headersOf(received.headers),
     response: contentOf(received.content),
     startedAt,
-    endedAt: startedAt === undefined || elapsed === undefined ? undefined : instantOf(startedAt + Math.round(elapsed)),
+    endedAt:
+      startedAt === undefined || elapsed === undefined
+        ? undefined
+        : instantOf(startedAt + Math.round(elapsed)),
     waitMs: elapsed === undefined || receiving === undefined ? undefined : Math.round(elapsed - receiving),
   };
   return [{ request, traffic }];
@@ -54,7 +64,9 @@ function contentOf(content: unknown): string {
 }
 
 function headersOf(headers: unknown): Record<string, string> {
-  const pairs = objectsIn(headers).map(({ name, value }) => [asText(name).toLowerCase(), asText(value)] as const);
+  const pairs = objectsIn(headers).map(
+    ({ name, value }) => [asText(name).toLowerCase(), asText(value)] as const,
+  );
   // HTTP/2's pseudo-headers repeat the address, query and all.
   return Object.fromEntries(pairs.filter(([name]) => !name.startsWith(":")));
 }

@@ -8,7 +8,9 @@ export const openai: Importer = {
   format: "openai",
   read(source) {
     const values = source.literals().map(({ value }) => value);
-    const captures = values.flatMap((value) => (Array.isArray(value) && !value.some(isMessage) ? value : [value])).flatMap(captureOf);
+    const captures = values
+      .flatMap((value) => (Array.isArray(value) && !value.some(isMessage) ? value : [value]))
+      .flatMap(captureOf);
     const messages = values.filter(isMessage);
     return messages.length > 0 ? [...captures, { request: { messages } }] : captures;
   },
@@ -21,7 +23,9 @@ function isMessage(value: unknown): boolean {
 function captureOf(value: unknown): Capture[] {
   const record = Array.isArray(value) ? { messages: value } : objectOf(value);
   // A batch file has the request under `body`, and a gateway's log under `request`.
-  const request = [record, record.body, record.request].map(objectOf).find(({ messages }) => objectsIn(messages).some(isMessage));
+  const request = [record, record.body, record.request]
+    .map(objectOf)
+    .find(({ messages }) => objectsIn(messages).some(isMessage));
   if (!request) return [];
   return [{ request, traffic: record.response == null ? undefined : { response: asText(record.response) } }];
 }

@@ -48,7 +48,9 @@ const turn = v.object({
   timing: v.optional(v.object({ startedAt: instant, firstTokenAt: v.optional(instant), endedAt: instant })),
   contextLimit: optionalNumber,
   compaction: v.optional(compaction),
-  notices: v.optional(v.array(v.object({ code: text, message: text, until: optionalNumber } satisfies Entries<Notice>))),
+  notices: v.optional(
+    v.array(v.object({ code: text, message: text, until: optionalNumber } satisfies Entries<Notice>)),
+  ),
   failure: v.optional(failureSchema),
 } satisfies Entries<Turn>);
 

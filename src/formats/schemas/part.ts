@@ -1,15 +1,48 @@
 import * as v from "valibot";
-import type { FilePart, ImagePart, Mistake, ReasoningPart, Repair, TextPart, ToolCallPart, ToolResultPart } from "../../agent/message.ts";
-import { anything, type Entries, instant, jsonObject, optionalNumber, optionalText, text } from "./entries.ts";
+import type {
+  FilePart,
+  ImagePart,
+  Mistake,
+  ReasoningPart,
+  Repair,
+  TextPart,
+  ToolCallPart,
+  ToolResultPart,
+} from "../../agent/message.ts";
+import {
+  anything,
+  type Entries,
+  instant,
+  jsonObject,
+  optionalNumber,
+  optionalText,
+  text,
+} from "./entries.ts";
 
 const mistake = v.object({
-  kind: v.picklist(["unknown-tool", "unreadable-arguments", "missing-parameter", "unknown-parameter", "wrong-type", "invalid-value", "cut-off", "other-dialect"]),
+  kind: v.picklist([
+    "unknown-tool",
+    "unreadable-arguments",
+    "missing-parameter",
+    "unknown-parameter",
+    "wrong-type",
+    "invalid-value",
+    "cut-off",
+    "other-dialect",
+  ]),
   message: text,
   parameter: optionalText,
 } satisfies Entries<Mistake>);
 
 const repair = v.object({
-  kind: v.picklist(["json-syntax", "coerced-value", "other-dialect", "direct-mcp-tag", "fenced-call", "unclosed-tag"]),
+  kind: v.picklist([
+    "json-syntax",
+    "coerced-value",
+    "other-dialect",
+    "direct-mcp-tag",
+    "fenced-call",
+    "unclosed-tag",
+  ]),
   message: text,
 } satisfies Entries<Repair>);
 
@@ -40,7 +73,7 @@ const toolResult = v.object({
   outcome: v.optional(v.picklist(["ran", "refused", "denied", "skipped", "cancelled", "unknown"])),
   attachments: v.optional(v.array(attachment)),
   cappedAt: optionalNumber,
-  editedInput: anything,
+  editedInput: v.optional(v.unknown()),
   timing: v.optional(v.object({ askedAt: v.optional(instant), startedAt: instant, endedAt: instant })),
 } satisfies Entries<ToolResultPart>);
 
@@ -58,7 +91,12 @@ export const partSchema = v.variant("type", [
     field: v.optional(v.picklist(["reasoning_content", "reasoning"])),
     details: v.optional(v.array(jsonObject)),
   } satisfies Entries<ReasoningPart>),
-  v.object({ type: v.literal("image"), mediaType: text, data: text, name: optionalText } satisfies Entries<ImagePart>),
+  v.object({
+    type: v.literal("image"),
+    mediaType: text,
+    data: text,
+    name: optionalText,
+  } satisfies Entries<ImagePart>),
   v.object({ type: v.literal("file"), name: text, text } satisfies Entries<FilePart>),
   note,
   toolCall,

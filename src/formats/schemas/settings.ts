@@ -1,5 +1,13 @@
 import * as v from "valibot";
-import type { ModelChoice, Prices, Sampling, Settings, Setup, ToolSetting, UserTool } from "../../agent/settings.ts";
+import type {
+  ModelChoice,
+  Prices,
+  Sampling,
+  Settings,
+  Setup,
+  ToolSetting,
+  UserTool,
+} from "../../agent/settings.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
 import { type Entries, id, jsonObject, optionalFlag, optionalNumber, optionalText, text } from "./entries.ts";
 
@@ -27,8 +35,17 @@ type Choice<Kind> = Entries<Extract<ModelChoice, { kind: Kind }>>;
 const local = { modelId: text, contextSize: optionalNumber, thinking: optionalFlag };
 
 const modelChoice = v.variant("kind", [
-  v.object({ kind: v.literal("endpoint"), baseUrl: text, modelId: text, providerId: optionalText } satisfies Choice<"endpoint">),
-  v.object({ kind: v.literal("web-llm"), ...local, custom: v.optional(v.object({ modelUrl: text, libraryUrl: text })) } satisfies Choice<"web-llm">),
+  v.object({
+    kind: v.literal("endpoint"),
+    baseUrl: text,
+    modelId: text,
+    providerId: optionalText,
+  } satisfies Choice<"endpoint">),
+  v.object({
+    kind: v.literal("web-llm"),
+    ...local,
+    custom: v.optional(v.object({ modelUrl: text, libraryUrl: text })),
+  } satisfies Choice<"web-llm">),
   v.object({ kind: v.literal("gguf"), ...local, url: optionalText } satisfies Choice<"gguf">),
   v.object({ kind: v.literal("by-hand") }),
 ]);
@@ -41,7 +58,11 @@ const sampling = v.object({
   extraBody: v.optional(jsonObject),
 } satisfies Entries<Sampling>);
 
-const prices = v.object({ input: v.number(), output: v.number(), cachedInput: optionalNumber } satisfies Entries<Prices>);
+const prices = v.object({
+  input: v.number(),
+  output: v.number(),
+  cachedInput: optionalNumber,
+} satisfies Entries<Prices>);
 
 export const settingsSchema = v.object({
   model: v.optional(modelChoice),
@@ -52,14 +73,19 @@ export const settingsSchema = v.object({
   strict: v.boolean(),
   requireCompletion: v.boolean(),
   constrainCalls: v.boolean(),
-  toolChoice: v.optional(v.union([v.picklist(["auto", "none", "required"]), v.object({ name: text, server: optionalText })])),
+  toolChoice: v.optional(
+    v.union([v.picklist(["auto", "none", "required"]), v.object({ name: text, server: optionalText })]),
+  ),
   sampling,
   contextLimit: optionalNumber,
   maxIterations: optionalNumber,
   resultLimit: optionalNumber,
   prices: v.optional(prices),
   outputSchema: v.optional(jsonObject),
-  tools: v.record(text, v.object({ enabled: optionalFlag, description: optionalText } satisfies Entries<ToolSetting>)),
+  tools: v.record(
+    text,
+    v.object({ enabled: optionalFlag, description: optionalText } satisfies Entries<ToolSetting>),
+  ),
   userTools: v.array(userTool),
 } satisfies Entries<Settings>);
 
@@ -67,6 +93,10 @@ export const setupSchema = v.object({
   id,
   settings: settingsSchema,
   tools: v.array(v.object(definition)),
-  withheld: v.optional(v.array(v.object({ name: text, server: optionalText, reason: v.picklist(["switched-off", "plan-mode"]) }))),
+  withheld: v.optional(
+    v.array(
+      v.object({ name: text, server: optionalText, reason: v.picklist(["switched-off", "plan-mode"]) }),
+    ),
+  ),
   serverInstructions: v.optional(v.record(text, text)),
 } satisfies Entries<Setup>);

@@ -13,13 +13,17 @@ const MEASURING = -1;
 export function checkPieces({ exchanges, pieces }: WireRecord): void {
   const byId = indexById(pieces);
   const sizes = new Map<string, number>();
-  const stack = [...exchanges.map(({ bodyId }) => bodyId), ...byId.keys()].map((id) => ({ id, entered: false }));
+  const stack = [...exchanges.map(({ bodyId }) => bodyId), ...byId.keys()].map((id) => ({
+    id,
+    entered: false,
+  }));
   for (let top = stack.pop(); top; top = stack.pop()) {
     const { id, entered } = top;
     const piece = byId.get(id);
     if (!piece) throw damaged(say`The snapshot is damaged: the request piece ${id} is missing.`);
     if ("text" in piece) {
-      if (typeof piece.text !== "string") throw damaged(say`The snapshot is damaged: the request piece ${id} is missing.`);
+      if (typeof piece.text !== "string")
+        throw damaged(say`The snapshot is damaged: the request piece ${id} is missing.`);
       sizes.set(id, piece.text.length);
     } else if (entered) {
       // A part counts for at least one, since joining empty pieces takes time too.

@@ -11,7 +11,10 @@ export function damaged(message: string): FailureError {
 }
 
 /** Checks in place and builds no copy to keep, so keys that the schema does not name survive. */
-export function checkShape<Schema extends v.GenericSchema>(schema: Schema, value: unknown): asserts value is v.InferOutput<Schema> {
+export function checkShape<Schema extends v.GenericSchema>(
+  schema: Schema,
+  value: unknown,
+): asserts value is v.InferOutput<Schema> {
   const [issue] = v.safeParse(schema, value, { abortEarly: true }).issues ?? [];
   if (!issue) return;
   const path = v.getDotPath(issue) ?? "";

@@ -31,8 +31,13 @@ function parentsFirst(messages: Message[], byId: Map<string, Message>): Message[
   const placed = new Set<Message>();
   for (const start of messages) {
     const lineage = new Set<Message>();
-    for (let message: Message | undefined = start; message && !placed.has(message); message = parentOf(message, byId)) {
-      if (lineage.has(message)) throw damaged(say`The snapshot is damaged: message ${message.id} is its own ancestor, in a cycle.`);
+    for (
+      let message: Message | undefined = start;
+      message && !placed.has(message);
+      message = parentOf(message, byId)
+    ) {
+      if (lineage.has(message))
+        throw damaged(say`The snapshot is damaged: message ${message.id} is its own ancestor, in a cycle.`);
       lineage.add(message);
     }
     for (const message of [...lineage].reverse()) placed.add(message);
@@ -43,6 +48,7 @@ function parentsFirst(messages: Message[], byId: Map<string, Message>): Message[
 function parentOf({ id, parentId }: Message, byId: Map<string, Message>): Message | undefined {
   if (parentId === undefined) return undefined;
   const parent = byId.get(parentId);
-  if (!parent) throw damaged(say`The snapshot is damaged: the parent ${parentId} of message ${id} is missing.`);
+  if (!parent)
+    throw damaged(say`The snapshot is damaged: the parent ${parentId} of message ${id} is missing.`);
   return parent;
 }

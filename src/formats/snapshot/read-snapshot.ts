@@ -3,6 +3,7 @@ import { isJsonObject, type JsonObject } from "../../agent/json.ts";
 import type { Message } from "../../agent/message.ts";
 import { say } from "../../agent/say.ts";
 import { defaultSettings } from "../../agent/settings.ts";
+import type { Source } from "../capture/capture.ts";
 import type { Conversation, ConversationData } from "../conversation.ts";
 import { titleOf } from "../title-of.ts";
 import { checkPieces } from "./check-pieces.ts";
@@ -12,6 +13,20 @@ import { SNAPSHOT_VERSION, snapshotSchema } from "./snapshot-schema.ts";
 
 export function isSnapshot(value: unknown): value is JsonObject {
   return isJsonObject(value) && value.format === "wireloupe";
+}
+
+const FORMAT_KEY = /"format"\s{0,99}:\s{0,99}"wireloupe"/;
+
+/** The snapshots in a text. Part of one is refused, where a capture's reader would make the best of it. */
+export function snapshotsIn({ text, literals }: Source): ConversationData[] {
+  if (!FORMAT_KEY.test(text)) return [];
+  return literals().flatMap(({ value, flaw, line }) => {
+    if (!isSnapshot(value)) return [];
+    if (flaw === "cut")
+      throw damaged(say`The snapshot is damaged: its JSON ends too early, so it was probably cut off.`);
+    if (flaw) throw damaged(say`The snapshot is damaged: it is not valid JSON at line ${line}.`);
+    return [readSnapshot(value)];
+  });
 }
 
 /** The inverse of `writeSnapshot`. Throws a `FailureError` that names what is wrong. */
@@ -48,13 +63,22 @@ function withoutOrphans(data: ConversationData): ConversationData {
   const { conversation, wire } = data;
   const ids = new Set(data.messages.map(({ id }) => id));
   const owned = ({ messageId }: { messageId: string }) => ids.has(messageId);
-  const orphans = [...conversation.checkpoints, ...wire.exchanges, ...wire.rpc].filter((record) => !owned(record)).length;
+  const orphans = [...conversation.checkpoints, ...wire.exchanges, ...wire.rpc].filter(
+    (record) => !owned(record),
+  ).length;
   if (orphans === 0) return data;
   const origin = conversation.origin ?? { format: "wireloupe", omissions: [] };
-  const omissions = [...origin.omissions, say`Records whose message is not in the file were left out: ${orphans}.`];
+  const omissions = [
+    ...origin.omissions,
+    say`Records whose message is not in the file were left out: ${orphans}.`,
+  ];
   return {
     ...data,
-    conversation: { ...conversation, checkpoints: conversation.checkpoints.filter(owned), origin: { ...origin, omissions } },
+    conversation: {
+      ...conversation,
+      checkpoints: conversation.checkpoints.filter(owned),
+      origin: { ...origin, omissions },
+    },
     wire: { ...wire, exchanges: wire.exchanges.filter(owned), rpc: wire.rpc.filter(owned) },
   };
 }

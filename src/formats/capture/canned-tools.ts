@@ -1,0 +1,52 @@
+import { isJsonObject, type JsonSchema } from "../../agent/json.ts";
+import { type Message, partsOf, type ToolCallPart } from "../../agent/message.ts";
+import { outputText } from "../../agent/model-text.ts";
+import type { UserTool } from "../../agent/settings.ts";
+import { type ToolDefinition, toolKey } from "../../agent/tool.ts";
+import { QUESTION_TAG } from "../../protocols/xml/vocabulary.ts";
+import { isProtocolTag } from "./described-tools.ts";
+
+const NO_RESULT = "The capture that this tool came from holds no result of it.";
+
+/**
+ * Stand-ins for another agent's tools, each giving the last result that the capture has of it. A tool
+ * that was called and never described gets the parameters that its calls used.
+ */
+export function cannedTools(described: readonly ToolDefinition[], messages: readonly Message[]): UserTool[] {
+  const tools = new Map(described.map((tool) => [toolKey(tool), tool]));
+  const parameters = new Map<string, Map<string, JsonSchema>>();
+  const results = new Map<string, string>();
+  const calls = new Map<string, ToolCallPart>();
+
+  for (const message of messages) {
+    for (const call of partsOf(message, "tool-call")) {
+      calls.set(call.toolCallId, call);
+      const { toolName: name, server, input, mistake } = call;
+      const key = toolKey({ name, server });
+      if (mistake || !name || (tools.has(key) && !parameters.has(key))) continue;
+      tools.set(key, { name, ...(server !== undefined && { server }), description: "", inputSchema: {} });
+      const known = parameters.get(key) ?? new Map<string, JsonSchema>();
+      parameters.set(key, known);
+      for (const [parameter, value] of Object.entries(isJsonObject(input) ? input : {}))
+        if (!known.has(parameter)) known.set(parameter, schemaOf(value));
+    }
+    for (const { toolCallId, output, isError } of partsOf(message, "tool-result")) {
+      const call = calls.get(toolCallId);
+      if (call && !isError)
+        results.set(toolKey({ name: call.toolName, server: call.server }), outputText(output));
+    }
+  }
+
+  return [...tools]
+    .filter(([key]) => !isProtocolTag(key) && key !== QUESTION_TAG)
+    .map(([key, tool]) => {
+      const seen = parameters.get(key);
+      const inputSchema = seen ? { type: "object", properties: Object.fromEntries(seen) } : tool.inputSchema;
+      return { ...tool, inputSchema, body: { kind: "canned", result: results.get(key) ?? NO_RESULT } };
+    });
+}
+
+function schemaOf(value: unknown): JsonSchema {
+  if (value === null) return {};
+  return Array.isArray(value) ? { type: "array", items: {} } : { type: typeof value };
+}

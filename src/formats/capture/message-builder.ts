@@ -1,0 +1,177 @@
+import type { Message, Part, ToolCallPart, Turn } from "../../agent/message.ts";
+import { say } from "../../agent/say.ts";
+import type { ProtocolName } from "../../agent/settings.ts";
+import { estimateTokens, MESSAGE_OVERHEAD_TOKENS } from "../../agent/tokens.ts";
+import { contentId } from "../../wire/content-id.ts";
+import type { Traffic } from "./capture.ts";
+import type { CapturedMessage } from "./captured-message.ts";
+import { CapturedSetups } from "./captured-setups.ts";
+import { isPartial } from "./omissions-of.ts";
+import { readTurn } from "./read-turn.ts";
+import { hasMarkup, readMarkup, readUser, type UserSide } from "./read-user.ts";
+import { fingerprint } from "./same-message.ts";
+import type { Attempt, Node, Thread } from "./threads.ts";
+
+/** Where a branch stands after a node. */
+interface Position {
+  messageId?: string;
+  time: number;
+  /** An estimate of the history so far. */
+  tokens: number;
+  /** The last reply's calls, and how many results have followed it. */
+  calls: ToolCallPart[];
+  callsById: Map<string, ToolCallPart>;
+  answered: number;
+  hasClosed: boolean;
+}
+
+const WRITTEN_CALL = /^<(?:use_mcp_tool|attempt_completion|plan_mode_respond)>/m;
+
+/** Turns a thread's nodes into messages. Their ids follow from the content, so a file always gives the same. */
+export class MessageBuilder {
+  readonly messages: Message[] = [];
+  readonly setups = new CapturedSetups();
+  readonly attempts = new Map<string, Attempt[]>();
+  readonly #positions = new Map<Node | undefined, Position>();
+  readonly #seed: string;
+  readonly #isMarkedUp: boolean;
+  readonly #hasFunctionCalls: boolean;
+
+  constructor({ nodes }: Thread, now: number) {
+    const messages = nodes.map(({ message }) => message);
+    this.#seed = messages.slice(0, 2).map(fingerprint).join("");
+    this.#isMarkedUp = messages.some((message) =>
+      message.role === "assistant" ? writesCall(message) : hasMarkup(message),
+    );
+    this.#hasFunctionCalls = messages.some(callsFunction);
+    const time = nodes.map(timeOf).find((known) => known !== undefined) ?? now;
+    this.#positions.set(undefined, {
+      time,
+      tokens: 0,
+      calls: [],
+      callsById: new Map(),
+      answered: 0,
+      hasClosed: false,
+    });
+    for (const node of nodes) this.#addNode(node);
+  }
+
+  idOf(node: Node | undefined): string | undefined {
+    return this.#positions.get(node)?.messageId;
+  }
+
+  /** The protocol of a node's request. A history without its requests shows it only in its replies. */
+  protocolOf({ message, setup }: Node): ProtocolName {
+    if (setup.tools.length > 0 || callsFunction(message) || !this.#isMarkedUp) return "native";
+    return !this.#hasFunctionCalls || (message.role === "assistant" && writesCall(message))
+      ? "xml"
+      : "native";
+  }
+
+  #addNode(node: Node): void {
+    const before = this.#positions.get(node.parent)!;
+    const position = { ...before, time: timeOf(node) ?? before.time };
+    const tokens = tokensOf(node.message);
+    if (node.message.role === "assistant") this.#addReply(node, position, tokens);
+    else this.#addUserSide(readUser(node.message, this.#isMarkedUp), position);
+    position.tokens += tokens + MESSAGE_OVERHEAD_TOKENS;
+    this.#positions.set(node, position);
+  }
+
+  #addReply(node: Node, position: Position, outputTokens: number): void {
+    const { message, attempts } = node;
+    const { reply, traffic } = attempts.at(-1) ?? {};
+    const protocol = this.protocolOf(node);
+    const setup = this.setups.of(node.setup, protocol);
+    const { content, notices, ...read } = readTurn(message, protocol, setup.tools);
+    const calls = content.filter((part) => part.type === "tool-call");
+    if (isPartial(node)) {
+      // What is wrong with half a call is the capture's doing and not the model's.
+      for (const call of calls) delete call.mistake;
+      notices.push({ code: "partial-capture", message: say`The capture holds only a part of this reply.` });
+    }
+    const turn: Turn = {
+      protocol,
+      model: { id: message.modelId ?? node.setup.modelId ?? "unknown", source: sourceOf(traffic) },
+      finishReason: reply?.finishReason ?? (calls.length > 0 ? "tool-calls" : "stop"),
+      setupId: setup.id,
+      ...read,
+      ...(message.usage && { usage: message.usage }),
+      estimate: { inputTokens: this.setups.tokensOf(node.setup) + position.tokens, outputTokens },
+      ...timingOf(traffic),
+      ...(notices.length > 0 && { notices }),
+      ...(reply?.failure && { failure: reply.failure }),
+    };
+    const { id } = this.#add(position, { role: "assistant", content, turn });
+    for (const [at, call] of calls.entries())
+      if (message.calls.length === 0 || !call.toolCallId) call.toolCallId = shortId(`${id} ${at}`, 9);
+    if (attempts.length > 0) this.attempts.set(id, attempts);
+    const callsById = new Map(calls.map((call) => [call.toolCallId, call]));
+    Object.assign(position, { calls, callsById, answered: 0, hasClosed: read.closing !== undefined });
+  }
+
+  #addUserSide({ results, parts }: UserSide, position: Position): void {
+    const strays: UserSide = { results: [], parts: [] };
+    for (const { callId, toolName, texts, images, isError } of results) {
+      const output = texts.join("\n\n");
+      const next = position.calls[position.answered];
+      const call =
+        callId === undefined || next?.toolCallId === callId ? next : (position.callsById.get(callId) ?? next);
+      if (call) {
+        position.answered++;
+        const { toolCallId, toolName: name } = call;
+        const attachments = images.length > 0 && { attachments: images };
+        this.#add(position, {
+          role: "tool",
+          content: [{ type: "tool-result", toolCallId, toolName: name, output, isError, ...attachments }],
+        });
+      } else if (position.hasClosed && callId !== undefined) {
+        // The "result" of a completion is what the user replied to it.
+        readMarkup([`[attempt_completion] Result:\n${output}`], strays);
+      } else {
+        // Its call was cut from the history, and a provider would refuse it as a result.
+        strays.parts.push({ type: "text", text: `[${toolName ?? "Tool"}] Result:\n${output}` });
+      }
+    }
+    const content: Part[] = [...strays.parts, ...parts];
+    if (content.length > 0) this.#add(position, { role: "user", content });
+  }
+
+  #add(position: Position, fields: Pick<Message, "role" | "content" | "turn">): Message {
+    const { messageId: parentId, time: createdAt } = position;
+    const id = shortId(`${this.#seed} ${this.messages.length}`, 14);
+    const message = { id, ...fields, createdAt, ...(parentId !== undefined && { parentId }) };
+    this.messages.push(message);
+    position.messageId = id;
+    return message;
+  }
+}
+
+const shortId = (seed: string, length: number) => contentId(seed).replace(/[_-]/g, "0").slice(0, length);
+
+const writesCall = ({ texts }: CapturedMessage) => texts.some((text) => WRITTEN_CALL.test(text));
+
+/** Roo Code kept its XML calls as blocks too, but without an id. */
+const callsFunction = ({ calls }: CapturedMessage) => calls.some(({ id }) => id !== undefined);
+
+function timeOf({ message, attempts }: Node): number | undefined {
+  return attempts.at(-1)?.traffic.startedAt ?? message.createdAt;
+}
+
+function tokensOf({ texts, calls, results, reasoning }: CapturedMessage): number {
+  const written = calls.map(({ name, argumentsText }) => name + argumentsText);
+  return estimateTokens(
+    [reasoning?.text, ...texts, ...written, ...results.flatMap((result) => result.texts)].join("\n"),
+  );
+}
+
+function sourceOf(traffic: Traffic | undefined): string {
+  return traffic?.url?.replace(/\/(?:chat\/completions|messages)(?:\?.*)?$/, "") || "capture";
+}
+
+function timingOf(traffic: Traffic | undefined): Pick<Turn, "timing"> {
+  const { startedAt, endedAt, waitMs } = traffic ?? {};
+  if (startedAt === undefined || endedAt === undefined) return {};
+  const isStreamed = waitMs !== undefined && waitMs >= 0 && startedAt + waitMs < endedAt;
+  return { timing: { startedAt, ...(isStreamed && { firstTokenAt: startedAt + waitMs }), endedAt } };
+}

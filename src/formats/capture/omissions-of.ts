@@ -1,0 +1,34 @@
+import { say } from "../../agent/say.ts";
+import type { Node, Thread } from "./threads.ts";
+
+const MAX_LISTED_TYPES = 5;
+
+/** A reply that the capture has only a part of, and that no later request repeats. */
+export function isPartial({ attempts, awaitsEcho }: Node): boolean {
+  return awaitsEcho && attempts.at(-1)?.reply.partial === true;
+}
+
+/** What a conversation lacks, compared with what the other agent had. */
+export function omissionsOf({ nodes, gaps }: Thread): string[] {
+  const { elidedRequests, unansweredRequests, unreadableEntries } = gaps;
+  const partial = nodes.flatMap(({ attempts }) => attempts).filter(({ reply }) => reply.partial).length;
+  const skipped = nodes.flatMap(({ message }) => message.skipped);
+  const types = [...new Set(skipped)].slice(0, MAX_LISTED_TYPES).map((type) => type.slice(0, 40));
+  const rows: [count: number, sentence: string][] = [
+    [
+      elidedRequests,
+      say`Requests with parts cut or left out in the capture: ${elidedRequests}. A text that was cut ends in “…”.`,
+    ],
+    [
+      partial,
+      say`Responses that the capture has only a part of: ${partial}. Where a later request repeats the reply, that copy is used.`,
+    ],
+    [unansweredRequests, say`Requests with no response in the capture: ${unansweredRequests}.`],
+    [unreadableEntries, say`Entries left out because they are not messages: ${unreadableEntries}.`],
+    [
+      skipped.length,
+      say`Parts left out because a conversation has no place for their type (${types.join(", ")}): ${skipped.length}.`,
+    ],
+  ];
+  return rows.filter(([count]) => count > 0).map(([, sentence]) => sentence);
+}

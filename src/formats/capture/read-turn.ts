@@ -1,0 +1,113 @@
+import { checkInput } from "../../agent/check-input.ts";
+import type { JsonSchema } from "../../agent/json.ts";
+import type { ToolCallPart } from "../../agent/message.ts";
+import type { Reply } from "../../agent/protocol.ts";
+import type { ProtocolName } from "../../agent/settings.ts";
+import type { ToolDefinition } from "../../agent/tool.ts";
+import { protocols } from "../../protocols/index.ts";
+import { readCapturedReply } from "../../protocols/xml/read-captured-reply.ts";
+import { CLOSING_TAGS, MCP_TAG } from "../../protocols/xml/vocabulary.ts";
+import { asText } from "../../wire/sent-prompt.ts";
+import type { CapturedCall, CapturedMessage } from "./captured-message.ts";
+import { objectOf, stringOf } from "./fields.ts";
+
+/** What Cline adds to a reply whose stream it cut after the first call. */
+const INTERRUPTION = /\n\n\[Response interrupted[^\n]{0,300}$/;
+/** Cline names an MCP tool by a short id of its server, this, and the tool's own name. */
+const MCP_SEPARATOR = "0mcp0";
+
+/** A captured reply, read as its protocol's decoder would have read it. */
+export function readTurn(
+  message: CapturedMessage,
+  protocol: ProtocolName,
+  tools: readonly ToolDefinition[],
+): Reply {
+  const text = message.texts.join("\n\n").replace(INTERRUPTION, "");
+  const isWritten = protocol === "xml" && message.calls.length === 0;
+  const reply = isWritten ? readCapturedReply(text, tools) : readNative(text, message.calls, tools);
+  for (const part of reply.content) {
+    if (part.type !== "tool-call" || part.mistake) continue;
+    const tool = tools.find(({ name, server }) => name === part.toolName && server === part.server);
+    const mistake = tool && checkInput({ ...tool, inputSchema: outlineOf(tool.inputSchema) }, part.input);
+    if (mistake) part.mistake = mistake;
+  }
+  if (message.reasoning) reply.content.unshift(message.reasoning);
+  return reply;
+}
+
+export function splitMcpName(name: string): { name: string; server?: string } {
+  const at = name.indexOf(MCP_SEPARATOR);
+  return at > 0 ? { name: name.slice(at + MCP_SEPARATOR.length), server: name.slice(0, at) } : { name };
+}
+
+function readNative(text: string, calls: CapturedCall[], offered: readonly ToolDefinition[]): Reply {
+  // A history that lists no tools says nothing about which ones existed.
+  const tools =
+    offered.length > 0
+      ? offered
+      : [...new Set(calls.map(({ name }) => name))].map((name) => ({
+          ...splitMcpName(name),
+          description: "",
+          inputSchema: {},
+        }));
+  const model = { id: "", source: "" };
+  const decoder = protocols.native.createDecoder(
+    { systemPrompt: "", tools, model, mode: "act", strict: false },
+    () => {},
+  );
+  if (text) decoder.push({ type: "text", text });
+  const reply = decoder.end({
+    finishReason: "stop",
+    calls: calls.map(({ id = "", name, argumentsText }) => ({ id, name, argumentsText })),
+  });
+  const content = reply.content.map((part) => {
+    if (part.type !== "tool-call") return part;
+    const call = namedAsOffered(part, tools);
+    const closing = closingOf(call);
+    if (closing) reply.closing = closing.closing;
+    return closing ? { type: "text" as const, text: closing.text } : throughMcp(call);
+  });
+  return { ...reply, content };
+}
+
+/** Our decoder knows a tool by the name that we would send. Another agent sent a name of its own. */
+function namedAsOffered(call: ToolCallPart, tools: readonly ToolDefinition[]): ToolCallPart {
+  const { mistake, ...rest } = call;
+  if (mistake?.kind !== "unknown-tool") return call;
+  const { name, server } = splitMcpName(call.toolName);
+  const isOffered = tools.some((tool) => tool.name === name && tool.server === server);
+  return isOffered ? { ...rest, toolName: name, ...(server !== undefined && { server }) } : call;
+}
+
+/** Cline ends a task with a function call too, which a conversation holds as text. */
+function closingOf({ toolName, input }: ToolCallPart) {
+  const tag = Object.values(CLOSING_TAGS).find(({ name }) => name === toolName);
+  const text = tag && stringOf(objectOf(input)[tag.parameters[0]]);
+  return tag && text ? { text, closing: tag.closing } : undefined;
+}
+
+function throughMcp(call: ToolCallPart): ToolCallPart {
+  const { server_name, tool_name, arguments: written } = objectOf(call.input);
+  const [server, name] = [stringOf(server_name), stringOf(tool_name)];
+  if (call.toolName !== MCP_TAG || !server || !name) return call;
+  const [read] = readNative("", [{ id: call.toolCallId, name, argumentsText: asText(written) }], []).content;
+  return read?.type === "tool-call" ? { ...read, server } : call;
+}
+
+/** The top level's names, types and choices. A file's patterns and references could take any time to apply. */
+function outlineOf({
+  properties,
+  required,
+  additionalProperties,
+  patternProperties,
+}: JsonSchema): JsonSchema {
+  const outlines = Object.entries(objectOf(properties)).map(([name, inner]) => {
+    const { type, enum: choices } = objectOf(inner);
+    return [name, { type, enum: choices }] as const;
+  });
+  return {
+    properties: Object.fromEntries(outlines),
+    required,
+    additionalProperties: additionalProperties !== false || patternProperties !== undefined,
+  };
+}

@@ -1,0 +1,47 @@
+import type { Message } from "../agent/message.ts";
+import type { ProtocolName } from "../agent/settings.ts";
+import { definitionOf, type ToolDefinition } from "../agent/tool.ts";
+import type { ConversationData } from "./conversation.ts";
+import { importText } from "./import-text.ts";
+import { openBranch } from "./open-branch.ts";
+
+export interface ImportedConversation {
+  title: string;
+  /** The open branch, as `Agent.restore` takes it. */
+  messages: Message[];
+  systemPrompt: string;
+  protocol: ProtocolName;
+  tools: ToolDefinition[];
+  /** What could not be read, a sentence each. */
+  omissions: string[];
+}
+
+/** The first conversation of a file, with all of them under `conversations`. */
+export interface ImportResult extends ImportedConversation {
+  /** `wireloupe`, or the kind of capture. */
+  format: string;
+  conversations: ImportedConversation[];
+}
+
+/** Reads a snapshot or another agent's capture. Pass bytes when the encoding may not be UTF-8. */
+export async function importConversation(content: string | Uint8Array): Promise<ImportResult> {
+  const [data, ...others] = importText(content);
+  const first = summaryOf(data);
+  const format = data.conversation.origin?.format ?? "wireloupe";
+  return { ...first, format, conversations: [first, ...others.map(summaryOf)] };
+}
+
+function summaryOf(data: ConversationData): ImportedConversation {
+  const { title, settings, origin } = data.conversation;
+  const messages = openBranch(data);
+  const setupId = messages.findLast(({ turn }) => turn)?.turn?.setupId;
+  const offered = data.setups.find(({ id }) => id === setupId)?.tools ?? [];
+  return {
+    title,
+    messages,
+    systemPrompt: settings.systemPrompt,
+    protocol: settings.protocol,
+    tools: (offered.length > 0 ? offered : settings.userTools).map(definitionOf),
+    omissions: origin?.omissions ?? [],
+  };
+}

@@ -1,0 +1,59 @@
+import type { Source } from "./capture/capture.ts";
+import { type Literal, literalsIn } from "./capture/literals.ts";
+import { threadsOf } from "./capture/threads.ts";
+import { toConversation } from "./capture/to-conversation.ts";
+import { withoutCredentials } from "./capture/without-credentials.ts";
+import { say } from "../agent/say.ts";
+import type { ConversationData } from "./conversation.ts";
+import { decodeText } from "./decode-text.ts";
+import { importers } from "./importers/index.ts";
+import { checkSize } from "./limits.ts";
+import { cutShort, refuseBinary, unrecognised } from "./refusals.ts";
+import { snapshotsIn } from "./snapshot/read-snapshot.ts";
+
+/**
+ * Every conversation in a snapshot or in another agent's capture; there is at least one. The format is
+ * recognised from the content. Throws a `FailureError` that names the cause.
+ */
+export function importText(content: string | Uint8Array): [ConversationData, ...ConversationData[]] {
+  const source = sourceOf(content);
+  const snapshots = snapshotsIn(source);
+  const [first, ...rest] = snapshots.length > 0 ? snapshots : capturesIn(source);
+  if (!first) throw unrecognised(source);
+  return [first, ...rest];
+}
+
+function sourceOf(content: string | Uint8Array): Source {
+  checkSize(content.length);
+  if (typeof content !== "string") refuseBinary(content);
+  // Files that were joined, or appended to by PowerShell, have a byte-order mark in the middle too.
+  const text = (typeof content === "string" ? content : decodeText(content))
+    .replace(/\r+\n?/g, "\n")
+    .replace(/^\uFEFF+/gm, "");
+  let literals: Literal[] | undefined;
+  return { text, literals: () => (literals ??= [...literalsIn(text)]) };
+}
+
+function capturesIn(source: Source): ConversationData[] {
+  for (const importer of importers) {
+    const omissions: string[] = [];
+    const captures = importer.read(source, (sentence) => omissions.push(sentence));
+    const threads = threadsOf(captures.map(withoutCredentials));
+    if (threads.length === 0) continue;
+    if (!importer.isLog) omissions.push(...flawsOf(source.literals()));
+    const conversations = threads.map((thread) => toConversation(thread, importer.format, omissions));
+    return conversations.filter(({ messages }) => messages.length > 0);
+  }
+  return [];
+}
+
+/** One record among several may be damaged, as in any log. A lone document that is cut is a broken file. */
+function flawsOf(literals: Literal[]): string[] {
+  const flawed = literals.filter(({ flaw }) => flaw);
+  const [first] = flawed;
+  if (!first) return [];
+  if (literals.length === 1 && first.flaw === "cut") throw cutShort();
+  return [
+    say`Records that are cut or damaged were read as far as possible: ${flawed.length}, the first at line ${first.line}.`,
+  ];
+}

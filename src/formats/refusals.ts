@@ -1,0 +1,94 @@
+import { FailureError } from "../agent/failure.ts";
+import { say } from "../agent/say.ts";
+import { objectsIn } from "../wire/sent-prompt.ts";
+import type { Source } from "./capture/capture.ts";
+import { objectOf } from "./capture/fields.ts";
+import type { Literal } from "./capture/literals.ts";
+
+const WHAT_IMPORTS = say`Import a Wireloupe snapshot or backup, a proxy log, a HAR file, an OpenAI request or message list, or a Cline history.`;
+
+const SIGNATURES: [start: string, kind: string][] = [
+  ["PK\x03\x04", "ZIP"],
+  ["\x1f\x8b", "gzip"],
+  ["%PDF-", "PDF"],
+  ["\x89PNG", "PNG"],
+  ["\xff\xd8\xff", "JPEG"],
+  ["GGUF", "GGUF"],
+  ["SQLite format 3", "SQLite"],
+];
+
+export function refuseBinary(bytes: Uint8Array): void {
+  const head = String.fromCharCode(...bytes.subarray(0, 16));
+  const [, kind] = SIGNATURES.find(([start]) => head.startsWith(start)) ?? [];
+  if (!kind) return;
+  const isArchive = kind === "ZIP" || kind === "gzip";
+  throw refusal(
+    say`This is a ${kind} file, not text.`,
+    isArchive ? say`Unpack it and import the file inside.` : WHAT_IMPORTS,
+  );
+}
+
+export function cutShort(): FailureError {
+  return new FailureError({
+    code: "cut-short",
+    message: say`This is not valid JSON: it ends too early, so it was probably cut off.`,
+    remedy: say`Save or copy the whole of it, then import it again.`,
+  });
+}
+
+/** Says what a source is, when no importer found a conversation in it. */
+export function unrecognised({ text, literals }: Source): FailureError {
+  if (!text.trim()) return refusal(say`There is nothing to import: it is empty.`);
+  if (text.slice(0, 1000).includes("\0"))
+    return refusal(
+      say`This is not text, or it is UTF-16 that was read in another encoding.`,
+      say`Import the file itself, or save it as UTF-8.`,
+    );
+  if (/^\s*<(?:!doctype|html)/i.test(text))
+    return refusal(
+      say`This is a web page, not a conversation.`,
+      say`Download the raw file, and not the page that shows it.`,
+    );
+  if (text.includes('"jsonrpc"'))
+    return refusal(
+      say`This is a log of MCP messages. It holds no request to a model.`,
+      say`Import a capture of the traffic between the agent and the model.`,
+    );
+  const [first] = literals();
+  if (first && /^\s*[{[]/.test(text)) return unrecognisedJson(first);
+  return refusal(say`This text is not JSON, and no request to a model was recognised in it.`);
+}
+
+function unrecognisedJson({ value, flaw, line }: Literal): FailureError {
+  if (flaw === "cut") return cutShort();
+  if (flaw)
+    return refusal(
+      say`This is not valid JSON: something is wrong at line ${line}.`,
+      say`Correct it there, then import it again.`,
+    );
+  const { log, mcpServers, servers, messages } = objectOf(value);
+  if (objectOf(log).entries)
+    return refusal(
+      say`This HAR file holds no request to a model.`,
+      say`Open the browser's network panel before sending the message, and save the HAR file with its content.`,
+    );
+  if (mcpServers ?? servers)
+    return refusal(
+      say`This is a configuration of MCP servers, not a conversation.`,
+      say`Paste it where you add an MCP server, in the Tools panel.`,
+    );
+  if (objectsIn(value).some((entry) => entry.ts !== undefined && (entry.say ?? entry.ask)))
+    return refusal(
+      say`This is Cline's ui_messages.json, which holds what Cline showed and not what the model got.`,
+      say`Import api_conversation_history.json from the same folder.`,
+    );
+  return refusal(
+    Array.isArray(messages ?? value)
+      ? say`This JSON holds no message from a user or an assistant.`
+      : say`This JSON is in no format that Wireloupe recognises: it has no list of messages.`,
+  );
+}
+
+function refusal(message: string, remedy = WHAT_IMPORTS): FailureError {
+  return new FailureError({ code: "unrecognised-format", message, remedy });
+}
