@@ -36,6 +36,8 @@ export async function takeTurn(
     setupId,
   });
 
+  await run.wait(run.options.settle?.());
+
   const encode = (view: readonly Message[]) => protocol.encode(view, promptOf(plan));
   let encoded = encode(modelView(history));
   let estimate = estimateRequestTokens(encoded.request);
@@ -77,7 +79,7 @@ export async function takeTurn(
     if (mistake) part.mistake = mistake;
   }
   const ending = endingNotice(streamed);
-  for (const notice of replyNotices) onNotice(notice);
+  for (const notice of [...replyNotices, ...repairNotices(streamed.reply)]) onNotice(notice);
   if (ending && !notices.some((notice) => notice.code === ending.code)) onNotice(ending);
 
   const turn: Turn = withoutUndefined({
@@ -96,6 +98,13 @@ export async function takeTurn(
     failure: streamed.outcome.failure,
   });
   return { id: messageId, role: "assistant", content, createdAt: startedAt, turn };
+}
+
+function repairNotices({ content }: Reply): Notice[] {
+  const repairs = content.flatMap((part) =>
+    part.type === "tool-call" && !part.mistake ? (part.repairs ?? []) : [],
+  );
+  return repairs.map(({ message }) => ({ code: "call-repaired", message }));
 }
 
 function endingNotice({ reply, outcome }: StreamedReply): Notice | undefined {

@@ -40,6 +40,8 @@ export interface ToolContext {
 export interface Tool extends ToolDefinition {
   /** 30 seconds unless set; `Infinity` for a tool that waits for a person or limits itself. */
   timeoutMs?: number;
+  /** What its server wants models to know. */
+  serverInstructions?: string;
   /** Gets input that fits the schema. Returns any JSON value, or a `ToolOutput`. */
   execute(input: unknown, context: ToolContext): unknown;
 }

@@ -1,0 +1,216 @@
+import type {
+  AgentEvent,
+  AgentHooks,
+  AgentInput,
+  AgentOptions,
+  AgentSnapshot,
+  MessageInput,
+} from "./agent-config.ts";
+import { AgentParts } from "./agent-parts.ts";
+import { AgentState } from "./agent-state.ts";
+import type { RunEvent, RunResult } from "./events.ts";
+import { FailureError } from "./failure.ts";
+import type { Hooks } from "./hooks.ts";
+import { newId } from "./id.ts";
+import type { Model } from "./model.ts";
+import type { Protocol } from "./protocol.ts";
+import { readInput } from "./read-input.ts";
+import { runAgent } from "./run-agent.ts";
+import { say } from "./say.ts";
+import type { Mode, ProtocolName } from "./settings.ts";
+import type { TurnPlan } from "./turn-plan.ts";
+import { untilAborted } from "./until-aborted.ts";
+
+const HOOK_POINTS = [
+  "beforeRun",
+  "beforeModel",
+  "afterModel",
+  "beforeTool",
+  "afterTool",
+  "afterRun",
+] as const;
+
+/** The loop with a memory: one conversation, one run at a time. */
+export class AgentCore {
+  readonly #model: Model;
+  readonly #protocols: Record<ProtocolName, Protocol>;
+  readonly #options: AgentOptions;
+  readonly #identity: Pick<AgentSnapshot, "agentId" | "agentRole">;
+  readonly #parts: AgentParts;
+  readonly #listeners = new Set<(event: AgentEvent) => unknown>();
+  #state: AgentState;
+  #protocol: Protocol;
+  #mode: Mode;
+  #controller: AbortController | undefined;
+  #hasRun = false;
+
+  constructor(model: Model, protocols: Record<ProtocolName, Protocol>, options: AgentOptions) {
+    const { agentId = newId(), agentRole } = options;
+    this.#model = model;
+    this.#protocols = protocols;
+    this.#options = options;
+    this.#identity = { agentId, ...(agentRole !== undefined && { agentRole }) };
+    this.#parts = new AgentParts(agentId, options);
+    this.#state = new AgentState(this.#identity, readInput(options.initialMessages));
+    this.#protocol = this.#protocolNamed(options.protocol ?? "native");
+    this.#mode = options.mode ?? "act";
+  }
+
+  /** Whether `run` or `continue` has been called. */
+  get hasRun(): boolean {
+    return this.#hasRun;
+  }
+
+  /** Resolves however the run ends. It rejects only for input that is no message, or during another run. */
+  run(input: AgentInput): Promise<RunResult> {
+    return this.continue(input);
+  }
+
+  /** Like `run`. Without input, it goes on from where the history stops. */
+  async continue(input?: AgentInput): Promise<RunResult> {
+    const state = this.#state;
+    if (state.summary.status === "running") {
+      throw new FailureError({
+        code: "run-under-way",
+        message: say`This agent is already running.`,
+        remedy: say`Wait for the run to end, or abort it.`,
+      });
+    }
+    const messages = readInput(input);
+    const { signal } = (this.#controller = new AbortController());
+    this.#hasRun = true;
+    state.begin();
+
+    // A failed set-up is thrown by the first turn, so that it ends the run like any other failure.
+    const setUp = untilAborted(this.#parts.setUp(), signal);
+    await setUp.catch(() => undefined);
+    const hooks = [...this.#parts.hooks];
+    let heard: Promise<unknown> = Promise.resolve();
+    const awaited = hooks.filter((set) => set.onEvent);
+
+    const onEvent = (plain: RunEvent) => {
+      state.apply(plain);
+      if (this.#listeners.size + awaited.length === 0) return;
+      const event = state.withSnapshot(plain);
+      for (const listener of this.#listeners) tell(listener, event);
+      for (const set of awaited) heard = heard.then(() => set.onEvent?.(event)).catch(report);
+    };
+
+    return runAgent({
+      history: state.messages,
+      input: messages,
+      signal,
+      totals: state.summary.usage,
+      planTurn: () => setUp.then(() => this.#planTurn()),
+      hooks: hooks.map((set) => withSnapshots(set, state)),
+      approve: this.#parts.approve,
+      completionGuard: () => this.#options.completionPolicy?.completionGuard?.(),
+      annotate: (message) => {
+        message.environment &&= { ...message.environment, mode: this.#mode };
+      },
+      onEvent,
+      settle: async () => void (await heard),
+    });
+  }
+
+  /** The run resolves as `aborted`, with the reason as its error's message. */
+  abort(reason?: unknown): void {
+    if (this.#state.summary.status === "running") this.#controller?.abort(reason);
+  }
+
+  /** Listeners are called at once and not awaited. Returns the function that unsubscribes. */
+  subscribe(listener: (event: AgentEvent) => unknown): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  /** A deep copy. Its `messages` survive JSON and go into `restore`. */
+  snapshot(): AgentSnapshot {
+    return this.#state.moment()();
+  }
+
+  /** Aborts a run under way and replaces the history. Tools, hooks and listeners stay. */
+  restore(messages: readonly MessageInput[]): void {
+    const state = new AgentState(this.#identity, readInput([messages].flat()));
+    this.abort(say`The agent's state was restored.`);
+    this.#state = state;
+  }
+
+  /** Holds from the next request on, during a run too. */
+  setProtocol(protocol: ProtocolName): void {
+    this.#protocol = this.#protocolNamed(protocol);
+  }
+
+  /** Holds from the next request on, during a run too. */
+  setMode(mode: Mode): void {
+    this.#mode = mode;
+  }
+
+  #protocolNamed(name: ProtocolName): Protocol {
+    if (Object.hasOwn(this.#protocols, name)) return this.#protocols[name];
+    throw new FailureError({
+      code: "unknown-protocol",
+      message: say`There is no protocol named "${name}".`,
+      remedy: say`Use "xml" or "native".`,
+    });
+  }
+
+  #planTurn(): TurnPlan {
+    const {
+      systemPrompt = "",
+      strict = false,
+      modelOptions: sampling = {},
+      completionPolicy,
+      ...options
+    } = this.#options;
+    const { toolChoice, maxIterations, contextLimit, resultLimit, xmlTemplate } = options;
+    const mode = this.#mode;
+    const tools = this.#parts.enabledTools().filter((tool) => mode === "act" || tool.readOnly);
+    const instructions = tools.flatMap(({ server, serverInstructions: text }) =>
+      server && text ? [[server, text] as const] : [],
+    );
+    const requireCompletion = completionPolicy?.requireCompletionTool ?? false;
+    return {
+      model: this.#model,
+      protocol: this.#protocol,
+      tools,
+      serverInstructions: Object.fromEntries(instructions),
+      settings: {
+        systemPrompt,
+        mode,
+        strict,
+        sampling,
+        requireCompletion,
+        constrainCalls: true,
+        toolChoice,
+        maxIterations,
+        contextLimit,
+        resultLimit,
+        xmlTemplate,
+      },
+    };
+  }
+}
+
+function withSnapshots(hooks: AgentHooks, state: AgentState): Hooks {
+  // Each hook gets the context of its own point, which TypeScript cannot follow through the loop.
+  const entries = HOOK_POINTS.map((point) => [
+    point,
+    (context: object) => hooks[point]?.(state.withSnapshot(context) as never),
+  ]);
+  return Object.fromEntries(entries) as Hooks;
+}
+
+function tell(listener: (event: AgentEvent) => unknown, event: AgentEvent): void {
+  try {
+    const result = listener(event);
+    if (result instanceof Promise) result.catch(report);
+  } catch (thrown) {
+    report(thrown);
+  }
+}
+
+/** An observer's fault must not end the run, and must not vanish either. */
+function report(thrown: unknown): void {
+  console.error("An agent's listener threw:", thrown);
+}
