@@ -114,9 +114,11 @@ export class CallReader {
   /** Broken arguments are passed on as written: the protocol repairs or refuses them. */
   #interpret({ text, head, depth }: OpenCall): Omit<ModelCall, "id"> | undefined {
     const trimmed = text.trimEnd();
-    const body = this.#tagged && trimmed.endsWith(this.#closer) ? trimmed.slice(0, -this.#closer.length) : text;
+    const body =
+      this.#tagged && trimmed.endsWith(this.#closer) ? trimmed.slice(0, -this.#closer.length) : text;
     const whole = parseJson(body);
-    const argumentsFrom = (start: number) => body.slice(start, depth === 0 ? body.lastIndexOf("}") : undefined).trim();
+    const argumentsFrom = (start: number) =>
+      body.slice(start, depth === 0 ? body.lastIndexOf("}") : undefined).trim();
     if (head && (whole === undefined || parseJson(argumentsFrom(head.length)) !== undefined)) {
       return { name: head.name, argumentsText: argumentsFrom(head.length) };
     }
@@ -126,7 +128,9 @@ export class CallReader {
       return { name: whole.name, argumentsText: JSON.stringify(input ?? {}) };
     }
     const loose = this.#tagged ? LOOSE_HEAD.exec(body.slice(0, LONGEST_HEAD)) : null;
-    return loose?.[1] ? { name: loose[1], argumentsText: argumentsFrom(loose.index + loose[0].length) } : undefined;
+    return loose?.[1]
+      ? { name: loose[1], argumentsText: argumentsFrom(loose.index + loose[0].length) }
+      : undefined;
   }
 
   #say(text: string): void {

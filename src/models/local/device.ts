@@ -3,14 +3,14 @@ import { say } from "../../agent/say.ts";
 
 export type Gpu = { usable: true; name: string; f16: boolean } | { usable: false; failure: Failure };
 
+/** Threads need a page that is cross-origin isolated. */
+export type Cpu = { usable: true; threads: number; isolated: boolean } | { usable: false; failure: Failure };
+
 export interface Device {
   gpu: Gpu;
+  cpu: Cpu;
   /** Bytes that this site may still store, where the browser says. */
   freeBytes?: number;
-  /** The threads that CPU inference would use. */
-  threads: number;
-  /** Whether the page is cross-origin isolated, which threads need. */
-  isolated: boolean;
 }
 
 /** web-llm refuses an adapter below these. */
@@ -23,15 +23,20 @@ const NEEDED_LIMITS = {
 
 const MOST_THREADS = 8;
 
+/** A wasm module that holds nothing but a 64-bit memory, which wllama's build needs. */
+const MEMORY64_PROBE = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, 5, 3, 1, 4, 1);
+
 export async function checkDevice(): Promise<Device> {
   const [gpu, freeBytes] = await Promise.all([checkGpu(), measureFreeBytes()]);
-  return { gpu, freeBytes, threads: cpuThreads(), isolated: globalThis.crossOriginIsolated };
+  return { gpu, cpu: checkCpu(), freeBytes };
 }
 
 /** web-llm checks only after it has fetched a model's config and library, so we ask first. */
 export async function checkGpu(): Promise<Gpu> {
   if (!navigator.gpu) return noGpu(say`This browser has no WebGPU.`);
-  const adapter = await navigator.gpu.requestAdapter({ powerPreference: "high-performance" }).catch(() => null);
+  const adapter = await navigator.gpu
+    .requestAdapter({ powerPreference: "high-performance" })
+    .catch(() => null);
   if (!adapter) return noGpu(say`This browser has WebGPU, but found no GPU that it can use.`);
   const { info, limits, features } = adapter;
   if (info.isFallbackAdapter) {
@@ -44,14 +49,25 @@ export async function checkGpu(): Promise<Gpu> {
   return { usable: true, name, f16: features.has("shader-f16") };
 }
 
+export function checkCpu(): Cpu {
+  if (WebAssembly.validate(MEMORY64_PROBE))
+    return { usable: true, threads: cpuThreads(), isolated: crossOriginIsolated };
+  const failure = {
+    code: "no-memory64",
+    message: say`This browser has no 64-bit WebAssembly, which the GGUF engine needs.`,
+    remedy: say`Use a current Chrome, Edge or Firefox, or serve the file with llama-server and connect to it as an endpoint.`,
+  };
+  return { usable: false, failure };
+}
+
 export async function measureFreeBytes(): Promise<number | undefined> {
   const estimate = await navigator.storage?.estimate().catch(() => undefined);
   return estimate?.quota === undefined ? undefined : estimate.quota - (estimate.usage ?? 0);
 }
 
 /** Half the logical cores: llama.cpp gains nothing from a core's second hardware thread. */
-export function cpuThreads(): number {
-  if (!globalThis.crossOriginIsolated) return 1;
+function cpuThreads(): number {
+  if (!crossOriginIsolated) return 1;
   const cores = navigator.hardwareConcurrency;
   return Math.min(cores, Math.max(2, Math.floor(cores / 2)), MOST_THREADS);
 }

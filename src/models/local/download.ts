@@ -35,14 +35,16 @@ export async function openCache(name: string): Promise<Cache> {
 export async function fetchFile(url: string, init: RequestInit): Promise<Response> {
   const { host } = new URL(url);
   // The HTTP cache would keep a second copy of every gigabyte.
-  const response = await fetch(url, { ...init, credentials: "omit", cache: "no-store" }).catch((thrown: unknown) => {
-    throw new FailureError({
-      code: "download-unreachable",
-      message: say`${host} could not be reached, or does not let web pages read its files.`,
-      remedy: say`Check the connection and the address, then try again. Where huggingface.co is blocked, add the model by a mirror's address.`,
-      detail: `${url}: ${describeThrown(thrown)}`,
-    });
-  });
+  const response = await fetch(url, { ...init, credentials: "omit", cache: "no-store" }).catch(
+    (thrown: unknown) => {
+      throw new FailureError({
+        code: "download-unreachable",
+        message: say`${host} could not be reached, or does not let web pages read its files.`,
+        remedy: say`Check the connection and the address, then try again. Where huggingface.co is blocked, add the model by a mirror's address.`,
+        detail: `${url}: ${describeThrown(thrown)}`,
+      });
+    },
+  );
   if (response.ok) return response;
   void response.body?.cancel().catch(() => {});
   throw new FailureError(refusal(url, response.status));
@@ -74,7 +76,9 @@ export async function requireSpace(bytes: number): Promise<void> {
   const free = await measureFreeBytes();
   if (free === undefined || free >= bytes) return;
   const megabytes = (count: number) => Math.max(0, Math.ceil(count / 1e6));
-  throw noSpace(say`The model needs ${megabytes(bytes)} MB more, and this site may store only ${megabytes(free)} MB more.`);
+  throw noSpace(
+    say`The model needs ${megabytes(bytes)} MB more, and this site may store only ${megabytes(free)} MB more.`,
+  );
 }
 
 export async function store(cache: Cache, url: string, body: Blob): Promise<void> {

@@ -88,7 +88,9 @@ export function constraintOf(
 
 export function callableTools({ tools = [], tool_choice: choice }: ChatRequest): ChatTool[] {
   if (choice === "none") return [];
-  return typeof choice === "object" ? tools.filter((tool) => tool.function.name === choice.function.name) : tools;
+  return typeof choice === "object"
+    ? tools.filter((tool) => tool.function.name === choice.function.name)
+    : tools;
 }
 
 function mustCall({ tool_choice: choice }: ChatRequest): boolean {
@@ -108,5 +110,7 @@ function callOpening(name: string, format: CallFormat): string {
 
 /** One line with a space after each comma and colon, as the chat templates used in training write it. */
 function spacedJson(value: unknown): string {
-  return JSON.stringify(value).replace(/"(?:[^"\\]+|\\.)*"|([,:])/g, (match, mark) => (mark ? `${match} ` : match));
+  return JSON.stringify(value).replace(/"(?:[^"\\]+|\\.)*"|([,:])/g, (match, mark) =>
+    mark ? `${match} ` : match,
+  );
 }

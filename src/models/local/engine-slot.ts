@@ -6,7 +6,14 @@ import { filesKey, type LocalChoice } from "./local-choice.ts";
 export type SlotState =
   | { phase: "empty" }
   | { phase: "loading"; choice: LocalChoice; /** From 0 to 1. */ progress?: number }
-  | ({ phase: "loaded"; choice: LocalChoice } & Pick<Engine, "contextLimit" | "emulatedFormat" | "threads">)
+  | {
+      phase: "loaded";
+      choice: LocalChoice;
+      contextLimit: number;
+      threads?: number;
+      /** While a prompt is being read: how far, from 0 to 1. */
+      prefill?: number;
+    }
   | { phase: "failed"; choice: LocalChoice; failure: Failure };
 
 /** Rejects with a `FailureError`. It may finish in spite of the signal. */
@@ -42,9 +49,15 @@ export class EngineSlot {
       try {
         return await work(engine);
       } finally {
+        this.reportPrefill(1);
         if (!(await engine.isAlive())) await this.#release();
       }
     });
+  }
+
+  reportPrefill(progress: number): void {
+    if (this.state.phase !== "loaded") return;
+    this.#set({ ...this.state, prefill: progress < 1 ? progress : undefined });
   }
 
   /** Cancels a load at once, but lets a reply under way finish. With a choice, frees only that model. */
@@ -79,8 +92,8 @@ export class EngineSlot {
       const engine = await this.#load(choice, { signal, onProgress });
       this.#held = { id, engine };
       signal.throwIfAborted();
-      const { contextLimit, emulatedFormat, threads } = engine;
-      this.#set({ phase: "loaded", choice, contextLimit, emulatedFormat, threads });
+      const { contextLimit, threads } = engine;
+      this.#set({ phase: "loaded", choice, contextLimit, threads });
       return engine;
     } catch (thrown) {
       await this.#release();

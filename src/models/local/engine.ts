@@ -3,13 +3,13 @@ import type { ModelOutcome, StreamOptions } from "../../agent/model.ts";
 
 export interface GenerateOptions extends StreamOptions {
   thinking: boolean;
+  /** How much of the prompt has been read, from 0 to 1, if the engine can tell. */
+  onPrefill(progress: number): void;
 }
 
 /** A model in memory. It serves one request at a time. */
 export interface Engine {
   readonly contextLimit: number;
-  /** The name of the format in which Wireloupe writes calls, unless the model's own template does. */
-  readonly emulatedFormat?: string;
   /** Of a CPU engine. */
   readonly threads?: number;
   /** False once it has crashed or lost its device. It then has to be loaded again. */

@@ -4,6 +4,8 @@ export type WebLlmChoice = Extract<ModelChoice, { kind: "web-llm" }>;
 export type GgufChoice = Extract<ModelChoice, { kind: "gguf" }>;
 export type LocalChoice = WebLlmChoice | GgufChoice;
 
+export const DEFAULT_CONTEXT = 4096;
+
 /** Names a model's files. Choices that differ only in how the model runs share a key. */
 export function filesKey(choice: LocalChoice): string {
   if (choice.kind === "gguf") return choice.url ? `gguf ${choice.url}` : `file ${choice.modelId}`;

@@ -1,22 +1,23 @@
 import { describeThrown, type Failure, type Notice } from "../../agent/failure.ts";
 import { say } from "../../agent/say.ts";
+import type { LocalChoice } from "./local-choice.ts";
 
-export function contextOverflow(contextLimit: number, thrown: unknown): Failure {
+export function contextOverflow(contextLimit: number, detail: string): Failure {
   return {
     code: "context-overflow",
     message: say`The conversation does not fit the model's context of ${contextLimit} tokens.`,
     remedy: say`Raise the context size in the model's options, switch off some tools, or start a new conversation.`,
-    detail: describeThrown(thrown),
+    detail,
     contextLimit,
   };
 }
 
-export function requestRefused(thrown: unknown): Failure {
+export function requestRefused(detail: string): Failure {
   return {
     code: "engine-refused",
     message: say`The engine refused this request.`,
     remedy: say`Check the sampling settings, the extra request JSON and the tools' schemas.`,
-    detail: describeThrown(thrown),
+    detail,
   };
 }
 
@@ -35,6 +36,26 @@ export function engineMissing(thrown: unknown): Failure {
     message: say`The inference engine could not be fetched from this site.`,
     remedy: say`Check the connection to this site, then reload the page.`,
     detail: describeThrown(thrown),
+  };
+}
+
+export function notStored(choice: LocalChoice): Failure {
+  return {
+    code: "model-not-stored",
+    message: say`${choice.modelId} is not in this browser yet.`,
+    remedy:
+      choice.kind === "gguf" && !choice.url
+        ? say`Open its file in the model picker, or choose another model.`
+        : say`Download it, or choose another model. Nothing is downloaded until you ask.`,
+  };
+}
+
+export function grammarRefused(detail: string): Failure {
+  return {
+    code: "grammar-refused",
+    message: say`The engine could not compile the grammar.`,
+    remedy: say`Look in the tool's schema for what the detail names.`,
+    detail,
   };
 }
 

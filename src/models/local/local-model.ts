@@ -20,11 +20,19 @@ export function createLocalModel(choice: LocalChoice, parts: LocalModelParts): M
     async stream(request, options) {
       const { signal } = options;
       const tap = createTap(options);
-      const engineOptions = { ...tap.options, thinking: choice.thinking ?? false };
+      const engineOptions = {
+        ...tap.options,
+        thinking: choice.thinking ?? false,
+        onPrefill: (progress: number) => parts.slot.reportPrefill(progress),
+      };
       const generated = parts
         .whenStored()
         .then(() => parts.slot.use(choice, (engine) => engine.generate(request, engineOptions), signal))
-        .catch((thrown: unknown): ModelOutcome => ({ finishReason: "error", calls: [], failure: toFailure(thrown) }));
+        .catch((thrown: unknown): ModelOutcome => ({
+          finishReason: "error",
+          calls: [],
+          failure: toFailure(thrown),
+        }));
 
       // A load or a prefill cannot be interrupted. The engine finishes it alone and keeps its turn.
       const outcome = await new Promise<ModelOutcome | undefined>((resolve) => {

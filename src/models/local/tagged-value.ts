@@ -7,7 +7,8 @@ export function taggedValueOf(
   schema: JsonSchema,
 ): { kind: "text" } | { kind: "json" } | { kind: "choice"; choices: string[] } {
   const choices: unknown = "const" in schema ? [schema.const] : schema.enum;
-  if (Array.isArray(choices) && choices.length > 0 && choices.every(isWord)) return { kind: "choice", choices };
+  if (Array.isArray(choices) && choices.length > 0 && choices.every(isWord))
+    return { kind: "choice", choices };
   return { kind: JSON_TYPES.has(schema.type) ? "json" : "text" };
 }
 

@@ -1,5 +1,109 @@
+import { createMemo, For, onCleanup, Show } from "solid-js";
 import type { ModelChoice } from "../../agent/settings.ts";
+import type { Device } from "../../models/local/device.ts";
+import type { LocalChoice } from "../../models/local/local-choice.ts";
+import { worker } from "../../worker/client.ts";
+import { t, translate } from "../i18n/index.ts";
+import { Callout } from "../kit/callout.tsx";
+import { Disclosure } from "../kit/disclosure.tsx";
+import { FailureView } from "../kit/failure-view.tsx";
+import { formatBytes } from "../kit/format.ts";
+import { BuildList } from "./build-list.tsx";
+import { CustomMlcForm } from "./custom-mlc-form.tsx";
+import { GgufForm } from "./gguf-form.tsx";
+import { asLocal, createLocalModels, download } from "./local-models.ts";
+import { RecommendedModel } from "./recommended-model.tsx";
+import { StoredModel } from "./stored-model.tsx";
+import "./local.css";
 
-export default function LocalPicker(_props: { value?: ModelChoice; onChoose(choice: ModelChoice): void }) {
-  return <div />;
+export default function LocalPicker(props: { value?: ModelChoice; onChoose(choice: ModelChoice): void }) {
+  const survey = createMemo(() => worker.local.survey());
+  const models = createLocalModels();
+  const shelf = () => models()?.shelf ?? [];
+  const loadedKey = () => (models()?.engine?.phase === "loaded" ? models()?.engine?.key : undefined);
+  const builds = createMemo(() => {
+    const { gpu, builds: all } = survey();
+    return gpu.usable ? all.filter((build) => gpu.f16 || !build.needsF16) : [];
+  });
+  const usableCpu = () => {
+    const { cpu } = survey();
+    return cpu.usable ? cpu : undefined;
+  };
+  const cpuFailure = () => {
+    const { cpu } = survey();
+    return cpu.usable ? undefined : cpu.failure;
+  };
+  let isOpen = true;
+  onCleanup(() => (isOpen = false));
+
+  /** The model in use keeps its options when it is chosen again. */
+  function use(choice: LocalChoice): void {
+    const current = asLocal(props.value);
+    const { contextSize, thinking } = current?.modelId === choice.modelId ? current : choice;
+    if (isOpen)
+      props.onChoose({ ...choice, ...(contextSize && { contextSize }), ...(thinking && { thinking }) });
+  }
+
+  /** The choice waits for the first bytes, so a wrong address never replaces a model that works. */
+  async function get(choice: LocalChoice): Promise<void> {
+    if (await download(choice)) use(choice);
+  }
+
+  return (
+    <div class="stack local-picker">
+      <DeviceSummary device={survey()} />
+      <Show when={survey().recommended}>
+        {(model) => <RecommendedModel model={model()} shelf={shelf()} onGet={get} />}
+      </Show>
+      <Show when={shelf().length > 0}>
+        <section class="stack tight">
+          <h3 class="eyebrow">{t`Stored in this browser`}</h3>
+          <ul class="plain-list local-shelf">
+            <For each={shelf()} keyed={(entry) => entry.key}>
+              {(entry) => <StoredModel entry={entry()} loaded={entry().key === loadedKey()} onUse={use} />}
+            </For>
+          </ul>
+        </section>
+      </Show>
+      <Show when={survey().gpu.usable}>
+        <Disclosure summary={t`All ${builds().length} WebGPU models`}>
+          <BuildList builds={builds()} shelf={shelf()} onGet={get} />
+        </Disclosure>
+        <Disclosure summary={t`Your own MLC model`}>
+          <CustomMlcForm onGet={get} />
+        </Disclosure>
+      </Show>
+      <Disclosure summary={t`A GGUF model, on the CPU`} open={!survey().gpu.usable}>
+        <Show when={usableCpu()}>{(cpu) => <GgufForm cpu={cpu()} onGet={get} onUse={use} />}</Show>
+        <Show when={cpuFailure()}>{(failure) => <FailureView quiet failure={failure()} />}</Show>
+      </Disclosure>
+    </div>
+  );
+}
+
+function DeviceSummary(props: { device: Device }) {
+  const noGpu = () => (props.device.gpu.usable ? undefined : props.device.gpu.failure);
+  const facts = () => {
+    const { gpu, freeBytes } = props.device;
+    return [
+      gpu.usable && `WebGPU${gpu.name && `: ${gpu.name}`}`,
+      gpu.usable && (gpu.f16 ? "shader-f16" : t`no shader-f16, so f32 builds only`),
+      freeBytes !== undefined && t`${formatBytes(freeBytes)} of storage free`,
+      t`nothing is downloaded until you ask`,
+    ];
+  };
+  return (
+    <>
+      <Show when={noGpu()}>
+        {(failure) => (
+          <Callout tone="warning">
+            <p>
+              <strong>{translate(failure().message)}</strong> {translate(failure().remedy)}
+            </p>
+          </Callout>
+        )}
+      </Show>
+      <p class="small muted">{facts().filter(Boolean).join(" · ")}</p>
+    </>
+  );
 }

@@ -1,6 +1,111 @@
+import { describeModel } from "../../models/local/describe-model.ts";
+import { checkDevice, type Device } from "../../models/local/device.ts";
+import { EngineSlot, type SlotState } from "../../models/local/engine-slot.ts";
+import { ggufAt } from "../../models/local/gguf/gguf-address.ts";
+import { checkGguf, copyGguf } from "../../models/local/gguf/gguf-files.ts";
+import { loadEngine } from "../../models/local/load-engine.ts";
+import {
+  DEFAULT_CONTEXT,
+  filesKey,
+  type GgufChoice,
+  type LocalChoice,
+} from "../../models/local/local-choice.ts";
+import { createLocalModel } from "../../models/local/local-model.ts";
+import { filesOf } from "../../models/local/model-files.ts";
+import { recommend, type Recommendation } from "../../models/local/recommend.ts";
+import { type Build, customMlc, listBuilds, mlcContextSize } from "../../models/local/web-llm/catalog.ts";
 import type { Host, ModelSource } from "../host.ts";
+import { Shelf, type ShelfEntry } from "./shelf.ts";
 
-export default function localFeature(_host: Host) {
-  const createModel: ModelSource<"web-llm" | "gguf"> = () => Promise.reject(new Error("Not written yet"));
-  return { api: {}, createModel };
+export interface LocalModels {
+  shelf: ShelfEntry[];
+  /** The model that is in memory, on its way there, or that failed to get there. */
+  engine?: Exclude<SlotState, { phase: "empty" }> & { key: string };
+}
+
+declare module "../topics.ts" {
+  interface Topics {
+    /** Published from the first `local.refresh` on. */
+    "local-models": LocalModels;
+  }
+}
+
+export interface Survey extends Device {
+  builds: Build[];
+  recommended?: Recommendation;
+}
+
+export default function localFeature(host: Host) {
+  const shelf = new Shelf(host.profile.collection("local-models"), publish);
+  const slot = new EngineSlot(loadEngine, publish);
+
+  function publish(): void {
+    const { state } = slot;
+    const engine = state.phase === "empty" ? undefined : { ...state, key: filesKey(state.choice) };
+    host.publish("local-models", { shelf: shelf.entries, engine });
+  }
+
+  function contextLimitOf(choice: LocalChoice): number {
+    if (choice.kind === "web-llm") return mlcContextSize(choice);
+    const asked = choice.contextSize ?? DEFAULT_CONTEXT;
+    const { state } = slot;
+    const isLoaded =
+      state.phase === "loaded" &&
+      filesKey(state.choice) === filesKey(choice) &&
+      state.choice.contextSize === choice.contextSize;
+    // llama.cpp gives no more than the model was trained on, and rounds the size up.
+    return isLoaded ? Math.min(asked, state.contextLimit) : asked;
+  }
+
+  const api = {
+    async survey(): Promise<Survey> {
+      const device = await checkDevice();
+      return { ...device, builds: listBuilds(), recommended: recommend(device) };
+    },
+
+    refresh: (): Promise<void> => shelf.refresh(),
+    describe: describeModel,
+    ggufAt,
+    customMlc,
+
+    /** Only ever at the user's request. True once bytes flow; false if it was cancelled before. */
+    download: (choice: LocalChoice): Promise<boolean> =>
+      shelf.transfer(choice, (options) => filesOf(choice).download(options)),
+
+    /** Gives the choice once the copy has begun. A file replaces an earlier one of its name. */
+    async addFile(file: File): Promise<GgufChoice> {
+      const choice: GgufChoice = { kind: "gguf", modelId: file.name };
+      await checkGguf(file, file.name);
+      await Promise.all([shelf.cancel(choice), slot.unload(choice)]);
+      await shelf.transfer(choice, (options) => copyGguf(choice, file, options));
+      return choice;
+    },
+
+    cancel: (choice: LocalChoice): Promise<void> => shelf.cancel(choice),
+
+    /** A failure shows in the topic. A message loads its model too; this only gets ahead of it. */
+    async load(choice: LocalChoice): Promise<void> {
+      await shelf.whenStored(choice);
+      await slot.use(choice, () => Promise.resolve()).catch(() => {});
+    },
+
+    /** Also cancels a load. */
+    unload: (): Promise<void> => slot.unload(),
+
+    async delete(choice: LocalChoice): Promise<void> {
+      await slot.unload(choice);
+      await shelf.delete(choice);
+    },
+  };
+
+  const createModel: ModelSource<"web-llm" | "gguf"> = (choice) =>
+    Promise.resolve(
+      createLocalModel(choice, {
+        slot,
+        contextLimit: () => contextLimitOf(choice),
+        whenStored: () => shelf.whenStored(choice),
+      }),
+    );
+
+  return { api, createModel };
 }

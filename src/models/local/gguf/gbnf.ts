@@ -57,7 +57,12 @@ export function toGbnf({ grammar, required, single }: CallConstraint, thinksFirs
 }
 
 /** Any text up to and including one of the markers, then what follows that marker: a trie with a rule a node. */
-function textUntil(markers: string[], after: (marker: string) => string, mayEnd: boolean, rules: string[]): string {
+function textUntil(
+  markers: string[],
+  after: (marker: string) => string,
+  mayEnd: boolean,
+  rules: string[],
+): string {
   const prefixes = new Set([""]);
   for (const marker of markers) {
     let prefix = "";
@@ -65,7 +70,9 @@ function textUntil(markers: string[], after: (marker: string) => string, mayEnd:
   }
   const names = new Map([...prefixes].map((prefix, at) => [prefix, `r${rules.length + at}`]));
   const nextOf = (prefix: string) =>
-    markers.filter((marker) => marker.startsWith(prefix)).flatMap((marker) => Array.from(marker.slice(prefix.length))[0] ?? []);
+    markers
+      .filter((marker) => marker.startsWith(prefix))
+      .flatMap((marker) => Array.from(marker.slice(prefix.length))[0] ?? []);
   for (const [prefix, name] of names) {
     if (markers.includes(prefix)) {
       rules.push(`${name} ::= ${after(prefix)}`);

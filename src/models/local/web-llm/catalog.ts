@@ -1,7 +1,7 @@
 import { FailureError } from "../../../agent/failure.ts";
 import { say } from "../../../agent/say.ts";
-import type { Device } from "../device.ts";
-import type { WebLlmChoice } from "../local-choice.ts";
+import { checkGpu } from "../device.ts";
+import { DEFAULT_CONTEXT, type WebLlmChoice } from "../local-choice.ts";
 import { webAddress } from "../web-address.ts";
 import catalog from "./catalog.json" with { type: "json" };
 
@@ -28,11 +28,14 @@ export interface MlcSource {
   contextSize: number;
 }
 
-const DEFAULT_CONTEXT = 4096;
-/** The first is the default; the others stand in when it does not fit. */
-const RECOMMENDED = ["Qwen3-1.7B", "Qwen3-0.6B"];
 /** With the scales that quantized groups carry. */
-const BITS_PER_WEIGHT: Record<string, number> = { q0f32: 16, q0f16: 16, q3f16_1: 3.6, q4f16_1: 4.5, q4f32_1: 4.5 };
+const BITS_PER_WEIGHT: Record<string, number> = {
+  q0f32: 16,
+  q0f16: 16,
+  q3f16_1: 3.6,
+  q4f16_1: 4.5,
+  q4f32_1: 4.5,
+};
 
 export function listBuilds(): Build[] {
   return catalog.models.map(({ id, vram }) => {
@@ -50,18 +53,28 @@ export function listBuilds(): Build[] {
   });
 }
 
-export function needsF16(modelId: string): boolean {
+function needsF16(modelId: string): boolean {
   return /q\df16/.test(modelId);
 }
 
-export function recommendBuild({ gpu, freeBytes = Infinity }: Device): Build | undefined {
-  if (!gpu.usable) return undefined;
-  const builds = listBuilds();
-  const quantization = gpu.f16 ? "q4f16_1" : "q4f32_1";
-  const candidates = RECOMMENDED.flatMap((name) =>
-    builds.filter((build) => build.name === name && build.quantization === quantization),
-  );
-  return candidates.find(({ downloadBytes = 0 }) => downloadBytes < freeBytes) ?? candidates.at(-1);
+/** Asked before a download and before a load, either of which would otherwise fail late. */
+export async function requireGpuFor({ modelId }: WebLlmChoice): Promise<void> {
+  const gpu = await checkGpu();
+  if (!gpu.usable) throw new FailureError(gpu.failure);
+  if (gpu.f16 || !needsF16(modelId)) return;
+  throw new FailureError({
+    code: "no-shader-f16",
+    message: say`${modelId} needs shader-f16, which this GPU does not have.`,
+    remedy: say`Choose the model's q4f32_1 build.`,
+  });
+}
+
+/** A model outside the list. It is named after its repository, which tells its family. */
+export function customMlc(modelUrl: string, libraryUrl: string): WebLlmChoice {
+  const filesUrl = filesUrlOf(modelUrl.trim());
+  const { origin, pathname, host } = webAddress(libraryUrl.trim());
+  const modelId = /([^/]+)\/resolve\//.exec(filesUrl)?.[1] ?? host;
+  return { kind: "web-llm", modelId, custom: { modelUrl: filesUrl, libraryUrl: origin + pathname } };
 }
 
 export function mlcContextSize({ modelId, custom, contextSize }: WebLlmChoice): number {

@@ -4,7 +4,7 @@ import { looksLikeControlToken } from "../control-tokens.ts";
 import type { Engine } from "../engine.ts";
 import type { WebLlmChoice } from "../local-choice.ts";
 import { engineMissing, loadFailed } from "../local-failures.ts";
-import { mlcSourceOf } from "./catalog.ts";
+import { mlcSourceOf, requireGpuFor } from "./catalog.ts";
 import { readPromptFacts } from "./mlc-files.ts";
 import { WebLlmEngine } from "./web-llm-engine.ts";
 
@@ -12,7 +12,11 @@ import { WebLlmEngine } from "./web-llm-engine.ts";
 const PLACEHOLDER = "{function_string}";
 
 /** Moves a stored model onto the GPU. */
-export async function loadWebLlm(choice: WebLlmChoice, onProgress: (progress: number) => void): Promise<Engine> {
+export async function loadWebLlm(
+  choice: WebLlmChoice,
+  onProgress: (progress: number) => void,
+): Promise<Engine> {
+  await requireGpuFor(choice);
   const source = mlcSourceOf(choice);
   const { template, addedTokens } = await readPromptFacts(source);
   const { MLCEngine } = await import("@mlc-ai/web-llm").catch((thrown: unknown) => {

@@ -57,10 +57,11 @@ export async function inspectMlc(source: MlcSource): Promise<Holding> {
 
 /** Fetches what is missing, so a second call resumes the first. */
 export async function downloadMlc(source: MlcSource, { signal, onProgress }: DownloadOptions): Promise<void> {
-  for (const index of await findMissing([configOf(source), shardListOf(source)])) await fetchInto(index, signal);
+  for (const index of await findMissing([configOf(source), shardListOf(source)]))
+    await fetchInto(index, signal);
   const files = await listFiles(source);
   if (!files) {
-    await deleteMlc(source, false);
+    await deleteFolder(source);
     throw notMlc(source.filesUrl);
   }
   const missing = await findMissing(files);
@@ -68,10 +69,10 @@ export async function downloadMlc(source: MlcSource, { signal, onProgress }: Dow
   const totalBytes = sizeOf(files);
   let storedBytes = totalBytes - sizeOf(missing);
   const count = (bytes: number) => onProgress({ storedBytes: (storedBytes += bytes), totalBytes });
-  count(0);
 
   // The small files go first: a wrong library address should not cost a gigabyte.
   for (const file of missing.filter(({ bytes }) => bytes === undefined)) await fetchInto(file, signal);
+  count(0);
   const shards = missing.filter(({ bytes }) => bytes !== undefined);
   const failures: unknown[] = [];
   const fetchShards = async () => {
@@ -83,14 +84,19 @@ export async function downloadMlc(source: MlcSource, { signal, onProgress }: Dow
   if (failures.length > 0) throw failures[0];
 }
 
-/** Models of one architecture share a library, so the caller says whether it goes too. */
-export async function deleteMlc(source: MlcSource, withLibrary: boolean): Promise<void> {
+/** Models of one architecture share a library, so what one of `others` needs stays. */
+export async function deleteMlc(source: MlcSource, others: readonly MlcSource[]): Promise<void> {
+  if (!others.some(({ filesUrl }) => filesUrl === source.filesUrl)) await deleteFolder(source);
+  if (others.some(({ libraryUrl }) => libraryUrl === source.libraryUrl)) return;
+  await (await openCache(LIBRARIES)).delete(source.libraryUrl);
+}
+
+async function deleteFolder(source: MlcSource): Promise<void> {
   for (const name of [WEIGHTS, CONFIGS]) {
     const cache = await openCache(name);
     const own = (await cache.keys()).filter(({ url }) => url.startsWith(source.filesUrl));
     await Promise.all(own.map((request) => cache.delete(request)));
   }
-  if (withLibrary) await (await openCache(LIBRARIES)).delete(source.libraryUrl);
 }
 
 /** What a stored model's files say about how its prompts are written. */
@@ -114,7 +120,9 @@ function shardListOf({ filesUrl }: MlcSource): MlcFile {
 async function listFiles(source: MlcSource): Promise<MlcFile[] | undefined> {
   const config = await readJson(configOf(source), ChatConfig);
   const list = await readJson(shardListOf(source), ShardList);
-  const tokenizer = ["tokenizer.json", "tokenizer.model"].find((name) => config?.tokenizer_files.includes(name));
+  const tokenizer = ["tokenizer.json", "tokenizer.model"].find((name) =>
+    config?.tokenizer_files.includes(name),
+  );
   if (!list || !tokenizer) return undefined;
   const { filesUrl, libraryUrl, manifest } = source;
   const shards = list.records.map(({ dataPath, nbytes }) => ({
@@ -140,7 +148,11 @@ async function findMissing(files: MlcFile[]): Promise<MlcFile[]> {
   return files.filter(({ url }) => !stored.has(url));
 }
 
-async function fetchInto(file: MlcFile, signal: AbortSignal, onBytes?: (bytes: number) => void): Promise<void> {
+async function fetchInto(
+  file: MlcFile,
+  signal: AbortSignal,
+  onBytes?: (bytes: number) => void,
+): Promise<void> {
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   for await (const chunk of readBody(await fetchFile(file.url, { signal }))) {
     chunks.push(chunk);

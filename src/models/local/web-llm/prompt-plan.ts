@@ -30,7 +30,11 @@ export interface PromptRules {
 }
 
 /** web-llm reuses its cache only when a request is its last conversation plus one message. */
-export function planPrompt(plain: PlainMessage[], cached: CachedChat | undefined, rules: PromptRules): PromptPlan {
+export function planPrompt(
+  plain: PlainMessage[],
+  cached: CachedChat | undefined,
+  rules: PromptRules,
+): PromptPlan {
   const added = plain.at(-1);
   if (!cached || !added || !isSame(plain.slice(0, -1), cached.plain)) {
     return { messages: placeSystem(plain, rules.template).map((message) => toEngine(message, rules)) };
@@ -44,21 +48,27 @@ export function planPrompt(plain: PlainMessage[], cached: CachedChat | undefined
 }
 
 function isSame(these: PlainMessage[], those: PlainMessage[]): boolean {
-  const textOf = ({ role, content }: PlainMessage) => `${role} ${role === "assistant" ? content.trim() : content}`;
-  return these.length === those.length && these.every((message, at) => those[at] && textOf(message) === textOf(those[at]));
+  const textOf = ({ role, content }: PlainMessage) =>
+    `${role} ${role === "assistant" ? content.trim() : content}`;
+  return (
+    these.length === those.length &&
+    these.every((message, at) => those[at] && textOf(message) === textOf(those[at]))
+  );
 }
 
 /** A template without a place for the system message would drop it, and the tools with it. */
 function placeSystem(plain: PlainMessage[], template: ChatTemplate): PlainMessage[] {
   const [system, first, ...rest] = plain;
-  if (system?.role !== "system" || !first || template.system_template.includes("{system_message}")) return plain;
+  if (system?.role !== "system" || !first || template.system_template.includes("{system_message}"))
+    return plain;
   return [{ ...first, content: `${system.content}\n\n${first.content}` }, ...rest];
 }
 
 function toEngine({ role, content }: PlainMessage, { template, hasManifest }: PromptRules): EngineMessage {
   const engineRole = role === "tool" ? "user" : role;
   // web-llm passes the text to `String.replace` as the replacement, where `$` is special.
-  const isReplacement = role === "system" || (!hasManifest && template.role_templates?.[engineRole] !== undefined);
+  const isReplacement =
+    role === "system" || (!hasManifest && template.role_templates?.[engineRole] !== undefined);
   return {
     role: engineRole,
     content: isReplacement ? content.split("$").join("$$") : content,

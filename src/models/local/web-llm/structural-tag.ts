@@ -9,7 +9,10 @@ type Body = CallGrammar["calls"][number]["body"];
 const SPACE = { type: "regex", pattern: "[ \\n\\t]{0,12}" };
 
 /** A constraint in xgrammar's terms. With `thinksFirst`, it starts to hold after the think block. */
-export function toStructuralTag({ grammar, required, single }: CallConstraint, thinksFirst: boolean): JsonObject {
+export function toStructuralTag(
+  { grammar, required, single }: CallConstraint,
+  thinksFirst: boolean,
+): JsonObject {
   const calls = {
     type: "triggered_tags",
     triggers: grammar.triggers,
@@ -25,7 +28,9 @@ function formatOf(body: Body): JsonObject {
   if (body.kind === "json") return json(body.schema);
   const parameters = body.parameters.map(({ name, schema, required }) => {
     const written = sequence(tag(`<${name}>`, valueOf(schema), `</${name}>`), SPACE);
-    return required ? written : { type: "or", elements: [written, { type: "grammar", grammar: 'root ::= ""' }] };
+    return required
+      ? written
+      : { type: "or", elements: [written, { type: "grammar", grammar: 'root ::= ""' }] };
   });
   return sequence(SPACE, ...parameters);
 }

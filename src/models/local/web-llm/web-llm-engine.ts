@@ -6,11 +6,17 @@ import type { ModelOutcome, Usage } from "../../../agent/model.ts";
 import { say } from "../../../agent/say.ts";
 import { type CallFormat, callFormatOf } from "../call-formats.ts";
 import { createDefuser } from "../control-tokens.ts";
-import { callableTools, constraintOf, emulateCalls, type PlainMessage, writeReply } from "../emulate-calls.ts";
+import {
+  callableTools,
+  constraintOf,
+  emulateCalls,
+  type PlainMessage,
+  writeReply,
+} from "../emulate-calls.ts";
 import type { Engine, GenerateOptions } from "../engine.ts";
 import { recordEngineCall, withSampling } from "../engine-exchange.ts";
 import { hasThinkingSwitch, type WebLlmChoice } from "../local-choice.ts";
-import { contextOverflow, grammarDropped, requestRefused } from "../local-failures.ts";
+import { contextOverflow, grammarDropped, grammarRefused, requestRefused } from "../local-failures.ts";
 import { ReplyReader } from "../reply-reader.ts";
 import { toTextRequest } from "../text-request.ts";
 import { type CachedChat, planPrompt, type PromptRules } from "./prompt-plan.ts";
@@ -23,7 +29,8 @@ import { toStructuralTag } from "./structural-tag.ts";
 const TOKENS_AFTER_STOP = 2;
 
 /** web-llm exports no error classes. These names mean that it checked the request and said no. */
-const REFUSAL = /^(Range|MinValue|NonNegative|Dependency|SeedType|StreamingCount|Invalid\w+|Unsupported\w+)Error$/;
+const REFUSAL =
+  /^(Range|MinValue|NonNegative|Dependency|SeedType|StreamingCount|Invalid\w+|Unsupported\w+)Error$/;
 
 interface LoadedModel {
   choice: WebLlmChoice;
@@ -35,7 +42,6 @@ interface LoadedModel {
 /** web-llm's own `tools` work on five models and forbid prose, so calls are emulated on all. */
 export class WebLlmEngine implements Engine {
   readonly contextLimit: number;
-  readonly emulatedFormat: string;
   readonly #mlc: MLCEngine;
   readonly #model: LoadedModel;
   readonly #format: CallFormat;
@@ -51,7 +57,6 @@ export class WebLlmEngine implements Engine {
     this.#format = callFormatOf(model.choice.modelId);
     this.#defuse = createDefuser(model.controlTokens);
     this.contextLimit = model.contextLimit;
-    this.emulatedFormat = this.#format.name;
   }
 
   /** web-llm has no event for a lost device: it unloads itself, and later calls throw. */
@@ -75,8 +80,9 @@ export class WebLlmEngine implements Engine {
     const readsCalls = callableTools(request).length > 0;
     if (tag) {
       const key = JSON.stringify(tag);
-      const outcome = key === this.#uncompilable ? undefined : await this.#attempt(plain, readsCalls, tag, options);
-      if (outcome && outcome.failure?.code !== "grammar-dropped") return outcome;
+      const outcome =
+        key === this.#uncompilable ? undefined : await this.#attempt(plain, readsCalls, tag, options);
+      if (outcome && outcome.failure?.code !== "grammar-refused") return outcome;
       this.#uncompilable = key;
       options.onNotice(grammarDropped());
     }
@@ -134,7 +140,8 @@ export class WebLlmEngine implements Engine {
     reader.end();
 
     const { calls } = reader;
-    const called = calls.length > 0 || options.grammar?.triggers.some((trigger) => reader.text.includes(trigger));
+    const called =
+      calls.length > 0 || options.grammar?.triggers.some((trigger) => reader.text.includes(trigger));
     // Qwen3 was trained to see its reasoning until it has answered, and stops early if it stays longer.
     if (finish === "stop" && usage && unread.trim() === "" && (called || !reader.reasoned)) {
       this.#cached = {
@@ -165,11 +172,9 @@ export class WebLlmEngine implements Engine {
   #explain(thrown: unknown): Failure {
     const name = thrown instanceof Error ? thrown.name : "";
     const detail = describeThrown(thrown);
-    if (name === "ContextWindowSizeExceededError") return contextOverflow(this.contextLimit, thrown);
-    if (name === "GrammarMatcherInitError") {
-      return { ...grammarDropped(), remedy: say`Look in the tool's schema for what the detail names.`, detail };
-    }
-    if (REFUSAL.test(name)) return requestRefused(thrown);
+    if (name === "ContextWindowSizeExceededError") return contextOverflow(this.contextLimit, detail);
+    if (name === "GrammarMatcherInitError") return grammarRefused(detail);
+    if (REFUSAL.test(name)) return requestRefused(detail);
     this.#broken = true;
     return {
       code: "device-lost",

@@ -1,0 +1,53 @@
+import { callFormatOf } from "./call-formats.ts";
+import { inspectGguf, openGguf } from "./gguf/gguf-files.ts";
+import { readGgufHeader } from "./gguf/gguf-header.ts";
+import { traitsOf } from "./gguf/gguf-traits.ts";
+import { DEFAULT_CONTEXT, filesKey, hasThinkingSwitch, type LocalChoice } from "./local-choice.ts";
+import { webAddress } from "./web-address.ts";
+import { listBuilds, mlcSourceOf } from "./web-llm/catalog.ts";
+
+/** What can be said about a model without an engine and without a request. */
+export interface ModelDescription {
+  key: string;
+  /** Where a download would come from. None for a file from disk. */
+  hosts: string[];
+  downloadBytes?: number;
+  defaultContext: number;
+  canThink: boolean;
+  /** The format in which Wireloupe writes function calls. Absent when the model's own template does. */
+  emulatedFormat?: string;
+}
+
+export async function describeModel(choice: LocalChoice): Promise<ModelDescription> {
+  const key = filesKey(choice);
+  const { modelId } = choice;
+  if (choice.kind === "web-llm") {
+    const { filesUrl, libraryUrl, contextSize } = mlcSourceOf({ ...choice, contextSize: undefined });
+    return {
+      key,
+      hosts: hostsOf([filesUrl, libraryUrl]),
+      downloadBytes: choice.custom
+        ? undefined
+        : listBuilds().find((build) => build.modelId === modelId)?.downloadBytes,
+      defaultContext: contextSize,
+      canThink: hasThinkingSwitch(modelId),
+      emulatedFormat: callFormatOf(modelId).name,
+    };
+  }
+  const { complete, totalBytes } = await inspectGguf(choice);
+  const traits = complete
+    ? traitsOf(choice, await readGgufHeader(await openGguf(choice), modelId))
+    : undefined;
+  return {
+    key,
+    hosts: hostsOf(choice.url ? [choice.url] : []),
+    downloadBytes: totalBytes,
+    defaultContext: DEFAULT_CONTEXT,
+    canThink: traits?.canThink ?? hasThinkingSwitch(modelId),
+    emulatedFormat: traits?.templateHasTools ? undefined : traits?.format.name,
+  };
+}
+
+function hostsOf(addresses: string[]): string[] {
+  return [...new Set(addresses.map((address) => webAddress(address).host))];
+}

@@ -1,0 +1,171 @@
+import type { ChatCompletionParams, Wllama } from "@wllama/wllama";
+import type { ChatRequest } from "../../../agent/chat-request.ts";
+import { describeThrown, type Failure } from "../../../agent/failure.ts";
+import type { JsonObject } from "../../../agent/json.ts";
+import type { ModelOutcome, Usage } from "../../../agent/model.ts";
+import { say } from "../../../agent/say.ts";
+import { ChunkReader } from "../../endpoint/chunk-reader.ts";
+import { numberAt } from "../../endpoint/usage.ts";
+import type { CallFormat } from "../call-formats.ts";
+import { createDefuser } from "../control-tokens.ts";
+import { callableTools, constraintOf, emulateCalls } from "../emulate-calls.ts";
+import type { Engine, GenerateOptions } from "../engine.ts";
+import { recordEngineCall, withSampling } from "../engine-exchange.ts";
+import type { GgufChoice } from "../local-choice.ts";
+import { contextOverflow, grammarDropped, grammarRefused, requestRefused } from "../local-failures.ts";
+import { ReplyReader } from "../reply-reader.ts";
+import { toTextRequest } from "../text-request.ts";
+import { toGbnf } from "./gbnf.ts";
+import type { GgufHeader } from "./gguf-header.ts";
+import { type GgufTraits, traitsOf } from "./gguf-traits.ts";
+import type { WllamaLog } from "./wllama-log.ts";
+
+interface LoadedModel {
+  choice: GgufChoice;
+  header: GgufHeader;
+  log: WllamaLog;
+}
+
+/** llama-server's code in wasm. It finds the prefix that it has cached by itself. */
+export class WllamaEngine implements Engine {
+  readonly contextLimit: number;
+  readonly threads: number;
+  readonly #wllama: Wllama;
+  readonly #model: LoadedModel;
+  readonly #traits: GgufTraits;
+  readonly #defuse: (text: string) => string;
+  #crashed = false;
+
+  constructor(wllama: Wllama, model: LoadedModel) {
+    const { n_ctx: asked, n_ctx_train: trained } = wllama.getLoadedContextInfo();
+    this.contextLimit = Math.min(asked, trained || asked);
+    this.threads = wllama.getNumThreads();
+    this.#wllama = wllama;
+    this.#model = model;
+    this.#traits = traitsOf(model.choice, model.header);
+    this.#defuse = createDefuser(model.header.controlTokens);
+  }
+
+  isAlive(): Promise<boolean> {
+    return Promise.resolve(!this.#crashed);
+  }
+
+  unload(): Promise<void> {
+    return this.#wllama.exit();
+  }
+
+  async generate(request: ChatRequest, options: GenerateOptions): Promise<ModelOutcome> {
+    const { format, templateHasTools, canThink } = this.#traits;
+    const textRequest = toTextRequest(request, this.#defuse, options.onNotice);
+    const tools = callableTools(textRequest);
+    if (templateHasTools && tools.length > 0) {
+      // llama.cpp ignores a `tool_choice` that names a tool, so that tool is the only one on offer.
+      const choice = typeof request.tool_choice === "object" ? "required" : request.tool_choice;
+      const own = { messages: textRequest.messages, tools, tool_choice: choice };
+      const outcome = await this.#attempt(own, undefined, options);
+      if (outcome.failure?.code !== "grammar-refused") return outcome;
+      // With `tools` llama.cpp always builds a grammar. Emulated calls can do without.
+      options.onNotice(grammarDropped());
+      return this.#attempt({ messages: emulateCalls(textRequest, format) }, format, options);
+    }
+
+    // A template without tools has no role for their results either.
+    const messages = emulateCalls(textRequest, { ...format, resultRole: "user" });
+    const callFormat = tools.length > 0 ? format : undefined;
+    const constraint = options.constrainCalls && constraintOf(request, format, options.grammar);
+    if (constraint) {
+      const grammar = toGbnf(constraint, canThink && options.thinking);
+      const outcome = await this.#attempt({ messages, grammar }, callFormat, options);
+      if (outcome.failure?.code !== "grammar-refused") return outcome;
+      options.onNotice(grammarDropped());
+    }
+    return this.#attempt({ messages }, callFormat, options);
+  }
+
+  /** With a format, calls are read from the text. */
+  async #attempt(
+    fields: JsonObject,
+    format: CallFormat | undefined,
+    options: GenerateOptions,
+  ): Promise<ModelOutcome> {
+    const body = withSampling(
+      {
+        ...fields,
+        chat_template_kwargs: this.#traits.canThink ? { enable_thinking: options.thinking } : undefined,
+        stream_options: { include_usage: true },
+        // So that a reply which is cut short has its figures too.
+        timings_per_token: true,
+        return_progress: true,
+      },
+      options.sampling,
+    );
+    const exchange = recordEngineCall(this.#model.choice, body, options);
+    const reader = new ReplyReader(format, options.onDelta);
+    const chunks = new ChunkReader((delta) =>
+      delta.type === "text" ? reader.push(delta.text) : options.onDelta(delta),
+    );
+    let usage: Usage | undefined;
+    const onData = (chunk: object) => {
+      const read = numberAt(chunk, ["prompt_progress.processed"]);
+      const total = numberAt(chunk, ["prompt_progress.total"]);
+      if (read !== undefined && total) return options.onPrefill(read / total);
+      exchange.receive(chunk);
+      usage = usageOf(chunk) ?? usage;
+      chunks.read({ ...chunk });
+    };
+
+    let failure: Failure | undefined;
+    this.#model.log.takeErrors();
+    try {
+      // The user's extra JSON is in the body, and llama.cpp validates it.
+      const request = body as unknown as ChatCompletionParams;
+      await this.#wllama.createChatCompletion({
+        ...request,
+        stream: true,
+        abortSignal: options.signal,
+        onData,
+      });
+    } catch (thrown) {
+      if (!options.signal.aborted) failure = this.#explain(thrown);
+    }
+    reader.end();
+    if (failure) {
+      exchange.fail(failure);
+      return { finishReason: "error", calls: [], failure };
+    }
+    const calls = [...chunks.result().calls, ...reader.calls];
+    const isCut = chunks.finishReason === "length";
+    return { finishReason: isCut ? "max-tokens" : calls.length > 0 ? "tool-calls" : "stop", calls, usage };
+  }
+
+  #explain(thrown: unknown): Failure {
+    const logged = this.#model.log.takeErrors();
+    const detail = logged || describeThrown(thrown);
+    if (/exceeds the available context size/.test(detail)) return contextOverflow(this.contextLimit, detail);
+    if (/grammar|schema conversion|resolving ref|generate parser/i.test(detail))
+      return grammarRefused(detail);
+    const isCrash = /\(ABORT\)|has crashed|unreachable|out of bounds|memory/i.test(describeThrown(thrown));
+    if (!isCrash) return requestRefused(detail);
+    this.#crashed = true;
+    return {
+      code: "engine-crashed",
+      message: say`The engine stopped during the reply. Most often it has run out of memory.`,
+      remedy: say`Try again: the model is loaded afresh. If it happens again, lower the context size or choose a smaller model.`,
+      detail,
+    };
+  }
+}
+
+function usageOf(chunk: object): Usage | undefined {
+  const figure = (name: string) => numberAt(chunk, [`timings.${name}`]);
+  const [cached = 0, prefilled, outputTokens] = ["cache_n", "prompt_n", "predicted_n"].map(figure);
+  if (prefilled === undefined || outputTokens === undefined) return undefined;
+  return {
+    inputTokens: cached + prefilled,
+    outputTokens,
+    cacheReadTokens: cached,
+    prefillTokensPerSecond: figure("prompt_per_second"),
+    // The first token comes with the prefill, so alone it measures nothing.
+    decodeTokensPerSecond: outputTokens > 1 ? figure("predicted_per_second") : undefined,
+  };
+}

@@ -1,0 +1,39 @@
+import { FailureError } from "../../agent/failure.ts";
+import type { DownloadOptions, Holding } from "./download.ts";
+import { deleteGguf, downloadGguf, inspectGguf } from "./gguf/gguf-files.ts";
+import type { LocalChoice } from "./local-choice.ts";
+import { notStored } from "./local-failures.ts";
+import { mlcSourceOf, requireGpuFor } from "./web-llm/catalog.ts";
+import { deleteMlc, downloadMlc, inspectMlc } from "./web-llm/mlc-files.ts";
+
+/** A model's files in this browser, for either engine. None of this loads an engine. */
+export interface ModelFiles {
+  inspect(): Promise<Holding>;
+  /** Resumes where an earlier download ended. */
+  download(options: DownloadOptions): Promise<void>;
+  /** Keeps what it shares with `others`. */
+  delete(others: readonly LocalChoice[]): Promise<void>;
+}
+
+export function filesOf(choice: LocalChoice): ModelFiles {
+  if (choice.kind === "gguf") {
+    return {
+      inspect: () => inspectGguf(choice),
+      download: (options) =>
+        choice.url
+          ? downloadGguf(choice, choice.url, options)
+          : Promise.reject(new FailureError(notStored(choice))),
+      delete: () => deleteGguf(choice),
+    };
+  }
+  const source = mlcSourceOf(choice);
+  return {
+    inspect: () => inspectMlc(source),
+    download: (options) => requireGpuFor(choice).then(() => downloadMlc(source, options)),
+    delete: (others) =>
+      deleteMlc(
+        source,
+        others.flatMap((other) => (other.kind === "web-llm" ? mlcSourceOf(other) : [])),
+      ),
+  };
+}

@@ -1,0 +1,33 @@
+import type { Device } from "./device.ts";
+import { ggufAt } from "./gguf/gguf-address.ts";
+import type { LocalChoice } from "./local-choice.ts";
+import { listBuilds } from "./web-llm/catalog.ts";
+
+export interface Recommendation {
+  name: string;
+  choice: LocalChoice;
+  downloadBytes?: number;
+  gpuBytes?: number;
+}
+
+/** The first is the default; the second stands in when it does not fit. */
+const FOR_GPU = ["Qwen3-1.7B", "Qwen3-0.6B"];
+
+/** The smallest Qwen3, in its maker's own conversion. */
+const FOR_CPU: Recommendation = {
+  name: "Qwen3-0.6B",
+  choice: ggufAt("Qwen/Qwen3-0.6B-GGUF/Qwen3-0.6B-Q8_0.gguf"),
+  downloadBytes: 640e6,
+};
+
+export function recommend({ gpu, cpu, freeBytes = Infinity }: Device): Recommendation | undefined {
+  if (!gpu.usable) return cpu.usable ? FOR_CPU : undefined;
+  const builds = listBuilds().filter(
+    ({ quantization }) => quantization === (gpu.f16 ? "q4f16_1" : "q4f32_1"),
+  );
+  const candidates = FOR_GPU.flatMap((name) => builds.filter((build) => build.name === name));
+  const build = candidates.find(({ downloadBytes = 0 }) => downloadBytes < freeBytes) ?? candidates.at(-1);
+  if (!build) return undefined;
+  const { name, modelId, downloadBytes, gpuBytes } = build;
+  return { name, choice: { kind: "web-llm", modelId }, downloadBytes, gpuBytes };
+}

@@ -1,0 +1,83 @@
+import { Check, Download } from "lucide";
+import { createMemo, createSignal, For, Show } from "solid-js";
+import type { LocalChoice } from "../../models/local/local-choice.ts";
+import type { Build } from "../../models/local/web-llm/catalog.ts";
+import type { ShelfEntry } from "../../worker/local/shelf.ts";
+import { t } from "../i18n/index.ts";
+import { IconButton } from "../kit/button.tsx";
+import { FailureView } from "../kit/failure-view.tsx";
+import { formatBytes } from "../kit/format.ts";
+import { createAttempt } from "./attempt.ts";
+
+/** web-llm's prebuilt models, smallest first. */
+export function BuildList(props: {
+  builds: Build[];
+  shelf: ShelfEntry[];
+  onGet(choice: LocalChoice): Promise<void>;
+}) {
+  const attempt = createAttempt();
+  const [filter, setFilter] = createSignal("");
+  const shown = createMemo(() => {
+    const words = filter().toLowerCase().split(/\s+/);
+    return props.builds
+      .filter(({ modelId }) => words.every((word) => modelId.toLowerCase().includes(word)))
+      .sort((a, b) => a.gpuBytes - b.gpuBytes);
+  });
+  const isStored = ({ modelId }: Build) =>
+    props.shelf.some(({ choice, complete }) => complete && choice.modelId === modelId);
+  const get = ({ modelId }: Build) => {
+    const { onGet } = props;
+    attempt.run(() => onGet({ kind: "web-llm", modelId }));
+  };
+  return (
+    <div class="stack">
+      <input
+        type="search"
+        aria-label={t`Filter the models`}
+        placeholder={t`Filter the models`}
+        value={filter()}
+        onInput={(event) => setFilter(event.currentTarget.value)}
+      />
+      <Show when={attempt.failure()}>{(failure) => <FailureView failure={failure()} />}</Show>
+      <Show
+        when={shown().length > 0}
+        fallback={<p class="muted">{t`No model has that name. Try fewer letters.`}</p>}
+      >
+        <div class="local-builds">
+          <table>
+            <thead>
+              <tr>
+                <th>{t`Model`}</th>
+                <th>{t`Download size`}</th>
+                <th>{t`GPU memory`}</th>
+                <td />
+              </tr>
+            </thead>
+            <tbody>
+              <For each={shown()}>
+                {(build) => (
+                  <tr>
+                    <td>
+                      {build.name} <span class="mono muted">{build.quantization}</span>
+                    </td>
+                    <td>{build.downloadBytes ? `≈ ${formatBytes(build.downloadBytes)}` : "–"}</td>
+                    <td>{formatBytes(build.gpuBytes)}</td>
+                    <td>
+                      <IconButton
+                        small
+                        icon={isStored(build) ? Check : Download}
+                        label={isStored(build) ? t`Use ${build.modelId}` : t`Download ${build.modelId}`}
+                        disabled={attempt.busy()}
+                        onClick={() => get(build)}
+                      />
+                    </td>
+                  </tr>
+                )}
+              </For>
+            </tbody>
+          </table>
+        </div>
+      </Show>
+    </div>
+  );
+}

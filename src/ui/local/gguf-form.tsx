@@ -1,0 +1,73 @@
+import { FolderOpen } from "lucide";
+import { createSignal, Show } from "solid-js";
+import type { Cpu } from "../../models/local/device.ts";
+import type { LocalChoice } from "../../models/local/local-choice.ts";
+import { worker } from "../../worker/client.ts";
+import { t } from "../i18n/index.ts";
+import { Button } from "../kit/button.tsx";
+import { FailureView } from "../kit/failure-view.tsx";
+import { Field } from "../kit/field.tsx";
+import { createAttempt } from "./attempt.ts";
+
+export function GgufForm(props: {
+  cpu: Extract<Cpu, { usable: true }>;
+  onGet(choice: LocalChoice): Promise<void>;
+  onUse(choice: LocalChoice): void;
+}) {
+  const attempt = createAttempt();
+  const [address, setAddress] = createSignal("");
+  let picker!: HTMLInputElement;
+
+  function fromAddress(event: SubmitEvent): void {
+    event.preventDefault();
+    const { onGet } = props;
+    const entered = address();
+    attempt.run(() => worker.local.ggufAt(entered).then(onGet));
+  }
+
+  function fromDisk(): void {
+    const { onUse } = props;
+    const file = picker.files?.[0];
+    picker.value = "";
+    if (file) attempt.run(() => worker.local.addFile(file).then(onUse));
+  }
+
+  return (
+    <form class="stack" onSubmit={fromAddress}>
+      <p class="small muted">
+        {t`Inference on the CPU is slow: expect a few tokens a second, and a minute or more for the first prompt.`}{" "}
+        {props.cpu.isolated
+          ? t`It will use ${props.cpu.threads} threads.`
+          : t`It will use one thread, because this page is not cross-origin isolated.`}
+      </p>
+      <div class="row wrap local-form-row">
+        <Field class="local-lead" label={t`Address of a .gguf file`}>
+          <input
+            inputmode="url"
+            required
+            spellcheck="false"
+            autocapitalize="off"
+            placeholder="https://huggingface.co/owner/repository/blob/main/model.gguf"
+            value={address()}
+            onInput={(event) => setAddress(event.currentTarget.value)}
+          />
+        </Field>
+        <Button type="submit" busy={attempt.busy()}>{t`Download the file`}</Button>
+        <Button
+          icon={FolderOpen}
+          disabled={attempt.busy()}
+          onClick={() => picker.click()}
+        >{t`Open from disk`}</Button>
+        <input
+          ref={picker}
+          type="file"
+          accept=".gguf"
+          hidden
+          aria-label={t`GGUF file from disk`}
+          onChange={fromDisk}
+        />
+      </div>
+      <Show when={attempt.failure()}>{(failure) => <FailureView failure={failure()} />}</Show>
+    </form>
+  );
+}

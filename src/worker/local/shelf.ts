@@ -1,0 +1,165 @@
+import { type Failure, FailureError, toFailure } from "../../agent/failure.ts";
+import type { DownloadOptions, Holding, StoredBytes } from "../../models/local/download.ts";
+import { filesKey, type LocalChoice } from "../../models/local/local-choice.ts";
+import { notStored } from "../../models/local/local-failures.ts";
+import { filesOf } from "../../models/local/model-files.ts";
+import { createTimeLeft } from "../../models/local/time-left.ts";
+import type { Collection } from "../../storage/collection.ts";
+
+/** A model that is in this browser, in whole or in part, or on its way. */
+export interface ShelfEntry extends Holding {
+  key: string;
+  choice: LocalChoice;
+  transferring: boolean;
+  secondsLeft?: number;
+  /** Why its last transfer ended early. */
+  failure?: Failure;
+}
+
+interface Transfer {
+  controller: AbortController;
+  started: Promise<boolean>;
+  /** Never rejects. */
+  ended: Promise<void>;
+}
+
+const REPORT_EVERY_MS = 100;
+
+/** Lists the stored models and runs their transfers. The caches, not this list, say what is stored. */
+export class Shelf {
+  readonly #saved: Collection<LocalChoice>;
+  readonly #onChange: () => void;
+  readonly #entries = new Map<string, ShelfEntry>();
+  readonly #transfers = new Map<string, Transfer>();
+
+  constructor(saved: Collection<LocalChoice>, onChange: () => void) {
+    this.#saved = saved;
+    this.#onChange = onChange;
+  }
+
+  get entries(): ShelfEntry[] {
+    return [...this.#entries.values()];
+  }
+
+  /** Looks again: another tab or the browser itself may have added or deleted files. */
+  async refresh(): Promise<void> {
+    const saved = new Map(await this.#saved.entries());
+    for (const { key, choice } of this.entries) saved.set(key, choice);
+    for (const [key, choice] of saved) {
+      const holding = await holdingOf(choice);
+      if (!this.#transfers.has(key)) this.#settle(choice, holding, this.#entries.get(key)?.failure);
+    }
+    this.#onChange();
+  }
+
+  /**
+   * Starts a transfer, or joins the one under way. Resolves once bytes flow, or with false if it is
+   * cancelled first. It rejects with a failure up to then; a later one is kept in the entry.
+   */
+  transfer(choice: LocalChoice, move: (options: DownloadOptions) => Promise<void>): Promise<boolean> {
+    const key = filesKey(choice);
+    const running = this.#transfers.get(key);
+    if (running) return running.started;
+    const controller = new AbortController();
+    let ended!: Promise<void>;
+    const started = new Promise<boolean>((resolve, reject) => {
+      ended = this.#run(choice, move, controller.signal, () => resolve(true)).then((failure) =>
+        failure ? reject(new FailureError(failure)) : resolve(!controller.signal.aborted),
+      );
+    });
+    this.#transfers.set(key, { controller, started, ended });
+    return started;
+  }
+
+  /** Keeps what has arrived. */
+  async cancel(choice: LocalChoice): Promise<void> {
+    const transfer = this.#transfers.get(filesKey(choice));
+    transfer?.controller.abort();
+    await transfer?.ended;
+  }
+
+  async delete(choice: LocalChoice): Promise<void> {
+    const key = filesKey(choice);
+    await this.cancel(choice);
+    await this.refresh();
+    await filesOf(choice).delete(this.entries.flatMap((entry) => (entry.key === key ? [] : entry.choice)));
+    await this.#saved.delete(key);
+    this.#entries.delete(key);
+    this.#onChange();
+  }
+
+  /** Waits for a transfer under way, and starts none. */
+  async whenStored(choice: LocalChoice): Promise<void> {
+    const key = filesKey(choice);
+    await this.#transfers.get(key)?.ended;
+    const holding = await filesOf(choice).inspect();
+    if (holding.complete) return;
+    const failure = this.#entries.get(key)?.failure;
+    this.#settle(choice, holding, failure);
+    this.#onChange();
+    throw new FailureError(failure ?? notStored(choice));
+  }
+
+  async #run(
+    choice: LocalChoice,
+    move: (options: DownloadOptions) => Promise<void>,
+    signal: AbortSignal,
+    onStart: () => void,
+  ): Promise<Failure | undefined> {
+    const key = filesKey(choice);
+    const { storedBytes = 0, totalBytes } = this.#entries.get(key) ?? {};
+    const timeLeft = createTimeLeft();
+    let reportedAt = -Infinity;
+    const show = (bytes: StoredBytes, secondsLeft?: number) => {
+      const progress = { storedBytes: bytes.storedBytes, totalBytes: bytes.totalBytes, secondsLeft };
+      this.#entries.set(key, { key, choice, ...progress, complete: false, transferring: true });
+      this.#onChange();
+    };
+    const onProgress = (bytes: StoredBytes) => {
+      const now = performance.now();
+      if (now - reportedAt < REPORT_EVERY_MS) return;
+      reportedAt = now;
+      show(bytes, bytes.totalBytes ? timeLeft(bytes.totalBytes - bytes.storedBytes, now) : undefined);
+      onStart();
+    };
+
+    show({ storedBytes, totalBytes });
+    let failure: Failure | undefined;
+    try {
+      await this.#saved.put(key, choice);
+      await exclusively(key, signal, () => move({ signal, onProgress }));
+    } catch (thrown) {
+      if (!signal.aborted) failure = toFailure(thrown);
+    }
+    const holding = await holdingOf(choice);
+    const hasStarted = reportedAt > -Infinity;
+    this.#transfers.delete(key);
+    this.#settle(choice, holding, hasStarted ? failure : undefined);
+    if (!this.#entries.has(key)) await this.#saved.delete(key);
+    this.#onChange();
+    return failure;
+  }
+
+  #settle(choice: LocalChoice, holding: Holding, failure: Failure | undefined): void {
+    const key = filesKey(choice);
+    if (holding.storedBytes === 0 && !failure) this.#entries.delete(key);
+    else {
+      const rest = { transferring: false, failure: holding.complete ? undefined : failure };
+      this.#entries.set(key, { key, choice, ...holding, ...rest });
+    }
+  }
+}
+
+/** What cannot be inspected cannot be used either, and the attempt to use it says why. */
+async function holdingOf(choice: LocalChoice): Promise<Holding> {
+  try {
+    return await filesOf(choice).inspect();
+  } catch {
+    return { complete: false, storedBytes: 0 };
+  }
+}
+
+/** Two tabs that wrote one file's parts at once would interleave them. */
+async function exclusively(key: string, signal: AbortSignal, work: () => Promise<void>): Promise<void> {
+  await (navigator.locks ? navigator.locks.request(`wireloupe-model ${key}`, { signal }, work) : work());
+}
