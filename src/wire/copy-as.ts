@@ -1,7 +1,7 @@
 import type { SentRequest } from "../agent/model.ts";
 
-/** Recorded headers hold `$API_KEY` and the like where a credential was. */
-const PLACEHOLDER = /\$([A-Z][A-Z0-9_]*)/;
+/** Recorded headers and addresses hold `$API_KEY` and the like where a credential was. */
+const PLACEHOLDER = /\$([A-Z_][A-Z0-9_]*)/;
 
 /** Headers that the client computes. A capture may hold them, and replaying them breaks the request. */
 const COMPUTED = /^(?::.*|content-length|host|connection|accept-encoding|transfer-encoding)$/i;
@@ -11,26 +11,21 @@ const COMPUTED = /^(?::.*|content-length|host|connection|accept-encoding|transfe
  * and curl reads one that starts with `@` as a file's name.
  */
 export function asCurl(request: SentRequest): string {
-  const headers = replayedHeaders(request).map(([name, value]) => {
-    const words = fill(`${name}: ${value}`, shellQuote, (variable) => `"$${variable}"`);
-    return `-H ${words.join("")}`;
-  });
-  const curl = [
-    `curl --no-buffer --globoff --url ${shellQuote(request.url)}`,
-    ...headers,
-    "--data-binary @-",
-  ];
+  const word = (text: string) => fill(text, shellQuote, (variable) => `"$${variable}"`).join("");
+  const headers = replayedHeaders(request).map(([name, value]) => `-H ${word(`${name}: ${value}`)}`);
+  const curl = [`curl --no-buffer --globoff --url ${word(request.url)}`, ...headers, "--data-binary @-"];
   return `printf '%s' ${shellQuote(request.body)} |\n${curl.join(" \\\n  ")}`;
 }
 
 /** A module for Node. The body stays a string, so the same bytes are sent. */
 export function asFetch(request: SentRequest): string {
-  const headers = replayedHeaders(request).map(([name, value]) => {
-    const terms = fill(value, JSON.stringify, (variable) => `process.env.${variable}`);
-    return `    ${JSON.stringify(name)}: ${terms.join(" + ") || '""'},`;
-  });
+  const expression = (text: string) =>
+    fill(text, JSON.stringify, (variable) => `process.env.${variable}`).join(" + ") || '""';
+  const headers = replayedHeaders(request).map(
+    ([name, value]) => `    ${JSON.stringify(name)}: ${expression(value)},`,
+  );
   return [
-    `const response = await fetch(${JSON.stringify(request.url)}, {`,
+    `const response = await fetch(${expression(request.url)}, {`,
     `  method: "POST",`,
     `  headers: {`,
     ...headers,

@@ -1,9 +1,10 @@
 import { newToolCallId } from "../agent/id.ts";
 import type { Model, ModelIdentity } from "../agent/model.ts";
+import { callStarters } from "./call-starters.ts";
 import type { ByHandAsk, HandReply } from "./hand-reply.ts";
 import { toSentPrompt } from "./sent-prompt.ts";
 
-const BY_HAND: ModelIdentity = { id: "by-hand", source: "by-hand" };
+export const BY_HAND: ModelIdentity = { id: "by-hand", source: "by-hand" };
 
 /**
  * A model played by a person. It records the reply as the stream that an endpoint would have sent.
@@ -16,7 +17,8 @@ export function createHandModel(
     identity: BY_HAND,
     async stream(request, options) {
       const log = options.record?.({ url: BY_HAND.source, headers: {}, body: JSON.stringify(request) });
-      const reply = await ask({ request: toSentPrompt(request) }, options.signal).catch(() => undefined);
+      const question = { request: toSentPrompt(request), starters: callStarters(request, options.grammar) };
+      const reply = await ask(question, options.signal).catch(() => undefined);
       if (!reply) {
         log?.end();
         return { finishReason: "aborted", calls: [] };

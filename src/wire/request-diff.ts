@@ -55,7 +55,11 @@ function promptEntries({ tools, messages }: SentPrompt): Entry[] {
     ...tools.map(({ name, description, parameters }): Entry => {
       return { part: "tool", label: name, text: `${description}\n${JSON.stringify(parameters, null, 1)}` };
     }),
-    ...messages.map((message): Entry => ({ part: "message", label: message.role, text: messageText(message) })),
+    ...messages.map((message): Entry => ({
+      part: "message",
+      label: message.role,
+      text: messageText(message),
+    })),
   ];
 }
 

@@ -14,24 +14,35 @@ export interface ResponseLine {
 /** The kinds that arrive in fragments, so that a word may span lines. */
 const STREAMED = ["reasoning", "text", "arguments"] as const;
 
-/** The response's lines, without the blank ones that separate events. */
-export function responseLines({
-  response,
-  arrivals,
-}: Pick<Exchange, "response" | "arrivals">): ResponseLine[] {
-  const whole = parseJson(response);
-  const lines: ResponseLine[] = [];
-  let number = 0;
-  let arrival = 0;
-  for (const match of response.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
-    const raw = match[1]!;
-    number++;
-    if (!raw) continue;
-    while (arrival < arrivals.length && arrivals[arrival + 1]! < match.index + raw.length) arrival += 2;
-    const readings = whole === undefined ? readLine(raw) : lines.length === 0 ? readChunk(whole) : [];
-    lines.push({ number, at: arrivals[arrival], raw, readings });
+/** A response's lines, without the blank ones that separate events. A growing response is read only once. */
+export class ResponseLines {
+  /** Those whose end has arrived. */
+  readonly #lines: ResponseLine[] = [];
+  #offset = 0;
+  #number = 0;
+  #arrival = 0;
+
+  /** Takes the same exchange each time, as far as it has come. */
+  read({ response, arrivals }: Pick<Exchange, "response" | "arrivals">): ResponseLine[] {
+    const whole = /^\s*[[{]/.test(response) ? parseJson(response) : undefined;
+    const lineAt = (raw: string, number: number): ResponseLine => {
+      const end = this.#offset + raw.length;
+      while (this.#arrival + 2 < arrivals.length && arrivals[this.#arrival + 1]! < end) this.#arrival += 2;
+      return { number, at: arrivals[this.#arrival], raw, readings: whole === undefined ? readLine(raw) : [] };
+    };
+    // A carriage return at the very end may be half of a line break.
+    const lineBreak = /\r\n|\n|\r(?!$)/g;
+    lineBreak.lastIndex = this.#offset;
+    for (let match; (match = lineBreak.exec(response)); this.#offset = lineBreak.lastIndex) {
+      const raw = response.slice(this.#offset, match.index);
+      this.#number++;
+      if (raw) this.#lines.push(lineAt(raw, this.#number));
+    }
+    const rest = response.slice(this.#offset).replace(/\r$/, "");
+    const lines = this.#lines.concat(rest ? lineAt(rest, this.#number + 1) : []);
+    if (whole === undefined) return lines;
+    return lines.map((line, index) => ({ ...line, readings: index === 0 ? readChunk(whole) : [] }));
   }
-  return lines;
 }
 
 /** The lines that hold the query in any case: as they arrived, as parsed, or as a part of a longer match. */

@@ -55,6 +55,10 @@ export function isSystem(message: SentMessage): boolean {
   return message.role === "system" || message.role === "developer";
 }
 
+export function forbidsCalls({ options }: SentPrompt): boolean {
+  return options.some(({ name, value }) => name === "tool_choice" && value === '"none"');
+}
+
 export function objectsIn(list: unknown): JsonObject[] {
   return Array.isArray(list) ? list.filter(isJsonObject) : [];
 }

@@ -48,6 +48,10 @@ export function diffText(before: string, after: string): DiffLine[] {
     const hidden = items.length - lead - trail;
     if (hidden <= 1) return [{ kind, text: items.join("\n") }];
     const context = (lines: string[]) => (lines.length > 0 ? [{ kind, text: lines.join("\n") }] : []);
-    return [...context(items.slice(0, lead)), { kind: "gap", lines: hidden }, ...context(items.slice(lead + hidden))];
+    return [
+      ...context(items.slice(0, lead)),
+      { kind: "gap", lines: hidden },
+      ...context(items.slice(lead + hidden)),
+    ];
   });
 }

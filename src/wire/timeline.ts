@@ -40,22 +40,30 @@ interface Traffic {
 const REACH = 20;
 const MAX_STEP = 4000;
 
-/** The run that the message at `index` belongs to: everything between two messages of the user. */
-export function timelineOf(branch: readonly Message[], index: number, traffic: Traffic): Timeline {
+/**
+ * The turns near the message at `index`, within its run: everything between two messages of the user.
+ * An index past the end stands for a turn that is under way.
+ */
+export function turnsAround(branch: readonly Message[], index: number) {
   const first = branch.findLastIndex((message, at) => at <= index && isFromUser(message));
   const next = branch.findIndex((message, at) => at > index && isFromUser(message));
-  const all = branch
+  const run = branch
     .flatMap((message, at) => (message.role === "assistant" ? [{ message, at }] : []))
-    .map((turn, count) => ({ ...turn, number: count + 1 }));
-  const run = all.filter(({ at }) => at > first && (next < 0 || at < next));
-  const chosen = run.findIndex(({ at }) => at === index);
-  const turns = run.slice(Math.max(0, chosen - REACH), chosen + REACH + 1).map(({ message, at, number }) => ({
+    .map((turn, count) => ({ ...turn, number: count + 1 }))
+    .filter(({ at }) => at > first && (next < 0 || at < next));
+  const chosen = run.filter(({ at }) => at < index).length;
+  const shown = run.slice(Math.max(0, chosen - REACH), chosen + REACH + 1);
+  return { shown, omitted: run.length - shown.length };
+}
+
+export function timelineOf(branch: readonly Message[], index: number, traffic: Traffic): Timeline {
+  const { shown, omitted } = turnsAround(branch, index);
+  const turns = shown.map(({ message, at, number }) => ({
     messageId: message.id,
     number,
     spans: turnSpans(message, resultsAfter(branch, at), traffic),
   }));
-  const duration = rebase(turns.flatMap((turn) => turn.spans));
-  return { duration, turns, omittedTurns: run.length - turns.length };
+  return { duration: rebase(turns.flatMap((turn) => turn.spans)), turns, omittedTurns: omitted };
 }
 
 /** Moves epoch times to the first span's start, and gives the total length. */

@@ -1,4 +1,4 @@
-import { partsOf, type Message, type ToolCallPart, type ToolResultPart } from "../agent/message.ts";
+import { partsOf, textOf, type Message, type ToolCallPart, type ToolResultPart } from "../agent/message.ts";
 import type { Setup } from "../agent/settings.ts";
 import type { SentPrompt } from "./sent-prompt.ts";
 
@@ -21,9 +21,20 @@ export function turnAt(branch: readonly Message[], index: number): TurnRecord {
   return { history: branch.slice(0, index), message: branch[index]!, results: resultsAfter(branch, index) };
 }
 
+/** Another agent made it: its prompt is not ours, and its calls went through none of our checks. */
+export function isForeign(message: Message): boolean {
+  return message.turn?.runId === undefined;
+}
+
+/** What the model wrote outside its function calls, with the markup where that was kept. */
+export function replyText(message: Message): string {
+  return message.turn?.rawText ?? textOf(message);
+}
+
 export function resultsAfter(branch: readonly Message[], index: number): ToolResultPart[] {
   const results: ToolResultPart[] = [];
-  for (let at = index + 1; branch[at]?.role === "tool"; at++) results.push(...partsOf(branch[at]!, "tool-result"));
+  for (let at = index + 1; branch[at]?.role === "tool"; at++)
+    results.push(...partsOf(branch[at]!, "tool-result"));
   return results;
 }
 

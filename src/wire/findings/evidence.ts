@@ -29,3 +29,9 @@ export function quotePhrase(source: Evidence["source"], text: string, ...phrases
   const start = text.indexOf(phrase);
   return quote(source, text, start, start + phrase.length);
 }
+
+/** Marks a parameter in a call's arguments, be they JSON or tags. Of a path, the last step is found. */
+export function quoteParameter(written: string, path: string | undefined): Evidence {
+  const name = path?.split(".").findLast((step) => !/^\d+$/.test(step));
+  return name ? quotePhrase("call", written, `"${name}"`, `<${name}>`, name) : quote("call", written);
+}

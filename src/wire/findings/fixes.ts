@@ -1,5 +1,5 @@
 import { say } from "../../agent/say.ts";
-import type { Settings } from "../../agent/settings.ts";
+import type { Settings, Setup } from "../../agent/settings.ts";
 import { toolKey } from "../../agent/tool.ts";
 import type { Fix } from "./finding.ts";
 
@@ -9,6 +9,17 @@ export function reword(tool: { name: string; server?: string }): Fix {
   return { kind: "reword", label: say`Reword ${tool.name}`, toolKey: toolKey(tool) };
 }
 
+export function offer(tool: NonNullable<Setup["withheld"]>[number]): Fix {
+  return tool.reason === "plan-mode"
+    ? rerun(say`Retry in Act mode`, { mode: "act" })
+    : rerun(say`Switch it on and retry`, { tools: { [toolKey(tool)]: { enabled: true } } });
+}
+
+export function withhold(key: string): Fix {
+  return rerun(say`Retry without ${key}`, { tools: { [key]: { enabled: false } } });
+}
+
+export const CHOOSE_MODEL: Fix = { kind: "choose-model", label: say`Try another model` };
 export const EDIT_REPLY: Fix = { kind: "edit-reply", label: say`Edit the reply` };
 export const OPEN_TOOLS: Fix = { kind: "open", label: say`Review the tools`, panel: "tools" };
 export const OPEN_SETTINGS: Fix = { kind: "open", label: say`Review the settings`, panel: "settings" };

@@ -1,13 +1,139 @@
-import type { ChatRequest } from "../../agent/chat-request.ts";
+import type { Part } from "../../agent/message.ts";
+import type { Reading } from "../../wire/chunk-reading.ts";
+import { asCurl, asFetch } from "../../wire/copy-as.ts";
+import { type Expectation, expectationOf } from "../../wire/expectation.ts";
+import { createHandModel } from "../../wire/hand-model.ts";
+import { diffRequests, type RequestDiff } from "../../wire/request-diff.ts";
+import { assemble } from "../../wire/response-lines.ts";
+import { readSentPrompt } from "../../wire/sent-prompt.ts";
+import { type Timeline, timelineOf, turnsAround } from "../../wire/timeline.ts";
+import type { Session } from "../conversations/session.ts";
 import type { Host, ModelSource } from "../host.ts";
+import { costView } from "./cost-view.ts";
+import { nextRequests } from "./next-requests.ts";
+import { priceList } from "./price-list.ts";
+import { ResponsePages } from "./response-pages.ts";
+import { tryAgainApi } from "./try-again.ts";
+import { renderRequest, TurnReader } from "./turn-reader.ts";
+import { findingsView, newsView, turnView } from "./turn-view.ts";
+import type { Place, RequestView } from "./views.ts";
 
-declare module "../pending.ts" {
-  interface PendingKinds {
-    reply: { request: { request: ChatRequest }; answer: { text: string } };
+export default function inspectorFeature(host: Host) {
+  const readers = new WeakMap<Session, TurnReader>();
+  const responses = new ResponsePages();
+  let templates = 0;
+
+  async function readerOf(conversationId: string): Promise<TurnReader> {
+    const session = await host.sessions.get(conversationId);
+    const reader = readers.get(session) ?? new TurnReader(session);
+    readers.set(session, reader);
+    return reader;
   }
-}
 
-export default function inspectorFeature(_host: Host) {
-  const createModel: ModelSource<"by-hand"> = () => Promise.reject(new Error("Not written yet"));
-  return { api: {}, createModel };
+  /** Gives a method the reader of its place's conversation. */
+  function reading<Rest extends unknown[], Result>(
+    method: (reader: TurnReader, place: Place, ...rest: Rest) => Promise<Result>,
+  ) {
+    return async (place: Place, ...rest: Rest) =>
+      method(await readerOf(place.conversationId), place, ...rest);
+  }
+
+  const api = {
+    ...tryAgainApi(host, readerOf),
+
+    turn: reading((reader, { messageId }) => turnView(reader, messageId, priceList(host, reader.session))),
+    cost: reading((reader, { messageId }) => costView(reader, messageId, priceList(host, reader.session))),
+    findings: reading((reader, { messageId }) => findingsView(reader, messageId)),
+    news: reading((reader, { messageId }) => newsView(reader, messageId)),
+
+    expectation: reading(async (reader, { messageId }, tool: string): Promise<Expectation> =>
+      expectationOf(await reader.record(messageId), tool),
+    ),
+
+    /** Undefined for a live turn that has not made its request yet. */
+    request: reading(async (reader, { messageId, exchangeId }): Promise<RequestView | undefined> => {
+      const exchange = await reader.exchange(messageId, exchangeId);
+      if (!exchange && !reader.session.tree.get(messageId)) return undefined;
+      const body = exchange
+        ? await reader.body(exchange)
+        : JSON.stringify(renderRequest(reader.stored(messageId)).request);
+      const recorded = exchange && {
+        url: exchange.url,
+        headers: exchange.requestHeaders,
+        replayable: /^https?:/.test(exchange.url),
+      };
+      return { body, prompt: readSentPrompt(body), recorded };
+    }),
+
+    /** Against the turn's previous attempt, or else the previous turn. Undefined if there is no such request. */
+    changes: reading(async (reader, { messageId, exchangeId }): Promise<RequestDiff | undefined> => {
+      const attempts = await reader.session.wire.exchanges(messageId);
+      const exchange = attempts.find(({ id }) => id === exchangeId) ?? attempts.at(-1);
+      if (!exchange) return undefined;
+      const { branch, index } = reader.locate(messageId);
+      const before = branch.slice(0, index).findLast(({ role }) => role === "assistant");
+      // A plain retry repeats its request, and comparing the two would hide what the turn changed.
+      const retried = attempts
+        .slice(0, attempts.indexOf(exchange))
+        .findLast(({ bodyId }) => bodyId !== exchange.bodyId);
+      const previous = retried ?? (before && (await reader.exchange(before.id)));
+      return previous && diffRequests(await reader.body(previous), await reader.body(exchange));
+    }),
+
+    /** Asks the turn's own endpoint. Undefined if that is no llama-server. */
+    template: reading(async (reader, { messageId, exchangeId }): Promise<string | undefined> => {
+      const exchange = await reader.requireExchange(messageId, exchangeId);
+      const { session, templated } = reader;
+      const { setupId } = session.tree.get(messageId)?.turn ?? session.run?.turn ?? {};
+      const choice = session.setups.get(setupId ?? "")?.settings.model;
+      if (templated.has(exchange.bodyId) || choice?.kind !== "endpoint")
+        return templated.get(exchange.bodyId);
+      const prompt = await (
+        await host.feature("endpoints")
+      ).api.applyTemplate(choice, await reader.body(exchange));
+      if (prompt === undefined) return undefined;
+      templated.set(exchange.bodyId, prompt);
+      host.publish("template-revision", ++templates);
+      return prompt;
+    }),
+
+    asCode: reading(async (reader, { messageId, exchangeId }, form: "curl" | "fetch"): Promise<string> => {
+      const exchange = await reader.requireExchange(messageId, exchangeId);
+      const request = {
+        url: exchange.url,
+        headers: exchange.requestHeaders,
+        body: await reader.body(exchange),
+      };
+      return form === "curl" ? asCurl(request) : asFetch(request);
+    }),
+
+    response: reading((reader, place, page: { query: string; from: number; count: number }) =>
+      responses.page(reader, place, page),
+    ),
+    rawResponse: reading(
+      async (reader, place): Promise<string> => (await responses.open(reader, place)).exchange.response,
+    ),
+    assembledResponse: reading(async (reader, place): Promise<Reading[]> =>
+      assemble((await responses.open(reader, place)).lines),
+    ),
+
+    timeline: reading(async (reader, { messageId }): Promise<Timeline> => {
+      const { wire } = reader.session;
+      const { branch, index } = reader.locate(messageId);
+      const ids = turnsAround(branch, index).shown.map(({ message }) => message.id);
+      const exchanges = await Promise.all(ids.map((id) => wire.exchanges(id)));
+      const rpc = await Promise.all(ids.map((id) => wire.rpc(id)));
+      return timelineOf(branch, index, { exchanges: exchanges.flat(), rpc: rpc.flat() });
+    }),
+
+    nextRequests: async (conversationId: string, draft: Part[]) =>
+      nextRequests(host, await host.sessions.get(conversationId), draft),
+  };
+
+  const createModel: ModelSource<"by-hand"> = (_, { conversationId }) =>
+    Promise.resolve(
+      createHandModel((question, signal) => host.ask("reply", question, { conversationId, signal })),
+    );
+
+  return { api, createModel };
 }

@@ -1,15 +1,15 @@
 import { partsOf } from "../../../agent/message.ts";
 import { say } from "../../../agent/say.ts";
 import { promptTokens } from "../../breakdown.ts";
+import { forbidsCalls } from "../../sent-prompt.ts";
 import { quote, quotePhrase } from "../evidence.ts";
-import type { Observation, Rule } from "../finding.ts";
-import { USE_XML } from "../fixes.ts";
+import type { Rule } from "../finding.ts";
+import { CHOOSE_MODEL, USE_XML } from "../fixes.ts";
 
-const FIXES: Observation["fixes"] = [USE_XML, { kind: "choose-model", label: say`Try another model` }];
+const FIXES = [USE_XML, CHOOSE_MODEL];
 
 export const droppedTools: Rule = ({ message, sent, templated }) => {
-  const forbidden = sent?.options.some(({ name, value }) => name === "tool_choice" && value === '"none"');
-  if (!sent?.tools.length || forbidden) return [];
+  if (!sent?.tools.length || forbidsCalls(sent)) return [];
 
   if (templated !== undefined) {
     // A name alone may come from the history, so the description has to be there too.

@@ -17,7 +17,9 @@ export const repeatedCall: Rule = ({ history, message, results }) => {
   for (const call of partsOf(message, "tool-call")) {
     const result = resultOf(results, call);
     const key = identity(call);
-    const twins = made.filter((other) => other.call.toolName === call.toolName && identity(other.call) === key);
+    const twins = made.filter(
+      (other) => other.call.toolName === call.toolName && identity(other.call) === key,
+    );
     const last = twins.at(-1);
     const sameResult = result && last?.result && outputText(last.result.output) === outputText(result.output);
     if (last && (last === made.at(-1) || sameResult)) {
@@ -27,7 +29,9 @@ export const repeatedCall: Rule = ({ history, message, results }) => {
         explanation: say`A model repeats a call when it cannot find its answer in the result, or cannot tell that the call worked.`,
         evidence: quote("call", `${call.toolName} ${writtenInput(call)}`),
         fixes: [
-          ...(result ? [{ kind: "edit-result", label: say`Edit the result`, toolCallId: call.toolCallId } as const] : []),
+          ...(result
+            ? [{ kind: "edit-result", label: say`Edit the result`, toolCallId: call.toolCallId } as const]
+            : []),
           reword({ name: call.toolName, server: call.server }),
         ],
       });
@@ -40,6 +44,8 @@ export const repeatedCall: Rule = ({ history, message, results }) => {
 /** The order of keys does not count. */
 function identity({ server, toolName, input }: ToolCallPart): string {
   return JSON.stringify([server, toolName, input], (_, value: unknown) =>
-    isJsonObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
+    isJsonObject(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
   );
 }

@@ -3,7 +3,7 @@ import { toolKey, type ToolDefinition } from "../../../agent/tool.ts";
 import { offeredTools } from "../../offered-tools.ts";
 import { quote } from "../evidence.ts";
 import type { Rule } from "../finding.ts";
-import { rerun, reword } from "../fixes.ts";
+import { reword, withhold } from "../fixes.ts";
 
 export const similarNames: Rule = (turn) => {
   const byStem = new Map<string, ToolDefinition>();
@@ -18,7 +18,7 @@ export const similarNames: Rule = (turn) => {
       title: say`The names ${toolKey(twin)} and ${key} are nearly the same`,
       explanation: say`Models mix up such tools. Keep one, or say in each description when to use which.`,
       evidence: quote("definition", `${toolKey(twin)}\n${key}`),
-      fixes: [rerun(say`Retry without ${key}`, { tools: { [key]: { enabled: false } } }), reword(tool)],
+      fixes: [withhold(key), reword(tool)],
     };
   });
 };

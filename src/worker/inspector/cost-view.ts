@@ -1,0 +1,51 @@
+import { breakdownOf, rememberingCount } from "../../wire/breakdown.ts";
+import { type Price, priceOf, totalPrice } from "../../wire/price.ts";
+import { toSentPrompt } from "../../wire/sent-prompt.ts";
+import { isForeign } from "../../wire/turn-record.ts";
+import type { PriceList } from "./price-list.ts";
+import { renderRequest, type TurnReader } from "./turn-reader.ts";
+import type { CostView, TurnCost } from "./views.ts";
+
+/** Each breakdown reads a whole request, so all of them would cost the square of the history. */
+const REACH = 15;
+
+export async function costView(
+  reader: TurnReader,
+  messageId: string,
+  pricesOf: PriceList,
+): Promise<CostView> {
+  const { branch, index } = reader.locate(messageId);
+  const replies = branch.filter(({ role }) => role === "assistant");
+  const chosen = branch.slice(0, index).filter(({ role }) => role === "assistant").length;
+  const count = rememberingCount();
+  const turns: TurnCost[] = [];
+  const prices: Price[] = [];
+  const total = { inputTokens: 0, outputTokens: 0, estimated: false };
+
+  for (const [at, message] of replies.entries()) {
+    const { turn } = message;
+    const record = Math.abs(at - chosen) <= REACH ? await reader.record(message.id) : undefined;
+    const origin = { setup: record?.setup, foreign: isForeign(message) && record?.sent !== undefined };
+    const sent = record && (record.sent ?? toSentPrompt(renderRequest(record).request));
+    const breakdown = sent && breakdownOf(sent, origin, turn?.usage?.inputTokens, count);
+    const spent = turn?.usage ?? turn?.estimate;
+    const tokens = breakdown?.total ?? spent?.inputTokens ?? 0;
+    turns.push({
+      messageId: message.id,
+      number: at + 1,
+      tokens,
+      reported: Boolean(turn?.usage?.inputTokens),
+      contextLimit: turn?.contextLimit ?? reader.session.conversation.settings.contextLimit,
+      compacted: turn?.compaction !== undefined,
+      breakdown,
+    });
+
+    if (!turn || !spent || (turn.failure && !turn.usage)) continue;
+    total.inputTokens += spent.inputTokens;
+    total.outputTokens += spent.outputTokens;
+    total.estimated ||= !turn.usage;
+    const price = priceOf(turn, await pricesOf(turn));
+    if (price) prices.push(price);
+  }
+  return { turns, total: { ...total, price: totalPrice(prices) } };
+}

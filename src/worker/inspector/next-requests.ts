@@ -1,0 +1,55 @@
+import { isNearLimit, modelView, predictTokens } from "../../agent/compaction.ts";
+import { readEnvironment } from "../../agent/environment.ts";
+import { resumption } from "../../agent/interruption.ts";
+import { createMessage, type Message, type Part } from "../../agent/message.ts";
+import { estimateRequestTokens } from "../../agent/tokens.ts";
+import { contextLimitOf, promptOf } from "../../agent/turn-plan.ts";
+import { breakdownOf } from "../../wire/breakdown.ts";
+import { createHandModel } from "../../wire/hand-model.ts";
+import { readSentPrompt, toSentPrompt } from "../../wire/sent-prompt.ts";
+import type { Session } from "../conversations/session.ts";
+import type { Host } from "../host.ts";
+import { annotate } from "../runs/annotate.ts";
+import type { NextRequest } from "./views.ts";
+
+/** What sending the draft would ask of the model under each protocol. It sends and stores nothing. */
+export async function nextRequests(host: Host, session: Session, draft: Part[]): Promise<NextRequest[]> {
+  const runs = await host.feature("runs");
+  const history = withDraft(session, draft);
+  const { id: conversationId, workspace } = session;
+  const choice = session.conversation.settings.model;
+  const standIn = choice ? undefined : createHandModel(() => Promise.resolve(undefined));
+
+  const previews = (["xml", "native"] as const).map(async (protocol): Promise<NextRequest> => {
+    const settings = { ...session.conversation.settings, protocol };
+    const { plan, setup } = await runs.planTurn({ conversationId, settings, workspace }, standIn);
+    const { request } = plan.protocol.encode(modelView(history), promptOf(plan));
+    const body =
+      choice?.kind === "endpoint"
+        ? await (await host.feature("endpoints")).previewBody(choice, request, settings.sampling)
+        : JSON.stringify(request);
+    const prompt = readSentPrompt(body) ?? toSentPrompt(request);
+    const limit = contextLimitOf(plan);
+    const tokens = predictTokens(history, plan.model.identity, estimateRequestTokens(request));
+    return {
+      protocol,
+      body,
+      prompt,
+      breakdown: breakdownOf(prompt, { setup }),
+      willCompact: limit !== undefined && isNearLimit(tokens, limit, settings.sampling.maxTokens),
+    };
+  });
+  return Promise.all(previews);
+}
+
+/** The branch with what a run would add to it before its first request. */
+function withDraft(session: Session, draft: Part[]): Message[] {
+  const history = session.branch();
+  const input = draft.length > 0 ? [createMessage("user", draft)] : [];
+  for (const message of [...resumption(history, true), ...input]) {
+    message.environment = readEnvironment(history);
+    annotate(session, message);
+    history.push(message);
+  }
+  return history;
+}

@@ -1,0 +1,124 @@
+import { FailureError } from "../../agent/failure.ts";
+import { type Message, partsOf, textOf } from "../../agent/message.ts";
+import { runAgent } from "../../agent/run-agent.ts";
+import { toolKey } from "../../agent/tool.ts";
+import { clip } from "../../wire/clip.ts";
+import { recordExchange, type Recording } from "../../wire/recorder.ts";
+import { writtenInput } from "../../wire/turn-record.ts";
+import { runLockName } from "../conversations/follow-run.ts";
+import type { Session } from "../conversations/session.ts";
+import type { Host } from "../host.ts";
+import { takeLock } from "../locks.ts";
+import type { Trial, Trials } from "./views.ts";
+
+const TRIALS = 5;
+
+/**
+ * Asks for a turn's reply five more times, with today's settings, and counts those that call a tool.
+ * No tool runs. Each reply is kept as a branch with its exchange, and the open branch stays open.
+ */
+export async function runTrials(
+  host: Host,
+  session: Session,
+  messageId: string,
+  wanted: string,
+): Promise<void> {
+  const history = session.tree.branchTo(session.message(messageId).parentId);
+  const results: Trial[] = [];
+  const series: Omit<Trials, "running"> = {
+    conversationId: session.id,
+    messageId,
+    toolKey: wanted,
+    planned: TRIALS,
+    results,
+  };
+  const { signal, release } = await occupy(host, session);
+  try {
+    while (results.length < TRIALS && results.at(-1)?.outcome !== "failed") {
+      host.publish("trials", { ...series, results: [...results], running: true });
+      const reply = await askOnce(host, session, history, signal);
+      if (!reply || signal.aborted) break;
+      results.push(judge(reply, wanted));
+    }
+  } finally {
+    host.publish("trials", { ...series, running: false });
+    await release();
+  }
+}
+
+/** Counts as a run, so that Stop ends the series and nothing else changes the branch meanwhile. */
+async function occupy({ sessions: { runs }, publish }: Host, session: Session) {
+  const lock = session.run ? undefined : await takeLock(runLockName(session.id));
+  if (session.run) lock?.release();
+  session.requireIdle();
+  const controller = new AbortController();
+  runs.set(session.id, controller);
+  publish("running", [...runs.keys()]);
+  session.setRun({});
+  return {
+    signal: controller.signal,
+    async release() {
+      session.setRun(undefined);
+      // With a reply, the page gets a whole view, and with it the turn's new siblings.
+      session.apply({ type: "run", reply: [] });
+      runs.delete(session.id);
+      publish("running", [...runs.keys()]);
+      await session.queue.settled();
+      lock?.release();
+    },
+  };
+}
+
+async function askOnce(
+  host: Host,
+  session: Session,
+  history: Message[],
+  signal: AbortSignal,
+): Promise<Message | undefined> {
+  const runs = await host.feature("runs");
+  const recordings: Recording[] = [];
+  const { messages, error, status } = await runAgent({
+    history,
+    signal,
+    keepEmptyTurns: true,
+    hooks: [{ afterModel: () => ({ stop: true }) }],
+    async planTurn() {
+      const { id: conversationId, conversation, workspace } = session;
+      const { plan, setup } = await runs.planTurn({
+        conversationId,
+        settings: conversation.settings,
+        workspace,
+      });
+      session.addSetup(setup);
+      return plan;
+    },
+    recordExchange(id, request) {
+      const recording = recordExchange(id, request);
+      recordings.push(recording);
+      return recording.log;
+    },
+  });
+  const added = messages.slice(history.length);
+  for (const { exchange, pieces } of recordings) session.wire.saveExchange(exchange, { pieces, ended: true });
+  for (const message of added) session.add(message);
+  const reply = added.find(({ role }) => role === "assistant");
+  if (!reply && status === "failed" && error) throw new FailureError(error);
+  return reply;
+}
+
+function judge(reply: Message, wanted: string): Trial {
+  const trial = (outcome: Trial["outcome"], text: string) => ({
+    messageId: reply.id,
+    outcome,
+    summary: clip(text, 200),
+  });
+  if (reply.turn?.failure) return trial("failed", reply.turn.failure.message);
+  const calls = partsOf(reply, "tool-call");
+  const hit = calls.find(({ toolName: name, server }) => toolKey({ name, server }) === wanted);
+  const call = hit ?? calls[0];
+  if (!call) return trial("no-call", textOf(reply));
+  return trial(
+    hit ? (hit.mistake ? "miscalled" : "called") : "other-tool",
+    `${call.toolName} ${writtenInput(call)}`,
+  );
+}

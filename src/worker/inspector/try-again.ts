@@ -1,0 +1,143 @@
+import { FailureError } from "../../agent/failure.ts";
+import { partsOf, type ToolResultPart } from "../../agent/message.ts";
+import { outputText } from "../../agent/model-text.ts";
+import { say } from "../../agent/say.ts";
+import type { Settings } from "../../agent/settings.ts";
+import { toolKey } from "../../agent/tool.ts";
+import { callStarters } from "../../wire/call-starters.ts";
+import { createHandModel } from "../../wire/hand-model.ts";
+import { asHandReply, type HandReply } from "../../wire/hand-reply.ts";
+import { offeredTools } from "../../wire/offered-tools.ts";
+import { patchSettings } from "../../wire/patch-settings.ts";
+import { editMessage } from "../conversations/branching.ts";
+import type { Host } from "../host.ts";
+import { requireModel } from "../runs/plan-turn.ts";
+import { runTrials } from "./trials.ts";
+import { renderRequest, type TurnReader } from "./turn-reader.ts";
+import type { Editables, Place } from "./views.ts";
+
+/** Ways to run a turn again. Each makes a branch, and the original stays. */
+export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Promise<TurnReader>) {
+  async function open({ conversationId, messageId }: Place) {
+    const [reader, runs] = await Promise.all([readerOf(conversationId), host.feature("runs")]);
+    const { session } = reader;
+    const rerun = async (request: Parameters<typeof runs.rerun>[2]) =>
+      void (await runs.rerun(conversationId, messageId, request));
+    return {
+      session,
+      runs,
+      rerun,
+      record: reader.stored(messageId),
+      settings: session.conversation.settings,
+    };
+  }
+
+  return {
+    /** The change stays in the conversation's settings. */
+    async rerun(place: Place, patch: Partial<Settings>): Promise<void> {
+      const { rerun, settings } = await open(place);
+      await rerun({ settings: patchSettings(settings, patch) });
+    },
+
+    /** Makes the model call a tool, or leaves it no other. Either holds for one request. */
+    async insist(
+      place: Place,
+      tool: { name: string; server?: string },
+      how: "force" | "only",
+    ): Promise<void> {
+      const { session, runs, rerun, settings } = await open(place);
+      const { available } = await runs.listTools({
+        conversationId: session.id,
+        settings,
+        workspace: session.workspace,
+      });
+      const keys = available.map((entry) => toolKey(entry.tool));
+      const entry = available[keys.indexOf(toolKey(tool))];
+      if (!entry) throw toolGone(toolKey(tool));
+      const off = how === "only" ? keys.map((key) => [key, { enabled: false }] as const) : [];
+      const patch: Partial<Settings> = {
+        tools: { ...Object.fromEntries(off), [toolKey(tool)]: { enabled: true } },
+        toolChoice: how === "force" ? tool : undefined,
+      };
+      if (settings.mode === "plan" && !entry.tool.readOnly) throw hiddenByPlan(tool.name);
+      await rerun({ firstTurn: { settings: patchSettings(settings, patch) } });
+    },
+
+    /** Resolves when the last trial has ended. The `trials` topic reports on the way. */
+    async runTrials(place: Place, key: string): Promise<void> {
+      const { session } = await open(place);
+      await runTrials(host, session, place.messageId, key);
+    },
+
+    async editables(place: Place): Promise<Editables> {
+      const { record, settings } = await open(place);
+      const { request, grammar } = renderRequest({ ...record, history: [] });
+      return {
+        reply: asHandReply(record),
+        protocol: record.message.turn?.protocol ?? settings.protocol,
+        tools: offeredTools(record),
+        starters: callStarters(request, grammar),
+        results: record.results.map(({ toolCallId, toolName, output, isError }) => ({
+          toolCallId,
+          toolName,
+          isError,
+          text: outputText(output),
+        })),
+      };
+    },
+
+    /** The reply is parsed as the model's was, under the turn's protocol, and its calls run. */
+    async editReply(place: Place, reply: HandReply): Promise<void> {
+      const { rerun, record, settings } = await open(place);
+      const protocol = record.message.turn?.protocol ?? settings.protocol;
+      await rerun({
+        firstTurn: { settings: { protocol }, model: createHandModel(() => Promise.resolve(reply)) },
+      });
+    },
+
+    async editResult(
+      place: Place,
+      toolCallId: string,
+      edited: { text: string; isError: boolean },
+    ): Promise<void> {
+      const { session, runs, settings } = await open(place);
+      requireModel(settings);
+      const { branch, index } = (await readerOf(session.id)).locate(place.messageId);
+      for (const message of branch.slice(index + 1)) {
+        const [result] = partsOf(message, "tool-result");
+        if (result?.toolCallId !== toolCallId) continue;
+        const { toolName } = result;
+        const part: ToolResultPart = {
+          type: "tool-result",
+          toolCallId,
+          toolName,
+          output: edited.text,
+          isError: edited.isError,
+        };
+        editMessage(session, message.id, [part]);
+        return runs.api.resume(session.id);
+      }
+      throw new FailureError({
+        code: "result-not-found",
+        message: say`That call has no result yet.`,
+        remedy: say`Wait for the tool to answer, then edit its result.`,
+      });
+    },
+  };
+}
+
+function toolGone(key: string): FailureError {
+  return new FailureError({
+    code: "tool-gone",
+    message: say`The tool ${key} is no longer available.`,
+    remedy: say`Connect its server, or add the tool again.`,
+  });
+}
+
+function hiddenByPlan(name: string): FailureError {
+  return new FailureError({
+    code: "tool-hidden",
+    message: say`Plan mode does not offer ${name}.`,
+    remedy: say`Switch to Act mode first.`,
+  });
+}

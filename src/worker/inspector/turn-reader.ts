@@ -1,0 +1,86 @@
+import { modelView } from "../../agent/compaction.ts";
+import { FailureError } from "../../agent/failure.ts";
+import type { Message } from "../../agent/message.ts";
+import { say } from "../../agent/say.ts";
+import { defaultSettings } from "../../agent/settings.ts";
+import type { EncodedRequest } from "../../agent/protocol.ts";
+import { protocols } from "../../protocols/index.ts";
+import type { Exchange, Piece } from "../../wire/exchange.ts";
+import { joinPieces } from "../../wire/pieces.ts";
+import { readSentPrompt } from "../../wire/sent-prompt.ts";
+import { turnAt, type TurnRecord } from "../../wire/turn-record.ts";
+import type { Session } from "../conversations/session.ts";
+
+/** Joins a conversation's messages, setups and wire record into what is known about each turn. */
+export class TurnReader {
+  readonly session: Session;
+  /** Prompts after the chat template, by `bodyId`. They are the server's of today, so they are not stored. */
+  readonly templated = new Map<string, string>();
+  #pieces: Promise<Map<string, Piece>> | undefined;
+
+  constructor(session: Session) {
+    this.session = session;
+  }
+
+  /** The open branch if the turn is on it, or else the latest through it. A live turn lies just past the end. */
+  locate(messageId: string): { branch: Message[]; index: number } {
+    const { session } = this;
+    const open = session.branch();
+    if (session.run?.turn?.messageId === messageId) return { branch: open, index: open.length };
+    const isIt = (message: Message) => message.id === messageId;
+    const branch = open.some(isIt)
+      ? open
+      : session.tree.branchTo(session.tree.latestLeafUnder(session.message(messageId).id));
+    return { branch, index: branch.findIndex(isIt) };
+  }
+
+  async exchange(messageId: string, exchangeId?: string): Promise<Exchange | undefined> {
+    const exchanges = await this.session.wire.exchanges(messageId);
+    return exchanges.find(({ id }) => id === exchangeId) ?? exchanges.at(-1);
+  }
+
+  async requireExchange(messageId: string, exchangeId?: string): Promise<Exchange> {
+    const exchange = await this.exchange(messageId, exchangeId);
+    if (exchange) return exchange;
+    throw new FailureError({
+      code: "not-recorded",
+      message: say`No request was recorded for this turn.`,
+      remedy: say`Run the turn again to record one.`,
+    });
+  }
+
+  /** Pieces never change, so they are read again only for a body that is newer than they are. */
+  async body({ bodyId }: Exchange): Promise<string> {
+    const known = (this.#pieces ??= this.session.wire.pieces());
+    if (!(await known).has(bodyId) && this.#pieces === known) this.#pieces = this.session.wire.pieces();
+    const pieces = await this.#pieces;
+    return joinPieces(bodyId, (id) => pieces.get(id));
+  }
+
+  /** Without the wire record, and so at once. */
+  stored(messageId: string): TurnRecord {
+    const { turn } = this.session.message(messageId);
+    const { branch, index } = this.locate(messageId);
+    return { ...turnAt(branch, index), setup: this.session.setups.get(turn?.setupId ?? "") };
+  }
+
+  /** A damaged request is reported where it is shown, and does not hide what the messages tell. */
+  async record(messageId: string): Promise<TurnRecord> {
+    const exchange = await this.exchange(messageId);
+    const stored = this.stored(messageId);
+    if (!exchange) return stored;
+    const body = await this.body(exchange).catch(() => "");
+    return { ...stored, sent: readSentPrompt(body), templated: this.templated.get(exchange.bodyId) };
+  }
+}
+
+/** The request that we would make for a turn, to stand in for one that a capture lacks. */
+export function renderRequest({ history, message: { turn }, setup }: TurnRecord): EncodedRequest {
+  const settings = setup?.settings ?? defaultSettings();
+  return protocols[turn?.protocol ?? settings.protocol].encode(modelView(history, turn?.compaction), {
+    ...settings,
+    tools: setup?.tools ?? [],
+    serverInstructions: setup?.serverInstructions,
+    model: turn?.model ?? { id: "", source: "" },
+  });
+}

@@ -1,0 +1,66 @@
+import { partsOf } from "../../agent/message.ts";
+import { knownTools } from "../../wire/expectation.ts";
+import { findingsOf } from "../../wire/findings/index.ts";
+import { priceOf } from "../../wire/price.ts";
+import { speedOf } from "../../wire/speed.ts";
+import type { PriceList } from "./price-list.ts";
+import type { TurnReader } from "./turn-reader.ts";
+import type { FindingsView, TurnView } from "./views.ts";
+
+export async function turnView(
+  reader: TurnReader,
+  messageId: string,
+  pricesOf: PriceList,
+): Promise<TurnView> {
+  const { session } = reader;
+  const exchanges = await session.wire.exchanges(messageId);
+  const { branch, index } = reader.locate(messageId);
+  const running = session.run?.turn;
+  const ids = branch.filter(({ role }) => role === "assistant").map(({ id }) => id);
+  if (running && branch.at(-1)?.id === session.conversation.leafId) ids.push(running.messageId);
+  const at = ids.indexOf(messageId);
+  const live = running?.messageId === messageId;
+  const turn = branch[index]?.turn;
+  const { protocol, model } = (live ? running : turn) ?? {};
+  return {
+    messageId,
+    number: at + 1,
+    count: ids.length,
+    previousId: ids[at - 1],
+    nextId: ids[at + 1],
+    live,
+    protocol,
+    model,
+    finishReason: turn?.finishReason,
+    usage: turn?.usage,
+    estimate: turn?.estimate,
+    price: turn && priceOf(turn, await pricesOf(turn)),
+    ...speedOf(turn, exchanges.at(-1)),
+    attempts: exchanges.map(({ id, status, failure }) => ({
+      exchangeId: id,
+      status,
+      failed: failure !== undefined,
+    })),
+  };
+}
+
+export async function findingsView(reader: TurnReader, messageId: string): Promise<FindingsView> {
+  if (reader.session.run?.turn?.messageId === messageId) return { findings: [] };
+  const record = await reader.record(messageId);
+  const { message } = record;
+  const uncalled = partsOf(message, "tool-call").length === 0 && !message.turn?.failure;
+  return { findings: findingsOf(record), uncalled: uncalled ? knownTools(record) : undefined };
+}
+
+/** For the chat: what the run has already said or shown is not said again on each turn. */
+export async function newsView(reader: TurnReader, messageId: string): Promise<FindingsView> {
+  const { findings, uncalled } = await findingsView(reader, messageId);
+  const { history } = reader.stored(messageId);
+  const previous = history.findLast(({ role }) => role === "assistant");
+  const repeats = previous && findings.some(({ standing }) => standing);
+  const earlier = repeats ? (await findingsView(reader, previous.id)).findings : [];
+  return {
+    findings: findings.filter(({ standing, rule }) => !standing || !earlier.some((old) => old.rule === rule)),
+    uncalled: history.at(-1)?.role === "tool" ? undefined : uncalled,
+  };
+}

@@ -1,0 +1,134 @@
+import type { Failure } from "../../agent/failure.ts";
+import type { FinishReason, ModelIdentity, Usage } from "../../agent/model.ts";
+import type { ProtocolName } from "../../agent/settings.ts";
+import type { ToolDefinition } from "../../agent/tool.ts";
+import type { Breakdown } from "../../wire/breakdown.ts";
+import type { Finding } from "../../wire/findings/finding.ts";
+import type { ByHandAsk, HandReply } from "../../wire/hand-reply.ts";
+import type { Price } from "../../wire/price.ts";
+import type { ResponseLine } from "../../wire/response-lines.ts";
+import type { SentPrompt } from "../../wire/sent-prompt.ts";
+import type { Speed } from "../../wire/speed.ts";
+
+/** One of a turn's exchanges, or without `exchangeId` its last. */
+export interface Place {
+  conversationId: string;
+  messageId: string;
+  exchangeId?: string;
+}
+
+export interface TurnView extends Speed {
+  messageId: string;
+  /** From 1, among the turns of its branch. */
+  number: number;
+  count: number;
+  previousId?: string;
+  nextId?: string;
+  /** Its request is under way. */
+  live: boolean;
+  protocol?: ProtocolName;
+  model?: ModelIdentity;
+  finishReason?: FinishReason;
+  usage?: Usage;
+  estimate?: Usage;
+  price?: Price;
+  /** Oldest first. */
+  attempts: { exchangeId: string; status?: number; failed: boolean }[];
+}
+
+export interface FindingsView {
+  findings: Finding[];
+  /** The keys of the tools that the turn knew, if it called none. */
+  uncalled?: string[];
+}
+
+export interface RequestView {
+  body: string;
+  /** Absent if the body is not a Chat Completions request. */
+  prompt?: SentPrompt;
+  /** Absent if nothing was recorded, in which case the body is our rendering of the history. */
+  recorded?: { url: string; headers: Record<string, string>; replayable: boolean };
+}
+
+export interface ResponseView {
+  status?: number;
+  headers: Record<string, string>;
+  failure?: Failure;
+  duration?: number;
+  /** Of the whole response. */
+  lineCount: number;
+  /** Of those that match the query. */
+  matchCount: number;
+  /** The index of `lines[0]` among the matches. */
+  from: number;
+  lines: ResponseLine[];
+}
+
+export interface TurnCost {
+  messageId: string;
+  number: number;
+  /** The prompt's tokens. */
+  tokens: number;
+  reported: boolean;
+  contextLimit?: number;
+  compacted: boolean;
+  /** Only for the turns near the chosen one. */
+  breakdown?: Breakdown;
+}
+
+export interface CostView {
+  turns: TurnCost[];
+  /** Of the whole branch. `estimated` if any turn's usage was not reported. */
+  total: { inputTokens: number; outputTokens: number; estimated: boolean; price?: Price };
+}
+
+export interface NextRequest {
+  protocol: ProtocolName;
+  body: string;
+  prompt: SentPrompt;
+  breakdown: Breakdown;
+  /** It is near the context's limit, so it will be shortened before it is sent. */
+  willCompact: boolean;
+}
+
+/** What a person may change before a turn goes on. */
+export interface Editables {
+  reply: HandReply;
+  protocol: ProtocolName;
+  tools: ToolDefinition[];
+  starters: ByHandAsk["starters"];
+  results: { toolCallId: string; toolName: string; text: string; isError: boolean }[];
+}
+
+export interface Trial {
+  /** The reply, which is a branch of its own. */
+  messageId: string;
+  outcome: "called" | "miscalled" | "other-tool" | "no-call" | "failed";
+  /** The start of its call, its text or its failure. */
+  summary: string;
+}
+
+export interface Trials {
+  conversationId: string;
+  /** The turn that is run again. */
+  messageId: string;
+  toolKey: string;
+  planned: number;
+  running: boolean;
+  results: Trial[];
+}
+
+declare module "../pending.ts" {
+  interface PendingKinds {
+    reply: { request: ByHandAsk; answer: HandReply };
+  }
+}
+
+declare module "../topics.ts" {
+  interface Topics {
+    /** The latest series of trials. */
+    trials: Trials;
+    /** Counts the templated prompts that were fetched, each of which may bring a finding. */
+    "template-revision": number;
+  }
+}
