@@ -1,6 +1,8 @@
 import solid from "@solidjs/vite-plugin";
 import type { Plugin } from "vite";
 import { defineConfig } from "vitest/config";
+import { DEFAULT_PORT, SITE_HEADERS } from "./src/cli/site-headers.ts";
+import { serviceWorker } from "./src/setup/service-worker-plugin.ts";
 
 const POLICY = [
   "default-src 'self'",
@@ -33,8 +35,11 @@ const contentSecurityPolicy: Plugin = {
 
 export default defineConfig({
   base: "./",
-  plugins: [solid(), contentSecurityPolicy],
-  server: { host: "127.0.0.1" },
+  plugins: [solid(), contentSecurityPolicy, serviceWorker("src/worker/offline/service-worker.ts")],
+  // Unknown paths answer 404, as on a static host.
+  appType: "mpa",
+  server: { host: "127.0.0.1", headers: SITE_HEADERS },
+  preview: { port: DEFAULT_PORT },
   build: { outDir: "dist/app", target: "es2023", reportCompressedSize: false, chunkSizeWarningLimit: 7000 },
   worker: { format: "es" },
   // The scanner does not follow `new Worker(…)`; a dependency found late reloads the page.

@@ -10,6 +10,7 @@ export type { RunResult as AgentRunResult } from "./agent/events.ts";
 export type { Message as AgentMessage } from "./agent/message.ts";
 export type { Model as AgentModel } from "./agent/model.ts";
 export type { Tool as AgentTool, ToolContext } from "./agent/tool.ts";
+export { importConversation } from "./formats/import-conversation.ts";
 export { connectMcp } from "./mcp/connect-mcp.ts";
 export { createGateway };
 

@@ -5,6 +5,9 @@ import type { Run } from "./run.ts";
 import { promptOf, type TurnPlan } from "./turn-plan.ts";
 import { childController, untilAborted } from "./until-aborted.ts";
 
+/** When it is we who cut a reply, a local engine gets this long to report its usage. */
+const WIND_DOWN_MS = 2000;
+
 export interface StreamedReply {
   reply: Reply;
   outcome: ModelOutcome;
@@ -41,7 +44,7 @@ export async function streamReply(
         if (decoder.satisfied) controller.abort();
       },
     });
-    outcome = await untilAborted(streaming, controller.signal);
+    outcome = await untilAborted(untilAborted(streaming, controller.signal, WIND_DOWN_MS), run.signal);
   } catch (thrown) {
     outcome = { finishReason: "error", calls: [], failure: toFailure(thrown) };
   }

@@ -2,11 +2,15 @@
 const GRACE_MS = 25;
 
 /** Settles as the work does, or rejects with the signal's reason if the work ignores an abort. */
-export function untilAborted<Value>(work: Value | Promise<Value>, signal: AbortSignal): Promise<Value> {
+export function untilAborted<Value>(
+  work: Value | Promise<Value>,
+  signal: AbortSignal,
+  graceMs = GRACE_MS,
+): Promise<Value> {
   return new Promise((resolve, reject) => {
     let timer: ReturnType<typeof setTimeout> | undefined;
     const giveUp = () => {
-      timer = setTimeout(() => reject(signal.reason), GRACE_MS);
+      timer = setTimeout(() => reject(signal.reason), graceMs);
     };
     if (signal.aborted) giveUp();
     else signal.addEventListener("abort", giveUp);
