@@ -40,9 +40,12 @@ const PRELUDE = `(print, inputJson) => {
 /**
  * Loads a QuickJS for one script. Its memory is the limit that holds: QuickJS's own count misses
  * most of an array. Nothing is freed, since the caller throws the whole thread away, and must also
- * do so at the deadline: some built-in functions never look at the clock.
+ * do so at the deadline: some built-in functions never look at the clock. Without `wasmBinary`,
+ * QuickJS fetches its own code.
  */
-export async function prepareSandbox(): Promise<(job: ScriptJob, limitMs?: number) => ScriptOutcome> {
+export async function prepareSandbox(
+  wasmBinary?: ArrayBuffer,
+): Promise<(job: ScriptJob, limitMs?: number) => ScriptOutcome> {
   const wasmMemory = new WebAssembly.Memory({
     initial: 16 * PAGES_PER_MEGABYTE,
     maximum: SCRIPT_LIMITS.megabytes * PAGES_PER_MEGABYTE,
@@ -56,7 +59,9 @@ export async function prepareSandbox(): Promise<(job: ScriptJob, limitMs?: numbe
     isFull = false;
     return previous;
   };
-  const runtime = (await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }))).newRuntime();
+  const runtime = (
+    await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory, wasmBinary }))
+  ).newRuntime();
   runtime.setMaxStackSize(STACK_BYTES);
   const vm = runtime.newContext();
 
@@ -78,6 +83,9 @@ export async function prepareSandbox(): Promise<(job: ScriptJob, limitMs?: numbe
     } catch (thrown) {
       ending = { kind: "threw", message: String(thrown) };
     }
+    // An error at the end of a function's body is found on the line that the wrapper adds.
+    if (ending.kind === "threw" && ending.line)
+      ending.line = Math.min(ending.line, job.source.split("\n").length);
     if (stop) return { kind: stop, printed };
     const ranOut =
       ending.kind !== "returned" &&

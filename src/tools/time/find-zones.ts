@@ -22,7 +22,11 @@ export function findZones(name: string): string[] {
   if (hours) return [`Etc/GMT${hours[1] === "+" ? "-" : "+"}${hours[2]}`].filter(isZone);
 
   const parts = text.split(/[,，、(（]/);
-  if (parts.length > 1) return narrow(parts.map(lookUp));
+  // After a comma, Washington is more often the state than the city.
+  if (parts.length > 1)
+    return narrow(
+      parts.map((part, index) => [...lookUp(part), ...(index > 0 ? lookUp(`${part} State`) : [])]),
+    );
   const whole = lookUp(text);
   return whole.length > 0 ? whole : splitUnmarked(text);
 }
@@ -42,7 +46,7 @@ function lookUp(name: string): string[] {
   return [];
 }
 
-/** Each part narrows the one before. Where they conflict the wider one wins: Paris, Texas is in Texas. */
+/** Each part narrows the one before. Where they conflict the wider one wins: Paris, Ohio is in Ohio. */
 function narrow(parts: string[][]): string[] {
   return parts.reduce((zones, wider) => {
     if (wider.length === 0) return zones;

@@ -2,7 +2,7 @@ import { type ParseError, parse } from "jsonc-parser";
 import type { JsonSchema } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
 import type { UserTool } from "../../agent/settings.ts";
-import { schemaProblem } from "./schema-problem.ts";
+import { MAX_DEPTH, schemaProblem } from "./schema-problem.ts";
 
 /** A user's tool as it stands in the editor. */
 export interface ToolDraft extends Pick<UserTool, "name" | "description" | "readOnly" | "body"> {
@@ -40,7 +40,13 @@ function readSchema(text: string): { schema: JsonSchema } | { problem: string } 
   if (text.length > MAX_DEFINITION_CHARACTERS)
     return { problem: say`The text is longer than ${MAX_DEFINITION_CHARACTERS} characters.` };
   const errors: ParseError[] = [];
-  const schema: unknown = parse(text, errors, { allowTrailingComma: true });
+  let schema: unknown;
+  try {
+    schema = parse(text, errors, { allowTrailingComma: true });
+  } catch {
+    // The parser reports every other fault in `errors`, but runs out of stack.
+    return { problem: say`The schema is nested more than ${MAX_DEPTH} levels deep.` };
+  }
   if (errors[0]) {
     const lines = text.slice(0, errors[0].offset).split("\n");
     return {

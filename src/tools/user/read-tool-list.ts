@@ -61,8 +61,8 @@ function readJson(pasted: string): unknown {
   if (exact !== undefined) return exact;
   const repaired = repair(text);
   // The repair would also close a list that was cut off, and hide that tools are missing.
-  const closers = (json: string) => json.split(/[\]}]/).length;
-  if (repaired === undefined || closers(repaired) > closers(text))
+  const unclosed = (json: string) => json.split(/[[{]/).length - json.split(/[\]}]/).length;
+  if (repaired === undefined || unclosed(repaired) < unclosed(text))
     refuse(say`The text is not JSON, or its end is missing.`);
   return parseJson(repaired);
 }

@@ -2,7 +2,7 @@ import { isJsonObject, type JsonObject } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
 
 const TYPES = new Set<unknown>(["object", "array", "string", "number", "integer", "boolean", "null"]);
-const MAX_DEPTH = 64;
+export const MAX_DEPTH = 64;
 
 const isNumber = (value: unknown) => typeof value === "number";
 

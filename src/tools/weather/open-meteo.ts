@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { isJsonObject, parseJson } from "../../agent/json.ts";
-import { findPlace } from "../time/find-zones.ts";
+import { findPlace, findZones } from "../time/find-zones.ts";
+import { placeKey } from "../time/place-key.ts";
 
 const OPEN_METEO = {
   geocoding: "https://geocoding-api.open-meteo.com/v1/search",
@@ -94,12 +95,20 @@ export async function reportWeather(city: string, signal: AbortSignal, api = OPE
 }
 
 async function locate(city: string, url: string, signal: AbortSignal) {
-  // The geocoder matches two characters only exactly, so 北京 misses 北京市: a listed city goes in English.
-  const listed = findPlace(city);
-  const name = listed?.names[0] ?? city;
+  // The geocoder is given a bare name; what follows a comma chooses among its answers.
+  const [bare = "", ...regions] = city.split(/[,，]/).map((part) => part.trim());
+  // It matches two characters only exactly, so 北京 misses 北京市: a listed city goes in English.
+  const name = findPlace(bare)?.names[0] ?? bare;
   const language = /\p{Script=Han}/u.test(name) ? "zh" : "en";
   const { results } = await get(url, { name, language, count: "10" }, Locations, signal);
-  const place = results.find((result) => listed && result.timezone === listed.zone) ?? results[0];
+  const wanted = regions.map(placeKey).filter(Boolean);
+  const zones = findZones(city);
+  const place =
+    wanted.flatMap((key) =>
+      results.filter(({ admin1 = "", country = "" }) => [admin1, country].map(placeKey).includes(key)),
+    )[0] ??
+    results.find(({ timezone = "" }) => zones.includes(timezone)) ??
+    results[0];
   if (!place)
     throw new Error(`No place called "${city}" was found. Call again with the city's English name alone.`);
   return place;

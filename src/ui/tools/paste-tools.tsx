@@ -11,7 +11,7 @@ import { FailureView } from "../kit/failure-view.tsx";
 import { Field } from "../kit/field.tsx";
 import { reportFailure } from "../kit/toast.ts";
 import { conversationId } from "../state/conversation.ts";
-import { askAfterPause } from "./after-pause.ts";
+import { createPausedCheck } from "./paused-check.ts";
 
 const MOST_SHOWN = 20;
 
@@ -28,7 +28,7 @@ async function read(text: string): Promise<Reading> {
 export default function PasteTools(props: { onClose: () => void }) {
   const [text, setText] = createSignal("");
   const [reading, setReading] = createSignal<Reading>({});
-  askAfterPause(text, read, setReading);
+  createPausedCheck(text, read, setReading);
   const names = () => reading().list?.tools.map(({ name }) => name) ?? [];
   const skipped = () => reading().list?.skipped ?? [];
 

@@ -10,7 +10,7 @@ import { Segmented } from "../kit/segmented.tsx";
 import { reportFailure } from "../kit/toast.ts";
 import { Toggle } from "../kit/toggle.tsx";
 import { conversationId } from "../state/conversation.ts";
-import { askAfterPause } from "./after-pause.ts";
+import { createPausedCheck } from "./paused-check.ts";
 import "../schema-form/schema-form.css";
 
 const STARTER_SCHEMA = {
@@ -51,7 +51,7 @@ export default function ToolEditor(props: { tool?: UserTool; onClose: () => void
     const { kind, result, source, ...definition } = fields();
     return { ...definition, body: kind === "canned" ? { kind, result } : { kind, source } };
   });
-  askAfterPause(
+  createPausedCheck(
     draft,
     (current) => worker.tools.checkDraft(conversationId(), current, formerKey),
     setProblems,

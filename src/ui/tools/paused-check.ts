@@ -4,7 +4,7 @@ import { reportFailure } from "../kit/toast.ts";
 const PAUSE_MS = 300;
 
 /** Asks about a value once typing pauses. An answer that a later value has overtaken is dropped. */
-export function askAfterPause<Value, Answer>(
+export function createPausedCheck<Value, Answer>(
   value: () => Value,
   ask: (value: Value) => Promise<Answer>,
   show: (answer: Answer) => void,
@@ -12,7 +12,7 @@ export function askAfterPause<Value, Answer>(
   createEffect(value, (current) => {
     let isLatest = true;
     const timer = setTimeout(
-      () => ask(current).then((answer) => isLatest && show(answer), reportFailure),
+      () => void ask(current).then((answer) => isLatest && show(answer), reportFailure),
       PAUSE_MS,
     );
     return () => {
