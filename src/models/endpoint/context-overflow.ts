@@ -21,7 +21,7 @@ const LIMITS = [
   /with (\d[\d,]*) maximum context length/,
   /\d(?: tokens)? (?:>|\\u003e) (\d[\d,]*)/,
   /input length should be \[1, (\d+)\]/,
-  /(?:context (?:length|size|window)|prompt length|input length|model length|tokens allowed|token limit|n_ctx)(?: is| of only| of|:)? \(?(\d[\d,]*)/,
+  /(?:context (?:length|size|window)|(?:maximum|allowed) (?:prompt|input|model) length|tokens allowed|token limit|n_ctx)(?: is| of only| of|:)? \(?(\d[\d,]*)/,
 ];
 
 export function isOverflow({ clues }: Complaint): boolean {

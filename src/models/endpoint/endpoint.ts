@@ -51,6 +51,8 @@ export function resolveEndpoint({
   const add = (name: string, scheme: string, value: string, placeholder: string) => {
     headers[name] = scheme + value;
     maskedHeaders[name] = scheme + placeholder;
+    // Ollama and LM Studio tell people to give their names as a dummy key. Masking those would garble answers.
+    if (presetById(value)) return;
     if (CREDENTIAL_NAME.test(name) || value.length >= 16) secrets.push([value, placeholder]);
   };
 

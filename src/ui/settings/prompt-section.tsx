@@ -1,5 +1,6 @@
 import { RotateCcw } from "lucide";
 import { Show } from "solid-js";
+import type { JsonSchema } from "../../agent/json.ts";
 import { worker } from "../../worker/client.ts";
 import { t, translate } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
@@ -101,10 +102,7 @@ function OutputSchemaEditor() {
         hint={t`A JSON Schema. Each run then ends with JSON that has been checked against it.`}
         placeholder='{"type": "object", "properties": {…}}'
         value={settings().outputSchema}
-        findProblem={async (schema) => {
-          const problem = await worker.settings.outputSchemaProblem(schema);
-          return problem && translate(problem);
-        }}
+        findProblem={findSchemaProblem}
         onChange={(outputSchema) => void changeSettings({ outputSchema })}
       />
       <div>
@@ -126,4 +124,9 @@ function OutputSchemaEditor() {
       </div>
     </div>
   );
+}
+
+async function findSchemaProblem(schema: JsonSchema): Promise<string | undefined> {
+  const problem = await worker.settings.outputSchemaProblem(schema);
+  return problem && translate(problem);
 }

@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { type Range, readJsonObject, readNumber, withPrice } from "../../../src/ui/settings/read-entry.ts";
+
+test.each<[string, Range, number | undefined]>([
+  ["  ", {}, undefined],
+  ["0", { min: 0 }, 0],
+  [".5", {}, 0.5],
+  ["0,7", {}, 0.7],
+  ["０。７", {}, 0.7],
+  ["128,000", { whole: true }, 128_000],
+  ["-1", { whole: true }, -1],
+])("%j in %o is %s", (text, range, value) => expect(readNumber(text, range)).toEqual({ value }));
+
+test.each<[string, Range, string]>([
+  ["warm", {}, "Enter a number."],
+  ["0x10", {}, "Enter a number."],
+  ["1e999", {}, "Enter a number."],
+  ["1.5", { whole: true }, "Enter a whole number."],
+  ["0", { min: 1 }, "Enter 1 or more."],
+  ["2", { min: 0, max: 1 }, "Enter a number from 0 to 1."],
+])("%j in %o is refused", (text, range, error) => expect(readNumber(text, range)).toEqual({ error }));
+
+test("JSON has to be one object of a stated size", () => {
+  expect(readJsonObject('{"a": null}')).toEqual({ value: { a: null } });
+  expect(readJsonObject("\n")).toEqual({ value: undefined });
+  expect(readJsonObject("[1]")).toEqual({ error: "Enter one JSON object, in braces." });
+  expect(readJsonObject("{a}")).toEqual({ error: expect.stringContaining("This is not JSON") });
+  expect(readJsonObject(`{"a":"${"x".repeat(200_000)}"}`)).toEqual({
+    error: expect.stringContaining("200,000"),
+  });
+});
+
+test("one price of the user's leaves the others as listed, and emptying it follows the list again", () => {
+  const listed = { input: 1, output: 2 };
+  const own = withPrice(undefined, listed, "output", 5);
+  expect(own).toEqual({ input: 1, output: 5 });
+  expect(withPrice(own, listed, "output", undefined)).toBeUndefined();
+  expect(withPrice(undefined, undefined, "input", 0)).toEqual({ input: 0, output: 0 });
+});
