@@ -1,9 +1,9 @@
 import type { Message } from "../agent/message.ts";
 import type { ProtocolName } from "../agent/settings.ts";
-import { definitionOf, type ToolDefinition } from "../agent/tool.ts";
+import type { ToolDefinition } from "../agent/tool.ts";
 import type { ConversationData } from "./conversation.ts";
 import { importText } from "./import-text.ts";
-import { openBranch } from "./open-branch.ts";
+import { lastTools, openBranch } from "./open-branch.ts";
 
 export interface ImportedConversation {
   title: string;
@@ -33,15 +33,12 @@ export async function importConversation(content: string | Uint8Array): Promise<
 
 function summaryOf(data: ConversationData): ImportedConversation {
   const { title, settings, origin } = data.conversation;
-  const messages = openBranch(data);
-  const setupId = messages.findLast(({ turn }) => turn)?.turn?.setupId;
-  const offered = data.setups.find(({ id }) => id === setupId)?.tools ?? [];
   return {
     title,
-    messages,
+    messages: openBranch(data),
     systemPrompt: settings.systemPrompt,
     protocol: settings.protocol,
-    tools: (offered.length > 0 ? offered : settings.userTools).map(definitionOf),
+    tools: lastTools(data),
     omissions: origin?.omissions ?? [],
   };
 }

@@ -41,7 +41,7 @@ function capturesIn(source: Source): ConversationData[] {
     const threads = threadsOf(captures.map(withoutCredentials));
     if (threads.length === 0) continue;
     if (!importer.isLog) omissions.push(...flawsOf(source.literals()));
-    const conversations = threads.map((thread) => toConversation(thread, importer.format, omissions));
+    const conversations = threads.map((thread) => toConversation(thread, importer, omissions));
     return conversations.filter(({ messages }) => messages.length > 0);
   }
   return [];

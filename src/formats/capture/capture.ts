@@ -35,6 +35,8 @@ export interface Source {
 export interface Importer {
   /** Stable and kebab-case. */
   format: string;
+  /** Tells the user where a conversation came from. */
+  label: string;
   /** It finds its own way through the text, and reports what is damaged in it. */
   isLog?: boolean;
   /** Gives nothing for a source in another format. `omit` tells the user of something left out. */

@@ -2,13 +2,18 @@ import { newId } from "../../agent/id.ts";
 import type { ConversationData } from "../conversation.ts";
 import { titleOf } from "../title-of.ts";
 import { cannedTools } from "./canned-tools.ts";
+import type { Importer } from "./capture.ts";
 import { MessageBuilder } from "./message-builder.ts";
 import { omissionsOf } from "./omissions-of.ts";
 import type { Thread } from "./threads.ts";
 import { toWire } from "./to-wire.ts";
 
 /** It names no model: the user continues with one of their own, and nothing goes to the capture's address. */
-export function toConversation(thread: Thread, format: string, omissions: string[]): ConversationData {
+export function toConversation(
+  thread: Thread,
+  { format, label }: Importer,
+  omissions: string[],
+): ConversationData {
   const now = Date.now();
   const builder = new MessageBuilder(thread, now);
   const { messages, setups, attempts } = builder;
@@ -25,7 +30,7 @@ export function toConversation(thread: Thread, format: string, omissions: string
       leafId: builder.idOf(thread.leaf),
       settings: { ...kept, userTools: cannedTools(tools, messages) },
       checkpoints: [],
-      origin: { format, omissions: [...omissions, ...omissionsOf(thread)] },
+      origin: { format, label, omissions: [...omissions, ...omissionsOf(thread)] },
     },
     messages,
     setups: setups.all(),

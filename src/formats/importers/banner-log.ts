@@ -1,3 +1,4 @@
+import { say } from "../../agent/say.ts";
 import type { Importer } from "../capture/capture.ts";
 import { readLog } from "../capture/read-log.ts";
 
@@ -7,6 +8,7 @@ const MARKER =
 /** A proxy's log with `[HH:MM:SS] REQUEST` and `[HH:MM:SS] RESPONSE` headings. */
 export const bannerLog: Importer = {
   format: "banner-log",
+  label: say`Read from a proxy's log.`,
   isLog: true,
   read: ({ text }, omit) => readLog(text, MARKER, omit),
 };

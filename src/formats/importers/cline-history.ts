@@ -1,3 +1,4 @@
+import { say } from "../../agent/say.ts";
 import { objectsIn } from "../../wire/sent-prompt.ts";
 import type { Importer } from "../capture/capture.ts";
 import type { JsonObject } from "../../agent/json.ts";
@@ -5,6 +6,7 @@ import type { JsonObject } from "../../agent/json.ts";
 /** Cline's and Roo Code's `api_conversation_history.json`, from the XML era and the native one. */
 export const clineHistory: Importer = {
   format: "cline-history",
+  label: say`Read from a Cline or Roo Code history.`,
   read: (source) =>
     source
       .literals()

@@ -1,9 +1,11 @@
+import { say } from "../../agent/say.ts";
 import type { Importer } from "../capture/capture.ts";
 import { objectOf } from "../capture/fields.ts";
 
 /** The `ID.messages.json` that the Cline SDK keeps for a session. */
 export const clineSdk: Importer = {
   format: "cline-sdk",
+  label: say`Read from a Cline SDK session.`,
   read: (source) =>
     source
       .literals()

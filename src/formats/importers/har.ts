@@ -10,6 +10,7 @@ import { parseWithinLimits } from "../limits.ts";
 /** A browser's network log. Only its requests to a model are read. */
 export const har: Importer = {
   format: "har",
+  label: say`Read from a browser's HAR file.`,
   read(source, omit) {
     const entries = source
       .literals()

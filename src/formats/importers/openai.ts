@@ -1,3 +1,4 @@
+import { say } from "../../agent/say.ts";
 import { isJsonObject } from "../../agent/json.ts";
 import { asText, objectsIn } from "../../wire/sent-prompt.ts";
 import type { Capture, Importer } from "../capture/capture.ts";
@@ -6,6 +7,7 @@ import { objectOf } from "../capture/fields.ts";
 /** A request body or a list of messages; as JSON Lines, one of those or one message on each line. */
 export const openai: Importer = {
   format: "openai",
+  label: say`Read from OpenAI messages.`,
   read(source) {
     const values = source.literals().map(({ value }) => value);
     const captures = values

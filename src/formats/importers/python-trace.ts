@@ -1,3 +1,4 @@
+import { say } from "../../agent/say.ts";
 import type { Importer } from "../capture/capture.ts";
 import { readLog } from "../capture/read-log.ts";
 
@@ -8,6 +9,7 @@ const MARKER =
 /** A script's printout: `llm payload before request：` and a Python dict, then `llm response…`. */
 export const pythonTrace: Importer = {
   format: "python-trace",
+  label: say`Read from a script's trace.`,
   isLog: true,
   read: ({ text }, omit) => (/llm payload/i.test(text) ? readLog(text, MARKER, omit) : []),
 };

@@ -100,3 +100,18 @@ export const setupSchema = v.object({
   ),
   serverInstructions: v.optional(v.record(text, text)),
 } satisfies Entries<Setup>);
+
+const presetSchema = v.object({
+  settings: v.pick(settingsSchema, [
+    "model",
+    "protocol",
+    "systemPrompt",
+    "xmlTemplate",
+    "tools",
+    "userTools",
+  ]),
+});
+
+export function isPreset(value: unknown): boolean {
+  return v.is(presetSchema, value);
+}

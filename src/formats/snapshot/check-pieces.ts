@@ -1,10 +1,13 @@
 import { say } from "../../agent/say.ts";
 import type { WireRecord } from "../../wire/exchange.ts";
-import { checkSize } from "../limits.ts";
+import { checkLevel, checkSize } from "../limits.ts";
 import { damaged } from "./damaged.ts";
 import { indexById } from "./message-tree.ts";
 
-const MEASURING = -1;
+interface Extent {
+  size: number;
+  height: number;
+}
 
 /**
  * Makes sure that every request can be rebuilt. Pieces refer to pieces, so a small file could
@@ -12,30 +15,30 @@ const MEASURING = -1;
  */
 export function checkPieces({ exchanges, pieces }: WireRecord): void {
   const byId = indexById(pieces);
-  const sizes = new Map<string, number>();
-  const stack = [...exchanges.map(({ bodyId }) => bodyId), ...byId.keys()].map((id) => ({
-    id,
-    entered: false,
-  }));
-  for (let top = stack.pop(); top; top = stack.pop()) {
-    const { id, entered } = top;
+  const extents = new Map<string, Extent | "measuring">();
+
+  function measure(id: string, level: number): Extent {
+    const known = extents.get(id);
+    if (known === "measuring")
+      throw damaged(say`The snapshot is damaged: the request piece ${id} contains itself.`);
+    checkLevel(level + (known?.height ?? 0));
+    if (known) return known;
     const piece = byId.get(id);
-    if (!piece) throw damaged(say`The snapshot is damaged: the request piece ${id} is missing.`);
-    if ("text" in piece) {
-      if (typeof piece.text !== "string")
-        throw damaged(say`The snapshot is damaged: the request piece ${id} is missing.`);
-      sizes.set(id, piece.text.length);
-    } else if (entered) {
+    if (!piece || ("text" in piece && typeof piece.text !== "string"))
+      throw damaged(say`The snapshot is damaged: the request piece ${id} is missing.`);
+    if ("text" in piece) return { size: piece.text.length, height: 0 };
+    extents.set(id, "measuring");
+    const extent = { size: 0, height: 0 };
+    for (const part of piece.parts) {
+      const { size, height } = measure(part, level + 1);
       // A part counts for at least one, since joining empty pieces takes time too.
-      const size = piece.parts.reduce((sum, part) => sum + (sizes.get(part) || 1), 0);
-      checkSize(size);
-      sizes.set(id, size);
-    } else if (sizes.get(id) === MEASURING) {
-      throw damaged(say`The snapshot is damaged: the request piece ${id} contains itself, in a cycle.`);
-    } else if (!sizes.has(id)) {
-      sizes.set(id, MEASURING);
-      stack.push({ id, entered: true });
-      for (const part of piece.parts) stack.push({ id: part, entered: false });
+      extent.size += size || 1;
+      extent.height = Math.max(extent.height, height + 1);
     }
+    checkSize(extent.size);
+    extents.set(id, extent);
+    return extent;
   }
+
+  for (const id of [...exchanges.map(({ bodyId }) => bodyId), ...byId.keys()]) measure(id, 1);
 }

@@ -35,20 +35,13 @@ export function readSnapshot(file: JsonObject): ConversationData {
   checkShape(snapshotSchema, file);
   const messages = messageTree(file);
   const { setups = [], wire = { exchanges: [], pieces: [], rpc: [] } } = file;
-  if (file.setups) checkSetups(messages, indexById(setups));
+  indexById(setups);
   indexById(wire.exchanges);
   indexById(wire.rpc);
   checkPieces(wire);
   const leafId = file.messages.at(-1)?.id;
   const conversation = { ...(file.conversation ?? conversationOf(messages)), leafId };
   return withoutOrphans({ conversation, messages, setups, wire });
-}
-
-function checkSetups(messages: Message[], setups: Map<string, unknown>): void {
-  for (const { id, turn } of messages) {
-    if (turn?.setupId === undefined || setups.has(turn.setupId)) continue;
-    throw damaged(say`The snapshot is damaged: the setup ${turn.setupId} of message ${id} is missing.`);
-  }
 }
 
 function conversationOf(messages: Message[]): Conversation {

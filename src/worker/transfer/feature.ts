@@ -1,5 +1,28 @@
+import { importText } from "../../formats/import-text.ts";
+import { unpackFragment } from "../../formats/share-link.ts";
 import type { Host } from "../host.ts";
+import { ExportGuard, type KeyChoice } from "./export-guard.ts";
+import { exportFile, type ExportRequest, shareLink } from "./exports.ts";
+import { addAll, importFile } from "./imports.ts";
+import { storedSecrets } from "./stored-secrets.ts";
 
-export default function transferFeature(_host: Host) {
-  return { api: {} };
+export default function transferFeature(host: Host) {
+  async function guarded<Value>(keys: KeyChoice, make: (guard: ExportGuard) => Promise<Value>) {
+    const guard = new ExportGuard(await storedSecrets(host.profile), keys);
+    return guard.release(await make(guard));
+  }
+
+  const api = {
+    /** A snapshot, a backup or a capture. It sends nothing, runs nothing and overwrites nothing. */
+    importFile: (file: Blob) => importFile(host, file),
+
+    importLink: async (fragment: string) => addAll(host, importText(await unpackFragment(fragment))),
+
+    exportFile: (request: ExportRequest, keys: KeyChoice) =>
+      guarded(keys, (guard) => exportFile(host, request, guard)),
+
+    shareLink: (request: Parameters<typeof shareLink>[1], keys: KeyChoice) =>
+      guarded(keys, (guard) => shareLink(host, request, guard)),
+  };
+  return { api };
 }

@@ -1,0 +1,36 @@
+import type { ChatRequest } from "../../agent/chat-request.ts";
+import type { ModelIdentity } from "../../agent/model.ts";
+import type { ProtocolName } from "../../agent/settings.ts";
+import { protocols } from "../../protocols/index.ts";
+import { pairedHistory } from "../../protocols/paired-history.ts";
+import type { ConversationData } from "../conversation.ts";
+import { lastSetup, lastTools, openBranch } from "../open-branch.ts";
+
+/** No reply is this model's own, so none brings its reasoning, its signatures or its slips of syntax along. */
+const ANY_MODEL: ModelIdentity = { id: "", source: "export" };
+
+/** The open branch as the body of a Chat Completions request, with the tools of its last turn. */
+export function toOpenAi(data: ConversationData, protocol: ProtocolName): ChatRequest {
+  const branch = openBranch(data);
+  const { systemPrompt, xmlTemplate, mode, strict, requireCompletion } = data.conversation.settings;
+  const { request } = protocols[protocol].encode(branch, {
+    systemPrompt,
+    xmlTemplate,
+    mode,
+    strict,
+    requireCompletion,
+    tools: lastTools(data),
+    serverInstructions: lastSetup(data)?.serverInstructions,
+    model: ANY_MODEL,
+  });
+  // A request has to end with the user, so the protocol adds a line that nobody wrote.
+  const hasFiller = pairedHistory(branch).at(-1)?.role === "filler";
+  return hasFiller ? { ...request, messages: request.messages.slice(0, -1) } : request;
+}
+
+/** One line of a fine-tuning file. It ends with the last reply, and is empty if there is none to learn from. */
+export function toFineTuningLine(data: ConversationData, protocol: ProtocolName): string {
+  const { messages, tools } = toOpenAi(data, protocol);
+  const end = messages.findLastIndex(({ role }) => role === "assistant") + 1;
+  return end === 0 ? "" : `${JSON.stringify({ messages: messages.slice(0, end), tools })}\n`;
+}

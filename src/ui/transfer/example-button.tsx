@@ -1,0 +1,3 @@
+export default function ExampleButton() {
+  return <div />;
+}

@@ -1,0 +1,69 @@
+import { Download } from "lucide";
+import { createSignal, lazy, Show } from "solid-js";
+import { t } from "../i18n/index.ts";
+import { Boundary } from "../kit/boundary.tsx";
+import { Menu, type MenuItem } from "../kit/menu.tsx";
+import { conversationId, messages } from "../state/conversation.ts";
+import { keysQuestion, saveFile } from "./save-file.ts";
+
+const KeysDialog = lazy(() => import("./keys-dialog.tsx"));
+const OpenAiDialog = lazy(() => import("./openai-dialog.tsx"));
+const ShareDialog = lazy(() => import("./share-dialog.tsx"));
+
+export default function ExportMenu() {
+  const [dialog, setDialog] = createSignal<"openai" | "share">();
+  const close = () => setDialog(undefined);
+
+  function items(): MenuItem[] {
+    const id = conversationId();
+    const disabled = messages().length === 0;
+    return [
+      {
+        label: t`Snapshot`,
+        hint: t`Every branch, the settings and the wire record`,
+        onSelect: () => saveFile({ format: "snapshot", id }),
+      },
+      {
+        label: t`Markdown`,
+        hint: t`This branch, for reading`,
+        disabled,
+        onSelect: () => saveFile({ format: "markdown", id }),
+      },
+      {
+        label: t`OpenAI format…`,
+        hint: t`A message list, or fine-tuning data`,
+        disabled,
+        onSelect: () => setDialog("openai"),
+      },
+      {
+        label: t`Share link…`,
+        hint: t`The conversation, packed into an address`,
+        disabled,
+        onSelect: () => setDialog("share"),
+      },
+      {
+        label: t`Backup`,
+        hint: t`All conversations, presets and suites`,
+        separated: true,
+        onSelect: () => saveFile({ format: "backup" }),
+      },
+    ];
+  }
+
+  return (
+    <>
+      <Menu label={t`Export`} icon={Download} variant="ghost" class="header-action" items={items()} />
+      <Boundary inline>
+        <Show when={dialog() === "openai"}>
+          <OpenAiDialog onClose={close} />
+        </Show>
+        <Show when={dialog() === "share"}>
+          <ShareDialog onClose={close} />
+        </Show>
+        <Show when={keysQuestion()} keyed>
+          {(question) => <KeysDialog question={question} />}
+        </Show>
+      </Boundary>
+    </>
+  );
+}

@@ -1,0 +1,107 @@
+import { FailureError } from "../../agent/failure.ts";
+import { say } from "../../agent/say.ts";
+import type { ProtocolName } from "../../agent/settings.ts";
+import { backupHeader, type SavedItem } from "../../formats/backup.ts";
+import type { ConversationData } from "../../formats/conversation.ts";
+import { toMarkdown } from "../../formats/exporters/to-markdown.ts";
+import { toFineTuningLine, toOpenAi } from "../../formats/exporters/to-openai.ts";
+import { MAX_LINK_LENGTH, packFragment } from "../../formats/share-link.ts";
+import { writeSnapshot } from "../../formats/snapshot/write-snapshot.ts";
+import type { Host } from "../host.ts";
+import { PORTABLE_COLLECTIONS } from "../profile/profile.ts";
+import type { ExportGuard } from "./export-guard.ts";
+
+export type ExportRequest =
+  | { format: "snapshot" | "markdown"; id: string }
+  | { format: "openai"; id: string; protocol: ProtocolName }
+  | { format: "fine-tuning"; /** Absent for every conversation. */ id?: string; protocol: ProtocolName }
+  | { format: "backup" };
+
+export interface ShareLink {
+  /** Absent when it is too long for a browser to open. */
+  url?: string;
+  length: number;
+  limit: number;
+}
+
+const NO_WIRE = { exchanges: [], pieces: [], rpc: [] };
+const MAX_NAME = 48;
+
+export async function exportFile(host: Host, request: ExportRequest, guard: ExportGuard): Promise<File> {
+  if (request.format === "backup") return backup(host, guard);
+  if (request.format === "fine-tuning") return fineTuning(host, request, guard);
+  const data = await dataOf(host, request.id);
+  const name = (suffix: string) => fileName(guard.value(data.conversation.title), suffix);
+  switch (request.format) {
+    case "snapshot":
+      return jsonFile(JSON.stringify(writeSnapshot(guard.conversation(data))), name(".wireloupe.json"));
+    case "markdown":
+      return new File([guard.value(toMarkdown(data))], name(".md"), { type: "text/markdown" });
+    case "openai":
+      return jsonFile(
+        JSON.stringify(guard.value(toOpenAi(data, request.protocol)), null, 2),
+        name(".openai.json"),
+      );
+  }
+}
+
+/** `prefix` is the page's address, up to where the packed snapshot goes. An unsent draft is not shared. */
+export async function shareLink(
+  host: Host,
+  { id, prefix, withWire }: { id: string; prefix: string; withWire: boolean },
+  guard: ExportGuard,
+): Promise<ShareLink> {
+  const data = await dataOf(host, id);
+  const { draft: _draft, pinned: _pinned, ...conversation } = data.conversation;
+  const shared = guard.conversation({ ...data, conversation, wire: withWire ? data.wire : NO_WIRE });
+  const url = prefix + (await packFragment(JSON.stringify(writeSnapshot(shared))));
+  return { ...(url.length <= MAX_LINK_LENGTH && { url }), length: url.length, limit: MAX_LINK_LENGTH };
+}
+
+async function backup(host: Host, guard: ExportGuard): Promise<File> {
+  // Blobs, so that the browser may keep a large backup on disk.
+  const lines: Blob[] = [];
+  const add = (entry: object) => lines.push(new Blob([JSON.stringify(entry), "\n"]));
+  for await (const data of everyConversation(host)) add(writeSnapshot(guard.conversation(data)));
+  for (const collection of PORTABLE_COLLECTIONS)
+    for (const [key, value] of await host.profile.collection(collection).entries())
+      add(guard.value({ collection, key, value } satisfies SavedItem));
+  return linesFile([backupHeader(lines.length), ...lines], `wireloupe-backup-${today()}.jsonl`);
+}
+
+async function fineTuning(
+  host: Host,
+  { id, protocol }: Extract<ExportRequest, { format: "fine-tuning" }>,
+  guard: ExportGuard,
+): Promise<File> {
+  const lines: string[] = [];
+  for await (const data of id === undefined ? everyConversation(host) : [dataOf(host, id)])
+    lines.push(guard.value(toFineTuningLine(data, protocol)));
+  if (lines.some(Boolean)) return linesFile(lines, `fine-tuning-${protocol}-${today()}.jsonl`);
+  throw new FailureError({
+    code: "nothing-to-export",
+    message: say`There is no reply to learn from yet.`,
+    remedy: say`Export it once the model has answered.`,
+  });
+}
+
+async function dataOf({ sessions }: Host, id: string): Promise<ConversationData> {
+  return (await sessions.get(id)).data();
+}
+
+async function* everyConversation({ sessions }: Host): AsyncGenerator<ConversationData> {
+  for (const { id } of await sessions.headers()) {
+    // Another tab may delete one meanwhile.
+    const session = await sessions.find(id);
+    if (session) yield session.data();
+  }
+}
+
+function fileName(title: string, suffix: string): string {
+  const words = title.match(/[\p{L}\p{N}]+/gu) ?? ["conversation"];
+  return Array.from(words.join("-")).slice(0, MAX_NAME).join("") + suffix;
+}
+
+const today = () => new Date().toISOString().slice(0, 10);
+const jsonFile = (json: string, name: string) => new File([json, "\n"], name, { type: "application/json" });
+const linesFile = (lines: BlobPart[], name: string) => new File(lines, name, { type: "application/jsonl" });

@@ -1,0 +1,74 @@
+import { isJsonObject } from "../../agent/json.ts";
+import { isBackup, readBackup, type SavedItem, unreadableLine } from "../../formats/backup.ts";
+import type { ConversationData } from "../../formats/conversation.ts";
+import { importText } from "../../formats/import-text.ts";
+import { checkSize } from "../../formats/limits.ts";
+import { isPreset } from "../../formats/schemas/settings.ts";
+import type { Host } from "../host.ts";
+import type { PORTABLE_COLLECTIONS, Profile } from "../profile/profile.ts";
+
+export interface ImportReport {
+  /** The conversations that were added. The first is the one to open. */
+  ids: string[];
+  /** Present for a backup. */
+  restored?: {
+    /** Conversations that this browser already had, just as they are in the backup. */
+    alreadyHere: number;
+    /** Presets and suites that were added. */
+    items: number;
+    problems: string[];
+  };
+}
+
+/** Only these collections can be written by a file. A suite is checked again whenever it is read. */
+const ACCEPTS = new Map<string, (value: unknown) => boolean>(
+  Object.entries({ presets: isPreset, suites: isJsonObject } satisfies Record<
+    (typeof PORTABLE_COLLECTIONS)[number],
+    unknown
+  >),
+);
+
+export async function importFile(host: Host, file: Blob): Promise<ImportReport> {
+  if (await isBackup(file)) return restore(host, file);
+  checkSize(file.size);
+  return addAll(host, importText(new Uint8Array(await file.arrayBuffer())));
+}
+
+export async function addAll({ sessions }: Host, conversations: ConversationData[]): Promise<ImportReport> {
+  const ids: string[] = [];
+  for (const data of conversations) ids.push((await sessions.add(data)).id);
+  return { ids };
+}
+
+/** Adds what is missing and overwrites nothing, so restoring twice is the same as restoring once. */
+async function restore({ sessions, profile }: Host, file: Blob): Promise<ImportReport> {
+  const present = new Set((await sessions.headers()).map(stateOf));
+  const ids: string[] = [];
+  const restored = { alreadyHere: 0, items: 0, problems: [] as string[] };
+  for await (const entry of readBackup(file)) {
+    if (entry.kind === "problem") restored.problems.push(entry.sentence);
+    else if (entry.kind === "item") {
+      if (!ACCEPTS.get(entry.item.collection)?.(entry.item.value))
+        restored.problems.push(unreadableLine(entry.line));
+      else if (await addItem(profile, entry.item)) restored.items++;
+    } else if (present.has(stateOf(entry.data.conversation))) restored.alreadyHere++;
+    else ids.push((await sessions.add(entry.data)).id);
+  }
+  return { ids, restored };
+}
+
+/** Not the id: an earlier restore gave a new one to a conversation whose own was taken. */
+function stateOf({ createdAt, updatedAt, leafId }: ConversationData["conversation"]): string {
+  return `${createdAt} ${updatedAt} ${leafId}`;
+}
+
+/** Gives false if it is there already. A different item of the same key keeps its place. */
+async function addItem(profile: Profile, { collection, key, value }: SavedItem): Promise<boolean> {
+  const stored = profile.collection(collection);
+  for (let copy = 1; ; copy++) {
+    const free = copy === 1 ? key : `${key} (${copy})`;
+    const existing = await stored.get(free);
+    if (existing === undefined) return stored.put(free, value).then(() => true);
+    if (JSON.stringify(existing) === JSON.stringify(value)) return false;
+  }
+}
