@@ -1,0 +1,45 @@
+import { ModelType, prebuiltAppConfig } from "@mlc-ai/web-llm";
+import { expect, test } from "vitest";
+import type { Device } from "../../../src/models/local/device.ts";
+import { recommend } from "../../../src/models/local/recommend.ts";
+import { customMlc, listBuilds, mlcSourceOf } from "../../../src/models/local/web-llm/catalog.ts";
+
+const failure = { code: "no", message: "", remedy: "" };
+const cpu = { usable: true, threads: 1, isolated: false } as const;
+const gpu = (f16: boolean) => ({ usable: true, name: "", f16 }) as const;
+
+test("the table holds every chat model of the installed web-llm, at web-llm's own addresses", () => {
+  const records = prebuiltAppConfig.model_list.filter(
+    ({ model_type: type, model_id: id }) => type !== ModelType.embedding && !id.endsWith("-1k"),
+  );
+  const listed = listBuilds().map(({ modelId }) => {
+    const { filesUrl, libraryUrl } = mlcSourceOf({ kind: "web-llm", modelId });
+    return [modelId, filesUrl, libraryUrl];
+  });
+  expect(listed).toEqual(
+    records.map((record) => [record.model_id, `${record.model}/resolve/main/`, record.model_lib]),
+  );
+});
+
+test.each<[string, Device, string | undefined]>([
+  ["shader-f16", { gpu: gpu(true), cpu }, "Qwen3-1.7B-q4f16_1-MLC"],
+  ["no shader-f16", { gpu: gpu(false), cpu }, "Qwen3-1.7B-q4f32_1-MLC"],
+  ["little storage", { gpu: gpu(true), cpu, freeBytes: 5e8 }, "Qwen3-0.6B-q4f16_1-MLC"],
+  ["no GPU", { gpu: { usable: false, failure }, cpu }, "Qwen3-0.6B-Q8_0.gguf"],
+  ["neither engine", { gpu: { usable: false, failure }, cpu: { usable: false, failure } }, undefined],
+])("the recommendation for a device with %s", (_, device, modelId) => {
+  expect(recommend(device)?.choice.modelId).toBe(modelId);
+});
+
+test("a custom model is named after its repository, and keeps no query", () => {
+  expect(
+    customMlc(" https://hub.test/me/Qwen3-x-MLC/tree/main ", "https://hub.test/a.wasm?token=secret"),
+  ).toEqual({
+    kind: "web-llm",
+    modelId: "Qwen3-x-MLC",
+    custom: {
+      modelUrl: "https://hub.test/me/Qwen3-x-MLC/resolve/main/",
+      libraryUrl: "https://hub.test/a.wasm",
+    },
+  });
+});
