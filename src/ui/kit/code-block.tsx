@@ -6,7 +6,9 @@ export function CodeBlock(props: { text: string; language?: string; wrap?: boole
   return (
     <div class={["code-block", props.class, { wrap: props.wrap === true }]}>
       <pre tabindex="0">
-        <code><LongText text={props.text} language={props.language} /></code>
+        <code>
+          <LongText text={props.text} language={props.language} />
+        </code>
       </pre>
       <CopyButton text={props.text} />
     </div>

@@ -35,7 +35,13 @@ export async function loadHighlighter(language: string): Promise<((text: string)
   return (text) => toNodes(hljs.highlight(text, { language: name, ignoreIllegals: true }).value);
 }
 
-const ESCAPES: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#x27;": "'" };
+const ESCAPES: Record<string, string> = {
+  "&amp;": "&",
+  "&lt;": "<",
+  "&gt;": ">",
+  "&quot;": '"',
+  "&#x27;": "'",
+};
 
 /** highlight.js writes only spans and five escapes, so its output need not meet an HTML parser. */
 function toNodes(markup: string): Node {

@@ -29,7 +29,9 @@ export const mathSyntax: TokenizerExtension[] = [
     start: (source) => found(source.search(/\n {0,3}(?:\$\$|\\\[)[ \t]*\n/)),
     tokenizer(source): MathToken | undefined {
       const match = BLOCK.exec(source);
-      return match ? { type: "math", raw: match[0], tex: match[1] ?? match[2] ?? "", display: true } : undefined;
+      return match
+        ? { type: "math", raw: match[0], tex: match[1] ?? match[2] ?? "", display: true }
+        : undefined;
     },
   },
   {

@@ -65,10 +65,11 @@ function codeBlock(text: string, start: number, fence: Fence): Block {
     const unindented = fence.indent ? body.replace(new RegExp(`^ {1,${fence.indent}}`, "gm"), "") : body;
     return { kind: "code" as const, language: fence.language, text: unindented };
   };
-  for (let at = text.indexOf(fence.marker, start); at >= 0; ) {
+  for (let at = text.indexOf(fence.marker, start); at >= 0;) {
     const lineStart = text.lastIndexOf("\n", at) + 1;
     const line = lineAt(text, lineStart);
-    if (closes(line.text, fence)) return { ...upTo(lineStart), next: line.ended ? { offset: line.next } : undefined };
+    if (closes(line.text, fence))
+      return { ...upTo(lineStart), next: line.ended ? { offset: line.next } : undefined };
     const lineEnd = text.indexOf("\n", at);
     at = lineEnd < 0 ? -1 : text.indexOf(fence.marker, lineEnd);
   }
@@ -77,13 +78,16 @@ function codeBlock(text: string, start: number, fence: Fence): Block {
 
 function proseBlock(text: string, start: number, tableHead = ""): Block {
   const upTo = (end: number) => ({ kind: "prose" as const, source: tableHead + text.slice(start, end) });
-  const endAt = (offset: number, head?: string): Block => ({ ...upTo(offset), next: { offset, tableHead: head } });
+  const endAt = (offset: number, head?: string): Block => ({
+    ...upTo(offset),
+    next: { offset, tableHead: head },
+  });
   let head = tableHead || undefined;
   let previous: string | undefined;
   let inList = false;
   let nested: { fence: Fence; start: number } | undefined;
 
-  for (let at = start; at < text.length; ) {
+  for (let at = start; at < text.length;) {
     const line = lineAt(text, at);
     if (line.next - start > HARD_LIMIT) {
       // Long code inside a list item leaves the list, to be a block of its own.
@@ -102,7 +106,12 @@ function proseBlock(text: string, start: number, tableHead = ""): Block {
     }
     if (LIST_ITEM.test(line.text)) inList = true;
     // A fence may open on its list item's own line.
-    const itemFence = !nested && !fence && line.ended && LIST_ITEM.test(line.text) && fenceOf(line.text.replace(LIST_ITEM, "   "));
+    const itemFence =
+      !nested &&
+      !fence &&
+      line.ended &&
+      LIST_ITEM.test(line.text) &&
+      fenceOf(line.text.replace(LIST_ITEM, "   "));
     if (itemFence) nested = { fence: itemFence, start: line.next };
     if (line.text.trim() === "") head = undefined;
     else if (previous && isTableRule(line.text)) head = `${previous}\n${line.text}\n`;

@@ -65,7 +65,9 @@ function convert(token: MarkedToken | MathToken): Tree | Tree[] {
       return element(token.type, convertAll(token.tokens));
     case "del":
       // A single tilde is a range or "about" far more often than a deletion.
-      return token.raw.startsWith("~~") ? element("del", convertAll(token.tokens)) : ["~", ...convertAll(token.tokens), "~"];
+      return token.raw.startsWith("~~")
+        ? element("del", convertAll(token.tokens))
+        : ["~", ...convertAll(token.tokens), "~"];
     case "br":
     case "hr":
       return element(token.type, []);
@@ -76,7 +78,9 @@ function convert(token: MarkedToken | MathToken): Tree | Tree[] {
     case "math":
       return { widget: "math", tex: token.tex, display: token.display };
     case "list":
-      return token.ordered ? element("ol", convertAll(token.items), { start: String(token.start) }) : element("ul", convertAll(token.items));
+      return token.ordered
+        ? element("ol", convertAll(token.items), { start: String(token.start) })
+        : element("ul", convertAll(token.items));
     case "list_item":
       return element("li", convertAll(token.tokens), token.task ? { class: "task" } : undefined);
     case "checkbox":
@@ -86,7 +90,9 @@ function convert(token: MarkedToken | MathToken): Tree | Tree[] {
     case "link":
       return link(token.href, convertAll(token.tokens)) ?? token.raw;
     case "image":
-      return /^(https?:\/\/|data:image\/)/i.test(token.href) ? { widget: "image", url: token.href, alt: token.text } : token.raw;
+      return /^(https?:\/\/|data:image\/)/i.test(token.href)
+        ? { widget: "image", url: token.href, alt: token.text }
+        : token.raw;
     case "def":
       return element("p", [`[${token.tag}]: `, link(token.href, [token.href]) ?? token.href]);
     case "html":
@@ -101,13 +107,28 @@ function link(href: string, children: Tree[]): Branch | undefined {
 
 function table(token: Tokens.Table): Branch {
   const row = (cells: Tokens.TableCell[]) =>
-    element("tr", cells.map((cell) =>
-        element(cell.header && cell.text ? "th" : "td", convertAll(cell.tokens), cell.align ? { class: cell.align } : undefined)));
+    element(
+      "tr",
+      cells.map((cell) =>
+        element(
+          cell.header && cell.text ? "th" : "td",
+          convertAll(cell.tokens),
+          cell.align ? { class: cell.align } : undefined,
+        ),
+      ),
+    );
   const rows = [element("thead", [row(token.header)]), element("tbody", token.rows.map(row))];
   return element("div", [element("table", rows)], { class: "markdown-table", tabindex: "0" });
 }
 
-const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', "#39": "'", nbsp: "\u00a0" };
+const ENTITIES: Record<string, string> = {
+  amp: "&",
+  lt: "<",
+  gt: ">",
+  quot: '"',
+  "#39": "'",
+  nbsp: "\u00a0",
+};
 
 function decodeEntities(text: string): string {
   return text.replace(/&(amp|lt|gt|quot|#39|nbsp);/g, (entity, name: string) => ENTITIES[name] ?? entity);

@@ -6,7 +6,13 @@ export function typeset(element: HTMLElement, tex: string, displayMode: boolean)
   inSlices(() => {
     try {
       // `trust: false` refuses \href and \includegraphics; the limits keep a macro from filling the page.
-      katex.render(tex, element, { displayMode, trust: false, strict: "ignore", maxSize: 20, maxExpand: 200 });
+      katex.render(tex, element, {
+        displayMode,
+        trust: false,
+        strict: "ignore",
+        maxSize: 20,
+        maxExpand: 200,
+      });
     } catch {
       element.textContent = tex;
     }

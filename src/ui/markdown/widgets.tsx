@@ -43,7 +43,13 @@ function Picture(props: Props<"image">) {
       {/^data:/i.test(props.of.url) ? (
         <img src={props.of.url} alt={props.of.alt} />
       ) : (
-        <a class="remote-image" href={props.of.url} title={props.of.url} target="_blank" rel="noopener noreferrer">
+        <a
+          class="remote-image"
+          href={props.of.url}
+          title={props.of.url}
+          target="_blank"
+          rel="noopener noreferrer"
+        >
           <Icon icon={Image} size={13} /> {props.of.alt} {t`(open the image at ${hostOf(props.of.url)})`}
         </a>
       )}
@@ -62,5 +68,13 @@ export const mountWidget: Mount = (first) =>
     const [widget, update] = createSignal(first);
     // `patch` updates a widget only with another of its own kind.
     const Component = WIDGETS[first.widget] as (props: { of: Widget }) => HTMLElement;
-    return { node: Component({ get of() { return widget(); } }), update, dispose };
+    return {
+      node: Component({
+        get of() {
+          return widget();
+        },
+      }),
+      update,
+      dispose,
+    };
   });

@@ -34,6 +34,10 @@ export type Column = ReturnType<typeof createColumn>;
 export const sidebar = createColumn("sidebar", "(max-width: 1099px)");
 export const sidePanel = createColumn("side-panel", "(max-width: 859px)");
 
+export function coveredByDrawer(): boolean {
+  return [sidebar, sidePanel].some((column) => column.isDrawer() && column.isOpen());
+}
+
 /** Undefined until the user picks a tab, so that a first visit loads no panel. */
 const [chosenTab, setChosenTab] = createSignal<PanelTab>();
 export { chosenTab };
@@ -65,7 +69,7 @@ export function inspectTurn(messageId: string): void {
 
 type PageDialog =
   | { name: "model"; /** The kind of model to offer first. */ kind?: ModelChoice["kind"] }
-  | { name: "shortcuts" };
+  | { name: "preferences" };
 
 export const [pageDialog, setPageDialog] = createSignal<PageDialog>();
 

@@ -1,0 +1,105 @@
+import { ArrowDown } from "lucide";
+import { createEffect, createMemo, lazy, Show } from "solid-js";
+import { attachFiles } from "../composer/attach-files.ts";
+import { Composer } from "../composer/composer.tsx";
+import { t } from "../i18n/index.ts";
+import { Boundary } from "../kit/boundary.tsx";
+import { IconButton } from "../kit/button.tsx";
+import { Callout } from "../kit/callout.tsx";
+import { conversationId, damagedCount, isRunning, messages, settings } from "../state/conversation.ts";
+import { createTopic } from "../state/topic.ts";
+import { Welcome } from "../welcome/welcome.tsx";
+import { AddressConsent } from "./address-consent.tsx";
+import { ChatHeader } from "./chat-header.tsx";
+import "./chat.css";
+import { createScrollFollower } from "./scroll-follower.ts";
+
+const Transcript = lazy(() => import("./transcript.tsx"));
+const Announcer = lazy(() => import("./announcer.tsx"));
+const ServerNotices = lazy(() => import("../mcp/server-notices.tsx"));
+const EngineStatus = lazy(() => import("../local/engine-status.tsx"));
+
+export function Chat() {
+  let scroller!: HTMLDivElement;
+  let log!: HTMLDivElement;
+  const servers = createTopic("mcp-servers", []);
+  const isEmpty = createMemo(() => messages().length === 0 && !isRunning());
+  const follower = createScrollFollower(
+    () => ({ scroller, content: log }),
+    () => !isEmpty(),
+  );
+  const localModel = () => {
+    const { model } = settings();
+    return model?.kind === "web-llm" || model?.kind === "gguf" ? model : undefined;
+  };
+
+  // Opening a conversation and starting a run both mean that the user wants to see its end.
+  createEffect(conversationId, () => follower.follow());
+  createEffect(isRunning, (running) => {
+    if (running) follower.follow();
+  });
+
+  return (
+    <>
+      <ChatHeader />
+      <div
+        ref={scroller}
+        class="chat-scroller"
+        onDrop={(event) => {
+          // Other files that are dropped here are imported.
+          const files = [...(event.dataTransfer?.files ?? [])];
+          if (files.length === 0 || !files.every((file) => file.type.startsWith("image/"))) return;
+          event.preventDefault();
+          void attachFiles(files);
+        }}
+      >
+        <Show when={isEmpty()}>
+          <Welcome />
+        </Show>
+        {/* Silent, or it would read out every token. The announcer speaks for it. */}
+        <div ref={log} class="chat-log" role="log" aria-label={t`Conversation`} aria-live="off">
+          <Show when={damagedCount() > 0}>
+            <Callout tone="warning">{t`Stored messages that could not be read and are left out: ${damagedCount()}.`}</Callout>
+          </Show>
+          <Show when={!isEmpty() && conversationId()} keyed>
+            {(_id) => (
+              <Boundary>
+                <Transcript />
+              </Boundary>
+            )}
+          </Show>
+        </div>
+      </div>
+      <div class="chat-foot">
+        <Show when={!follower.isFollowing() && !isEmpty()}>
+          <IconButton
+            class="chat-to-end"
+            variant={undefined}
+            icon={ArrowDown}
+            label={t`Jump to the end`}
+            onClick={follower.follow}
+          />
+        </Show>
+        <AddressConsent />
+        <Show when={servers().some((server) => server.failure)}>
+          <Boundary inline>
+            <ServerNotices />
+          </Boundary>
+        </Show>
+        <Show when={localModel()}>
+          {(model) => (
+            <Boundary inline>
+              <EngineStatus model={model()} protocol={settings().protocol} />
+            </Boundary>
+          )}
+        </Show>
+        <Composer />
+        <Show when={!isEmpty()}>
+          <Boundary inline>
+            <Announcer />
+          </Boundary>
+        </Show>
+      </div>
+    </>
+  );
+}

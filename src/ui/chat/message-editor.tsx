@@ -1,0 +1,72 @@
+import { createSignal, onSettled } from "solid-js";
+import type { Message } from "../../agent/message.ts";
+import { textOf, worker } from "../../worker/client.ts";
+import { t } from "../i18n/index.ts";
+import { Button } from "../kit/button.tsx";
+import { isComposing } from "../kit/is-composing.ts";
+import { reportFailure } from "../kit/toast.ts";
+import { conversationId, isRunning } from "../state/conversation.ts";
+import { focusComposer } from "../state/navigate.ts";
+import { resumeRun } from "../state/runs.ts";
+import { withText } from "./with-text.ts";
+
+/** Changes a message's text on a new branch. A user's message is then answered again. */
+export function MessageEditor(props: { message: Message; onClose: () => void }) {
+  const [text, setText] = createSignal(() => textOf(props.message));
+  const [saving, setSaving] = createSignal(false);
+  const content = () => withText(props.message.content, text());
+  const canSave = () => content().length > 0 && !isRunning() && !saving();
+  let box!: HTMLTextAreaElement;
+
+  onSettled(() => {
+    box.focus();
+    box.setSelectionRange(box.value.length, box.value.length);
+  });
+
+  function close() {
+    props.onClose();
+    focusComposer();
+  }
+
+  async function save() {
+    if (!canSave()) return;
+    const { id, role } = props.message;
+    const conversation = conversationId();
+    setSaving(true);
+    try {
+      await worker.conversations.editMessage(conversation, id, content());
+      focusComposer();
+      if (role === "user" && conversation === conversationId()) resumeRun();
+    } catch (thrown) {
+      setSaving(false);
+      reportFailure(thrown);
+    }
+  }
+
+  return (
+    <div class="message-editor stack">
+      <textarea
+        ref={box}
+        rows="3"
+        dir="auto"
+        aria-label={t`Edited text`}
+        defaultValue={textOf(props.message)}
+        onInput={() => setText(box.value)}
+        onKeyDown={(event) => {
+          const saves = event.key === "Enter" && !event.shiftKey;
+          if (isComposing(event) || (!saves && event.key !== "Escape")) return;
+          event.preventDefault();
+          if (saves) void save();
+          else close();
+        }}
+      />
+      <div class="row wrap">
+        <Button variant="primary" disabled={!canSave()} onClick={() => void save()}>
+          {props.message.role === "user" ? t`Save and run` : t`Save`}
+        </Button>
+        <Button onClick={close}>{t`Cancel`}</Button>
+        <span class="hint">{t`The original stays, as a branch.`}</span>
+      </div>
+    </div>
+  );
+}

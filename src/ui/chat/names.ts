@@ -1,0 +1,24 @@
+import type { ModelChoice, ProtocolName } from "../../agent/settings.ts";
+import { t } from "../i18n/index.ts";
+
+export function modelName(model: ModelChoice): string {
+  return model.kind === "by-hand" ? t`Reply by hand` : model.modelId;
+}
+
+/** Where a model runs, in a word or a host. */
+export function modelPlace(model: ModelChoice): string {
+  switch (model.kind) {
+    case "endpoint":
+      return URL.canParse(model.baseUrl) ? new URL(model.baseUrl).host : model.baseUrl;
+    case "web-llm":
+      return "WebGPU";
+    case "gguf":
+      return "GGUF";
+    case "by-hand":
+      return "";
+  }
+}
+
+export function protocolName(protocol: ProtocolName): string {
+  return protocol === "xml" ? "XML" : t`Function calling`;
+}

@@ -1,0 +1,67 @@
+import { createMemo, createSignal, For, onSettled, Show } from "solid-js";
+import type { Notice } from "../../agent/failure.ts";
+import { t, translate } from "../i18n/index.ts";
+import { Spinner } from "../kit/icon.tsx";
+import { pendingRecords } from "../state/activity.ts";
+import { conversationId, liveReply, messages, run } from "../state/conversation.ts";
+import { PendingCard } from "./pending-card.tsx";
+import { rowsOf, resultOf } from "./rows.ts";
+
+/** What a run is waiting for, when no tool card shows it. */
+export function RunStatus() {
+  const openCalls = createMemo(() => {
+    const { message, answers = [] } = rowsOf(messages(), undefined).at(-1) ?? {};
+    const answered = new Set(answers.map((answer) => resultOf(answer)?.toolCallId));
+    return (
+      message?.content.flatMap((part) =>
+        part.type === "tool-call" && !answered.has(part.toolCallId) ? [part.toolCallId] : [],
+      ) ?? []
+    );
+  });
+  const pending = createMemo(() =>
+    pendingRecords().filter(
+      (record) =>
+        record.conversationId === conversationId() && !openCalls().some((id) => id === record.toolCallId),
+    ),
+  );
+  const silent = createMemo(
+    () =>
+      run() !== undefined && liveReply().length === 0 && openCalls().length === 0 && pending().length === 0,
+  );
+
+  return (
+    <>
+      <For each={pending()} keyed={(record) => record.id}>
+        {(record) => <PendingCard pending={record()} />}
+      </For>
+      <Show when={silent()}>
+        <p class="run-status" role="status">
+          <Spinner size={13} />
+          <Show
+            when={run()?.notice}
+            fallback={run()?.turn ? t`Waiting for the model…` : t`Preparing the request…`}
+          >
+            {(notice) => <LiveNotice notice={notice()} />}
+          </Show>
+        </p>
+      </Show>
+    </>
+  );
+}
+
+function LiveNotice(props: { notice: Notice }) {
+  const [now, setNow] = createSignal(Date.now());
+  onSettled(() => {
+    const timer = setInterval(() => setNow(Date.now()), 500);
+    return () => clearInterval(timer);
+  });
+  const seconds = () => Math.ceil(((props.notice.until ?? 0) - now()) / 1000);
+  return (
+    <span>
+      {translate(props.notice.message)}{" "}
+      <span class="numeric" aria-hidden="true">
+        {seconds() > 0 && t`(${seconds()} s left)`}
+      </span>
+    </span>
+  );
+}

@@ -1,0 +1,53 @@
+import { createSignal, onSettled } from "solid-js";
+
+/** How near the end still counts as being there, in pixels. */
+const SLACK = 24;
+
+/** Keeps a scroller at its end while its content grows, until the user scrolls up. */
+export function createScrollFollower(
+  elements: () => { scroller: HTMLElement; content: HTMLElement },
+  enabled: () => boolean,
+) {
+  const [isFollowing, show] = createSignal(true);
+  let following = true;
+  let lastTop = 0;
+
+  function setFollowing(next: boolean): void {
+    following = next;
+    show(next);
+  }
+
+  /** Content that shrinks also moves the position up, but then it is still at the end. */
+  function noticeScrolling(): void {
+    const { scrollTop, scrollHeight, clientHeight } = elements().scroller;
+    const left = scrollHeight - clientHeight - scrollTop;
+    if (scrollTop < lastTop && left > 1) setFollowing(false);
+    else if (scrollTop !== lastTop && left < SLACK) setFollowing(true);
+    lastTop = scrollTop;
+  }
+
+  function keepUp(): void {
+    const { scroller } = elements();
+    if (!following) return;
+    scroller.scrollTop = enabled() ? scroller.scrollHeight : 0;
+    lastTop = scroller.scrollTop;
+  }
+
+  onSettled(() => {
+    const { scroller, content } = elements();
+    // It reports after layout, so measuring here forces none.
+    const sizes = new ResizeObserver(keepUp);
+    sizes.observe(content);
+    sizes.observe(scroller);
+    scroller.addEventListener("scroll", noticeScrolling, { passive: true });
+    return () => sizes.disconnect();
+  });
+
+  return {
+    isFollowing,
+    follow(): void {
+      setFollowing(true);
+      requestAnimationFrame(keepUp);
+    },
+  };
+}

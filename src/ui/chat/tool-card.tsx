@@ -1,0 +1,147 @@
+import { Wrench } from "lucide";
+import { createMemo, For, Show } from "solid-js";
+import type { LiveCall } from "../../agent/live-reply.ts";
+import type { CallOutcome, ToolCallPart, ToolResultPart } from "../../agent/message.ts";
+import { toolKey } from "../../worker/client.ts";
+import { t } from "../i18n/index.ts";
+import { Badge } from "../kit/badge.tsx";
+import type { Tone } from "../kit/callout.tsx";
+import { CodeBlock } from "../kit/code-block.tsx";
+import { Disclosure } from "../kit/disclosure.tsx";
+import { formatDuration } from "../kit/format.ts";
+import { Icon, Spinner } from "../kit/icon.tsx";
+import { LongText } from "../kit/long-text.tsx";
+import { pendingRecords } from "../state/activity.ts";
+import { conversationId, isRunning, run } from "../state/conversation.ts";
+import ResultView from "../tools/result-view.tsx";
+import { type Argument, argumentRows, argumentsOf } from "./call-arguments.ts";
+import { PendingCard } from "./pending-card.tsx";
+import "./tool-card.css";
+
+type State = CallOutcome | "failed" | "streaming" | "queued" | "waiting" | "running" | "unanswered";
+
+const STATES: Record<State, [label: () => string, tone: Tone]> = {
+  streaming: [() => t`Streaming`, "accent"],
+  queued: [() => t`Queued`, "neutral"],
+  waiting: [() => t`Waiting for you`, "warning"],
+  running: [() => t`Running`, "accent"],
+  ran: [() => t`Done`, "success"],
+  failed: [() => t`Failed`, "danger"],
+  refused: [() => t`Refused`, "danger"],
+  denied: [() => t`Denied`, "neutral"],
+  skipped: [() => t`Skipped`, "neutral"],
+  cancelled: [() => t`Cancelled`, "neutral"],
+  unknown: [() => t`Outcome unknown`, "warning"],
+  unanswered: [() => t`No result`, "neutral"],
+};
+
+export function ToolCard(props: { call: ToolCallPart | LiveCall; result?: ToolResultPart }) {
+  const finished = createMemo(() => ("toolCallId" in props.call ? props.call : undefined));
+  // Some servers give every turn's calls the same ids, so only a call without a result can be the one meant.
+  const openId = createMemo(() => (props.result ? undefined : finished()?.toolCallId));
+  const pending = createMemo(() =>
+    openId() === undefined
+      ? []
+      : pendingRecords().filter(
+          (record) => record.conversationId === conversationId() && record.toolCallId === openId(),
+        ),
+  );
+  const execution = () =>
+    openId() !== undefined && run()?.call?.toolCallId === openId() ? run()?.call : undefined;
+
+  const state = createMemo((): State => {
+    const { outcome = "ran", isError } = props.result ?? {};
+    if (props.result) return outcome === "ran" && isError ? "failed" : outcome;
+    if (!finished()) return "streaming";
+    if (pending().length > 0) return "waiting";
+    if (execution()) return "running";
+    return isRunning() ? "queued" : "unanswered";
+  });
+
+  const summary = (
+    <>
+      <Show
+        when={state() === "running" || state() === "streaming"}
+        fallback={<Icon icon={Wrench} size={13} />}
+      >
+        <Spinner size={13} />
+      </Show>
+      <span class="tool-name grow truncate">
+        {toolKey({ name: props.call.toolName, server: props.call.server })}
+      </span>
+      <Show when={props.result?.timing}>
+        {(timing) => (
+          <span class="muted small numeric">{formatDuration(timing().endedAt - timing().startedAt)}</span>
+        )}
+      </Show>
+      <Badge tone={STATES[state()][1]}>{STATES[state()][0]()}</Badge>
+    </>
+  );
+
+  return (
+    <div class="tool-card" data-state={state()}>
+      <Disclosure summary={summary} open>
+        <Arguments rows={argumentsOf(props.call)} />
+        <Show when={finished()?.mistake && finished()?.rawInput}>
+          {(raw) => (
+            <Disclosure class="tool-section small" summary={t`As the model wrote it`}>
+              <CodeBlock text={raw()} wrap />
+            </Disclosure>
+          )}
+        </Show>
+        <Show when={props.result?.editedInput !== undefined}>
+          <p class="tool-section hint">{t`It ran with these arguments instead:`}</p>
+          <Arguments rows={argumentRows(props.result?.editedInput)} />
+        </Show>
+        <Show when={execution()?.progress}>
+          {(progress) => (
+            <div class="tool-section stack tight">
+              <Show when={progress().total}>
+                {(total) => (
+                  <progress aria-label={t`Progress`} value={progress().progress ?? 0} max={total()} />
+                )}
+              </Show>
+              <p class="hint prewrap">{progress().message}</p>
+            </div>
+          )}
+        </Show>
+        <Show when={props.result}>
+          {(result) => (
+            <div class="tool-result">
+              <ResultView result={result()} />
+            </div>
+          )}
+        </Show>
+      </Disclosure>
+      <For each={pending()} keyed={(record) => record.id}>
+        {(record) => (
+          <div class="tool-pending">
+            <PendingCard pending={record()} />
+          </div>
+        )}
+      </For>
+    </div>
+  );
+}
+
+function Arguments(props: { rows: Argument[] }) {
+  const rows = createMemo(() => props.rows);
+  return (
+    <Show when={rows().length > 0}>
+      <div class="tool-arguments tool-section" tabindex="0">
+        <dl class="pairs mono">
+          <For each={rows()} keyed={false}>
+            {(row) => (
+              <>
+                <dt>{row().name}</dt>
+                <dd class="prewrap">
+                  <LongText text={row().text} />
+                </dd>
+              </>
+            )}
+          </For>
+        </dl>
+      </div>
+    </Show>
+  );
+}

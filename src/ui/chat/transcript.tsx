@@ -1,0 +1,122 @@
+import { Bookmark, FoldVertical, X } from "lucide";
+import { createMemo, For, lazy, Match, Show, Switch } from "solid-js";
+import type { Compaction } from "../../agent/message.ts";
+import { worker } from "../../worker/client.ts";
+import { t } from "../i18n/index.ts";
+import { Boundary } from "../kit/boundary.tsx";
+import { IconButton } from "../kit/button.tsx";
+import { Callout } from "../kit/callout.tsx";
+import { formatCompact } from "../kit/format.ts";
+import { Icon } from "../kit/icon.tsx";
+import { reportFailure } from "../kit/toast.ts";
+import { conversation, conversationId, earlierCount, messages, run } from "../state/conversation.ts";
+import { AssistantTurn } from "./assistant-turn.tsx";
+import { EarlierMessages } from "./earlier-messages.tsx";
+import { type Row, resultOf, rowsOf, viewStart } from "./rows.ts";
+import { RunEnding } from "./run-ending.tsx";
+import { RunStatus } from "./run-status.tsx";
+import { ToolCard } from "./tool-card.tsx";
+import "./transcript.css";
+import { UserMessage } from "./user-message.tsx";
+
+const OriginNote = lazy(() => import("../transfer/origin-note.tsx"));
+
+/** The open branch of the open conversation. */
+export default function Transcript() {
+  const liveId = createMemo(() => run()?.turn?.messageId);
+  const rows = createMemo<Row[]>((previous) => rowsOf(messages(), liveId(), previous));
+  const start = createMemo(() => viewStart(messages()));
+
+  return (
+    <>
+      <Show when={conversation().origin}>
+        <Boundary inline>
+          <OriginNote />
+        </Boundary>
+      </Show>
+      <Show when={earlierCount() > 0}>
+        <EarlierMessages />
+      </Show>
+      <For each={rows()} keyed={(row) => row.id}>
+        {(row) => (
+          <Boundary inline>
+            <Show when={start()?.messageId === row().id && start()}>
+              {(start) => <CompactionMarker compaction={start().compaction} />}
+            </Show>
+            <RowView row={row()} />
+            <NamedPoints row={row()} />
+          </Boundary>
+        )}
+      </For>
+      <RunStatus />
+      <RunEnding />
+      <Show when={run()?.elsewhere}>
+        <Callout>{t`This run belongs to another tab, and is followed here. Approvals and questions wait in that tab.`}</Callout>
+      </Show>
+    </>
+  );
+}
+
+function RowView(props: { row: Row }) {
+  return (
+    <Switch fallback={<AssistantTurn row={props.row} />}>
+      <Match when={props.row.message?.role === "user" && props.row.message}>
+        {(message) => <UserMessage message={message()} />}
+      </Match>
+      {/* A capture may hold a result without its call. */}
+      <Match when={props.row.message?.role === "tool" && resultOf(props.row.message)}>
+        {(result) => (
+          <ToolCard
+            call={{
+              type: "tool-call",
+              toolCallId: result().toolCallId,
+              toolName: result().toolName,
+              input: {},
+            }}
+            result={result()}
+          />
+        )}
+      </Match>
+    </Switch>
+  );
+}
+
+function CompactionMarker(props: { compaction: Compaction }) {
+  const sizes = () =>
+    `${formatCompact(props.compaction.tokensBefore)} → ${formatCompact(props.compaction.tokensAfter)}`;
+  return (
+    <p class="marker" data-tone="warning">
+      <Icon icon={FoldVertical} size={13} />
+      <span>
+        {props.compaction.keepFromId
+          ? t`The model's view begins here. Of what is above, it gets only the task (${sizes()} tokens).`
+          : t`Above here, the model gets tool results in shortened form (${sizes()} tokens).`}
+      </span>
+    </p>
+  );
+}
+
+function NamedPoints(props: { row: Row }) {
+  const points = () =>
+    conversation().checkpoints.filter(
+      ({ messageId }) => messageId === props.row.id || props.row.answers.some(({ id }) => id === messageId),
+    );
+  return (
+    <For each={points()} keyed={(point) => point.id}>
+      {(point) => (
+        <p class="marker" data-tone="accent">
+          <Icon icon={Bookmark} size={13} />
+          <span class="truncate">{point().name}</span>
+          <IconButton
+            small
+            icon={X}
+            label={t`Forget this point`}
+            onClick={() =>
+              void worker.conversations.removeCheckpoint(conversationId(), point().id).catch(reportFailure)
+            }
+          />
+        </p>
+      )}
+    </For>
+  );
+}

@@ -1,0 +1,119 @@
+import { CopyPlus, Ellipsis, Pencil, Pin, PinOff, Trash2 } from "lucide";
+import { createSignal, Match, onSettled, Show, Switch } from "solid-js";
+import { worker } from "../../worker/client.ts";
+import type { ConversationSummary } from "../../worker/conversations/view.ts";
+import { t } from "../i18n/index.ts";
+import { Badge } from "../kit/badge.tsx";
+import { Spinner } from "../kit/icon.tsx";
+import { isComposing } from "../kit/is-composing.ts";
+import { Menu, type MenuItem } from "../kit/menu.tsx";
+import { reportFailure, toast } from "../kit/toast.ts";
+import { pendingRecords, runningIds } from "../state/activity.ts";
+import { conversationId } from "../state/conversation.ts";
+import { mainView } from "../state/layout.ts";
+import { showConversation } from "../state/navigate.ts";
+
+export function ConversationItem(props: { item: ConversationSummary }) {
+  const [renaming, setRenaming] = createSignal(false);
+  const title = () => props.item.title || t`Untitled`;
+  const isOpen = () => props.item.id === conversationId() && mainView() === "chat";
+  const update = (change: { title?: string; pinned?: boolean }) =>
+    void worker.conversations.update(props.item.id, change).catch(reportFailure);
+  let link!: HTMLAnchorElement;
+
+  async function remove() {
+    const { id } = props.item;
+    const [name, wasOpen] = [title(), isOpen()];
+    await worker.conversations.remove(id);
+    const undo = () =>
+      worker.conversations.undoRemove(id).then(() => wasOpen && showConversation(id), reportFailure);
+    toast(t`Deleted “${name}”.`, { label: t`Undo`, run: () => void undo() });
+  }
+
+  const actions = (): MenuItem[] => [
+    { label: t`Rename`, icon: Pencil, onSelect: () => setRenaming(true) },
+    props.item.pinned
+      ? { label: t`Unpin`, icon: PinOff, onSelect: () => update({ pinned: undefined }) }
+      : { label: t`Pin`, icon: Pin, onSelect: () => update({ pinned: true }) },
+    {
+      label: t`Duplicate`,
+      icon: CopyPlus,
+      onSelect: () =>
+        void worker.conversations
+          .duplicate(props.item.id, { title: t`${title()} (copy)` })
+          .then(showConversation, reportFailure),
+    },
+    {
+      label: t`Delete`,
+      icon: Trash2,
+      danger: true,
+      separated: true,
+      onSelect: () => void remove().catch(reportFailure),
+    },
+  ];
+
+  return (
+    <li class={["conversation-item", { open: isOpen() }]}>
+      <a
+        ref={link}
+        href={`?conversation=${encodeURIComponent(props.item.id)}`}
+        title={title()}
+        aria-current={isOpen() ? "page" : undefined}
+        onClick={(event) => {
+          if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+          event.preventDefault();
+          showConversation(props.item.id);
+        }}
+      >
+        <span class="row">
+          <span class="grow truncate">{title()}</span>
+          <Switch>
+            <Match when={pendingRecords().some((record) => record.conversationId === props.item.id)}>
+              <Badge tone="warning">{t`Waiting`}</Badge>
+            </Match>
+            <Match when={runningIds().includes(props.item.id)}>
+              <Spinner size={13} />
+              <span class="sr-only">{t`Running`}</span>
+            </Match>
+          </Switch>
+        </span>
+        {props.item.excerpt && <span class="conversation-excerpt hint">{props.item.excerpt}</span>}
+      </a>
+      <Menu small iconOnly icon={Ellipsis} label={t`Options`} items={actions()} />
+      <Show when={renaming()}>
+        <TitleInput
+          title={props.item.title}
+          onDone={(typed) => {
+            if (typed && typed !== props.item.title) update({ title: typed });
+            setRenaming(false);
+          }}
+          onLeave={() => link.focus()}
+        />
+      </Show>
+    </li>
+  );
+}
+
+/** Losing the focus is what ends the renaming, so Enter and Escape only hand the focus on. */
+function TitleInput(props: { title: string; onDone: (title: string) => void; onLeave: () => void }) {
+  let input!: HTMLInputElement;
+  onSettled(() => {
+    input.focus();
+    input.select();
+  });
+  return (
+    <input
+      ref={input}
+      aria-label={t`Title`}
+      maxlength={200}
+      defaultValue={props.title}
+      onBlur={() => props.onDone(input.value.trim())}
+      onKeyDown={(event) => {
+        if (isComposing(event) || (event.key !== "Enter" && event.key !== "Escape")) return;
+        event.preventDefault();
+        if (event.key === "Escape") input.value = "";
+        props.onLeave();
+      }}
+    />
+  );
+}

@@ -1,0 +1,41 @@
+import { render } from "@solidjs/web";
+import "./kit/kit.css";
+import { App } from "./app/app.tsx";
+import { keepOffline } from "./app/keep-offline.ts";
+import { StartFailure } from "./app/start-failure.tsx";
+import { restoreTheme } from "./app/theme.ts";
+import { restoreLanguage } from "./i18n/index.ts";
+import { failureOf } from "./kit/failure-of.ts";
+import { lastOpenId, openConversation } from "./state/conversation.ts";
+import { recoverDraft } from "./state/draft.ts";
+import { followSetupLink } from "./state/setup-link.ts";
+
+/** A conversation's address, as the list links to it. It is dropped once read, so that a reload follows the tab. */
+function takeLinkedId(): string | undefined {
+  const url = new URL(location.href);
+  const id = url.searchParams.get("conversation");
+  if (id === null) return undefined;
+  url.searchParams.delete("conversation");
+  history.replaceState(null, "", url);
+  return id;
+}
+
+async function start(): Promise<void> {
+  const id = takeLinkedId() ?? lastOpenId();
+  await Promise.all([
+    // English serves when the translations cannot be fetched.
+    restoreLanguage().catch(() => undefined),
+    // A conversation that cannot be opened must not lock the user out of the others.
+    openConversation(id).catch(() => openConversation()),
+  ]);
+  recoverDraft(id);
+  await followSetupLink();
+}
+
+const page = document.getElementById("page") ?? document.body;
+restoreTheme();
+void keepOffline();
+start().then(
+  () => render(() => <App />, page),
+  (thrown: unknown) => render(() => <StartFailure failure={failureOf(thrown)} />, page),
+);

@@ -1,0 +1,56 @@
+import type { Failure } from "../../agent/failure.ts";
+import type { ProtocolName } from "../../agent/settings.ts";
+import { t } from "../i18n/index.ts";
+
+export interface SetupLink {
+  endpoint?: string;
+  model?: string;
+  protocol?: ProtocolName;
+  mcp: string[];
+}
+
+/** More would not be read by the person who has to accept them. */
+const MAX_SERVERS = 8;
+
+/** What a page's query asks for; `undefined` when it is no setup link. */
+export function readSetupLink(search: string): { link: SetupLink } | { failure: Failure } | undefined {
+  const parameters = new URLSearchParams(search);
+  const [endpoint, model, protocol] = ["endpoint", "model", "protocol"].map(
+    (name) => parameters.get(name)?.trim() || undefined,
+  );
+  const mcp = [...new Set(parameters.getAll("mcp").map((url) => url.trim()))].filter(Boolean);
+  if (!endpoint && !model && !protocol && mcp.length === 0) return undefined;
+
+  if (protocol !== undefined && protocol !== "xml" && protocol !== "native")
+    return refusal(
+      t`The setup link asks for the unknown protocol ${protocol}.`,
+      t`Use protocol=xml or protocol=native.`,
+    );
+  if (model && !endpoint)
+    return refusal(
+      t`The setup link names a model but no endpoint.`,
+      t`Add endpoint= with the server's base URL.`,
+    );
+  if (mcp.length > MAX_SERVERS)
+    return refusal(
+      t`The setup link names more than ${MAX_SERVERS} MCP servers.`,
+      t`Add the others under Tools.`,
+    );
+  const addresses = endpoint ? [endpoint, ...mcp] : mcp;
+  if (!addresses.every(isPlainWebAddress))
+    return refusal(
+      t`The setup link holds an address that is not http or https, or that has a password in it.`,
+      t`Give each address in full, such as http://localhost:11434/v1. A link never carries a key.`,
+    );
+  return { link: { endpoint, model, protocol, mcp } };
+}
+
+function isPlainWebAddress(address: string): boolean {
+  if (!URL.canParse(address)) return false;
+  const { protocol, username, password } = new URL(address);
+  return /^https?:$/.test(protocol) && !username && !password;
+}
+
+function refusal(message: string, remedy: string): { failure: Failure } {
+  return { failure: { code: "bad-setup-link", message, remedy } };
+}

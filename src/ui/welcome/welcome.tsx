@@ -1,0 +1,112 @@
+import { Check, Cpu, type IconNode, MessageSquare, Server } from "lucide";
+import { For, Show } from "solid-js";
+import type { ModelChoice } from "../../agent/settings.ts";
+import { modelName } from "../chat/names.ts";
+import { sendDraft } from "../composer/sending.ts";
+import { t } from "../i18n/index.ts";
+import { Boundary } from "../kit/boundary.tsx";
+import { Button } from "../kit/button.tsx";
+import { Icon } from "../kit/icon.tsx";
+import { settings } from "../state/conversation.ts";
+import { attach, draft } from "../state/draft.ts";
+import { openModelDialog } from "../state/layout.ts";
+import { focusComposer } from "../state/navigate.ts";
+import ExampleButton from "../transfer/example-button.tsx";
+import "./welcome.css";
+
+/** What an empty conversation shows: the two steps to a first tool call. */
+export function Welcome() {
+  const samples = () => [t`What time is it in Shanghai?`, t`Is it warmer in Lisbon or in Tokyo right now?`];
+
+  function ask(text: string) {
+    // Something of the user's own in the box is not sent for them.
+    const alone = draft().text.trim() === "" || draft().text === text;
+    if (draft().text !== text) attach([{ type: "text", text }]);
+    if (alone) setTimeout(sendDraft);
+    else focusComposer();
+  }
+
+  return (
+    <div class="welcome">
+      <div class="stack">
+        <h2>{t`See what your agent really sends`}</h2>
+        <p class="muted">{t`Chat with a model that uses tools. Switch between two protocols as you go, and open any turn to read its request, its raw reply and its cost.`}</p>
+      </div>
+      <ol class="welcome-steps plain-list">
+        <li class={{ done: settings().model !== undefined }}>
+          <span class="welcome-number" aria-hidden="true">
+            {settings().model ? <Icon icon={Check} size={13} /> : "1"}
+          </span>
+          <Show
+            when={settings().model}
+            fallback={
+              <div class="stack">
+                <h3>{t`Choose a model`}</h3>
+                <div class="welcome-choices">
+                  <Choice
+                    kind="web-llm"
+                    icon={Cpu}
+                    title={t`In this browser`}
+                    text={t`No key and no server. One download, then it runs on this device.`}
+                  />
+                  <Choice
+                    kind="endpoint"
+                    icon={Server}
+                    title={t`At an endpoint`}
+                    text={t`OpenAI, OpenRouter, DeepSeek, Ollama or any compatible server.`}
+                  />
+                </div>
+              </div>
+            }
+          >
+            {(model) => (
+              <div class="row">
+                <h3 class="truncate">{modelName(model())}</h3>
+                <Button small variant="ghost" onClick={() => openModelDialog()}>{t`Change`}</Button>
+              </div>
+            )}
+          </Show>
+        </li>
+        <li>
+          <span class="welcome-number" aria-hidden="true">
+            2
+          </span>
+          <div class="stack">
+            <h3>{t`Ask something that needs a tool`}</h3>
+            <div class="row wrap">
+              <For each={samples()}>
+                {(sample) => (
+                  <Button class="welcome-sample" icon={MessageSquare} onClick={() => ask(sample)}>
+                    {sample}
+                  </Button>
+                )}
+              </For>
+            </div>
+          </div>
+        </li>
+      </ol>
+      <div class="welcome-foot row wrap">
+        <span class="muted">{t`No model at hand?`}</span>
+        <Boundary inline>
+          <ExampleButton />
+        </Boundary>
+        <Button
+          variant="ghost"
+          onClick={() => openModelDialog("by-hand")}
+        >{t`Play the model yourself`}</Button>
+      </div>
+    </div>
+  );
+}
+
+function Choice(props: { kind: ModelChoice["kind"]; icon: IconNode; title: string; text: string }) {
+  return (
+    <button type="button" class="welcome-choice" onClick={() => openModelDialog(props.kind)}>
+      <strong class="row">
+        <Icon icon={props.icon} size={17} />
+        {props.title}
+      </strong>
+      <span class="muted">{props.text}</span>
+    </button>
+  );
+}
