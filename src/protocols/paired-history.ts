@@ -1,4 +1,11 @@
-import { partsOf, textOf, type Message, type ToolCallPart, type ToolResultPart } from "../agent/message.ts";
+import {
+  partsOf,
+  textOf,
+  type Message,
+  type Part,
+  type ToolCallPart,
+  type ToolResultPart,
+} from "../agent/message.ts";
 import type { ModelIdentity } from "../agent/model.ts";
 
 export interface AnsweredCall {
@@ -32,11 +39,7 @@ export function pairedHistory(history: readonly Message[]): Step[] {
       for (const result of partsOf(message, "tool-result"))
         Object.assign(unanswered.get(result.toolCallId)?.shift() ?? {}, { result, message });
     } else if (message.role === "user") {
-      if (
-        textOf(message).trim() ||
-        message.content.some(({ type }) => ["image", "file", "note"].includes(type))
-      )
-        steps.push({ role: "user", message });
+      if (message.content.some(saysSomething)) steps.push({ role: "user", message });
     } else {
       const calls = partsOf(message, "tool-call").map((call) => ({ call, result: cancelled(call) }));
       if (calls.length === 0 && !textOf(message).trim()) continue;
@@ -49,6 +52,12 @@ export function pairedHistory(history: readonly Message[]): Step[] {
   }
   if (!isModelsTurn()) fill();
   return steps;
+}
+
+function saysSomething(part: Part): boolean {
+  if (part.type === "text" || (part.type === "note" && part.kind === "context"))
+    return part.text.trim() !== "";
+  return part.type === "image" || part.type === "file" || part.type === "note";
 }
 
 function cancelled({ toolCallId, toolName }: ToolCallPart): ToolResultPart {

@@ -12,17 +12,19 @@ export interface ToolAliases {
 }
 
 /**
- * Names that every provider accepts. A tool keeps its own unless that is refused or shared, and an
- * alias depends on nothing but the tool, so the order and number of other tools never change it.
+ * Names that every provider accepts. A tool keeps its own, with `_` for a dot, unless that is refused
+ * or shared. Then it gets a hash of itself, so the order of the other tools never changes an alias.
  */
 export function toolAliases(tools: readonly ToolDefinition[]): ToolAliases {
-  const servers = new Map<string, (string | undefined)[]>();
-  for (const { name, server } of tools) servers.set(name, [...(servers.get(name) ?? []), server]);
+  const plainName = (tool: Named) => tool.name.replaceAll(".", "_");
+  const claims = new Map<string, Named[]>();
+  for (const tool of tools) claims.set(plainName(tool), [...(claims.get(plainName(tool)) ?? []), tool]);
 
   function aliasOf(tool: Named): string {
-    const shared =
-      tool.server !== undefined && servers.get(tool.name)?.some((server) => server !== tool.server);
-    if (!shared && ACCEPTED.test(tool.name)) return tool.name;
+    const plain = plainName(tool);
+    const comesFirst = tool.server === undefined && plain === tool.name;
+    const shared = !comesFirst && claims.get(plain)?.some((other) => toolKey(other) !== toolKey(tool));
+    if (!shared && ACCEPTED.test(plain)) return plain;
     const stem = (shared ? toolKey(tool) : tool.name).replace(/[^A-Za-z0-9_-]+/g, "_").slice(-54);
     return `${/^[A-Za-z_]/.test(stem) ? "" : "_"}${stem}_${hash(JSON.stringify([tool.server, tool.name]))}`;
   }

@@ -26,9 +26,11 @@ export class ReplyParts {
       this.#show({ type, text });
     } else if (text.trim() === "") this.#leadingSpace += text;
     else {
-      this.#open = { type, text: this.#afterMarkup ? text.trimStart() : this.#leadingSpace + text };
-      this.#parts.push(this.#open);
-      this.#show({ type, text: (this.#shown.has(type) ? "\n\n" : "") + this.#open.text });
+      const start = this.#afterMarkup ? text.trimStart() : this.#leadingSpace + text;
+      const part: TextPart | ReasoningPart = { type, text: start };
+      this.#open = part;
+      this.#parts.push(part);
+      this.#show({ type, text: (this.#shown.has(type) ? "\n\n" : "") + start });
       this.#shown.add(type);
     }
   }

@@ -176,9 +176,12 @@ export class Scanner {
     return TAG_SO_FAR.test(this.#buffer);
   }
 
+  /** Takes back no more than is asked for: a whole piece would grow with each small step back. */
   #restore(offset: number): void {
     while (offset < this.#bufferOffset) {
-      const piece = this.#past.pop() ?? "";
+      const last = this.#past.pop() ?? "";
+      const piece = last.slice(offset - this.#bufferOffset);
+      if (piece.length < last.length) this.#past.push(last.slice(0, -piece.length));
       this.#buffer = piece + this.#buffer;
       this.#bufferOffset -= piece.length;
       this.#at += piece.length;

@@ -31,7 +31,8 @@ export function createXmlDecoder(
       reading.next();
     },
     end(outcome) {
-      scanner.end(wasInterrupted(outcome.finishReason));
+      // Whatever ends a stream after the model has gone past its calls cannot have cut one.
+      scanner.end(wasInterrupted(outcome.finishReason) && !reader.satisfied);
       reading.next();
       // Some servers lift calls out of the text even when the request named no tools.
       const lifted = outcome.calls.map(({ name, argumentsText: body }): RawCall => ({
@@ -39,13 +40,14 @@ export function createXmlDecoder(
         name,
         arguments: body,
         body,
-        ...(scanner.interrupted && { flaw: "cut-off" }),
       }));
       const written = reader.calls.length > 0 ? reader.calls : lifted;
       const answer =
         written.length === 1 ? readAnswer(written[0]!, vocabulary, scanner.interrupted) : undefined;
       if (answer?.text) parts.closeAs(answer.text);
-      const calls = answer ? [] : resolveCalls(written, vocabulary, strict, reader.fenced);
+      // Calls may depend on each other, so a whole one does not run where another may have been cut off.
+      const cut = scanner.interrupted || written.some(({ flaw }) => flaw === "cut-off");
+      const calls = answer ? [] : resolveCalls(written, vocabulary, { strict, cut, fenced: reader.fenced });
 
       const text = scanner.text();
       const droppedText = text.slice(reader.stoppedAt ?? text.length).trim();
@@ -90,14 +92,11 @@ function readAnswer(
 function resolveCalls(
   written: readonly RawCall[],
   vocabulary: Vocabulary,
-  strict: boolean,
-  fenced: boolean,
+  { strict, cut, fenced }: { strict: boolean; cut: boolean; fenced: boolean },
 ): ToolCallPart[] {
-  // Calls may depend on each other, so a whole one does not run beside one that was cut off.
-  const anyCut = written.some(({ flaw }) => flaw === "cut-off");
   return written.map((raw) => {
     const call = resolveCall(raw, vocabulary, strict);
-    if (anyCut) return { ...call, mistake: call.mistake ?? cutOff(call.toolName) };
+    if (cut) return { ...call, mistake: call.mistake ?? cutOff(call.toolName) };
     if (!fenced || call.mistake) return call;
     const repair: Repair = {
       kind: "fenced-call",

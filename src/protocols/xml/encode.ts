@@ -53,8 +53,9 @@ export function encodeXml(history: readonly Message[], prompt: Prompt): EncodedR
 /** A model sees its own replies as it wrote them, mistakes included. Others see them without the thinking. */
 function renderReply(message: Message, prompt: Prompt, vocabulary: Vocabulary): string {
   const { turn } = message;
-  if (turn?.protocol === "xml" && turn.rawText?.trim() && isMadeBy(message, prompt.model))
-    return turn.rawText;
+  // A reply written by hand is meant to be seen as it is, by any model.
+  const asWritten = isMadeBy(message, prompt.model) || turn?.model.source === "by-hand";
+  if (turn?.protocol === "xml" && turn.rawText?.trim() && asWritten) return turn.rawText;
   const texts = partsOf(message, "text").map((part) => part.text);
   if (turn?.closing && texts.length > 0) {
     const { name, parameters } = CLOSING_TAGS[turn.closing];

@@ -1,0 +1,50 @@
+import { expect, test } from "vitest";
+import { chunksOf, decode } from "./fixtures.ts";
+
+/** The characters that decoding slices out of strings: a measure of work that needs no clock. */
+function workOn(chunks: string[]): number {
+  const { slice } = String.prototype;
+  let characters = 0;
+  // A spy would remember each of the calls, and their strings with them.
+  String.prototype.slice = function (start, end) {
+    const piece = slice.call(this, start, end);
+    characters += piece.length;
+    return piece;
+  };
+  try {
+    decode(chunks);
+  } finally {
+    String.prototype.slice = slice;
+  }
+  return characters;
+}
+
+test("a 200 kB argument arrives whole through 50,000 deltas", () => {
+  const content = "if (a < b) <i>x</i>\n".repeat(10_000).trim();
+  const { runnable, deltas } = decode(
+    chunksOf(`<write_file><path>a</path><content>${content}</content></write_file>`, 4),
+  );
+  expect(runnable).toEqual([["write_file", { path: "a", content }]]);
+  expect(deltas.map((delta) => ("text" in delta ? delta.text : "")).join("")).toBe(`a${content}`);
+});
+
+test.each([
+  ["a value", "<write_file><content>", "a < b <i>\n"],
+  ["CDATA", "<write_file><content><![CDATA[", "a]]"],
+  ["another dialect", "<tool_call>{", '"a": 1, '],
+  ["prose", "", "a `b` < c\n"],
+  ["thinking", "<thinking>", "<b> a"],
+  ["thinking that never closes", "a", " a <think>"],
+  ["mentions of a tool", "", " a<get_weather>"],
+  ["tools that never close", "", "\n<get_weather> a"],
+  ["values that never close", "", "<get_weather><city>a</get_weather>"],
+  ["dialect calls that never close", "", "<tool_call>a b"],
+  ["adjacent calls", "", "<list_files />"],
+  ["space", "<get_weather>", " \n"],
+])("the work on %s grows in step with its length", (_name, start, unit) => {
+  for (const cut of [
+    (count: number) => [start, ...Array<string>(count).fill(unit)],
+    (count: number) => chunksOf(start + unit.repeat(count), 3),
+  ])
+    expect(workOn(cut(2000))).toBeLessThan(workOn(cut(500)) * 5);
+});
