@@ -75,7 +75,7 @@ export function AddressConsent() {
             <Spinner size={13} /> {t`Setting up from the link…`}
           </p>
         </Match>
-        <Match when={unknown()?.length && unknown()}>
+        <Match when={unknown()?.length !== 0 && unknown()}>
           {(addresses) => (
             <Consent
               title={t`This conversation's model is at an address that this browser has not used.`}

@@ -1,5 +1,5 @@
 import { Bookmark, FoldVertical, X } from "lucide";
-import { createMemo, For, lazy, Match, Show, Switch } from "solid-js";
+import { createMemo, For, Match, Show, Switch } from "solid-js";
 import type { Compaction } from "../../agent/message.ts";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
@@ -12,14 +12,13 @@ import { reportFailure } from "../kit/toast.ts";
 import { conversation, conversationId, earlierCount, messages, run } from "../state/conversation.ts";
 import { AssistantTurn } from "./assistant-turn.tsx";
 import { EarlierMessages } from "./earlier-messages.tsx";
+import { OriginNote } from "./origin-note.tsx";
 import { type Row, resultOf, rowsOf, viewStart } from "./rows.ts";
 import { RunEnding } from "./run-ending.tsx";
 import { RunStatus } from "./run-status.tsx";
 import { ToolCard } from "./tool-card.tsx";
 import "./transcript.css";
 import { UserMessage } from "./user-message.tsx";
-
-const OriginNote = lazy(() => import("../transfer/origin-note.tsx"));
 
 /** The open branch of the open conversation. */
 export default function Transcript() {
@@ -29,11 +28,7 @@ export default function Transcript() {
 
   return (
     <>
-      <Show when={conversation().origin}>
-        <Boundary inline>
-          <OriginNote />
-        </Boundary>
-      </Show>
+      <OriginNote />
       <Show when={earlierCount() > 0}>
         <EarlierMessages />
       </Show>
