@@ -1,0 +1,168 @@
+import { existsSync } from "node:fs";
+import { appendFile, readFile, stat, writeFile } from "node:fs/promises";
+import { basename } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { checkSize, decodeFile } from "../evals/read-json.ts";
+import { readSuite, type SuiteFile } from "../evals/read-suite.ts";
+import { reportOf, writeReport, type Report } from "../evals/report.ts";
+import { runSuite, slotsOf, type Progress, type Slot, type Trial } from "../evals/run-suite.ts";
+import { runTrial, type Subject } from "../evals/run-trial.ts";
+import { STARTER_SUITE } from "../evals/starter-suite.ts";
+import type { Suite } from "../evals/suite.ts";
+import { createGateway } from "../index.ts";
+import { protocols } from "../protocols/index.ts";
+import { EVAL_HELP, readEvalOptions, type EvalOptions } from "./eval-options.ts";
+import { evalTable } from "./eval-table.ts";
+
+const EXIT = { done: 0, belowRate: 1, badInput: 2, endpointFailed: 3, interrupted: 130 };
+
+/** `wireloupe eval`, given the arguments after that word. Gives the exit status. */
+export async function evalCommand(args: string[]): Promise<number> {
+  let job: Job;
+  try {
+    const options = readEvalOptions(args);
+    if (!options) {
+      process.stdout.write(EVAL_HELP);
+      return EXIT.done;
+    }
+    job = await prepare(options);
+  } catch (thrown) {
+    tell(messageOf(thrown));
+    tell("See wireloupe eval --help.");
+    return EXIT.badInput;
+  }
+
+  const controller = new AbortController();
+  const interrupt = () => controller.abort();
+  process.once("SIGINT", interrupt);
+  const { report, complete } = await measure(job, controller.signal).finally(() =>
+    process.off("SIGINT", interrupt),
+  );
+
+  const { json, out, minPassRate = 0 } = job.options;
+  process.stdout.write(json ? `${JSON.stringify({ results: report.results })}\n` : evalTable(report));
+  if (out) await writeFile(out, writeReport(report, /\.csv$/i.test(out) ? "csv" : "json"));
+  if (controller.signal.aborted) return EXIT.interrupted;
+  if (!complete) return EXIT.endpointFailed;
+  // A gate must not open because the hard cases were lost to errors.
+  const below = report.results.filter(({ passed, total, errors }) => passed / (total + errors) < minPassRate);
+  for (const { label } of below) tell(`${label} is below the pass rate of ${minPassRate}.`);
+  return below.length > 0 ? EXIT.belowRate : EXIT.done;
+}
+
+interface Job {
+  options: EvalOptions;
+  suite: Suite;
+  subjects: Subject[];
+  slots: Slot[];
+}
+
+/** Does everything that can fail for a reason of the user's, before the first request is paid for. */
+async function prepare(options: EvalOptions): Promise<Job> {
+  const { keyVariable, strict, sampling, repeats } = options;
+  const whole = await loadSuite(options);
+  const suite = { ...whole, cases: whole.cases.slice(0, options.limit) };
+  if (suite.cases.length === 0) throw new Error(`${options.file} has no cases.`);
+  const apiKey = process.env[keyVariable ?? "WIRELOUPE_API_KEY"];
+  if (keyVariable && !apiKey) throw new Error("The variable that --key-env names is not set.");
+  const [systemPrompt, xmlTemplate] = await Promise.all(
+    [options.systemPromptFile, options.xmlTemplateFile].map(async (path) =>
+      path ? (await load(path)).text : undefined,
+    ),
+  );
+
+  const providerId = "openai-compatible";
+  const gateway = createGateway({ providerConfigs: [{ providerId, baseUrl: options.endpoint, apiKey }] });
+  const subjects = options.models.flatMap((modelId) => {
+    const model = gateway.createAgentModel({ providerId, modelId });
+    return options.protocols.map((protocol) => ({
+      model,
+      protocol: protocols[protocol],
+      variant: { protocol, strict, sampling, systemPrompt, xmlTemplate },
+    }));
+  });
+  const slots = slotsOf({ cases: suite.cases.length, variants: subjects.length, repeats });
+  if (options.out) await appendFile(options.out, "");
+  return { options, suite, subjects, slots };
+}
+
+async function loadSuite({ file, answers }: EvalOptions): Promise<Suite> {
+  if (file === "starter" && !answers && !existsSync(file)) return STARTER_SUITE;
+  const files = [await load(file), answers === undefined ? undefined : await load(answers)] as const;
+  try {
+    const suite = readSuite(...files);
+    if (suite.matching === "bfcl" && suite.cases.every(({ expect }) => expect.calls?.length === 0))
+      tell("No answers were given, so every case expects no call.");
+    return suite;
+  } catch (thrown) {
+    throw new Error(`${file}: ${messageOf(thrown)}`, { cause: thrown });
+  }
+}
+
+async function load(path: string): Promise<SuiteFile> {
+  try {
+    checkSize((await stat(path)).size);
+    return { name: basename(path), text: decodeFile(await readFile(path)) };
+  } catch (thrown) {
+    throw new Error(`${path} cannot be read. ${messageOf(thrown)}`, { cause: thrown });
+  }
+}
+
+async function measure(
+  { options, suite, subjects, slots }: Job,
+  signal: AbortSignal,
+): Promise<{ report: Report; complete: boolean }> {
+  const ids = suite.cases.map(({ id }) => id);
+  const names = subjects.map(({ model: { identity }, variant: { protocol } }) => ({
+    model: identity.id,
+    protocol,
+    label: options.models.length > 1 ? `${identity.id} (${protocol})` : protocol,
+  }));
+  const { trials, gaveUp } = await runSuite({
+    slots,
+    signal,
+    concurrency: options.concurrency,
+    async run(slot) {
+      const { score, spent } = await runTrial(suite, suite.cases[slot.case]!, subjects[slot.variant]!, {
+        signal,
+        repeat: slot.repeat,
+      });
+      return { ...slot, ...score, ...spent };
+    },
+    onProgress: (progress, trial) =>
+      trial && tell(progressLine(progress, `${names[trial.variant]!.label} ${ids[trial.case]}`, trial)),
+  });
+  const report = reportOf(suite.name, ids, names, trials);
+  const failure = gaveUp ?? trials.findLast((trial) => trial.outcome === "error")?.failure;
+  const complete = !gaveUp && report.results.every(({ total }) => total > 0);
+  if (failure && !complete) {
+    const keyHint =
+      failure.code === "wrong-key"
+        ? `The key is read from ${options.keyVariable ?? "WIRELOUPE_API_KEY"}.`
+        : failure.remedy;
+    tell(`The run is incomplete. ${failure.message} ${keyHint}`);
+  }
+  return { report, complete };
+}
+
+function progressLine({ done, total, msLeft = 0 }: Progress, name: string, trial: Trial): string {
+  const seconds = Math.round(msLeft / 1000);
+  const left =
+    seconds === 0 ? "" : `, ${seconds < 100 ? `${seconds} s` : `${Math.round(seconds / 60)} min`} left`;
+  const ending =
+    trial.outcome === "failed"
+      ? `${trial.kind}: ${trial.detail}`
+      : trial.outcome === "error"
+        ? `error: ${trial.failure.message}`
+        : trial.outcome;
+  return `[${done}/${total}${left}] ${name}: ${ending.slice(0, 200)}`;
+}
+
+/** One line on stderr. Some of it is a model's or a file's text, which must not steer the terminal. */
+function tell(text: string): void {
+  process.stderr.write(`${stripVTControlCharacters(text).replace(/\p{Cc}+/gu, " ")}\n`);
+}
+
+function messageOf(thrown: unknown): string {
+  return thrown instanceof Error ? thrown.message : String(thrown);
+}

@@ -1,0 +1,49 @@
+import type { Report } from "../evals/report.ts";
+
+const HEADER = [
+  "Model",
+  "Protocol",
+  "Passed",
+  "Rate",
+  "95% interval",
+  "At once",
+  "Repaired",
+  "Errors",
+  "Tokens in/out",
+  "Time",
+];
+
+/** A report for a terminal. Tokens and time are means of a trial. */
+export function evalTable({ results, verdicts }: Report): string {
+  const percent = (rate: number) => Math.round(rate * 100);
+  const rows = results.map((row) => [
+    row.model,
+    row.protocol,
+    `${row.passed}/${row.total}`,
+    row.total > 0 ? `${percent(row.passRate)}%` : "-",
+    row.total > 0 ? `${row.interval.map(percent).join("-")}%` : "-",
+    String(row.atOnce),
+    String(row.afterRepair),
+    String(row.errors),
+    `${row.inputTokens}/${row.outputTokens}`,
+    `${(row.ms / 1000).toFixed(1)} s`,
+  ]);
+  const widths = HEADER.map((title, column) =>
+    Math.max(title.length, ...rows.map((row) => row[column]!.length)),
+  );
+  const lines = [HEADER, ...rows].map((row) =>
+    row
+      .map((cell, column) => (column < 2 ? cell.padEnd(widths[column]!) : cell.padStart(widths[column]!)))
+      .join("  "),
+  );
+  const failures = results.flatMap(({ label, failures: counts }) => {
+    const kinds = Object.entries(counts).sort(([, a], [, b]) => b - a);
+    return kinds.length > 0
+      ? `Failures of ${label}: ${kinds.map(([kind, count]) => `${count} ${kind}`).join(", ")}`
+      : [];
+  });
+  const blocks = [lines, failures, verdicts.map(({ sentence }) => sentence)].filter(
+    (block) => block.length > 0,
+  );
+  return `${blocks.map((block) => block.join("\n")).join("\n\n")}\n`;
+}

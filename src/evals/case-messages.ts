@@ -1,0 +1,77 @@
+import { newToolCallId } from "../agent/id.ts";
+import { isJsonObject } from "../agent/json.ts";
+import { createMessage, partsOf, textOf, type Message, type Part } from "../agent/message.ts";
+import { modelText } from "../agent/model-text.ts";
+import { definitionOf } from "../agent/tool.ts";
+import { resultOf, resultsAfter, type TurnRecord } from "../wire/turn-record.ts";
+import type { Case, ExpectedCall } from "./suite.ts";
+
+/** A case's messages as a history. */
+export function historyOf({ messages }: Case): Message[] {
+  return messages.flatMap(({ role, content, images = [], calls = [] }) => {
+    const answered = calls.map((call) => ({
+      ...call,
+      ids: { toolCallId: newToolCallId(), toolName: call.name },
+    }));
+    const parts: Part[] = [
+      ...(content ? [{ type: "text" as const, text: content }] : []),
+      ...images.map((image) => ({ type: "image" as const, ...image })),
+      ...answered.map(({ ids, server, arguments: input = {} }) => ({
+        type: "tool-call" as const,
+        ...ids,
+        input,
+        ...(server && { server }),
+      })),
+    ];
+    const results = answered.map(({ ids, output, isError = false }) =>
+      createMessage("tool", [{ type: "tool-result", ...ids, output, isError }]),
+    );
+    return [createMessage(role, parts), ...results];
+  });
+}
+
+/** A case that asks for a turn again, and expects the calls that it made. */
+export function caseOf(id: string, { history, message, setup }: TurnRecord): Case {
+  const systemPrompt = setup?.settings.systemPrompt;
+  return {
+    id,
+    expect: { calls: partsOf(message, "tool-call").map(writtenCall) },
+    messages: history.flatMap((_, index) => caseMessage(history, index) ?? []),
+    ...(systemPrompt && { systemPrompt }),
+    tools: setup?.tools.map(definitionOf) ?? [],
+  };
+}
+
+function writtenCall({
+  toolName,
+  server,
+  input,
+}: {
+  toolName: string;
+  server?: string;
+  input: unknown;
+}): ExpectedCall {
+  return { name: toolName, ...(server && { server }), arguments: isJsonObject(input) ? input : {} };
+}
+
+function caseMessage(history: readonly Message[], index: number): Case["messages"][number] | undefined {
+  const message = history[index]!;
+  if (message.role === "tool") return undefined;
+  const files = partsOf(message, "file").map(({ name, text }) => `${name}:\n${text}`);
+  const content = [textOf(message), ...files].filter(Boolean).join("\n\n");
+  const images = partsOf(message, "image").map(({ mediaType, data }) => ({ mediaType, data }));
+  const results = resultsAfter(history, index);
+  const calls = partsOf(message, "tool-call").flatMap((call) => {
+    const result = resultOf(results, call);
+    return result
+      ? { ...writtenCall(call), output: modelText(result), ...(result.isError && { isError: true }) }
+      : [];
+  });
+  if (!content && images.length + calls.length === 0) return undefined;
+  return {
+    role: message.role,
+    content,
+    ...(images.length > 0 && { images }),
+    ...(calls.length > 0 && { calls }),
+  };
+}

@@ -1,0 +1,97 @@
+import { isJsonObject, type JsonObject } from "../agent/json.ts";
+import { say } from "../agent/say.ts";
+import type { Path } from "./read-json.ts";
+import type { Matching } from "./suite.ts";
+
+export interface Mismatch {
+  kind: "missing-parameter" | "unexpected-parameter" | "wrong-type" | "wrong-value";
+  detail: string;
+}
+
+const MATCHER_KEYS = ["$oneOf", "$any", "$optional"];
+
+function isMatcher(pattern: unknown): pattern is JsonObject {
+  return isJsonObject(pattern) && MATCHER_KEYS.some((key) => key in pattern);
+}
+
+/**
+ * Why a value does not fit a pattern. A pattern is the value itself, in which any part may be
+ * `{"$oneOf": […]}` or `{"$any": true}`, either with `"$optional": true`.
+ */
+export function findMismatch(
+  pattern: unknown,
+  value: unknown,
+  matching: Matching,
+  path = "",
+): Mismatch | undefined {
+  const differs = (kind: Mismatch["kind"]) => ({
+    kind,
+    detail: say`${path} is ${brief(value)}, not ${brief(isMatcher(pattern) ? pattern.$oneOf : pattern)}.`,
+  });
+  if (isMatcher(pattern)) {
+    if (!Array.isArray(pattern.$oneOf)) return undefined;
+    const found = pattern.$oneOf.map((option) => findMismatch(option, value, matching, path));
+    if (found.includes(undefined)) return undefined;
+    if (found.length === 1) return found[0];
+    return differs(
+      found.length > 0 && found.every((it) => it?.kind === "wrong-type") ? "wrong-type" : "wrong-value",
+    );
+  }
+  if (typeOf(pattern) !== typeOf(value)) return differs("wrong-type");
+
+  if (isJsonObject(pattern) && isJsonObject(value)) {
+    const inner = (key: string) => (path ? `${path}.${key}` : key);
+    const entries = Object.entries(pattern);
+    const missing = entries.find(
+      ([key, it]) => !Object.hasOwn(value, key) && !(isMatcher(it) && it.$optional),
+    );
+    if (missing)
+      return { kind: "missing-parameter", detail: say`The parameter ${inner(missing[0])} is missing.` };
+    const extra = Object.keys(value).find((key) => !Object.hasOwn(pattern, key));
+    if (extra !== undefined)
+      return { kind: "unexpected-parameter", detail: say`The parameter ${inner(extra)} was not expected.` };
+    return Object.keys(value)
+      .map((key) => findMismatch(pattern[key], value[key], matching, inner(key)))
+      .find(Boolean);
+  }
+  if (Array.isArray(pattern) && Array.isArray(value)) {
+    if (pattern.length !== value.length) return differs("wrong-value");
+    return pattern
+      .map((item, index) => findMismatch(item, value[index], matching, `${path}[${index}]`))
+      .find(Boolean);
+  }
+  return comparable(pattern, matching) === comparable(value, matching) ? undefined : differs("wrong-value");
+}
+
+/** A misspelt matcher would be taken for a literal object, which no model ever gives. */
+export function patternProblem(pattern: unknown, path: Path): [Path, string] | undefined {
+  if (typeof pattern !== "object" || pattern === null) return undefined;
+  const keys = Object.keys(pattern);
+  if (keys.some((key) => /^\$(one_?of|any|optional)$/i.test(key))) {
+    const { $oneOf, $any } = pattern as JsonObject;
+    const isWhole = $oneOf === undefined ? $any === true : Array.isArray($oneOf) && $any === undefined;
+    if (!isWhole || !keys.every((key) => MATCHER_KEYS.includes(key)))
+      return [path, say`Write "$oneOf" with a list or "$any" with true, and beside it at most "$optional".`];
+  }
+  return Object.entries(pattern)
+    .map(([key, inner]) => patternProblem(inner, [...path, Array.isArray(pattern) ? Number(key) : key]))
+    .find(Boolean);
+}
+
+function typeOf(value: unknown): string {
+  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+}
+
+/** BFCL ignores case, spaces, these marks and the kind of quote. */
+function comparable(value: unknown, matching: Matching): unknown {
+  if (matching !== "bfcl" || typeof value !== "string") return value;
+  return value
+    .toLowerCase()
+    .replace(/[ *,./^_-]/g, "")
+    .replaceAll("'", '"');
+}
+
+function brief(value: unknown): string {
+  const text = JSON.stringify(value) ?? "";
+  return text.length > 80 ? `${text.slice(0, 79)}…` : text;
+}

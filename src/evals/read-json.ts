@@ -1,0 +1,112 @@
+import { findNodeAtLocation, parse, parseTree, type ParseError } from "jsonc-parser";
+import * as v from "valibot";
+import { FailureError } from "../agent/failure.ts";
+import { parseJson } from "../agent/json.ts";
+import { say } from "../agent/say.ts";
+
+export const MAX_FILE_BYTES = 32 * 2 ** 20;
+const MAX_DEPTH = 64;
+const LENIENT = { allowTrailingComma: true };
+
+export type Path = (string | number)[];
+
+export function checkSize(bytes: number): void {
+  if (bytes <= MAX_FILE_BYTES) return;
+  throw new FailureError({
+    code: "suite-too-large",
+    message: say`The file is larger than ${MAX_FILE_BYTES / 2 ** 20} MB.`,
+    remedy: say`Split it into several suites.`,
+  });
+}
+
+/** Windows PowerShell saves UTF-16. Anything else must be UTF-8: a guess could change an expected value. */
+export function decodeFile(bytes: Uint8Array): string {
+  checkSize(bytes.length);
+  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new FailureError({
+      code: "bad-suite",
+      message: say`The file is not UTF-8 text.`,
+      remedy: say`Save it as UTF-8, then try again.`,
+    });
+  }
+}
+
+/** A JSON value that can say on which line one of its fields is. Comments and trailing commas are allowed. */
+export class JsonSource {
+  readonly value: unknown;
+  readonly #text: string;
+  readonly #firstLine: number;
+
+  constructor(text: string, firstLine = 1) {
+    this.#text = text;
+    this.#firstLine = firstLine;
+    this.#checkDepth();
+    this.value = parseJson(text) ?? this.#parseLeniently();
+  }
+
+  read<Schema extends v.GenericSchema>(schema: Schema): v.InferOutput<Schema> {
+    const result = v.safeParse(schema, this.value, { abortEarly: true });
+    if (result.success) return result.output;
+    const [issue] = result.issues;
+    throw this.errorAt(issue.path?.map(({ key }) => key as string | number) ?? [], problemOf(issue));
+  }
+
+  errorAt(path: Path, problem: string): FailureError {
+    const root = parseTree(this.#text, [], LENIENT);
+    // A missing field is reported where its parent starts.
+    const nodes = path.map((_, index) => root && findNodeAtLocation(root, path.slice(0, index + 1)));
+    const line = this.#lineAt((nodes.findLast(Boolean) ?? root)?.offset ?? 0);
+    const field = path
+      .map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`))
+      .join("")
+      .replace(/^\./, "");
+    return new FailureError({
+      code: "bad-suite",
+      message: field
+        ? say`The field ${field} on line ${line} is wrong.`
+        : say`The value on line ${line} is wrong.`,
+      remedy: problem,
+    });
+  }
+
+  #parseLeniently(): unknown {
+    const errors: ParseError[] = [];
+    const value: unknown = parse(this.#text, errors, LENIENT);
+    if (!errors[0]) return value;
+    throw new FailureError({
+      code: "bad-suite",
+      message: say`The text is not valid JSON on line ${this.#lineAt(errors[0].offset)}.`,
+      remedy: say`Look for a missing comma, quote or bracket there or just before.`,
+    });
+  }
+
+  /** Whatever reads the value later recurses. */
+  #checkDepth(): void {
+    let depth = 0;
+    let inString = false;
+    for (const { 0: mark, index } of this.#text.matchAll(/\\.|["[\]{}\n]/g)) {
+      if (mark === '"' || mark === "\n") inString = mark === '"' && !inString;
+      else if (!inString && mark.length === 1) depth += "[{".includes(mark) ? 1 : -1;
+      if (depth <= MAX_DEPTH) continue;
+      throw new FailureError({
+        code: "bad-suite",
+        message: say`The value on line ${this.#lineAt(index)} is nested more than ${MAX_DEPTH} levels deep.`,
+        remedy: say`Flatten it.`,
+      });
+    }
+  }
+
+  #lineAt(offset: number): number {
+    return this.#firstLine + this.#text.slice(0, offset).split(/\r\n?|\n/).length - 1;
+  }
+}
+
+function problemOf({ type, expected, received, input }: v.BaseIssue<unknown>): string {
+  if (expected === "never") return say`There is no such field: check its spelling, or remove it.`;
+  if (input === undefined) return say`It is missing: add it.`;
+  if (type === "non_empty") return say`It must not be empty.`;
+  return say`It must be ${expected ?? "Object"}, but is ${received.slice(0, 60)}.`;
+}

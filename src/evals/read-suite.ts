@@ -1,0 +1,96 @@
+import { FailureError } from "../agent/failure.ts";
+import { isJsonObject } from "../agent/json.ts";
+import { say } from "../agent/say.ts";
+import { findTool, toolKey, type ToolDefinition } from "../agent/tool.ts";
+import { isBfcl, readBfcl } from "./bfcl.ts";
+import { patternProblem } from "./match.ts";
+import { checkSize, JsonSource, type Path } from "./read-json.ts";
+import { caseSchema, suiteSchema, type Case, type Suite } from "./suite.ts";
+
+export interface SuiteFile {
+  name: string;
+  text: string;
+}
+
+/** Reads a suite, or BFCL's questions with their answers. Throws a `FailureError` that names the line. */
+export function readSuite(file: SuiteFile, answers?: SuiteFile): Suite {
+  checkSize(file.text.length);
+  if (isBfcl(file.text)) return readBfcl(file, answers);
+  if (answers) {
+    throw new FailureError({
+      code: "bad-suite",
+      message: say`${file.name} is not a BFCL question file, so it takes no answer file.`,
+      remedy: say`Give a suite alone: it holds its own expectations.`,
+    });
+  }
+  const source = new JsonSource(file.text);
+  if (!isJsonObject(source.value) || !("cases" in source.value))
+    throw source.errorAt(["cases"], say`A suite is an object with a name and a list of cases.`);
+  const suite = source.read(suiteSchema);
+  const ids = new Set<string>();
+  for (const [index, testCase] of suite.cases.entries()) {
+    const problem = problemOf(testCase, suite, ids);
+    if (problem) throw source.errorAt(["cases", index, ...problem[0]], problem[1]);
+    ids.add(testCase.id);
+  }
+  return suite;
+}
+
+/** Reads one case that is to join a suite. */
+export function readCase(text: string, suite: Suite): Case {
+  const source = new JsonSource(text);
+  const testCase = source.read(caseSchema);
+  const problem = problemOf(testCase, suite, new Set(suite.cases.map(({ id }) => id)));
+  if (problem) throw source.errorAt(...problem);
+  return testCase;
+}
+
+export function toolsOf({ tools }: Case, { tools: shared = [] }: Suite): ToolDefinition[] {
+  return (
+    tools?.flatMap((entry) =>
+      typeof entry === "string" ? (shared.find((tool) => toolKey(tool) === entry) ?? []) : entry,
+    ) ?? shared
+  );
+}
+
+/** What the schema cannot see: a case that no model could pass, or that any would. */
+function problemOf(testCase: Case, suite: Suite, takenIds: ReadonlySet<string>): [Path, string] | undefined {
+  const { id, tools = [], messages, results = [], expect } = testCase;
+  if (takenIds.has(id)) return [["id"], say`Another case has this id: choose a new one.`];
+  if (!expect.calls && !expect.contains?.length)
+    return [["expect"], say`Give "calls", "contains" or both. An empty "calls" means no call at all.`];
+  const last = messages.at(-1);
+  if (last?.role === "assistant" && !last.calls?.length)
+    return [
+      ["messages", messages.length - 1],
+      say`The last message must be the user's, or hold calls with their results.`,
+    ];
+
+  const offered = toolsOf(testCase, suite);
+  const keys = offered.map(toolKey);
+  const unknown = tools.findIndex((entry) => typeof entry === "string" && !keys.includes(entry));
+  if (unknown >= 0) return [["tools", unknown], say`The suite has no such tool.`];
+  if (new Set(keys).size < keys.length) return [["tools"], say`Two tools have the same name.`];
+
+  for (const [path, calls] of [
+    [["expect", "calls"], expect.calls ?? []],
+    [["results"], results],
+  ] as const) {
+    for (const [index, call] of calls.entries()) {
+      if (!findTool(offered, { toolName: call.name, server: call.server }))
+        return [[...path, index, "name"], say`The case offers no tool ${toolKey(call)}.`];
+      const problem = patternProblem(call.arguments, [...path, index, "arguments"]);
+      if (problem) return problem;
+    }
+  }
+  if (expect.contains?.length) {
+    const index =
+      expect.calls?.findIndex((call) => !results.some((result) => toolKey(result) === toolKey(call))) ?? -1;
+    if (index >= 0)
+      return [
+        ["expect", "calls", index],
+        say`An answer is expected after this call, so give it an entry in "results".`,
+      ];
+  }
+  return undefined;
+}

@@ -1,0 +1,77 @@
+import type { ProtocolName } from "../agent/settings.ts";
+import type { Trial } from "./run-suite.ts";
+import { standingOf, summarize, verdictOf, type Summary, type Verdict } from "./summarize.ts";
+
+export interface VariantName {
+  label: string;
+  model: string;
+  protocol: ProtocolName;
+}
+
+export interface Report {
+  suite: string;
+  cases: string[];
+  results: (VariantName & Summary)[];
+  /** Each later variant against the first. */
+  verdicts: Verdict[];
+  trials: Trial[];
+}
+
+export function reportOf(
+  suite: string,
+  cases: string[],
+  variants: readonly VariantName[],
+  trials: Trial[],
+): Report {
+  const byVariant = variants.map((name, index) => ({
+    name,
+    own: trials.filter(({ variant }) => variant === index),
+  }));
+  const [first, ...others] = byVariant.map(({ name, own }) => standingOf(name.label, own, cases));
+  return {
+    suite,
+    cases,
+    results: byVariant.map(({ name, own }) => ({ ...name, ...summarize(own) })),
+    verdicts: first?.rates.size
+      ? others.filter(({ rates }) => rates.size > 0).map((other) => verdictOf(first, other, others.length))
+      : [],
+    trials,
+  };
+}
+
+/** The text of a report's file. Either form has an entry for each trial, under its case's id. */
+export function writeReport({ cases, trials, ...report }: Report, format: "json" | "csv"): string {
+  if (format === "json")
+    return `${JSON.stringify({ ...report, trials: trials.map((trial) => ({ ...trial, case: cases[trial.case] })) }, undefined, 2)}\n`;
+  const rows = trials.map((trial) => {
+    const { label, model, protocol } = report.results[trial.variant]!;
+    const why =
+      trial.outcome === "failed"
+        ? [trial.kind, trial.detail]
+        : trial.outcome === "error"
+          ? [trial.failure.code, trial.failure.message]
+          : ["", ""];
+    return [
+      cases[trial.case]!,
+      label,
+      model,
+      protocol,
+      trial.repeat + 1,
+      trial.outcome,
+      ...why,
+      trial.inputTokens,
+      trial.outputTokens,
+      trial.ms,
+    ];
+  });
+  const header = "case,variant,model,protocol,repeat,outcome,kind,detail,input_tokens,output_tokens,ms";
+  // Without the byte order mark, Excel misreads anything but ASCII.
+  return `\uFEFF${[header, ...rows.map((row) => row.map(csvField).join(","))].join("\r\n")}\r\n`;
+}
+
+/** A spreadsheet runs a cell that starts like a formula, and a model wrote some of these. */
+function csvField(value: string | number): string {
+  if (typeof value === "number") return String(value);
+  const text = /^(\s*[=+\-@＝＋－＠]|[\t\r\n])/.test(value) ? `'${value}` : value;
+  return /^[\w.-]*$/.test(text) ? text : `"${text.replaceAll('"', '""')}"`;
+}

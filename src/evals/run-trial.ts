@@ -1,0 +1,133 @@
+import type { Hooks } from "../agent/hooks.ts";
+import { partsOf, type Message, type ToolCallPart } from "../agent/message.ts";
+import type { Model } from "../agent/model.ts";
+import type { Protocol } from "../agent/protocol.ts";
+import { runAgent } from "../agent/run-agent.ts";
+import type { RunOptions } from "../agent/run-options.ts";
+import { defaultSettings, type Settings, type Setup } from "../agent/settings.ts";
+import { toolKey, ToolOutput } from "../agent/tool.ts";
+import { contentId } from "../wire/content-id.ts";
+import { historyOf } from "./case-messages.ts";
+import { toolsOf } from "./read-suite.ts";
+import { fits, score, type Score } from "./score.ts";
+import type { AnsweredCall, Case, Suite } from "./suite.ts";
+
+const MAX_STEPS = 8;
+
+/** The XML protocol tells the time. A fixed one makes a case's request the same in every run. */
+const CLOCK = "2026-01-05T09:00:00+00:00";
+
+/** What is being measured. The system prompt, if any, replaces the case's; `tools` rewords or withholds. */
+export type Variant = Pick<Settings, "protocol"> &
+  Partial<
+    Pick<
+      Settings,
+      "model" | "systemPrompt" | "xmlTemplate" | "strict" | "constrainCalls" | "sampling" | "tools"
+    >
+  >;
+
+/** A variant, ready to run. */
+export interface Subject {
+  variant: Variant;
+  model: Model;
+  protocol: Protocol;
+}
+
+export interface Spending {
+  inputTokens: number;
+  outputTokens: number;
+  ms: number;
+}
+
+export interface TrialRun {
+  score: Score;
+  spent: Spending;
+  messages: Message[];
+  setup: Setup;
+}
+
+/** Puts one case to one variant through the agent loop. No real tool exists here. Throws only on an abort. */
+export async function runTrial(
+  suite: Suite,
+  testCase: Case,
+  { variant, model, protocol }: Subject,
+  { repeat = 0, ...options }: { repeat?: number } & Pick<RunOptions, "signal" | "recordExchange">,
+): Promise<TrialRun> {
+  const setup = setupOf(suite, testCase, variant, repeat);
+  const script = new Script(testCase, suite);
+  const tools = setup.tools.map((tool) => ({ ...tool, execute: () => script.play() }));
+  const startedAt = Date.now();
+  const { messages, usage, error, status } = await runAgent({
+    ...options,
+    history: [],
+    input: historyOf(testCase),
+    keepEmptyTurns: true,
+    hooks: [script.hooks],
+    planTurn: () => ({ model, protocol, tools, settings: setup.settings, setupId: setup.id }),
+    annotate: ({ environment }) => environment && (environment.time = CLOCK),
+  });
+  options.signal.throwIfAborted();
+  const replies = messages.filter((message) => message.turn);
+  const broke = status === "failed" && replies.length === 0 && error;
+  return {
+    score: broke ? { outcome: "error", failure: broke } : score(testCase, replies, suite.matching),
+    spent: { inputTokens: usage.inputTokens, outputTokens: usage.outputTokens, ms: Date.now() - startedAt },
+    messages,
+    setup,
+  };
+}
+
+function setupOf(suite: Suite, testCase: Case, variant: Variant, repeat: number): Setup {
+  const settings = { ...defaultSettings(), ...variant, maxIterations: MAX_STEPS };
+  settings.systemPrompt ||= testCase.systemPrompt ?? "";
+  // With one seed, every repeat would be the same sample.
+  const { seed } = settings.sampling;
+  if (seed !== undefined) settings.sampling = { ...settings.sampling, seed: seed + repeat };
+  const tools = toolsOf(testCase, suite).flatMap((tool) => {
+    const { enabled = true, description = tool.description } = settings.tools[toolKey(tool)] ?? {};
+    return enabled ? { ...tool, description } : [];
+  });
+  return { id: contentId(JSON.stringify([settings, tools])), settings, tools };
+}
+
+/** Answers calls from a case's canned results, and ends the run once there is nothing more to learn. */
+class Script {
+  readonly #case: Case;
+  readonly #suite: Suite;
+  readonly #played = new Set<AnsweredCall>();
+  #next: AnsweredCall | undefined;
+  #calls = 0;
+  #over = false;
+
+  readonly hooks: Hooks = {
+    beforeModel: () => ({ stop: this.#over }),
+    afterModel: ({ assistantMessage }) => {
+      const calls = partsOf(assistantMessage, "tool-call");
+      const { calls: expected, contains } = this.#case.expect;
+      this.#calls += calls.length;
+      const wanted = expected?.length ?? Infinity;
+      const decided = contains?.length ? this.#calls > wanted : this.#calls >= wanted;
+      this.#over = decided || calls.some((call) => call.mistake ?? !this.#resultFor(call));
+    },
+    beforeTool: ({ toolCall }) => {
+      this.#next = this.#resultFor(toolCall);
+      return { skip: !this.#next, reason: "An evaluation runs no tool, and this call has no canned result." };
+    },
+  };
+
+  constructor(testCase: Case, suite: Suite) {
+    this.#case = testCase;
+    this.#suite = suite;
+  }
+
+  play(): ToolOutput {
+    if (this.#next) this.#played.add(this.#next);
+    return new ToolOutput(this.#next?.output, { isError: this.#next?.isError });
+  }
+
+  /** Results that fit the same call are played in turn, and the last one from then on. */
+  #resultFor(call: ToolCallPart): AnsweredCall | undefined {
+    const fitting = this.#case.results?.filter((result) => fits(result, call, this.#suite.matching)) ?? [];
+    return fitting.find((result) => !this.#played.has(result)) ?? fitting.at(-1);
+  }
+}

@@ -1,0 +1,148 @@
+import type { Failure } from "../agent/failure.ts";
+import { partsOf, textOf, type Message, type MistakeKind, type ToolCallPart } from "../agent/message.ts";
+import { say } from "../agent/say.ts";
+import { toolKey } from "../agent/tool.ts";
+import { findMismatch, type Mismatch } from "./match.ts";
+import type { Case, ExpectedCall, Matching } from "./suite.ts";
+
+export type FailureKind =
+  | "no-call"
+  | "call-as-text"
+  | "unexpected-call"
+  | "unknown-tool"
+  | "wrong-tool"
+  | "wrong-count"
+  | "unreadable-call"
+  | Mismatch["kind"]
+  | "wrong-answer"
+  | "cut-off";
+
+export type Score =
+  /** `repaired`: right only because a call was mended. */
+  | { outcome: "passed" | "repaired" }
+  | { outcome: "failed"; kind: FailureKind; detail: string }
+  /** The endpoint or the engine failed, which says nothing about the model. */
+  | { outcome: "error"; failure: Failure };
+
+interface Fault {
+  kind: FailureKind;
+  detail: string;
+}
+
+const UNREADABLE: Partial<Record<MistakeKind, FailureKind>> = {
+  "cut-off": "cut-off",
+  "unknown-tool": "unknown-tool",
+  "unreadable-arguments": "unreadable-call",
+  "other-dialect": "unreadable-call",
+};
+
+const AGAINST_SCHEMA: Partial<Record<MistakeKind, FailureKind>> = {
+  "missing-parameter": "missing-parameter",
+  "unknown-parameter": "unexpected-parameter",
+  "wrong-type": "wrong-type",
+  "invalid-value": "wrong-value",
+};
+
+/** Judges the replies that a model gave to a case. */
+export function score({ expect }: Case, replies: readonly Message[], matching: Matching): Score {
+  const failure = replies.at(-1)?.turn?.failure;
+  if (failure) return { outcome: "error", failure };
+  const calls = replies.flatMap((reply) => partsOf(reply, "tool-call"));
+  const fault =
+    callFault(expect.calls, calls, replies.at(-1), matching) ?? answerFault(expect, replies.at(-1));
+  if (fault) return { outcome: "failed", ...fault };
+  return { outcome: calls.some((call) => call.repairs?.length) ? "repaired" : "passed" };
+}
+
+export function fits(expected: ExpectedCall, call: ToolCallPart, matching: Matching): boolean {
+  return (
+    toolKey(expected) === keyOf(call) &&
+    !(expected.arguments && findMismatch(expected.arguments, call.input, matching))
+  );
+}
+
+function keyOf({ toolName: name, server }: ToolCallPart): string {
+  return toolKey({ name, server });
+}
+
+function callFault(
+  expected: ExpectedCall[] | undefined,
+  calls: ToolCallPart[],
+  last: Message | undefined,
+  matching: Matching,
+): Fault | undefined {
+  if (expected?.length === 0)
+    return (
+      calls[0] && {
+        kind: "unexpected-call",
+        detail: say`It called ${keyOf(calls[0])} where no call was expected.`,
+      }
+    );
+  const unreadable = mistakeAmong(calls, UNREADABLE);
+  // Some of BFCL's accepted answers break their own schema.
+  const invalid = matching === "bfcl" ? undefined : mistakeAmong(calls, AGAINST_SCHEMA);
+  if (unreadable || !expected) return unreadable ?? invalid;
+
+  const { missing, spare } = pairUp(expected, calls, matching);
+  if (missing.length > 0 && last && partsOf(last, "tool-call").length === 0 && spare.length === 0)
+    return silenceFault(last, missing[0]!);
+  const stranger = calls.find((call) => !expected.some((it) => toolKey(it) === keyOf(call)));
+  if (stranger)
+    return { kind: "wrong-tool", detail: say`It called ${keyOf(stranger)}, which was not expected.` };
+  const miscount: Fault = {
+    kind: "wrong-count",
+    detail: say`Calls made: ${calls.length}. Calls expected: ${expected.length}.`,
+  };
+  if (missing.length === 0 || spare.length === 0) return missing.length === spare.length ? invalid : miscount;
+
+  for (const call of spare) {
+    const wanted = missing.find((it) => toolKey(it) === keyOf(call));
+    const mismatch = wanted && findMismatch(wanted.arguments, call.input, matching);
+    if (mismatch) return mismatch;
+  }
+  return miscount;
+}
+
+function mistakeAmong(calls: ToolCallPart[], kinds: typeof UNREADABLE): Fault | undefined {
+  for (const { mistake } of calls) {
+    const kind = mistake && kinds[mistake.kind];
+    if (kind) return { kind, detail: mistake.message };
+  }
+  return undefined;
+}
+
+function wasCut(reply: Message | undefined): Fault | undefined {
+  if (reply?.turn?.finishReason !== "max-tokens") return undefined;
+  return { kind: "cut-off", detail: say`The reply was cut off by the token limit.` };
+}
+
+function silenceFault(reply: Message, wanted: ExpectedCall): Fault {
+  const written = reply.turn?.notices?.find(
+    ({ code }) => code === "call-not-run" || code === "call-written-as-text",
+  );
+  if (written) return { kind: "call-as-text", detail: written.message };
+  return wasCut(reply) ?? { kind: "no-call", detail: say`It answered without calling ${toolKey(wanted)}.` };
+}
+
+function answerFault({ contains = [] }: Case["expect"], last: Message | undefined): Fault | undefined {
+  const answer = last ? textOf(last).toLowerCase() : "";
+  const absent = contains.find((text) => !answer.includes(text.toLowerCase()));
+  // A model that was cut off while thinking has not yet decided against a call.
+  if (absent === undefined) return answer ? undefined : wasCut(last);
+  return wasCut(last) ?? { kind: "wrong-answer", detail: say`The answer does not contain “${absent}”.` };
+}
+
+/** A maximum matching. Taking the first call that fits could use up the only one that fits a stricter pattern. */
+function pairUp(expected: ExpectedCall[], calls: ToolCallPart[], matching: Matching) {
+  const owners = new Map<ToolCallPart, ExpectedCall>();
+  const claim = (wanted: ExpectedCall, tried: Set<ToolCallPart>): boolean =>
+    calls.some((call) => {
+      if (tried.has(call) || !fits(wanted, call, matching)) return false;
+      const owner = owners.get(call);
+      if (owner && !claim(owner, tried.add(call))) return false;
+      owners.set(call, wanted);
+      return true;
+    });
+  const missing = expected.filter((wanted) => !claim(wanted, new Set()));
+  return { missing, spare: calls.filter((call) => !owners.has(call)) };
+}

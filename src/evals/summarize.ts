@@ -1,0 +1,100 @@
+import { say } from "../agent/say.ts";
+import type { Trial } from "./run-suite.ts";
+import type { FailureKind } from "./score.ts";
+import { signTest, wilsonInterval } from "./statistics.ts";
+
+const SIGNIFICANCE = 0.05;
+
+export interface Summary {
+  passed: number;
+  /** The trials that were judged: endpoint errors are not among them. */
+  total: number;
+  passRate: number;
+  /** 95%. It counts cases and not trials, since the repeats of a case are not independent. */
+  interval: [low: number, high: number];
+  atOnce: number;
+  afterRepair: number;
+  failures: Partial<Record<FailureKind, number>>;
+  errors: number;
+  /** Means of the judged trials. */
+  inputTokens: number;
+  outputTokens: number;
+  ms: number;
+}
+
+export interface Verdict {
+  /** Cases in which the second did better, and worse, than the first. */
+  better: string[];
+  worse: string[];
+  p: number;
+  clear: boolean;
+  sentence: string;
+}
+
+/** A variant's pass rate in each case that it was judged on, by the case's id. */
+export interface Standing {
+  label: string;
+  rates: ReadonlyMap<string, number>;
+}
+
+function isPass({ outcome }: Trial): boolean {
+  return outcome === "passed" || outcome === "repaired";
+}
+
+export function summarize(trials: readonly Trial[]): Summary {
+  const judged = trials.filter(({ outcome }) => outcome !== "error");
+  const mean = (value: (trial: Trial) => number) =>
+    judged.reduce((sum, trial) => sum + value(trial), 0) / (judged.length || 1);
+  const failures: Summary["failures"] = {};
+  for (const trial of judged)
+    if (trial.outcome === "failed") failures[trial.kind] = (failures[trial.kind] ?? 0) + 1;
+  const passed = judged.filter(isPass).length;
+  const atOnce = judged.filter(({ outcome }) => outcome === "passed").length;
+  const passRate = passed / (judged.length || 1);
+  return {
+    passed,
+    total: judged.length,
+    passRate,
+    interval: wilsonInterval(passRate, new Set(judged.map((trial) => trial.case)).size),
+    atOnce,
+    afterRepair: passed - atOnce,
+    failures,
+    errors: trials.length - judged.length,
+    inputTokens: Math.round(mean((trial) => trial.inputTokens)),
+    outputTokens: Math.round(mean((trial) => trial.outputTokens)),
+    ms: Math.round(mean((trial) => trial.ms)),
+  };
+}
+
+export function standingOf(label: string, trials: readonly Trial[], caseIds: readonly string[]): Standing {
+  const counts = new Map<number, { passed: number; total: number }>();
+  for (const trial of trials) {
+    if (trial.outcome === "error") continue;
+    const { passed, total } = counts.get(trial.case) ?? { passed: 0, total: 0 };
+    counts.set(trial.case, { passed: passed + Number(isPass(trial)), total: total + 1 });
+  }
+  return {
+    label,
+    rates: new Map([...counts].map(([index, { passed, total }]) => [caseIds[index]!, passed / total])),
+  };
+}
+
+/** Pairs the cases that both were judged on. Several comparisons share the 5% chance of a false alarm. */
+export function verdictOf(first: Standing, second: Standing, comparisons = 1): Verdict {
+  const gaps = [...second.rates].flatMap(([id, rate]) => {
+    const other = first.rates.get(id);
+    return other === undefined ? [] : { id, gap: rate - other };
+  });
+  const better = gaps.filter(({ gap }) => gap > 0).map(({ id }) => id);
+  const worse = gaps.filter(({ gap }) => gap < 0).map(({ id }) => id);
+  const p = signTest(better.length, worse.length);
+  const clear = p < SIGNIFICANCE / comparisons;
+
+  const [ahead, behind] = better.length > worse.length ? [second, first] : [first, second];
+  const [wins, losses] = [Math.max(better.length, worse.length), Math.min(better.length, worse.length)];
+  const shown = p < 0.001 ? "p < 0.001" : `p = ${p.toFixed(3)}`;
+  const sentence = clear
+    ? say`${ahead.label} does better than ${behind.label}: ahead in ${wins} of ${gaps.length} cases, behind in ${losses} (${shown}).`
+    : say`There is no clear difference: ${ahead.label} is ahead of ${behind.label} in ${wins} of ${gaps.length} cases, behind in ${losses} (${shown}).`;
+  return { better, worse, p, clear, sentence };
+}
