@@ -9,6 +9,7 @@ import { openSession } from "./open-session.ts";
 import { checkServerConfig, type ServerConfig } from "./server-config.ts";
 import { createServerFetch } from "./server-fetch.ts";
 import type { Send, Session } from "./session.ts";
+import { shareRefreshes } from "./share-refreshes.ts";
 import { SignIn, type SignInOptions } from "./sign-in.ts";
 
 /** Plain data. With neither a catalog nor a failure, the first attempt is still under way. */
@@ -33,6 +34,8 @@ const RETRY_DELAYS_MS = [250, 1000, 2000, 2000, 5000, 5000, 5000, 10_000, 10_000
 /** A session that lasted this long starts the delays afresh. */
 const STEADY_MS = 10_000;
 const PASSING_FAILURES = ["mcp-unreachable", "mcp-offline", "mcp-server-error", "mcp-stream-cut"];
+/** An expired session looks like the second when the server's 404 lacks CORS headers. */
+const SESSION_ENDERS = ["mcp-unreachable", "mcp-request-failed"];
 const MAX_FRUITLESS_SIGN_INS = 3;
 
 /** One server, for as long as it is wanted: it outlives sessions, restarts and sign-ins. */
@@ -54,7 +57,7 @@ export class Connection {
     checkServerConfig(server);
     this.server = server;
     this.#options = options;
-    this.#fetch = createServerFetch(server);
+    this.#fetch = shareRefreshes(createServerFetch(server));
     const hasOwnToken = new Headers(server.headers).has("authorization");
     this.#signIn = options.signIn && !hasOwnToken ? new SignIn(server, options.signIn) : undefined;
   }
@@ -187,7 +190,7 @@ export class Connection {
     else if (!session) {
       this.#setState({ failure });
       if (PASSING_FAILURES.includes(failure.code)) this.#retryLater();
-    } else if (failure.code === "mcp-unreachable") this.#drop(session);
+    } else if (SESSION_ENDERS.includes(failure.code)) this.#drop(session);
     return failure;
   }
 

@@ -13,7 +13,7 @@ import { say } from "../agent/say.ts";
 import { diagnose } from "../net/diagnose.ts";
 import { networkFailure } from "./network-failure.ts";
 import type { ServerConfig } from "./server-config.ts";
-import { FetchFailed } from "./server-fetch.ts";
+import { FetchFailed, redirected } from "./server-fetch.ts";
 import type { SignIn } from "./sign-in.ts";
 
 const MAX_DETAIL = 600;
@@ -71,6 +71,7 @@ function classify(error: unknown, name: string, signIn: SignIn | undefined): Fai
 
 function httpFailure(name: string, status: number): Failure {
   if (status === 401 || status === 403) return refused(name, status);
+  if (status >= 300 && status < 400) return redirected(name).failure;
   if (status >= 500 || status === 429)
     return {
       code: "mcp-server-error",

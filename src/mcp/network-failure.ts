@@ -2,6 +2,17 @@ import type { Failure } from "../agent/failure.ts";
 import { say } from "../agent/say.ts";
 import type { Diagnosis } from "../net/diagnose.ts";
 
+/** Node's words for a connection that was made, and then broke. */
+const BROKEN_SOCKET = ["UND_ERR_SOCKET", "ECONNRESET"];
+
+export function streamCut(name: string): Failure {
+  return {
+    code: "mcp-stream-cut",
+    message: say`The connection to the MCP server ${name} broke before the answer arrived.`,
+    remedy: say`The request was not repeated, because it may have taken effect. Check that before trying again.`,
+  };
+}
+
 /** Words a diagnosis. Only the address's host is named: its path and query may hold a key. */
 export function networkFailure(diagnosis: Diagnosis, name: string, url: string): Failure {
   const { host } = new URL(url);
@@ -13,6 +24,7 @@ export function networkFailure(diagnosis: Diagnosis, name: string, url: string):
         remedy: say`Go back online.`,
       };
     case "unreachable":
+      if (BROKEN_SOCKET.includes(diagnosis.reason ?? "")) return streamCut(name);
       return {
         code: "mcp-unreachable",
         message: say`The MCP server ${name} is not reachable at ${host}.`,
@@ -55,7 +67,7 @@ export function networkFailure(diagnosis: Diagnosis, name: string, url: string):
       return {
         code: "mcp-request-failed",
         message: say`A request to ${host} failed, although the server is up.`,
-        remedy: say`Try again. If it keeps failing, check that the server's error responses carry CORS headers too.`,
+        remedy: say`A call may have taken effect all the same. If it keeps failing, check that the server's error responses carry CORS headers too.`,
       };
   }
 }

@@ -66,7 +66,7 @@ async function findRedirectTarget(url: URL, method: string | undefined): Promise
   }
 }
 
-function redirected(name: string, target: URL | undefined): FailureError {
+export function redirected(name: string, target?: URL): FailureError {
   return new FailureError({
     code: "mcp-redirect",
     message: say`The MCP server ${name} redirects to another site, which gets none of its credentials.`,

@@ -6,10 +6,10 @@ import type {
   TransportSendOptions,
 } from "@modelcontextprotocol/client";
 import { FailureError } from "../agent/failure.ts";
-import { say } from "../agent/say.ts";
 import type { RpcTraffic } from "../agent/tool.ts";
 import type { Call } from "./call.ts";
 import { mendResult, type Flaw } from "./mend-result.ts";
+import { streamCut } from "./network-failure.ts";
 
 /** Marks a request's params with its call. The SDK's copies keep a symbol, and JSON drops it. */
 export const CALL = Symbol("call");
@@ -69,7 +69,8 @@ export class TappedTransport implements Transport {
 
   /** Fails every request that still waits. */
   cutAll(): void {
-    for (const request of this.#unanswered.values()) request.settle(this.#cutStream());
+    for (const request of this.#unanswered.values())
+      request.settle(new FailureError(streamCut(this.#server)));
   }
 
   async send(message: JSONRPCMessage, options: TransportSendOptions = {}): Promise<void> {
@@ -100,7 +101,7 @@ export class TappedTransport implements Transport {
       });
       const onRequestStreamEnd = () => {
         options.onRequestStreamEnd?.();
-        settle(this.#cutStream());
+        settle(new FailureError(streamCut(this.#server)));
       };
       this.#inner
         .send(message, { ...options, requestSignal: stream.signal, onRequestStreamEnd })
@@ -131,13 +132,5 @@ export class TappedTransport implements Transport {
     if (!call || (call.signal.aborted && direction === "received")) return;
     this.latestCall = call;
     call.options.onTraffic?.(traffic);
-  }
-
-  #cutStream(): FailureError {
-    return new FailureError({
-      code: "mcp-stream-cut",
-      message: say`The connection to the MCP server ${this.#server} broke before the answer arrived.`,
-      remedy: say`The request was not repeated, because it may have taken effect. Check that before trying again.`,
-    });
   }
 }

@@ -1,18 +1,14 @@
 // Preloaded into other people's servers, which have no host option and would listen on every interface.
 import { Server } from "node:net";
 
-const { listen } = Server.prototype;
+// Node keeps `_listen2` for wrappers. Giving `listen` a host instead would make it bind a tick
+// later, and some programs read their port at once.
+const bind = Server.prototype._listen2;
+if (!bind) throw new Error("This version of Node cannot be kept to loopback.");
 
-Server.prototype.listen = function (...args) {
-  const [first] = args;
-  const port =
-    typeof first === "function" ? 0 : Number(first?.port ?? (typeof first === "object" ? 0 : (first ?? 0)));
+Server.prototype._listen2 = function (_address, port, _family, ...rest) {
   this.once("listening", () => process.send?.({ port: this.address().port }));
-  return listen.call(
-    this,
-    { port, host: "127.0.0.1" },
-    args.find((arg) => typeof arg === "function"),
-  );
+  return bind.call(this, "127.0.0.1", port, 4, ...rest);
 };
 
 // A test that is killed leaves no server behind.

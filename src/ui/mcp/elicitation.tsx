@@ -7,7 +7,7 @@ import { Button } from "../kit/button.tsx";
 import { reportFailure } from "../kit/toast.ts";
 import SchemaForm from "../schema-form/schema-form.tsx";
 import { PageToVisit } from "./page-to-visit.tsx";
-import "../tools/waiting-card.css";
+import "./mcp.css";
 
 /** A server's question. It always says who asks, since the words are the server's own. */
 export default function Elicitation(props: { pending: Pending<"elicitation"> }) {
@@ -24,9 +24,9 @@ export default function Elicitation(props: { pending: Pending<"elicitation"> }) 
   const decline = () => <Button onClick={() => reply({ action: "decline" })}>{t`Decline`}</Button>;
 
   return (
-    <div class="waiting-card stack" role="group" aria-label={t`A question from ${request().server}`}>
+    <div class="mcp-question stack" role="group" aria-label={t`A question from ${request().server}`}>
       <p class="hint">{t`The MCP server ${request().server} asks:`}</p>
-      <p class="waiting-question prewrap">{request().message}</p>
+      <strong class="prewrap">{request().message}</strong>
       <Switch>
         <Match when={form()}>
           {(asked) => (

@@ -1,4 +1,5 @@
 import type { ServerConfig } from "../../mcp/server-config.ts";
+import { isJsonObject, parseJson } from "../../worker/client.ts";
 
 /** The form's controls, as typed. */
 export interface ServerFields {
@@ -51,6 +52,9 @@ export function configOf(fields: ServerFields): ServerConfig {
 
 /** `Name: value` on each line, also as it is copied out of JSON or a curl command. `badLine` counts from 1. */
 export function readHeaders(text: string): { headers: [string, string][]; badLine?: number } {
+  const object = parseJson(text);
+  if (isJsonObject(object))
+    return { headers: Object.entries(object).map(([name, value]) => [name, String(value)]) };
   const headers: [string, string][] = [];
   for (const [index, typed] of text.split("\n").entries()) {
     const line = typed.trim();

@@ -33,7 +33,9 @@ export default function mcpFeature(host: Host) {
       return servers.views();
     },
 
-    add: async (draft: ServerDraft): Promise<void> => void (await servers.add([draft])),
+    async add(draft: ServerDraft): Promise<void> {
+      await servers.add([draft]);
+    },
 
     /** For a setup link, once the user has accepted it. Rejects with the reason if the server is unusable. */
     async addFromLink(url: string): Promise<void> {

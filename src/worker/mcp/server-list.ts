@@ -32,7 +32,8 @@ export class ServerList {
       grants: host.profile.collection<Grant>("mcp-grants"),
       onChange: () => host.publish("mcp-servers", this.views()),
       onTraffic: () => {
-        this.#logTimer ??= setTimeout(() => {
+        if (this.#logTimer !== undefined) return;
+        this.#logTimer = setTimeout(() => {
           this.#logTimer = undefined;
           host.publish("mcp-log-revision", ++this.#logRevision);
         }, LOG_BATCH_MS);
