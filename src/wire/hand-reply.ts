@@ -24,7 +24,7 @@ export function asHandReply({ message, setup }: TurnRecord): HandReply {
   const reasoning = partsOf(message, "reasoning").filter((part) => part.field || !inText);
   return {
     text: replyText(message),
-    reasoning: reasoning.map((part) => part.text).join("\n"),
+    reasoning: reasoning.map((part) => part.text).join("\n") || undefined,
     calls: (inText ? [] : partsOf(message, "tool-call")).map((call) => ({
       name: aliases.aliasOf({ name: call.toolName, server: call.server }),
       argumentsText: writtenInput(call),

@@ -1,4 +1,51 @@
+import { CircleAlert, CircleHelp, Info, TriangleAlert } from "lucide";
+import { createMemo, For, Show } from "solid-js";
+import { worker } from "../../worker/client.ts";
+import { t, translate } from "../i18n/index.ts";
+import { Icon } from "../kit/icon.tsx";
+import { createFindings } from "./findings-query.ts";
+import { SEVERITY_TONES } from "./labels.ts";
+import { placeOf, showFindings } from "./navigation.ts";
+import "./turn-findings.css";
+
+const ICONS = { error: CircleAlert, warning: TriangleAlert, note: Info };
+const MOST_SHOWN = 4;
+
 /** The summary of a turn's findings, under the turn in the chat. */
 export default function TurnFindings(props: { messageId: string }) {
-  return <span data-turn={props.messageId} />;
+  const place = createMemo(() => placeOf(props.messageId));
+  const news = createFindings(place, worker.inspector.news);
+  const findings = () => news.value()?.findings ?? [];
+  const ignoredTools = () => Boolean(news.value()?.uncalled?.length);
+  return (
+    <Show when={findings().length > 0 || ignoredTools()}>
+      <div class="turn-findings">
+        <For each={findings().slice(0, MOST_SHOWN)} keyed={false}>
+          {(finding) => (
+            <button
+              type="button"
+              data-tone={SEVERITY_TONES[finding().severity]}
+              onClick={() => showFindings(props.messageId)}
+            >
+              <Icon icon={ICONS[finding().severity]} size={13} />
+              {translate(finding().title)}
+            </button>
+          )}
+        </For>
+        <Show when={findings().length > MOST_SHOWN}>
+          <button
+            type="button"
+            data-tone="neutral"
+            onClick={() => showFindings(props.messageId)}
+          >{t`${findings().length - MOST_SHOWN} more`}</button>
+        </Show>
+        <Show when={ignoredTools()}>
+          <button type="button" class="quiet" onClick={() => showFindings(props.messageId)}>
+            <Icon icon={CircleHelp} size={13} />
+            {t`I expected a tool`}
+          </button>
+        </Show>
+      </div>
+    </Show>
+  );
 }

@@ -20,7 +20,7 @@ export async function costView(
   const count = rememberingCount();
   const turns: TurnCost[] = [];
   const prices: Price[] = [];
-  const total = { inputTokens: 0, outputTokens: 0, estimated: false };
+  const total: CostView["total"] = { inputTokens: 0, outputTokens: 0, estimated: false };
 
   for (const [at, message] of replies.entries()) {
     const { turn } = message;
@@ -43,6 +43,10 @@ export async function costView(
     if (!turn || !spent || (turn.failure && !turn.usage)) continue;
     total.inputTokens += spent.inputTokens;
     total.outputTokens += spent.outputTokens;
+    for (const detail of ["cacheReadTokens", "reasoningTokens"] as const) {
+      const part = turn.usage?.[detail];
+      if (part !== undefined) total[detail] = (total[detail] ?? 0) + part;
+    }
     total.estimated ||= !turn.usage;
     const price = priceOf(turn, await pricesOf(turn));
     if (price) prices.push(price);

@@ -79,7 +79,7 @@ export interface TurnCost {
 export interface CostView {
   turns: TurnCost[];
   /** Of the whole branch. `estimated` if any turn's usage was not reported. */
-  total: { inputTokens: number; outputTokens: number; estimated: boolean; price?: Price };
+  total: Usage & { estimated: boolean; price?: Price };
 }
 
 export interface NextRequest {

@@ -1,0 +1,63 @@
+import type { JSX } from "@solidjs/web";
+import { GitBranch } from "lucide";
+import { type Accessor, createSignal, Show } from "solid-js";
+import type { Failure } from "../../agent/failure.ts";
+import { worker } from "../../worker/client.ts";
+import type { Editables, Place } from "../../worker/inspector/views.ts";
+import { t } from "../i18n/index.ts";
+import { Button } from "../kit/button.tsx";
+import { Dialog } from "../kit/dialog.tsx";
+import { failureOf } from "../kit/failure-of.ts";
+import { FailureView } from "../kit/failure-view.tsx";
+import { placeOf } from "./navigation.ts";
+import { Answer, createQuery } from "./query.tsx";
+
+/** The frame of every edit that makes a branch. If the run cannot start, what was typed is still there. */
+export function BranchDialog(props: {
+  title: string;
+  messageId: string;
+  onRun: (place: Place, turn: Editables) => Promise<void>;
+  onClose: () => void;
+  children: (turn: Accessor<Editables>) => JSX.Element;
+}) {
+  const turn = createQuery(() => placeOf(props.messageId), worker.inspector.editables);
+  const [busy, setBusy] = createSignal(false);
+  const [failure, setFailure] = createSignal<Failure>();
+
+  async function start() {
+    const editables = turn.value();
+    // Once the branch is made, the turn that these belong to is gone from the page.
+    const { onRun, onClose } = props;
+    if (!editables) return;
+    setBusy(true);
+    await onRun(placeOf(props.messageId), editables).then(onClose, (thrown: unknown) =>
+      setFailure(failureOf(thrown)),
+    );
+    setBusy(false);
+  }
+
+  return (
+    <Dialog
+      wide
+      title={props.title}
+      onClose={props.onClose}
+      footer={
+        <>
+          <p class="hint grow">{t`This makes a branch. The original stays.`}</p>
+          <Button
+            variant="primary"
+            icon={GitBranch}
+            busy={busy()}
+            disabled={!turn.value()}
+            onClick={() => void start()}
+          >
+            {t`Run from here`}
+          </Button>
+        </>
+      }
+    >
+      <Answer to={turn}>{props.children}</Answer>
+      <Show when={failure()}>{(failed) => <FailureView failure={failed()} />}</Show>
+    </Dialog>
+  );
+}

@@ -1,0 +1,125 @@
+import { createMemo, For, Show } from "solid-js";
+import type { Breakdown } from "../../wire/breakdown.ts";
+import type { Price } from "../../wire/price.ts";
+import { worker } from "../../worker/client.ts";
+import type { CostView, Place, TurnView } from "../../worker/inspector/views.ts";
+import { t } from "../i18n/index.ts";
+import { Badge } from "../kit/badge.tsx";
+import { Button } from "../kit/button.tsx";
+import { formatCount } from "../kit/format.ts";
+import { messages, settings } from "../state/conversation.ts";
+import { openPanel } from "../state/layout.ts";
+import { ContextChart } from "./context-chart.tsx";
+import { priceLabel, tokenLabel } from "./labels.ts";
+import { Answer, createQuery } from "./query.tsx";
+import { TokenBar, TokenTable } from "./token-bar.tsx";
+
+export function CostSection(props: { place: Place; turn: TurnView }) {
+  const cost = createQuery(
+    () => ({ place: props.place, after: [messages(), settings()] }),
+    ({ place }) => worker.inspector.cost(place),
+  );
+  const chosen = createMemo(() =>
+    cost.value()?.turns.find(({ messageId }) => messageId === props.place.messageId),
+  );
+  return (
+    <Answer to={cost}>
+      {(view) => (
+        <div class="inspector-columns">
+          <Show
+            when={chosen()?.breakdown}
+            fallback={<p class="muted">{t`This turn's cost is known once it has ended.`}</p>}
+          >
+            {(breakdown) => <PromptCost breakdown={breakdown()} />}
+          </Show>
+          <Show when={view().turns.length > 0}>
+            <div class="stack">
+              <h3>{t`Context over the turns`}</h3>
+              <ContextChart turns={view().turns} chosen={chosen()} />
+              <UsageTable turn={props.turn} total={view().total} />
+            </div>
+          </Show>
+        </div>
+      )}
+    </Answer>
+  );
+}
+
+function PromptCost(props: { breakdown: Breakdown }) {
+  const reported = () => props.breakdown.reported !== undefined;
+  return (
+    <div class="stack">
+      <div class="row">
+        <h3 class="numeric">{t`This request: ${tokenLabel(props.breakdown.total, !reported())} tokens`}</h3>
+        <Badge tone={reported() ? "accent" : "neutral"}>{reported() ? t`reported` : t`estimated`}</Badge>
+      </div>
+      <TokenBar breakdown={props.breakdown} />
+      <TokenTable breakdown={props.breakdown} eachTool />
+      <p class="hint">
+        {reported()
+          ? t`The parts are our estimates, scaled from ${formatCount(props.breakdown.estimated)} to the reported total.`
+          : t`No usage was reported, so these are our own estimates.`}
+      </p>
+    </div>
+  );
+}
+
+function UsageTable(props: { turn: TurnView; total: CostView["total"] }) {
+  const count = (tokens: number | undefined, estimated = false) =>
+    tokens === undefined ? undefined : tokenLabel(tokens, estimated);
+  const money = (price: Price | undefined) => price && priceLabel(price);
+  const rows = () => {
+    const { usage, estimate, price } = props.turn;
+    const { total } = props;
+    const guessed = price?.basis === "estimated";
+    return [
+      [
+        t`Tokens in`,
+        count(usage?.inputTokens),
+        count(estimate?.inputTokens, true),
+        count(total.inputTokens, total.estimated),
+      ],
+      [t`of which cached`, count(usage?.cacheReadTokens), undefined, count(total.cacheReadTokens)],
+      [
+        t`Tokens out`,
+        count(usage?.outputTokens),
+        count(estimate?.outputTokens, true),
+        count(total.outputTokens, total.estimated),
+      ],
+      [t`of which reasoning`, count(usage?.reasoningTokens), undefined, count(total.reasoningTokens)],
+      [t`Price`, guessed ? undefined : money(price), guessed ? money(price) : undefined, money(total.price)],
+    ];
+  };
+  return (
+    <>
+      <table class="inspector-table">
+        <thead>
+          <tr>
+            <th scope="col">{t`Usage`}</th>
+            <th scope="col">{t`Reported`}</th>
+            <th scope="col">{t`Estimated`}</th>
+            <th scope="col">{t`All turns`}</th>
+          </tr>
+        </thead>
+        <tbody>
+          <For each={rows()} keyed={false}>
+            {(row, index) => (
+              <tr class={{ "inspector-subrow": index % 2 === 1 }}>
+                <th scope="row">{row()[0]}</th>
+                <For each={row().slice(1)} keyed={false}>
+                  {(cell) => <td>{cell() ?? "–"}</td>}
+                </For>
+              </tr>
+            )}
+          </For>
+        </tbody>
+      </table>
+      <Show when={!props.total.price}>
+        <div class="row">
+          <p class="hint grow">{t`No prices are known for this model.`}</p>
+          <Button small onClick={() => openPanel("settings")}>{t`Enter prices`}</Button>
+        </div>
+      </Show>
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import { lazy, Match, Switch } from "solid-js";
+import { Boundary } from "../kit/boundary.tsx";
+
+const RunAgainDialog = lazy(() => import("./run-again-dialog.tsx"));
+const EditReplyDialog = lazy(() => import("./edit-reply-dialog.tsx"));
+const EditResultDialog = lazy(() => import("./edit-result-dialog.tsx"));
+
+/** A way to try a turn again that needs the user's words or choice first. */
+export interface Edit {
+  kind: "changes" | "reword" | "choose-model" | "edit-reply" | "edit-result";
+  toolKey?: string;
+  toolCallId?: string;
+}
+
+export function EditDialog(props: { messageId: string; edit: Edit | undefined; onClose: () => void }) {
+  return (
+    <Boundary inline>
+      <Switch>
+        <Match when={props.edit?.kind === "edit-reply"}>
+          <EditReplyDialog messageId={props.messageId} onClose={props.onClose} />
+        </Match>
+        <Match when={props.edit?.kind === "edit-result"}>
+          <EditResultDialog
+            messageId={props.messageId}
+            toolCallId={props.edit?.toolCallId}
+            onClose={props.onClose}
+          />
+        </Match>
+        <Match when={props.edit}>
+          <RunAgainDialog
+            messageId={props.messageId}
+            toolKey={props.edit?.toolKey}
+            choosingModel={props.edit?.kind === "choose-model"}
+            onClose={props.onClose}
+          />
+        </Match>
+      </Switch>
+    </Boundary>
+  );
+}

@@ -1,0 +1,70 @@
+import { createSignal, For, Show } from "solid-js";
+import { worker } from "../../worker/client.ts";
+import type { Editables } from "../../worker/inspector/views.ts";
+import { t } from "../i18n/index.ts";
+import { Field } from "../kit/field.tsx";
+import { Toggle } from "../kit/toggle.tsx";
+import { BranchDialog } from "./branch-dialog.tsx";
+
+type Result = Editables["results"][number];
+
+export default function EditResultDialog(props: {
+  messageId: string;
+  toolCallId?: string;
+  onClose: () => void;
+}) {
+  const [edited, setEdited] = createSignal<Result>();
+  const current = ({ results }: Editables) =>
+    edited() ?? results.find(({ toolCallId }) => toolCallId === props.toolCallId) ?? results[0];
+  return (
+    <BranchDialog
+      title={t`Edit the result`}
+      messageId={props.messageId}
+      onClose={props.onClose}
+      onRun={async (place, turn) => {
+        const result = current(turn);
+        if (result) await worker.inspector.editResult(place, result.toolCallId, result);
+      }}
+    >
+      {(turn) => (
+        <Show
+          when={current(turn())}
+          fallback={<p>{t`This turn called no tool. Edit its reply to make it call one.`}</p>}
+        >
+          {(result) => (
+            <>
+              <p class="muted">{t`The tool does not run again. The model gets your text as its result.`}</p>
+              <Show when={turn().results.length > 1}>
+                <Field label={t`Call`}>
+                  <select onChange={(event) => setEdited(turn().results[event.currentTarget.selectedIndex])}>
+                    <For each={turn().results}>
+                      {(option, index) => (
+                        <option selected={option.toolCallId === result().toolCallId}>
+                          {index() + 1}. {option.toolName}
+                        </option>
+                      )}
+                    </For>
+                  </select>
+                </Field>
+              </Show>
+              <Field label={t`Result of ${result().toolName}`}>
+                <textarea
+                  class="mono"
+                  rows={10}
+                  spellcheck="false"
+                  value={result().text}
+                  onInput={(event) => setEdited({ ...result(), text: event.currentTarget.value })}
+                />
+              </Field>
+              <Toggle
+                label={t`It is an error`}
+                checked={result().isError}
+                onChange={(isError) => setEdited({ ...result(), isError })}
+              />
+            </>
+          )}
+        </Show>
+      )}
+    </BranchDialog>
+  );
+}

@@ -1,0 +1,15 @@
+import type { Excerpt } from "./find-matches.ts";
+
+/** A marked piece of text with a little of what surrounds it, under the name of where it is. */
+export function ExcerptView(props: { excerpt: Excerpt }) {
+  return (
+    <figure class="inspector-excerpt">
+      <figcaption class="eyebrow">{props.excerpt.label}</figcaption>
+      <p class="mono prewrap">
+        {props.excerpt.before}
+        <mark>{props.excerpt.marked}</mark>
+        {props.excerpt.after}
+      </p>
+    </figure>
+  );
+}

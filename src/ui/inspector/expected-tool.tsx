@@ -1,0 +1,120 @@
+import { createSignal, createUniqueId, For, Show } from "solid-js";
+import type { Expectation } from "../../wire/expectation.ts";
+import { toolKey, worker } from "../../worker/client.ts";
+import type { Place } from "../../worker/inspector/views.ts";
+import { t, translate } from "../i18n/index.ts";
+import { Button } from "../kit/button.tsx";
+import { Callout } from "../kit/callout.tsx";
+import { CodeBlock } from "../kit/code-block.tsx";
+import { Disclosure } from "../kit/disclosure.tsx";
+import { Field } from "../kit/field.tsx";
+import { reportFailure } from "../kit/toast.ts";
+import { isRunning } from "../state/conversation.ts";
+import { EvidenceView } from "./finding-card.tsx";
+import { FixButtons } from "./fix-buttons.tsx";
+import { createQuery } from "./query.tsx";
+import { TrialsView } from "./trials-view.tsx";
+
+const MOST_CHIPS = 12;
+
+/** It outlasts the turn, since each thing tried makes a new one. */
+const [wanted, setWanted] = createSignal("");
+
+/** For a turn with no call: the user names a tool, and learns whether the model could have called it. */
+export function ExpectedTool(props: { place: Place; tools: string[] }) {
+  const listId = createUniqueId();
+  const expectation = createQuery(
+    () => ({ place: props.place, name: wanted().trim() }),
+    async ({ place, name }) => (name ? worker.inspector.expectation(place, name) : undefined),
+  );
+  return (
+    <div class="card stack">
+      <h3>{t`I expected a tool`}</h3>
+      <Field label={t`Which one?`}>
+        <input
+          class="mono"
+          list={listId}
+          autocomplete="off"
+          spellcheck="false"
+          value={wanted()}
+          onInput={(event) => setWanted(event.currentTarget.value)}
+        />
+      </Field>
+      <datalist id={listId}>
+        <For each={props.tools}>{(key) => <option value={key} />}</For>
+      </datalist>
+      <Show
+        when={expectation.value()}
+        fallback={
+          <div class="row wrap">
+            <For each={props.tools.slice(0, MOST_CHIPS)}>
+              {(key) => (
+                <Button small class="mono" onClick={() => setWanted(key)}>
+                  <span class="truncate">{key}</span>
+                </Button>
+              )}
+            </For>
+          </div>
+        }
+      >
+        {(found) => <Verdict place={props.place} expectation={found()} />}
+      </Show>
+    </div>
+  );
+}
+
+function Verdict(props: { place: Place; expectation: Expectation }) {
+  const offered = () => (props.expectation.sent ? props.expectation.tool : undefined);
+  const insist = (tool: NonNullable<Expectation["tool"]>, how: "force" | "only") =>
+    void worker.inspector.insist(props.place, tool, how).catch(reportFailure);
+  return (
+    <>
+      <Callout tone={props.expectation.sent ? "accent" : "warning"} role="status">
+        <For each={props.expectation.facts} keyed={false}>
+          {(fact, index) => <p>{index === 0 ? <strong>{translate(fact())}</strong> : translate(fact())}</p>}
+        </For>
+      </Callout>
+      <Show when={props.expectation.mention}>{(mention) => <EvidenceView evidence={mention()} />}</Show>
+      <Show when={props.expectation.definition}>
+        {(definition) => (
+          <Disclosure open summary={t`What the model was told`}>
+            <CodeBlock class="inspector-short" text={definition()} wrap />
+          </Disclosure>
+        )}
+      </Show>
+      <div class="row wrap">
+        <Show when={offered()}>
+          {(tool) => (
+            <>
+              <Button
+                small
+                disabled={isRunning()}
+                onClick={() => insist(tool(), "force")}
+              >{t`Force it`}</Button>
+              <Button
+                small
+                disabled={isRunning()}
+                onClick={() => insist(tool(), "only")}
+              >{t`Offer only it`}</Button>
+              <FixButtons
+                messageId={props.place.messageId}
+                fixes={[{ kind: "reword", label: t`Reword it`, toolKey: toolKey(tool()) }]}
+              />
+              <Button
+                small
+                disabled={isRunning()}
+                onClick={() =>
+                  void worker.inspector.runTrials(props.place, toolKey(tool())).catch(reportFailure)
+                }
+              >
+                {t`Run five times and count`}
+              </Button>
+            </>
+          )}
+        </Show>
+        <FixButtons messageId={props.place.messageId} fixes={props.expectation.fixes} />
+      </div>
+      <TrialsView conversationId={props.place.conversationId} messageId={props.place.messageId} />
+    </>
+  );
+}

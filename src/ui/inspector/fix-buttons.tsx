@@ -1,0 +1,34 @@
+import { createSignal, For } from "solid-js";
+import type { Fix } from "../../wire/findings/finding.ts";
+import { worker } from "../../worker/client.ts";
+import { translate } from "../i18n/index.ts";
+import { Button } from "../kit/button.tsx";
+import { reportFailure } from "../kit/toast.ts";
+import { isRunning } from "../state/conversation.ts";
+import { openPanel } from "../state/layout.ts";
+import { type Edit, EditDialog } from "./edit-dialog.tsx";
+import { placeOf } from "./navigation.ts";
+
+export function FixButtons(props: { fixes: Fix[]; messageId: string }) {
+  const [edit, setEdit] = createSignal<Edit>();
+
+  function carryOut(fix: Fix) {
+    if (fix.kind === "rerun")
+      worker.inspector.rerun(placeOf(props.messageId), fix.patch).catch(reportFailure);
+    else if (fix.kind === "open") openPanel(fix.panel);
+    else setEdit(fix);
+  }
+
+  return (
+    <>
+      <For each={props.fixes} keyed={false}>
+        {(fix) => (
+          <Button small disabled={fix().kind !== "open" && isRunning()} onClick={() => carryOut(fix())}>
+            {translate(fix().label)}
+          </Button>
+        )}
+      </For>
+      <EditDialog messageId={props.messageId} edit={edit()} onClose={() => setEdit(undefined)} />
+    </>
+  );
+}

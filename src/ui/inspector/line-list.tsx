@@ -1,0 +1,120 @@
+import { createEffect, createMemo, createSignal, For, Show } from "solid-js";
+import type { ResponseLine } from "../../wire/response-lines.ts";
+import type { ResponseView } from "../../worker/inspector/views.ts";
+import { t } from "../i18n/index.ts";
+import { CodeBlock } from "../kit/code-block.tsx";
+import { formatDuration } from "../kit/format.ts";
+import { readingLabel } from "./labels.ts";
+import "./line-list.css";
+
+const ROW_HEIGHT = 42;
+/** The window moves in steps, and starts a step before what is in sight. */
+const STEP = 20;
+export const WINDOW = 4 * STEP;
+const MOST_DRAWN = 400;
+
+/** Every chunk begins with the same ids. That is the part to give way when a line does not fit. */
+const PAYLOAD = [/"usage"\s*:\s*\{/, /"error"/, /"finish_reason"\s*:\s*"\w/, /"(?:delta|message)"/];
+
+/** A response's lines. Only a window of them is on the page, however many there are. */
+export function LineList(props: {
+  page: ResponseView;
+  /** Names the list. Another list starts at its top. */
+  identity: string;
+  onWindow: (from: number) => void;
+}) {
+  const [chosen, setChosen] = createSignal<ResponseLine>();
+  const identity = createMemo(() => props.identity);
+  let list!: HTMLDivElement;
+
+  const reportWindow = () =>
+    props.onWindow(Math.max(0, Math.floor(list.scrollTop / ROW_HEIGHT / STEP) - 1) * STEP);
+  createEffect(identity, () => {
+    list.scrollTop = 0;
+    setChosen(undefined);
+    reportWindow();
+  });
+
+  return (
+    <>
+      <div
+        ref={list}
+        class="line-list"
+        role="group"
+        aria-label={t`Lines of the response`}
+        tabindex="0"
+        hidden={props.page.matchCount === 0}
+        onScroll={reportWindow}
+      >
+        <div
+          style={{
+            height: `${props.page.matchCount * ROW_HEIGHT}px`,
+            "padding-top": `${Math.min(props.page.from, props.page.matchCount) * ROW_HEIGHT}px`,
+          }}
+        >
+          <For each={props.page.lines} keyed={(line) => line.number}>
+            {(line) => (
+              <Row
+                line={line()}
+                chosen={chosen()?.number === line().number}
+                onChoose={() => setChosen(chosen()?.number === line().number ? undefined : line())}
+              />
+            )}
+          </For>
+        </div>
+      </div>
+      <Show
+        when={chosen()}
+        fallback={
+          <p class="hint">
+            {props.page.lineCount > 0 ? t`Choose a line to see all of it.` : t`Nothing has arrived.`}
+          </p>
+        }
+      >
+        {(line) => (
+          <div class="stack tight">
+            <span class="eyebrow">{t`Line ${line().number}`}</span>
+            <CodeBlock text={line().raw} wrap />
+          </div>
+        )}
+      </Show>
+    </>
+  );
+}
+
+function Row(props: { line: ResponseLine; chosen: boolean; onChoose: () => void }) {
+  const seam = createMemo(() => {
+    const { raw, readings } = props.line;
+    const streamed = readings.some(({ kind }) => ["text", "reasoning", "call", "arguments"].includes(kind));
+    return (
+      (streamed ? PAYLOAD.slice(-1) : PAYLOAD).map((mark) => raw.search(mark)).find((at) => at >= 0) ?? 0
+    );
+  });
+  return (
+    <button
+      type="button"
+      class="line-row mono"
+      style={{ height: `${ROW_HEIGHT}px` }}
+      aria-pressed={props.chosen ? "true" : "false"}
+      onClick={() => props.onChoose()}
+    >
+      <span class="line-time">
+        {props.line.at === undefined ? props.line.number : formatDuration(props.line.at)}
+      </span>
+      <span class="line-raw">
+        <span>{props.line.raw.slice(0, Math.min(seam(), MOST_DRAWN))}</span>
+        <span>{props.line.raw.slice(seam(), seam() + MOST_DRAWN)}</span>
+      </span>
+      <span class="line-parsed">
+        <For each={props.line.readings} keyed={false} fallback={<span class="muted">–</span>}>
+          {(reading) => (
+            <span data-reading={reading().kind}>
+              <span class="reading-kind">{readingLabel(reading().kind)}</span>
+              {reading().text.slice(0, MOST_DRAWN).replaceAll("\n", "↵")}
+            </span>
+          )}
+        </For>
+      </span>
+    </button>
+  );
+}

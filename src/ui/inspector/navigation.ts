@@ -1,0 +1,30 @@
+import { createSignal } from "solid-js";
+import type { Place } from "../../worker/inspector/views.ts";
+import { reportFailure } from "../kit/toast.ts";
+import { conversationId, earlierCount, loadEarlier, messages, run } from "../state/conversation.ts";
+import { inspectTurn, selectTurn } from "../state/layout.ts";
+
+export type Section = "request" | "response" | "cost" | "timeline" | "findings" | "next";
+
+/** It outlasts the turn, so that stepping through turns compares like with like. */
+export const [section, setSection] = createSignal<Section>("request");
+
+export function placeOf(messageId: string): Place {
+  return { conversationId: conversationId(), messageId };
+}
+
+export function showFindings(messageId: string): void {
+  setSection("findings");
+  inspectTurn(messageId);
+}
+
+/** Only a turn that the chat has loaded can be selected. */
+export function goToTurn(messageId: string | undefined): void {
+  const isLoaded = () =>
+    run()?.turn?.messageId === messageId || messages().some(({ id }) => id === messageId);
+  const load = async () => {
+    while (messageId !== undefined && !isLoaded() && earlierCount() > 0) await loadEarlier();
+    selectTurn(messageId);
+  };
+  load().catch(reportFailure);
+}

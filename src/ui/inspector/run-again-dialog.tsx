@@ -1,0 +1,139 @@
+import { createMemo, createSignal, For, lazy, Show } from "solid-js";
+import type { ModelChoice, Settings } from "../../agent/settings.ts";
+import type { ToolDefinition } from "../../agent/tool.ts";
+import { toolKey, worker } from "../../worker/client.ts";
+import { t } from "../i18n/index.ts";
+import { Boundary } from "../kit/boundary.tsx";
+import { Button } from "../kit/button.tsx";
+import { Field } from "../kit/field.tsx";
+import { settings } from "../state/conversation.ts";
+import { BranchDialog } from "./branch-dialog.tsx";
+import { protocolLabel } from "./labels.ts";
+
+const ModelPicker = lazy(() => import("../models/model-picker.tsx"));
+
+/** With a `toolKey`, it asks only for that tool's description. */
+export default function RunAgainDialog(props: {
+  messageId: string;
+  toolKey?: string;
+  choosingModel?: boolean;
+  onClose: () => void;
+}) {
+  const [patch, setPatch] = createSignal<Partial<Settings>>({});
+  const change = (part: Partial<Settings>) => setPatch((before) => ({ ...before, ...part }));
+  const shown = () => ({ ...settings(), ...patch() });
+  const descriptionOf = (tool: ToolDefinition) =>
+    (patch().tools?.[toolKey(tool)] ?? settings().tools[toolKey(tool)])?.description ?? tool.description;
+
+  return (
+    <BranchDialog
+      title={props.toolKey === undefined ? t`Run with changes` : t`Reword ${props.toolKey}`}
+      messageId={props.messageId}
+      onClose={props.onClose}
+      onRun={(place) => worker.inspector.rerun(place, patch())}
+    >
+      {(turn) => (
+        <>
+          <Show when={props.toolKey === undefined}>
+            <ModelRow
+              model={shown().model}
+              open={props.choosingModel}
+              onChoose={(model) => change({ model })}
+            />
+            <Field label={t`Protocol`}>
+              <select
+                onChange={(event) =>
+                  change({ protocol: event.currentTarget.value === "xml" ? "xml" : "native" })
+                }
+              >
+                <For each={["xml", "native"] as const}>
+                  {(protocol) => (
+                    <option value={protocol} selected={protocol === shown().protocol}>
+                      {protocolLabel(protocol)}
+                    </option>
+                  )}
+                </For>
+              </select>
+            </Field>
+            <Field label={t`System prompt`}>
+              <textarea
+                rows={4}
+                value={shown().systemPrompt}
+                onInput={(event) => change({ systemPrompt: event.currentTarget.value })}
+              />
+            </Field>
+          </Show>
+          <Wording
+            tools={turn().tools}
+            only={props.toolKey}
+            descriptionOf={descriptionOf}
+            onChange={(key, description) => change({ tools: { ...patch().tools, [key]: { description } } })}
+          />
+          <p class="hint">{t`The changes stay in this conversation's settings.`}</p>
+        </>
+      )}
+    </BranchDialog>
+  );
+}
+
+function ModelRow(props: { model?: ModelChoice; open?: boolean; onChoose: (model: ModelChoice) => void }) {
+  const [open, setOpen] = createSignal(() => props.open === true);
+  const name = () =>
+    props.model?.kind === "by-hand" ? t`Reply by hand` : (props.model?.modelId ?? t`No model`);
+  return (
+    <div class="card stack">
+      <div class="row">
+        <strong class="grow truncate">{name()}</strong>
+        <Button small aria-expanded={open() ? "true" : "false"} onClick={() => setOpen(!open())}>
+          {t`Use another model`}
+        </Button>
+      </div>
+      <Show when={open()}>
+        <Boundary>
+          <ModelPicker
+            value={props.model}
+            onChoose={(model: ModelChoice) => {
+              props.onChoose(model);
+              setOpen(false);
+            }}
+          />
+        </Boundary>
+      </Show>
+    </div>
+  );
+}
+
+function Wording(props: {
+  tools: ToolDefinition[];
+  only?: string;
+  descriptionOf: (tool: ToolDefinition) => string;
+  onChange: (toolKey: string, description: string) => void;
+}) {
+  const [key, setKey] = createSignal(() => props.only);
+  const tool = createMemo(() => props.tools.find((it) => toolKey(it) === key()) ?? props.tools[0]);
+  return (
+    <Show when={tool()}>
+      {(chosen) => (
+        <>
+          <Show when={props.only !== toolKey(chosen())}>
+            <Field label={t`Tool to reword`}>
+              <select onChange={(event) => setKey(event.currentTarget.value)}>
+                <For each={props.tools}>{(option) => <option>{toolKey(option)}</option>}</For>
+              </select>
+            </Field>
+          </Show>
+          <Field
+            label={t`Description of ${toolKey(chosen())}`}
+            hint={t`Say what it does, and when to use it.`}
+          >
+            <textarea
+              rows={5}
+              value={props.descriptionOf(chosen())}
+              onInput={(event) => props.onChange(toolKey(chosen()), event.currentTarget.value)}
+            />
+          </Field>
+        </>
+      )}
+    </Show>
+  );
+}

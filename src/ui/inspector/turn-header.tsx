@@ -1,0 +1,101 @@
+import type { JSX } from "@solidjs/web";
+import { ChevronLeft, ChevronRight, ChevronsRight } from "lucide";
+import { For, Show } from "solid-js";
+import type { Place, TurnView } from "../../worker/inspector/views.ts";
+import { t } from "../i18n/index.ts";
+import { IconButton } from "../kit/button.tsx";
+import { formatCount, formatDuration } from "../kit/format.ts";
+import { Spinner } from "../kit/icon.tsx";
+import { selectedTurnId } from "../state/layout.ts";
+import { priceLabel, protocolLabel, tokenLabel } from "./labels.ts";
+import { goToTurn } from "./navigation.ts";
+import { TryAgainMenu } from "./try-again-menu.tsx";
+
+export function TurnHeader(props: {
+  turn: TurnView;
+  place: Place;
+  onAttempt: (exchangeId: string) => void;
+  children: JSX.Element;
+}) {
+  const figures = () => {
+    const { usage, estimate, firstToken, tokensPerSecond, price } = props.turn;
+    const tokens = usage ?? estimate;
+    return [
+      { name: t`Tokens in`, value: tokens && tokenLabel(tokens.inputTokens, !usage) },
+      { name: t`Tokens out`, value: tokens && tokenLabel(tokens.outputTokens, !usage) },
+      { name: t`First token`, value: firstToken === undefined ? undefined : formatDuration(firstToken) },
+      { name: t`Tokens/s`, value: tokensPerSecond === undefined ? undefined : formatCount(tokensPerSecond) },
+      ...(price ? [{ name: t`Price`, value: priceLabel(price) }] : []),
+    ];
+  };
+  const origin = () =>
+    [props.turn.protocol && protocolLabel(props.turn.protocol), props.turn.model?.id]
+      .filter(Boolean)
+      .join(" · ");
+
+  return (
+    <div class="inspector-head stack">
+      <div class="row">
+        <div class="grow">
+          <h2 class="row numeric">
+            {t`Turn ${props.turn.number} of ${props.turn.count}`}
+            <Show when={props.turn.live}>
+              <Spinner size={13} />
+            </Show>
+          </h2>
+          <p class="muted small truncate" title={origin()}>
+            {origin()}
+          </p>
+        </div>
+        <div class="inspector-actions">
+          <IconButton
+            small
+            icon={ChevronLeft}
+            label={t`Earlier turn`}
+            disabled={!props.turn.previousId}
+            onClick={() => goToTurn(props.turn.previousId)}
+          />
+          <IconButton
+            small
+            icon={ChevronRight}
+            label={t`Later turn`}
+            disabled={!props.turn.nextId}
+            onClick={() => goToTurn(props.turn.nextId)}
+          />
+          <IconButton
+            small
+            icon={ChevronsRight}
+            label={t`Follow the latest turn`}
+            disabled={selectedTurnId() === undefined}
+            onClick={() => goToTurn(undefined)}
+          />
+          {props.children}
+        </div>
+        <TryAgainMenu messageId={props.turn.messageId} />
+      </div>
+      <dl class="inspector-figures">
+        <For each={figures()} keyed={false}>
+          {(figure) => (
+            <div>
+              <dt>{figure().name}</dt>
+              <dd>{figure().value ?? "–"}</dd>
+            </div>
+          )}
+        </For>
+      </dl>
+      <Show when={props.turn.attempts.length > 1}>
+        <select aria-label={t`Attempt`} onChange={(event) => props.onAttempt(event.currentTarget.value)}>
+          <For each={props.turn.attempts} keyed={false}>
+            {(attempt, index) => (
+              <option value={attempt().exchangeId} selected={attempt().exchangeId === props.place.exchangeId}>
+                {t`Attempt ${index + 1} of ${props.turn.attempts.length}`}
+                {attempt().status === undefined ? "" : ` · HTTP ${attempt().status}`}
+                {attempt().failed ? ` · ${t`failed`}` : ""}
+              </option>
+            )}
+          </For>
+        </select>
+      </Show>
+    </div>
+  );
+}
