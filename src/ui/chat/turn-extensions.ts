@@ -1,5 +1,6 @@
-import type { IconNode } from "lucide";
-import type { Component } from "solid-js";
+import { FilePenLine, type IconNode, PencilLine, RotateCcw } from "lucide";
+import { type Component, lazy } from "solid-js";
+import { t } from "../i18n/index.ts";
 
 export type TurnDialog = Component<{ messageId: string; onClose: () => void }>;
 
@@ -8,4 +9,20 @@ export type TurnExtension = { label: () => string; icon: IconNode } & (
 );
 
 /** What other features offer in the menu of an assistant's turn. */
-export const turnExtensions: TurnExtension[] = [];
+export const turnExtensions: TurnExtension[] = [
+  {
+    label: () => t`Run with changes`,
+    icon: RotateCcw,
+    dialog: lazy(() => import("../inspector/run-again-dialog.tsx")),
+  },
+  {
+    label: () => t`Edit the reply`,
+    icon: PencilLine,
+    dialog: lazy(() => import("../inspector/edit-reply-dialog.tsx")),
+  },
+  {
+    label: () => t`Edit the result`,
+    icon: FilePenLine,
+    dialog: lazy(() => import("../inspector/edit-result-dialog.tsx")),
+  },
+];

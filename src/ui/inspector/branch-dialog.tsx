@@ -10,7 +10,7 @@ import { Dialog } from "../kit/dialog.tsx";
 import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { placeOf } from "./navigation.ts";
-import { Answer, createQuery } from "./query.tsx";
+import { Answer, createLiveQuery } from "./live-query.tsx";
 
 /** The frame of every edit that makes a branch. If the run cannot start, what was typed is still there. */
 export function BranchDialog(props: {
@@ -20,7 +20,7 @@ export function BranchDialog(props: {
   onClose: () => void;
   children: (turn: Accessor<Editables>) => JSX.Element;
 }) {
-  const turn = createQuery(() => placeOf(props.messageId), worker.inspector.editables);
+  const turn = createLiveQuery(() => placeOf(props.messageId), worker.inspector.editables);
   const [busy, setBusy] = createSignal(false);
   const [failure, setFailure] = createSignal<Failure>();
 

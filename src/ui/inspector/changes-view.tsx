@@ -9,13 +9,13 @@ import { Disclosure } from "../kit/disclosure.tsx";
 import { formatBytes, formatCount } from "../kit/format.ts";
 import { LongText } from "../kit/long-text.tsx";
 import { percent } from "./labels.ts";
-import { Answer, createQuery } from "./query.tsx";
+import { Answer, createLiveQuery } from "./live-query.tsx";
 
 const TONES = { added: "success", removed: "danger", changed: "warning" } as const;
 const MOST_UNFOLDED = 8;
 
 export function ChangesView(props: { place: Place }) {
-  const changes = createQuery(() => props.place, worker.inspector.changes);
+  const changes = createLiveQuery(() => props.place, worker.inspector.changes);
   const verb = (kind: Change["kind"]) =>
     ({ added: t`added`, removed: t`removed`, changed: t`changed` })[kind];
   return (
@@ -26,7 +26,7 @@ export function ChangesView(props: { place: Place }) {
       {(diff) => (
         <>
           <div class="stack tight">
-            <h3 class="numeric">{t`Unchanged prefix: ≈${formatCount(diff().prefix.tokens)} of ≈${formatCount(diff().prefix.ofTokens)} tokens`}</h3>
+            <h3 class="numeric">{t`Unchanged prefix: ~${formatCount(diff().prefix.tokens)} of ~${formatCount(diff().prefix.ofTokens)} tokens`}</h3>
             <div class="token-bar thin" aria-hidden="true">
               <span
                 data-category="kept"

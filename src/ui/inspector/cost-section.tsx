@@ -11,11 +11,11 @@ import { messages, settings } from "../state/conversation.ts";
 import { openPanel } from "../state/layout.ts";
 import { ContextChart } from "./context-chart.tsx";
 import { priceLabel, tokenLabel } from "./labels.ts";
-import { Answer, createQuery } from "./query.tsx";
+import { Answer, createLiveQuery } from "./live-query.tsx";
 import { TokenBar, TokenTable } from "./token-bar.tsx";
 
 export function CostSection(props: { place: Place; turn: TurnView }) {
-  const cost = createQuery(
+  const cost = createLiveQuery(
     () => ({ place: props.place, after: [messages(), settings()] }),
     ({ place }) => worker.inspector.cost(place),
   );

@@ -1,6 +1,6 @@
 import { createSignal, For, Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
-import type { Editables } from "../../worker/inspector/views.ts";
+import type { Editables, Place } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
 import { Field } from "../kit/field.tsx";
 import { Toggle } from "../kit/toggle.tsx";
@@ -16,16 +16,14 @@ export default function EditResultDialog(props: {
   const [edited, setEdited] = createSignal<Result>();
   const current = ({ results }: Editables) =>
     edited() ?? results.find(({ toolCallId }) => toolCallId === props.toolCallId) ?? results[0];
+
+  async function save(place: Place, turn: Editables) {
+    const result = current(turn);
+    if (result) await worker.inspector.editResult(place, result.toolCallId, result);
+  }
+
   return (
-    <BranchDialog
-      title={t`Edit the result`}
-      messageId={props.messageId}
-      onClose={props.onClose}
-      onRun={async (place, turn) => {
-        const result = current(turn);
-        if (result) await worker.inspector.editResult(place, result.toolCallId, result);
-      }}
-    >
+    <BranchDialog title={t`Edit the result`} messageId={props.messageId} onClose={props.onClose} onRun={save}>
       {(turn) => (
         <Show
           when={current(turn())}

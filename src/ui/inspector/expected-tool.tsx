@@ -12,7 +12,7 @@ import { reportFailure } from "../kit/toast.ts";
 import { isRunning } from "../state/conversation.ts";
 import { EvidenceView } from "./finding-card.tsx";
 import { FixButtons } from "./fix-buttons.tsx";
-import { createQuery } from "./query.tsx";
+import { createLiveQuery } from "./live-query.tsx";
 import { TrialsView } from "./trials-view.tsx";
 
 const MOST_CHIPS = 12;
@@ -23,7 +23,7 @@ const [wanted, setWanted] = createSignal("");
 /** For a turn with no call: the user names a tool, and learns whether the model could have called it. */
 export function ExpectedTool(props: { place: Place; tools: string[] }) {
   const listId = createUniqueId();
-  const expectation = createQuery(
+  const expectation = createLiveQuery(
     () => ({ place: props.place, name: wanted().trim() }),
     async ({ place, name }) => (name ? worker.inspector.expectation(place, name) : undefined),
   );

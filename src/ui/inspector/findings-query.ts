@@ -2,7 +2,7 @@ import { createMemo } from "solid-js";
 import type { FindingsView, Place } from "../../worker/inspector/views.ts";
 import { messages } from "../state/conversation.ts";
 import { createTopic } from "../state/topic.ts";
-import { createQuery, type Query } from "./query.tsx";
+import { createLiveQuery, type Query } from "./live-query.tsx";
 
 const templateRevision = createTopic("template-revision", 0);
 
@@ -17,7 +17,7 @@ export function createFindings(
     while (at >= 0 && branch[at + 1]?.role === "tool") at++;
     return branch[at]?.id;
   });
-  return createQuery(
+  return createLiveQuery(
     () => ({ place: place(), after: [lastOfTurn(), templateRevision()] }),
     (question) => ask(question.place),
   );

@@ -4,7 +4,7 @@ import { t } from "../i18n/index.ts";
 import { Callout } from "../kit/callout.tsx";
 import { ExpectedTool } from "./expected-tool.tsx";
 import { FindingCard } from "./finding-card.tsx";
-import { Answer, type Query } from "./query.tsx";
+import { Answer, type Query } from "./live-query.tsx";
 
 export function FindingsSection(props: { place: Place; findings: Query<FindingsView>; live: boolean }) {
   return (

@@ -1,11 +1,10 @@
-import { Maximize2, ScanSearch } from "lucide";
+import { Maximize2 } from "lucide";
 import { createEffect, createMemo, createSignal, Match, Show, Switch } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { Place, TurnView } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
 import { IconButton } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
-import { Empty } from "../kit/empty.tsx";
 import { Tabs } from "../kit/tabs.tsx";
 import { messages, run, settings } from "../state/conversation.ts";
 import { selectedTurnId } from "../state/layout.ts";
@@ -14,7 +13,7 @@ import { createFindings } from "./findings-query.ts";
 import { FindingsSection } from "./findings-section.tsx";
 import { placeOf, section, type Section, setSection } from "./navigation.ts";
 import { NextSection } from "./next-section.tsx";
-import { Answer, createQuery } from "./query.tsx";
+import { Answer, createLiveQuery } from "./live-query.tsx";
 import { RequestSection } from "./request-section.tsx";
 import { ResponseSection } from "./response-section.tsx";
 import { TimelineSection } from "./timeline-section.tsx";
@@ -46,19 +45,7 @@ function Contents(props: { onEnlarge?: () => void }) {
   );
   return (
     <div class="inspector stack">
-      <Show
-        when={messageId()}
-        fallback={
-          <>
-            <Empty
-              icon={ScanSearch}
-              title={t`Nothing has been sent yet`}
-              text={t`Send something to see its request, its raw response and its cost. This is what the model would get:`}
-            />
-            <NextSection />
-          </>
-        }
-      >
+      <Show when={messageId()} fallback={<NextSection />}>
         {(id) => <Turn messageId={id()} onEnlarge={props.onEnlarge} />}
       </Show>
     </div>
@@ -75,7 +62,7 @@ function Turn(props: { messageId: string; onEnlarge?: () => void }) {
       return () => clearInterval(timer);
     },
   );
-  const view = createQuery(
+  const view = createLiveQuery(
     () => ({ place: placeOf(props.messageId), after: [tick(), liveId(), messages(), settings().prices] }),
     async ({ place }) => ({ place, turn: await worker.inspector.turn(place) }),
   );

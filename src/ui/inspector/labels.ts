@@ -1,4 +1,3 @@
-import type { ProtocolName } from "../../agent/settings.ts";
 import type { Category } from "../../wire/breakdown.ts";
 import type { Reading } from "../../wire/chunk-reading.ts";
 import type { Price } from "../../wire/price.ts";
@@ -6,10 +5,6 @@ import { t } from "../i18n/index.ts";
 import { formatCost, formatCount } from "../kit/format.ts";
 
 export const SEVERITY_TONES = { error: "danger", warning: "warning", note: "neutral" } as const;
-
-export function protocolLabel(protocol: ProtocolName): string {
-  return protocol === "xml" ? t`XML` : t`Function calling`;
-}
 
 export function categoryLabel(category: Category): string {
   return {
@@ -39,11 +34,11 @@ export function readingLabel(kind: Reading["kind"]): string {
 
 /** Whatever we estimated carries this sign, and nothing else does. */
 export function tokenLabel(tokens: number, estimated: boolean): string {
-  return (estimated ? "≈" : "") + formatCount(tokens);
+  return (estimated ? "~" : "") + formatCount(tokens);
 }
 
 export function priceLabel({ dollars, basis }: Price): string {
-  return (basis === "estimated" ? "≈" : "") + formatCost(dollars);
+  return (basis === "estimated" ? "~" : "") + formatCost(dollars);
 }
 
 export function percent(part: number, whole: number): string {

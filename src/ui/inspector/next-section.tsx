@@ -1,6 +1,7 @@
 import { createMemo, createSignal, For, Show } from "solid-js";
 import type { Part } from "../../agent/message.ts";
 import { worker } from "../../worker/client.ts";
+import { protocolName } from "../chat/names.ts";
 import { t } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
@@ -8,16 +9,16 @@ import { Toggle } from "../kit/toggle.tsx";
 import { conversationId, messages, settings } from "../state/conversation.ts";
 import { draft } from "../state/draft.ts";
 import { createTopic } from "../state/topic.ts";
-import { protocolLabel, tokenLabel } from "./labels.ts";
+import { tokenLabel } from "./labels.ts";
 import { PromptView } from "./prompt-view.tsx";
-import { Answer, createQuery } from "./query.tsx";
+import { Answer, createLiveQuery } from "./live-query.tsx";
 import { TokenBar, TokenTable } from "./token-bar.tsx";
 
 /** The request that sending the draft would make, under both protocols. */
 export function NextSection() {
   const servers = createTopic("mcp-servers", []);
   const [exact, setExact] = createSignal(false);
-  const requests = createQuery(
+  const requests = createLiveQuery(
     () => ({ id: conversationId(), draft: draft(), after: [messages(), settings(), servers()] }),
     ({ id, draft: { text, attachments } }) => {
       const written: Part[] = text.trim() ? [{ type: "text", text }] : [];
@@ -41,7 +42,7 @@ export function NextSection() {
               {(request) => (
                 <div class="next-request">
                   <div class="row">
-                    <h3 class="truncate">{protocolLabel(request().protocol)}</h3>
+                    <h3 class="truncate">{protocolName(request().protocol)}</h3>
                     <Show when={request().protocol === settings().protocol}>
                       <Badge tone="accent">{t`in use`}</Badge>
                     </Show>

@@ -14,11 +14,11 @@ import { ExcerptView } from "./excerpt.tsx";
 import { findMatches, type Passage } from "./find-matches.ts";
 import { HeaderList } from "./header-list.tsx";
 import { PromptView } from "./prompt-view.tsx";
-import { Answer, createQuery } from "./query.tsx";
+import { Answer, createLiveQuery } from "./live-query.tsx";
 import { TemplateView } from "./template-view.tsx";
 
 export function RequestSection(props: { place: Place }) {
-  const request = createQuery(() => props.place, worker.inspector.request);
+  const request = createLiveQuery(() => props.place, worker.inspector.request);
   const [form, setForm] = createSignal<"readable" | "json" | "changes" | "template">("readable");
   const [query, setQuery] = createSignal("");
   const searchable = () => form() === "readable" || form() === "json";

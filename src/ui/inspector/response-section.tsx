@@ -10,7 +10,7 @@ import { Segmented } from "../kit/segmented.tsx";
 import { HeaderList } from "./header-list.tsx";
 import { readingLabel } from "./labels.ts";
 import { LineList, WINDOW } from "./line-list.tsx";
-import { Answer, createQuery } from "./query.tsx";
+import { Answer, createLiveQuery } from "./live-query.tsx";
 
 export function ResponseSection(props: { place: Place; turn: TurnView }) {
   const [form, setForm] = createSignal<"lines" | "joined" | "raw">("lines");
@@ -19,7 +19,7 @@ export function ResponseSection(props: { place: Place; turn: TurnView }) {
   /** A new value with each look at a live turn, and one more when it has ended. */
   const progress = createMemo(() => props.turn.live && props.turn);
   const place = () => (progress() ? { ...props.place } : props.place);
-  const response = createQuery(
+  const response = createLiveQuery(
     () => ({ place: place(), page: { query: query(), from: from(), count: WINDOW } }),
     async (question) =>
       question.place.exchangeId ? worker.inspector.response(question.place, question.page) : undefined,
@@ -91,7 +91,7 @@ export function ResponseSection(props: { place: Place; turn: TurnView }) {
 }
 
 function Joined(props: { place: Place }) {
-  const readings = createQuery(() => props.place, worker.inspector.assembledResponse);
+  const readings = createLiveQuery(() => props.place, worker.inspector.assembledResponse);
   return (
     <Answer to={readings}>
       {(all) => (
@@ -113,7 +113,7 @@ function Joined(props: { place: Place }) {
 }
 
 function Raw(props: { place: Place }) {
-  const raw = createQuery(() => props.place, worker.inspector.rawResponse);
+  const raw = createLiveQuery(() => props.place, worker.inspector.rawResponse);
   return (
     <Answer to={raw} otherwise={<p class="muted">{t`Nothing has arrived.`}</p>}>
       {(text) => <CodeBlock class="inspector-tall" text={text()} wrap />}

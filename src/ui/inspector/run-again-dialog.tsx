@@ -2,13 +2,13 @@ import { createMemo, createSignal, For, lazy, Show } from "solid-js";
 import type { ModelChoice, Settings } from "../../agent/settings.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
 import { toolKey, worker } from "../../worker/client.ts";
+import { modelName, protocolName } from "../chat/names.ts";
 import { t } from "../i18n/index.ts";
 import { Boundary } from "../kit/boundary.tsx";
 import { Button } from "../kit/button.tsx";
 import { Field } from "../kit/field.tsx";
 import { settings } from "../state/conversation.ts";
 import { BranchDialog } from "./branch-dialog.tsx";
-import { protocolLabel } from "./labels.ts";
 
 const ModelPicker = lazy(() => import("../models/model-picker.tsx"));
 
@@ -49,7 +49,7 @@ export default function RunAgainDialog(props: {
                 <For each={["xml", "native"] as const}>
                   {(protocol) => (
                     <option value={protocol} selected={protocol === shown().protocol}>
-                      {protocolLabel(protocol)}
+                      {protocolName(protocol)}
                     </option>
                   )}
                 </For>
@@ -78,8 +78,7 @@ export default function RunAgainDialog(props: {
 
 function ModelRow(props: { model?: ModelChoice; open?: boolean; onChoose: (model: ModelChoice) => void }) {
   const [open, setOpen] = createSignal(() => props.open === true);
-  const name = () =>
-    props.model?.kind === "by-hand" ? t`Reply by hand` : (props.model?.modelId ?? t`No model`);
+  const name = () => (props.model ? modelName(props.model) : t`No model`);
   return (
     <div class="card stack">
       <div class="row">

@@ -6,11 +6,11 @@ import { Callout } from "../kit/callout.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
 import { FindingCard } from "./finding-card.tsx";
 import { createFindings } from "./findings-query.ts";
-import { Answer, createQuery } from "./query.tsx";
+import { Answer, createLiveQuery } from "./live-query.tsx";
 
 /** The request after the server's chat template. Opening this view is what asks the server. */
 export function TemplateView(props: { place: Place }) {
-  const prompt = createQuery(() => props.place, worker.inspector.template);
+  const prompt = createLiveQuery(() => props.place, worker.inspector.template);
   const findings = createFindings(() => props.place, worker.inspector.findings);
   return (
     <Answer

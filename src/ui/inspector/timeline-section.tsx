@@ -10,12 +10,12 @@ import { formatCount, formatDuration } from "../kit/format.ts";
 import { messages } from "../state/conversation.ts";
 import { percent } from "./labels.ts";
 import { goToTurn } from "./navigation.ts";
-import { Answer, createQuery } from "./query.tsx";
+import { Answer, createLiveQuery } from "./live-query.tsx";
 import "./timeline.css";
 
 /** The run of the chosen turn, as a waterfall. */
 export function TimelineSection(props: { place: Place }) {
-  const timeline = createQuery(
+  const timeline = createLiveQuery(
     () => ({ place: props.place, after: messages() }),
     ({ place }) => worker.inspector.timeline(place),
   );

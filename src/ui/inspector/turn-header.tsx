@@ -2,12 +2,13 @@ import type { JSX } from "@solidjs/web";
 import { ChevronLeft, ChevronRight, ChevronsRight } from "lucide";
 import { For, Show } from "solid-js";
 import type { Place, TurnView } from "../../worker/inspector/views.ts";
+import { protocolName } from "../chat/names.ts";
 import { t } from "../i18n/index.ts";
 import { IconButton } from "../kit/button.tsx";
 import { formatCount, formatDuration } from "../kit/format.ts";
 import { Spinner } from "../kit/icon.tsx";
 import { selectedTurnId } from "../state/layout.ts";
-import { priceLabel, protocolLabel, tokenLabel } from "./labels.ts";
+import { priceLabel, tokenLabel } from "./labels.ts";
 import { goToTurn } from "./navigation.ts";
 import { TryAgainMenu } from "./try-again-menu.tsx";
 
@@ -29,7 +30,7 @@ export function TurnHeader(props: {
     ];
   };
   const origin = () =>
-    [props.turn.protocol && protocolLabel(props.turn.protocol), props.turn.model?.id]
+    [props.turn.protocol && protocolName(props.turn.protocol), props.turn.model?.id]
       .filter(Boolean)
       .join(" · ");
 

@@ -21,8 +21,8 @@ export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Pr
   async function open({ conversationId, messageId }: Place) {
     const [reader, runs] = await Promise.all([readerOf(conversationId), host.feature("runs")]);
     const { session } = reader;
-    const rerun = async (request: Parameters<typeof runs.rerun>[2]) =>
-      void (await runs.rerun(conversationId, messageId, request));
+    const rerun = (request: Parameters<typeof runs.rerun>[2]) =>
+      runs.rerun(conversationId, messageId, request);
     return {
       session,
       runs,

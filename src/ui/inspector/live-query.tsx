@@ -14,9 +14,9 @@ export interface Query<Value> {
 
 /**
  * Asks the worker again whenever something that `question` reads has changed, one question at a time.
- * An async memo would hold back the chat's updates until the inspector had its answer.
+ * So a stream of changes neither piles up work nor keeps every answer from being shown.
  */
-export function createQuery<Question, Value>(
+export function createLiveQuery<Question, Value>(
   question: () => Question,
   ask: (question: Question) => Promise<Value>,
 ): Query<Value> {
