@@ -4,7 +4,7 @@ import { Dialog } from "../kit/dialog.tsx";
 import ModelPicker from "../models/model-picker.tsx";
 import { changeSettings, settings } from "../state/conversation.ts";
 import { pageDialog, setPageDialog } from "../state/layout.ts";
-import { focusComposer } from "../state/navigate.ts";
+import { offerComposer } from "../state/navigate.ts";
 
 export default function ModelDialog() {
   const kind = () => {
@@ -20,7 +20,7 @@ export default function ModelDialog() {
           onChoose={(model) => {
             void changeSettings({ model });
             setPageDialog(undefined);
-            focusComposer();
+            offerComposer();
           }}
         />
       </Boundary>

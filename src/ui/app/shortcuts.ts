@@ -1,3 +1,4 @@
+import { flush } from "solid-js";
 import { SEARCH_ID } from "../conversations/conversation-list.tsx";
 import { stopRun } from "../composer/sending.ts";
 import { t } from "../i18n/index.ts";
@@ -20,7 +21,8 @@ export const SHORTCUTS: Shortcut[] = [
     label: () => t`Search`,
     run() {
       sidebar.setOpen(true);
-      requestAnimationFrame(() => document.getElementById(SEARCH_ID)?.focus());
+      flush();
+      document.getElementById(SEARCH_ID)?.focus();
     },
   },
   { key: "j", label: () => t`Go to the text box`, run: focusComposer },

@@ -11,7 +11,7 @@ import { Spinner } from "../kit/icon.tsx";
 import { reportFailure } from "../kit/toast.ts";
 import { settings } from "../state/conversation.ts";
 import { openModelDialog } from "../state/layout.ts";
-import { focusComposer } from "../state/navigate.ts";
+import { offerComposer } from "../state/navigate.ts";
 import { createQuery } from "../state/query.ts";
 import { ending, resumeRun } from "../state/runs.ts";
 import { acceptSetupLink, dismissSetupLink, setup } from "../state/setup-link.ts";
@@ -37,7 +37,7 @@ export function AddressConsent() {
   async function accept(addresses: string[]) {
     await worker.profile.accept(addresses);
     setAcceptances((count) => count + 1);
-    focusComposer();
+    offerComposer();
     if (refused()) resumeRun();
   }
 
@@ -63,7 +63,7 @@ export function AddressConsent() {
               ]}
               onAccept={() => {
                 void acceptSetupLink(link());
-                focusComposer();
+                offerComposer();
               }}
             >
               <Button onClick={dismissSetupLink}>{t`Ignore the link`}</Button>

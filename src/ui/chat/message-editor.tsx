@@ -6,7 +6,7 @@ import { Button } from "../kit/button.tsx";
 import { isComposing } from "../kit/is-composing.ts";
 import { reportFailure } from "../kit/toast.ts";
 import { conversationId, isRunning } from "../state/conversation.ts";
-import { focusComposer } from "../state/navigate.ts";
+import { offerComposer } from "../state/navigate.ts";
 import { resumeRun } from "../state/runs.ts";
 import { withText } from "./with-text.ts";
 
@@ -25,7 +25,7 @@ export function MessageEditor(props: { message: Message; onClose: () => void }) 
 
   function close() {
     props.onClose();
-    focusComposer();
+    offerComposer();
   }
 
   async function save() {
@@ -35,7 +35,7 @@ export function MessageEditor(props: { message: Message; onClose: () => void }) 
     setSaving(true);
     try {
       await worker.conversations.editMessage(conversation, id, content());
-      focusComposer();
+      offerComposer();
       if (role === "user" && conversation === conversationId()) resumeRun();
     } catch (thrown) {
       setSaving(false);

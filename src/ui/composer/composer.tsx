@@ -6,9 +6,9 @@ import { Button, IconButton } from "../kit/button.tsx";
 import { isComposing } from "../kit/is-composing.ts";
 import { Menu } from "../kit/menu.tsx";
 import { Segmented } from "../kit/segmented.tsx";
-import { changeSettings, isRunning, settings } from "../state/conversation.ts";
+import { changeSettings, conversationId, isRunning, settings } from "../state/conversation.ts";
 import { attach, changeDraft, draft } from "../state/draft.ts";
-import { COMPOSER_ID, focusComposer } from "../state/navigate.ts";
+import { COMPOSER_ID, offerComposer } from "../state/navigate.ts";
 import { attachFiles, pickFiles } from "./attach-files.ts";
 import { AttachmentChip } from "./attachment-chip.tsx";
 import "./composer.css";
@@ -32,16 +32,15 @@ export function Composer() {
   createEffect(due, (isDue) => {
     if (isDue) queueMicrotask(sendDraft);
   });
-  onSettled(() => {
-    // On a touch screen the focus would bring up the keyboard.
-    if (matchMedia("(pointer: fine)").matches) box.focus();
-  });
+  // Coming back to a conversation must not send anything.
+  createEffect(conversationId, () => unqueue(), { defer: true });
+  onSettled(() => queueMicrotask(offerComposer));
 
   function placeholder() {
     if (openQuestion()) return t`Answer the question`;
     return settings().mode === "plan"
       ? t`Describe what to plan. Only read-only tools are offered.`
-      : t`Ask something that needs a tool`;
+      : t`Write to the agent`;
   }
 
   function takeFiles(event: Event, data: DataTransfer | null) {
@@ -131,7 +130,7 @@ export function Composer() {
             icon={Square}
             onClick={() => {
               stopRun();
-              focusComposer();
+              offerComposer();
             }}
           >
             {t`Stop`}
@@ -153,7 +152,7 @@ export function Composer() {
             onAttach={(parts) => {
               attach(parts);
               setBrowsingMcp(false);
-              focusComposer();
+              offerComposer();
             }}
             onClose={() => setBrowsingMcp(false)}
           />

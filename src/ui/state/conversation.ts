@@ -57,7 +57,7 @@ export const settings = select(
     unconfirmed()
       .filter(({ id }) => id === conversationId())
       .reduce((merged, { change }) => ({ ...merged, ...change }), confirmedSettings()),
-  (a, b) => JSON.stringify(a) === JSON.stringify(b),
+  (a, b) => a === b || JSON.stringify(a) === JSON.stringify(b),
 );
 
 /** Replaces the given keys of the open conversation's settings. It reports its own failure. */

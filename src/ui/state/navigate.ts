@@ -1,12 +1,19 @@
+import { flush } from "solid-js";
 import { reportFailure } from "../kit/toast.ts";
 import { openConversation } from "./conversation.ts";
 import { setMainView, sidebar } from "./layout.ts";
 
 export const COMPOSER_ID = "composer-text";
 
-/** After the next frame, when a drawer that covered the box has let go of the page. */
 export function focusComposer(): void {
-  requestAnimationFrame(() => document.getElementById(COMPOSER_ID)?.focus());
+  // A dialog or a drawer that has just been closed holds the page inert until it is gone.
+  flush();
+  document.getElementById(COMPOSER_ID)?.focus();
+}
+
+/** For when the control that had the focus goes away. Not on a touch screen, where it would bring up the keyboard. */
+export function offerComposer(): void {
+  if (!matchMedia("(pointer: coarse)").matches) focusComposer();
 }
 
 /** Brings a conversation, or a new one, to the middle of the page. */
@@ -14,5 +21,5 @@ export function showConversation(id?: string): void {
   setMainView("chat");
   sidebar.retract();
   openConversation(id).catch(reportFailure);
-  if (id === undefined) focusComposer();
+  if (id === undefined) offerComposer();
 }

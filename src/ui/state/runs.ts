@@ -3,6 +3,7 @@ import { reportFailure } from "../kit/toast.ts";
 import { conversation, conversationId, isRunning, messages, settings } from "./conversation.ts";
 import { type Ending, endingOf } from "./ending.ts";
 import { openModelDialog } from "./layout.ts";
+import { offerComposer } from "./navigate.ts";
 
 /** How the open branch ends; `undefined` during a run. */
 export function ending(): Ending | undefined {
@@ -16,9 +17,13 @@ export function requireModel(): boolean {
 }
 
 export function resumeRun(): void {
-  if (requireModel()) worker.runs.resume(conversationId()).catch(reportFailure);
+  if (!requireModel()) return;
+  worker.runs.resume(conversationId()).catch(reportFailure);
+  offerComposer();
 }
 
 export function regenerate(messageId: string): void {
-  if (requireModel()) worker.runs.regenerate(conversationId(), messageId).catch(reportFailure);
+  if (!requireModel()) return;
+  worker.runs.regenerate(conversationId(), messageId).catch(reportFailure);
+  offerComposer();
 }

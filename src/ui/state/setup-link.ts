@@ -18,6 +18,8 @@ export async function followSetupLink(): Promise<void> {
   if (!read) return;
   if ("failure" in read) return fail(read.failure);
   const { link } = read;
+  // A conversation that was held with another model keeps its own.
+  if (messages().length > 0 && changesModel(link, settings().model)) await openConversation();
   const unknown = await worker.profile.unaccepted(addressesOf(link));
   if (unknown.length > 0) setSetup({ step: "asking", link });
   else void acceptSetupLink(link);
@@ -28,9 +30,7 @@ export async function acceptSetupLink(link: SetupLink): Promise<void> {
   try {
     await worker.profile.accept(addressesOf(link));
     const model = link.endpoint === undefined ? undefined : await adoptEndpoint(link.endpoint, link.model);
-    // A conversation that was held with another model keeps its own.
-    if (model && messages().length > 0 && !isSameEndpointModel(model, settings().model))
-      await openConversation();
+
     await changeSettings({ ...(model && { model }), ...(link.protocol && { protocol: link.protocol }) });
     forgetLink();
     if (link.endpoint && !model) openModelDialog("endpoint");
@@ -79,8 +79,11 @@ async function addServer(url: string): Promise<void> {
   });
 }
 
-function isSameEndpointModel(a: ModelChoice, b: ModelChoice | undefined): boolean {
+function changesModel({ endpoint, model }: SetupLink, present: ModelChoice | undefined): boolean {
+  if (endpoint === undefined) return false;
   return (
-    a.kind === "endpoint" && b?.kind === "endpoint" && a.baseUrl === b.baseUrl && a.modelId === b.modelId
+    present?.kind !== "endpoint" ||
+    present.baseUrl !== endpoint.replace(/\/$/, "") ||
+    present.modelId !== model
   );
 }

@@ -1,5 +1,5 @@
-import { Check, Cpu, type IconNode, MessageSquare, Server } from "lucide";
-import { For, Show } from "solid-js";
+import { Check, Cpu, Hand, type IconNode, MessageSquare, Server } from "lucide";
+import { flush, For, Show } from "solid-js";
 import type { ModelChoice } from "../../agent/settings.ts";
 import { modelName } from "../chat/names.ts";
 import { sendDraft } from "../composer/sending.ts";
@@ -22,7 +22,8 @@ export function Welcome() {
     // Something of the user's own in the box is not sent for them.
     const alone = draft().text.trim() === "" || draft().text === text;
     if (draft().text !== text) attach([{ type: "text", text }]);
-    if (alone) setTimeout(sendDraft);
+    flush();
+    if (alone) sendDraft();
     else focusComposer();
   }
 
@@ -47,7 +48,7 @@ export function Welcome() {
                     kind="web-llm"
                     icon={Cpu}
                     title={t`In this browser`}
-                    text={t`No key and no server. One download, then it runs on this device.`}
+                    text={t`No key, no server. One download, then it runs on this device.`}
                   />
                   <Choice
                     kind="endpoint"
@@ -90,10 +91,7 @@ export function Welcome() {
         <Boundary inline>
           <ExampleButton />
         </Boundary>
-        <Button
-          variant="ghost"
-          onClick={() => openModelDialog("by-hand")}
-        >{t`Play the model yourself`}</Button>
+        <Button icon={Hand} onClick={() => openModelDialog("by-hand")}>{t`Play the model yourself`}</Button>
       </div>
     </div>
   );
