@@ -13,6 +13,19 @@ const NO_USAGE = {
   totalOutputTokens: 0,
 };
 
+/** As an inherited getter, it costs a delta next to nothing, and logging or spreading an event copies no history. */
+class LazySnapshot {
+  readonly #take: () => AgentSnapshot;
+
+  constructor(take: () => AgentSnapshot) {
+    this.#take = take;
+  }
+
+  get snapshot(): AgentSnapshot {
+    return this.#take();
+  }
+}
+
 /** What an agent remembers, kept up to date from its runs' events. */
 export class AgentState {
   /** Only ever appended to, so a length names a moment. */
@@ -68,11 +81,8 @@ export class AgentState {
     };
   }
 
-  /** The property is hidden, so that logging or spreading an event copies no history. */
   withSnapshot<Target extends object>(target: Target): Target & { snapshot: AgentSnapshot } {
-    return Object.defineProperty(target, "snapshot", { get: this.moment() }) as Target & {
-      snapshot: AgentSnapshot;
-    };
+    return Object.assign(new LazySnapshot(this.moment()), target);
   }
 
   #set(change: Partial<Summary>): void {

@@ -80,8 +80,18 @@ function deltaEmitter(run: Run): (delta: ReplyDelta) => void {
           text: delta.text,
           accumulatedText: (reasoning += delta.text),
         });
-      case "tool-call":
-        return run.emit({ ...delta, type: "tool-call-delta", iteration });
+      case "tool-call": {
+        const { index, toolName, server, parameter } = delta;
+        return run.emit({
+          type: "tool-call-delta",
+          iteration,
+          index,
+          toolName,
+          server,
+          parameter,
+          text: delta.text,
+        });
+      }
       case "text-was-reasoning":
         reasoning += text;
         text = "";

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { extname, join, resolve } from "node:path";
 import { test as base, expect } from "@playwright/test";
 
-const SITE = resolve(process.env.WIRELOUPE_SITE ?? join(import.meta.dirname, "../../dist/app"));
+export const SITE = resolve(process.env.WIRELOUPE_SITE ?? join(import.meta.dirname, "../../dist/app"));
 const FOLDER = "/some/folder/";
 
 const TYPES = {
