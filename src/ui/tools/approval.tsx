@@ -12,8 +12,10 @@ import "./waiting-card.css";
 const FileDiff = lazy(() => import("./file-diff.tsx"));
 const SchemaForm = lazy(() => import("../schema-form/schema-form.tsx"));
 
+type Step = "choosing" | "editing" | "explaining";
+
 export default function Approval(props: { pending: Pending<"approval"> }) {
-  const [step, setStep] = createSignal<"choosing" | "editing" | "explaining">("choosing");
+  const [step, setStep] = createSignal<Step>("choosing");
   const [reason, setReason] = createSignal("");
   const request = () => props.pending.request;
   const key = createMemo(() => toolKey({ name: request().toolName, server: request().server }));
@@ -24,10 +26,22 @@ export default function Approval(props: { pending: Pending<"approval"> }) {
   });
   const decide = (decision: PendingKinds["approval"]["answer"]) =>
     void answer(props.pending, decision).catch(reportFailure);
-  const back = () => <Button variant="ghost" onClick={() => setStep("choosing")}>{t`Back`}</Button>;
+  let card!: HTMLDivElement;
+  function goTo(next: Step) {
+    // The pressed button is about to go, and would take the keyboard's place with it.
+    card.focus();
+    setStep(next);
+  }
+  const back = () => <Button variant="ghost" onClick={() => goTo("choosing")}>{t`Back`}</Button>;
 
   return (
-    <div class="waiting-card stack" role="group" aria-label={t`${key()} waits for your approval`}>
+    <div
+      ref={card}
+      tabindex="-1"
+      class="waiting-card stack"
+      role="group"
+      aria-label={t`${key()} waits for your approval`}
+    >
       <p class="waiting-question prewrap">{t`${key()} waits for your approval`}</p>
       <Boundary inline>
         <Show when={step() !== "editing" && request().change}>
@@ -52,11 +66,11 @@ export default function Approval(props: { pending: Pending<"approval"> }) {
                   {t`Always approve`}
                 </Button>
               </Show>
-              <Button small variant="ghost" onClick={() => setStep("editing")}>{t`Edit arguments`}</Button>
+              <Button small variant="ghost" onClick={() => goTo("editing")}>{t`Edit arguments`}</Button>
               <Button
                 small
                 variant="ghost"
-                onClick={() => setStep("explaining")}
+                onClick={() => goTo("explaining")}
               >{t`Refuse with a reason`}</Button>
             </div>
           </div>

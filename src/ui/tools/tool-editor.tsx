@@ -13,18 +13,20 @@ import { conversationId } from "../state/conversation.ts";
 import { createPausedCheck } from "./paused-check.ts";
 import "../schema-form/schema-form.css";
 
-const STARTER_SCHEMA = {
-  type: "object",
-  properties: { query: { type: "string" } },
-  required: ["query"],
-};
+const STARTER_SCHEMA = `{
+  "type": "object",
+  "properties": {
+    "query": { "type": "string" }
+  },
+  "required": ["query"]
+}`;
 
 /** Both bodies are kept, so that a look at the other kind loses nothing. */
 function fieldsOf(tool: UserTool | undefined) {
   return {
     name: tool?.name ?? "",
     description: tool?.description ?? "",
-    schemaText: JSON.stringify(tool?.inputSchema ?? STARTER_SCHEMA, null, 2),
+    schemaText: tool ? JSON.stringify(tool.inputSchema, null, 2) : STARTER_SCHEMA,
     readOnly: tool?.readOnly ?? false,
     kind: tool?.body.kind ?? "canned",
     result: tool?.body.kind === "canned" ? tool.body.result : "",

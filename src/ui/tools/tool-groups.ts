@@ -9,7 +9,7 @@ export interface ToolGroup {
   entries: ToolEntry[];
 }
 
-/** By source, and MCP tools by server. The user's group is there even when empty, to hold its buttons. */
+/** MCP tools by server, then the others by source. The user's group is there even when empty, to hold its buttons. */
 export function groupTools(entries: readonly ToolEntry[], query = ""): ToolGroup[] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const groups = new Map<string, ToolGroup>(
@@ -27,9 +27,9 @@ export function groupTools(entries: readonly ToolEntry[], query = ""): ToolGroup
     groups.set(id, group);
     group.entries.push(entry);
   }
-  return [...groups.values()].filter(
-    (group) => group.entries.length > 0 || (group.source === "user" && words.length === 0),
-  );
+  return [...groups.values()]
+    .filter((group) => group.entries.length > 0 || (group.source === "user" && words.length === 0))
+    .sort((one, other) => Number(other.source === "mcp") - Number(one.source === "mcp"));
 }
 
 export function isOn(entry: ToolEntry, { tools }: Pick<Settings, "tools">): boolean {

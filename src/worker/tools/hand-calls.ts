@@ -1,5 +1,5 @@
 import type { Host } from "../host.ts";
-import { requireTool } from "./tool-entries.ts";
+import { requireTool, scopeOf } from "./tool-entries.ts";
 import type { HandResult } from "./view.ts";
 
 /** Calls that the user makes with no model. Making one is its approval, and it joins no history. */
@@ -13,8 +13,10 @@ export function handCalls(host: Host) {
     toolCallId: string,
     signal: AbortSignal,
   ): Promise<HandResult> {
+    // The call stands for a conversation of its own, so that its questions appear under its form and not in the chat.
+    const scope = { ...(await scopeOf(host, id)), conversationId: toolCallId };
     const [{ tool }, { checkInput }, { executeTool }] = await Promise.all([
-      requireTool(host, id, key),
+      requireTool(host, scope, key),
       import("../../agent/check-input.ts"),
       import("../../agent/execute-tool.ts"),
     ]);

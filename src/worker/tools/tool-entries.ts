@@ -50,19 +50,19 @@ export async function describeTool(
   id: string,
   key: string,
 ): Promise<{ inputSchema: JsonSchema; script?: string }> {
-  const { tool, source } = await requireTool(host, id, key);
-  const { userTools } = (await scopeOf(host, id)).settings;
+  const scope = await scopeOf(host, id);
+  const { tool, source } = await requireTool(host, scope, key);
+  const { userTools } = scope.settings;
   const body = source === "user" ? userTools.find((other) => toolKey(other) === key)?.body : undefined;
   return { inputSchema: tool.inputSchema, script: body?.kind === "script" ? body.source : undefined };
 }
 
 export async function setAsks(host: Host, id: string, key: string, asks: boolean): Promise<void> {
-  const { grantKey } = await requireTool(host, id, key);
+  const { grantKey } = await requireTool(host, await scopeOf(host, id), key);
   await host.profile.approvals.put(grantKey, asks ? "ask" : "allow");
 }
 
-export async function requireTool(host: Host, id: string, key: string): Promise<AvailableTool> {
-  const scope = await scopeOf(host, id);
+export async function requireTool(host: Host, scope: ToolScope, key: string): Promise<AvailableTool> {
   const hasKey = ({ tool }: AvailableTool) => toolKey(tool) === key;
   const found = availableTools(host, scope).find(hasKey) ?? (await servedTools(host, scope)).find(hasKey);
   if (found) return found;
@@ -73,7 +73,7 @@ export async function requireTool(host: Host, id: string, key: string): Promise<
   });
 }
 
-async function scopeOf({ sessions }: Host, conversationId: string): Promise<ToolScope> {
+export async function scopeOf({ sessions }: Host, conversationId: string): Promise<ToolScope> {
   const { conversation, workspace } = await sessions.get(conversationId);
   return { conversationId, settings: conversation.settings, workspace };
 }

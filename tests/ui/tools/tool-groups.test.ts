@@ -26,7 +26,7 @@ const outline = (query?: string) =>
   groupTools(entries, query).map((group) => `${group.id}: ${group.entries.map(({ key }) => key).join()}`);
 
 test("groups by source and server, and keeps a place for the user's tools", () => {
-  expect(outline()).toEqual(["built-in: time", "user: ", "mcp/a: a/x,a/y", "mcp/user: user/x"]);
+  expect(outline()).toEqual(["mcp/a: a/x,a/y", "mcp/user: user/x", "built-in: time", "user: "]);
 });
 
 test("a filter looks at names and descriptions", () => {
