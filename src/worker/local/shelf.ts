@@ -23,7 +23,7 @@ interface Transfer {
   ended: Promise<void>;
 }
 
-const REPORT_EVERY_MS = 100;
+const REPORT_EVERY_MS = 250;
 
 /** Lists the stored models and runs their transfers. The caches, not this list, say what is stored. */
 export class Shelf {
@@ -109,20 +109,26 @@ export class Shelf {
     const key = filesKey(choice);
     const { storedBytes = 0, totalBytes } = this.#entries.get(key) ?? {};
     const timeLeft = createTimeLeft();
-    let reportedAt = -Infinity;
+    let latest: StoredBytes | undefined;
     const show = (bytes: StoredBytes, secondsLeft?: number) => {
       const progress = { storedBytes: bytes.storedBytes, totalBytes: bytes.totalBytes, secondsLeft };
       this.#entries.set(key, { key, choice, ...progress, complete: false, transferring: true });
       this.#onChange();
     };
+    const report = () => {
+      if (!latest) return;
+      const { totalBytes: total = NaN, storedBytes: stored } = latest;
+      show(latest, total >= stored ? timeLeft(total - stored, performance.now()) : undefined);
+    };
     const onProgress = (bytes: StoredBytes) => {
-      const now = performance.now();
-      if (now - reportedAt < REPORT_EVERY_MS) return;
-      reportedAt = now;
-      show(bytes, bytes.totalBytes ? timeLeft(bytes.totalBytes - bytes.storedBytes, now) : undefined);
+      const isFirst = latest === undefined;
+      latest = bytes;
+      if (!isFirst) return;
+      report();
       onStart();
     };
 
+    const reports = setInterval(report, REPORT_EVERY_MS);
     show({ storedBytes, totalBytes });
     let failure: Failure | undefined;
     try {
@@ -131,10 +137,10 @@ export class Shelf {
     } catch (thrown) {
       if (!signal.aborted) failure = toFailure(thrown);
     }
+    clearInterval(reports);
     const holding = await holdingOf(choice);
-    const hasStarted = reportedAt > -Infinity;
     this.#transfers.delete(key);
-    this.#settle(choice, holding, hasStarted ? failure : undefined);
+    this.#settle(choice, holding, latest && failure);
     if (!this.#entries.has(key)) await this.#saved.delete(key);
     this.#onChange();
     return failure;

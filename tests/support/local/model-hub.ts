@@ -5,16 +5,11 @@ import { END_OF_TURN, tokenizerJson, TOKENS } from "./vocabulary.ts";
 
 export const SHARD_BYTES = 200_000;
 
-/** Sends this many bytes of the file, then breaks the connection or goes silent. It strikes once. */
-interface Mishap {
-  kind: "cut" | "stall";
-  afterBytes: number;
-}
-
 /** Serves files by their names, whatever the folder, with ranges and CORS as Hugging Face does. */
 export async function startModelHub(files: Record<string, Buffer>) {
   const requests: { name: string; range?: string }[] = [];
-  const mishaps = new Map<string, Mishap>();
+  /** By file name: the server sends this many bytes and then goes silent, once. */
+  const stalls = new Map<string, number>();
   const server = createServer((request, response) => {
     response.setHeader("access-control-allow-origin", "*");
     response.setHeader("access-control-allow-headers", "range");
@@ -28,19 +23,16 @@ export async function startModelHub(files: Record<string, Buffer>) {
     const body = file.subarray(Number(/\d+/.exec(range ?? "0")));
     const etag = `"${createHash("sha1").update(file).digest("hex")}"`;
     response.writeHead(range ? 206 : 200, { "content-length": body.length, etag });
-    const mishap = mishaps.get(name);
-    mishaps.delete(name);
-    if (!mishap) return response.end(body);
-    response.write(body.subarray(0, mishap.afterBytes));
-    if (mishap.kind === "cut") response.socket?.end();
-    return undefined;
+    const stall = stalls.get(name);
+    stalls.delete(name);
+    return stall === undefined ? response.end(body) : response.write(body.subarray(0, stall));
   });
   await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     files,
     requests,
-    mishaps,
+    stalls,
     /** Breaks every open connection. */
     cut: () => server.closeAllConnections(),
     close() {

@@ -1,0 +1,53 @@
+import type { Page, Worker } from "@playwright/test";
+import { test as base, expect, handles } from "../browser.ts";
+import { type ModelHub, startModelHub } from "./model-hub.ts";
+
+export const test = base.extend<{ hub: ModelHub }>({
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  hub: async ({}, use) => {
+    const hub = await startModelHub({});
+    await use(hub);
+    hub.close();
+  },
+});
+
+export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+export const picker = (page: Page) => page.getByRole("dialog", { name: "Choose a model" });
+export const status = (page: Page) => page.getByRole("region", { name: "Local model" });
+
+export async function openSite(page: Page): Promise<Worker> {
+  const started = page.waitForEvent("worker");
+  await page.goto("./");
+  await expect(handles(page).message).toBeVisible();
+  return started;
+}
+
+export async function openPicker(page: Page): Promise<void> {
+  await page.getByTitle("Choose a model").click();
+  await picker(page).getByRole("radio", { name: "In this browser" }).check();
+}
+
+export async function openSettings(page: Page): Promise<void> {
+  await page.getByRole("tab", { name: "Settings" }).click();
+}
+
+export async function openFromDisk(
+  page: Page,
+  file: string | { name: string; buffer: Buffer },
+): Promise<void> {
+  const given = typeof file === "string" ? file : { ...file, mimeType: "application/octet-stream" };
+  await page.getByLabel("GGUF file from disk").setInputFiles(given);
+}
+
+/** Each turn's footer: protocol, tokens, times and speeds. */
+export const turnFacts = (page: Page) => handles(page).log.locator(".turn-facts");
+
+/** Every address in the site's model caches. */
+export function cachedFiles(page: Page): Promise<string[]> {
+  return page.evaluate(async () => {
+    const lists = await Promise.all(
+      (await caches.keys()).map(async (name) => (await caches.open(name)).keys()),
+    );
+    return lists.flat().map(({ url }) => url);
+  });
+}
