@@ -8,8 +8,12 @@ import type { ConversationData } from "./conversation.ts";
 import { decodeText } from "./decode-text.ts";
 import { importers } from "./importers/index.ts";
 import { checkSize } from "./limits.ts";
-import { cutShort, refuseBinary, unrecognised } from "./refusals.ts";
+import { invalidJson, refuseBinary, unrecognised } from "./refusals.ts";
 import { snapshotsIn } from "./snapshot/read-snapshot.ts";
+
+/** A terminal's. JSON escapes the first character, so no message's own text matches. */
+// oxlint-disable-next-line no-control-regex -- the escape character is what it looks for
+const COLOUR_CODE = /\x1b\[[\d;]{0,20}m/g;
 
 /**
  * Every conversation in a snapshot or in another agent's capture; there is at least one. The format is
@@ -29,7 +33,8 @@ function sourceOf(content: string | Uint8Array): Source {
   // Files that were joined, or appended to by PowerShell, have a byte-order mark in the middle too.
   const text = (typeof content === "string" ? content : decodeText(content))
     .replace(/\r+\n?/g, "\n")
-    .replace(/^\uFEFF+/gm, "");
+    .replace(/(?<![^\n])\uFEFF+/g, "")
+    .replace(COLOUR_CODE, "");
   let literals: Literal[] | undefined;
   return { text, literals: () => (literals ??= [...literalsIn(text)]) };
 }
@@ -47,12 +52,12 @@ function capturesIn(source: Source): ConversationData[] {
   return [];
 }
 
-/** One record among several may be damaged, as in any log. A lone document that is cut is a broken file. */
+/** One record among several may be damaged, as in any log. A lone document that never ends is a broken file. */
 function flawsOf(literals: Literal[]): string[] {
   const flawed = literals.filter(({ flaw }) => flaw);
   const [first] = flawed;
   if (!first) return [];
-  if (literals.length === 1 && first.flaw === "cut") throw cutShort();
+  if (literals.length === 1 && first.flaw !== "elided") throw invalidJson(first);
   return [
     say`Records that are cut or damaged were read as far as possible: ${flawed.length}, the first at line ${first.line}.`,
   ];

@@ -48,7 +48,10 @@ export function parseWithinLimits(text: string): unknown {
     else if (character === "}" || character === "]") level--;
     else if (character !== '"' || (landmark.lastIndex = closingQuote(text, at) + 1) === 0) return undefined;
   }
-  return level === 0 ? parseJson(text) : undefined;
+  if (level !== 0) return undefined;
+  // Text copied from a web page has no-break spaces, which JSON does not take for white space.
+  const value = parseJson(text);
+  return value === undefined && text.includes("\u00a0") ? parseJson(text.replaceAll("\u00a0", " ")) : value;
 }
 
 export function checkNesting(value: unknown, level = 1): void {

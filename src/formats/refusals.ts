@@ -28,11 +28,16 @@ export function refuseBinary(bytes: Uint8Array): void {
   );
 }
 
-export function cutShort(): FailureError {
+export function invalidJson({ flaw, line }: Literal): FailureError {
+  const isCut = flaw === "cut";
   return new FailureError({
-    code: "cut-short",
-    message: say`This is not valid JSON: it ends too early, so it was probably cut off.`,
-    remedy: say`Save or copy the whole of it, then import it again.`,
+    code: "invalid-json",
+    message: isCut
+      ? say`This is not valid JSON: it ends too early, so it was probably cut off.`
+      : say`This is not valid JSON: something is wrong at line ${line}.`,
+    remedy: isCut
+      ? say`Save or copy the whole of it, then import it again.`
+      : say`Correct it there, then import it again.`,
   });
 }
 
@@ -55,17 +60,11 @@ export function unrecognised({ text, literals }: Source): FailureError {
       say`Import a capture of the traffic between the agent and the model.`,
     );
   const [first] = literals();
-  if (first && /^\s*[{[]/.test(text)) return unrecognisedJson(first);
+  if (first && /^\s*[{[]/.test(text)) return first.flaw ? invalidJson(first) : unrecognisedJson(first.value);
   return refusal(say`This text is not JSON, and no request to a model was recognised in it.`);
 }
 
-function unrecognisedJson({ value, flaw, line }: Literal): FailureError {
-  if (flaw === "cut") return cutShort();
-  if (flaw)
-    return refusal(
-      say`This is not valid JSON: something is wrong at line ${line}.`,
-      say`Correct it there, then import it again.`,
-    );
+function unrecognisedJson(value: unknown): FailureError {
   const { log, mcpServers, servers, messages } = objectOf(value);
   if (objectOf(log).entries)
     return refusal(

@@ -40,6 +40,8 @@ const SAVINGS: Record<string, (text: string) => string | Uint8Array> = {
   "PowerShell's UTF-16": (text) => Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`, "utf16le"),
   "UTF-16BE with no mark": (text) => Buffer.from(text, "utf16le").swap16(),
   GBK: toGbk,
+  "colour codes": (text) => text.replace(/^.+$/gm, "\x1b[32m$&\x1b[0m"),
+  "no-break spaces": (text) => text.replace(/(?<=^ *|^data:|"choices":) /gm, "\u00a0"),
   "blank lines": (text) => `\n\n${text.replaceAll("\n", "\n\n")}`,
   "unrelated lines": (text) =>
     `INFO: Started server process [4242]\n${text.replaceAll("\n", '\nINFO: 127.0.0.1:5 - "POST /v1" 200 OK\n')}\n[09:20:00] bye\n`,
@@ -270,6 +272,12 @@ describe("OpenAI messages", () => {
       "missing-parameter",
       undefined,
     ]);
+  });
+
+  test("may be as Python and other libraries write them", () => {
+    const text = `{"temperature": NaN, "seed": "7", "messages": [{"role": "Human", "content": "A"}, {'role': 'AI', 'content': 'a'}]}`;
+    expect(outlines(text)).toEqual([["user: A", "assistant: a"]]);
+    expect(importText(text)[0].conversation.settings.sampling).toEqual({ seed: 7 });
   });
 
   test("say which parts have no place", () => {

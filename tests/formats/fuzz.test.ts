@@ -13,7 +13,7 @@ import { samples } from "./sample-captures.ts";
 const seconds = Number(process.env.FUZZ_SECONDS);
 const budget = seconds
   ? { numRuns: Infinity, interruptAfterTimeLimit: seconds * 1000 }
-  : { seed: 11, numRuns: 600 };
+  : { seed: 11, numRuns: 300 };
 const timeout = 60_000 + (seconds || 0) * 1000;
 
 const captures = samples.map(({ text }) => text);

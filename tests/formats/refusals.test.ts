@@ -26,6 +26,7 @@ test.each<[string, string | Uint8Array, RegExp]>([
   ["a list of no messages", "[1, 2]", /no message/],
   ["only a system prompt", '[{"role": "system", "content": "x"}]', /no message/],
   ["broken JSON", '{\n "a": 1,\n "b": oops\n}', /line 3/],
+  ["a broken line", '[{"role": "user", "content": "A"}, oops]', /line 1/],
   ["half a document", caseText("openai-request.json").slice(0, 500), /cut off/],
   ["a HAR of something else", '{"log": {"entries": []}}', /HAR file holds no request/],
   ["an MCP configuration", '{"mcpServers": {}}', /MCP servers/],

@@ -2,7 +2,7 @@ import { isJsonObject, type JsonObject } from "../../agent/json.ts";
 import type { ImagePart, ReasoningPart } from "../../agent/message.ts";
 import type { Usage } from "../../agent/model.ts";
 import { asText, objectsIn } from "../../wire/sent-prompt.ts";
-import { instantOf, objectOf, stringOf } from "./fields.ts";
+import { instantOf, keywordOf, objectOf, stringOf } from "./fields.ts";
 import { usageOf } from "./usage-of.ts";
 
 export interface CapturedCall {
@@ -39,7 +39,9 @@ const ROLES = new Map<unknown, CapturedMessage["role"]>([
   ["user", "user"],
   ["tool", "user"],
   ["function", "user"],
+  ["human", "user"],
   ["assistant", "assistant"],
+  ["ai", "assistant"],
 ]);
 
 export function emptyMessage(role: CapturedMessage["role"]): CapturedMessage {
@@ -48,10 +50,11 @@ export function emptyMessage(role: CapturedMessage["role"]): CapturedMessage {
 
 /** Reads OpenAI's shape, Anthropic's, and Cline's additions to it. Gives `undefined` for an unknown role. */
 export function readMessage(entry: JsonObject): CapturedMessage | undefined {
-  const role = ROLES.get(entry.role);
+  const written = keywordOf(entry.role);
+  const role = ROLES.get(written);
   if (!role) return undefined;
   const message = emptyMessage(role);
-  if (entry.role === "tool" || entry.role === "function") addResult(message, entry.tool_call_id, entry);
+  if (written === "tool" || written === "function") addResult(message, entry.tool_call_id, entry);
   else addContent(message, entry.content);
   for (const field of ["reasoning_content", "reasoning"] as const) {
     const text = stringOf(entry[field]);
@@ -123,7 +126,8 @@ const BLOCKS = new Map<unknown, BlockReader>([
 
 function addContent(message: CapturedMessage, content: unknown): void {
   for (const block of Array.isArray(content) ? (content as unknown[]) : [content]) {
-    const read = isJsonObject(block) ? BLOCKS.get(block.type) : undefined;
+    const read =
+      isJsonObject(block) && (BLOCKS.get(keywordOf(block.type)) ?? (stringOf(block.text) && addText));
     if (read) read(message, objectOf(block));
     else if (isJsonObject(block) && typeof block.type === "string") message.skipped.push(block.type);
     else if (asText(block)) message.texts.push(asText(block));

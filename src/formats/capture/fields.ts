@@ -11,7 +11,13 @@ export function stringOf(value: unknown): string | undefined {
 }
 
 export function numberOf(value: unknown): number | undefined {
-  return typeof value === "number" && Number.isFinite(value) ? value : undefined;
+  const number = typeof value === "string" && value.trim() ? Number(value) : value;
+  return typeof number === "number" && Number.isFinite(number) ? number : undefined;
+}
+
+/** A role or a type, as the formats spell it. */
+export function keywordOf(value: unknown): string | undefined {
+  return stringOf(value)?.trim().toLowerCase();
 }
 
 /** Epoch milliseconds, from a number of them or a date in text. */

@@ -14,6 +14,8 @@ interface Level {
 export class LiteralBuilder {
   value: unknown;
   flawed = false;
+  /** Some text in it was no token at all. */
+  unreadable = false;
   readonly #levels: Level[] = [];
   /** Held back, since Python continues a string with the next one and dots may follow it. */
   #string: string | undefined;

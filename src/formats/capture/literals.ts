@@ -7,8 +7,8 @@ export interface Literal {
   value: unknown;
   /** As written, if that was one line of JSON. */
   verbatim?: string;
-  /** `elided`: parts of it are missing or malformed. `cut`: the text ends inside it. */
-  flaw?: "elided" | "cut";
+  /** `elided`: parts of it are missing or malformed. `cut`: the text ends inside it. `broken`: a mistake hides its end. */
+  flaw?: "elided" | "cut" | "broken";
   /** From 1: where it is first flawed, or else where it starts. */
   line: number;
 }
@@ -73,10 +73,12 @@ function feed(builder: LiteralBuilder, line: string): void {
     builder.push(token);
     return builder.open ? "more" : "enough";
   });
-  if (!whole) builder.flawed = true;
+  if (!whole) builder.flawed = builder.unreadable = true;
 }
 
 function finish(builder: LiteralBuilder, line: number): Literal {
   builder.flush();
-  return { value: builder.value, flaw: builder.open ? "cut" : builder.flawed ? "elided" : undefined, line };
+  const { value, open, flawed, unreadable } = builder;
+  if (open) return { value, flaw: unreadable ? "broken" : "cut", line };
+  return { value, flaw: flawed ? "elided" : undefined, line };
 }

@@ -63,5 +63,6 @@ function readSampling(request: JsonObject): Sampling {
     maxTokens: request.max_tokens ?? request.max_completion_tokens,
     seed: request.seed,
   } satisfies { [Key in keyof Sampling]: unknown };
-  return Object.fromEntries(Object.entries(sampling).filter(([, value]) => numberOf(value) !== undefined));
+  const numbers = Object.entries(sampling).map(([key, value]) => [key, numberOf(value)] as const);
+  return Object.fromEntries(numbers.filter(([, value]) => value !== undefined));
 }

@@ -15,13 +15,17 @@ import { objectOf, stringOf } from "./fields.ts";
 const INTERRUPTION = /\n\n\[Response interrupted[^\n]{0,300}$/;
 /** Cline names an MCP tool by a short id of its server, this, and the tool's own name. */
 const MCP_SEPARATOR = "0mcp0";
+const MANY_TOOLS = 64;
+
+const toolsByName = new WeakMap<readonly ToolDefinition[], Map<string, ToolDefinition[]>>();
 
 /** A captured reply, read as its protocol's decoder would have read it. */
 export function readTurn(
   message: CapturedMessage,
   protocol: ProtocolName,
-  tools: readonly ToolDefinition[],
+  offered: readonly ToolDefinition[],
 ): Reply {
+  const tools = offered.length > MANY_TOOLS ? toolsThatMatter(offered, message) : offered;
   const text = message.texts.join("\n\n").replace(INTERRUPTION, "");
   const isWritten = protocol === "xml" && message.calls.length === 0;
   const reply = isWritten ? readCapturedReply(text, tools) : readNative(text, message.calls, tools);
@@ -38,6 +42,24 @@ export function readTurn(
 export function splitMcpName(name: string): { name: string; server?: string } {
   const at = name.indexOf(MCP_SEPARATOR);
   return at > 0 ? { name: name.slice(at + MCP_SEPARATOR.length), server: name.slice(0, at) } : { name };
+}
+
+/** A decoder goes through all its tools, so a long list for each of many replies would cost their product. */
+function toolsThatMatter(
+  offered: readonly ToolDefinition[],
+  { texts, calls }: CapturedMessage,
+): ToolDefinition[] {
+  const byName = toolsByName.get(offered) ?? new Map<string, ToolDefinition[]>();
+  if (byName.size === 0)
+    for (const tool of offered)
+      byName.set(tool.name, [...(byName.get(tool.name) ?? []).slice(0, MANY_TOOLS), tool]);
+  toolsByName.set(offered, byName);
+  const words = [
+    ...calls.map(({ name }) => splitMcpName(name).name),
+    ...texts.flatMap((text) => text.match(/[\w.-]+/g) ?? []),
+  ];
+  const named = words.flatMap((word) => byName.get(word) ?? []);
+  return [...new Set([...offered.slice(0, MANY_TOOLS), ...named])];
 }
 
 function readNative(text: string, calls: CapturedCall[], offered: readonly ToolDefinition[]): Reply {

@@ -19,7 +19,7 @@ const SDK_WRAPPER = /^<user_input[^>\n]{0,80}>([^]*)<\/user_input>$/;
 export function hasMarkup({ texts }: CapturedMessage): boolean {
   return texts.some(
     (text) =>
-      /^\s*<task>|^<environment_details>/m.test(text.slice(0, 200)) ||
+      /^\s*<(?:task|environment_details)>\n/.test(text) ||
       RESULT_HEADING.test(text) ||
       RESULT_TAG.test(text) ||
       text.trimEnd().endsWith("</environment_details>"),
@@ -52,7 +52,12 @@ export function readMarkup(blocks: string[], { results, parts }: UserSide): void
     }
     return;
   }
-  for (const piece of readCapturedUser(text)) {
+  const pieces = readCapturedUser(text);
+  // The answer to a plan may be only the agent's remark, such as that the mode was switched.
+  const remark =
+    pieces.length === 0 && text.split("<environment_details>", 1)[0]?.replace(RESULT_HEADING, "").trim();
+  if (remark) parts.push({ type: "note", kind: "context", text: remark });
+  for (const piece of pieces) {
     if (piece.type !== "result") parts.push(piece.type === "note" ? piece.note : piece);
     else
       results.push({ toolName: piece.toolName, texts: [piece.output], images: [], isError: piece.isError });

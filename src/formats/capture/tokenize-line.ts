@@ -9,8 +9,15 @@ export type Token =
   | { kind: "elision" };
 
 const NEXT =
-  /[\s()]*(?:(["'])|([{}[\],:])|(\.{3,}|…+)|(-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null|True|False|None)|$)/y;
-const PYTHON_CONSTANTS: Record<string, string> = { True: "true", False: "false", None: "null" };
+  /[\s()]*(?:(["'])|([{}[\],:])|(\.{3,}|…+)|(-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null|True|False|None|NaN|-?Infinity)|$)/y;
+const PYTHON_CONSTANTS: Record<string, string> = {
+  True: "true",
+  False: "false",
+  None: "null",
+  NaN: "null",
+  Infinity: "null",
+  "-Infinity": "null",
+};
 const ESCAPE = /\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|U(00(?:0[\da-fA-F]|10)[\da-fA-F]{4})|(.))/g;
 const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f" };
 

@@ -1,0 +1,168 @@
+import "fake-indexeddb/auto";
+import { IDBFactory } from "fake-indexeddb";
+import { describe, expect, test } from "vitest";
+import { newId } from "../../../src/agent/id.ts";
+import { createHost } from "../../../src/worker/create-host.ts";
+import type { KeyChoice } from "../../../src/worker/transfer/export-guard.ts";
+import type { ExportRequest } from "../../../src/worker/transfer/exports.ts";
+import { assistant, caseText, logged, stream, user } from "../../formats/sample-captures.ts";
+
+const KEY = `sk-${"a1B2".repeat(10)}`;
+const PRESET = {
+  name: "Terse",
+  settings: { protocol: "xml", systemPrompt: "Be terse.", tools: {}, userTools: [] },
+};
+
+async function newBrowser() {
+  globalThis.indexedDB = new IDBFactory();
+  const { host } = createHost(() => {});
+  const { api } = await host.feature("transfer");
+  const add = (text: string) => api.importFile(new Blob([text]));
+  return {
+    ...host,
+    api,
+    add,
+    addOne: async (text: string) => (await add(text)).ids[0]!,
+    async save(request: ExportRequest, choice: KeyChoice = "ask") {
+      const result = await api.exportFile(request, choice);
+      if ("keys" in result) throw new Error(`It asked about ${result.keys.length} keys.`);
+      return result.value.text();
+    },
+  };
+}
+
+const everyFormat = (id: string): ExportRequest[] => [
+  { format: "snapshot", id },
+  { format: "markdown", id },
+  { format: "openai", id, protocol: "xml" },
+  { format: "fine-tuning", protocol: "native" },
+  { format: "backup" },
+];
+
+test("a snapshot opens whole in another browser, and as a copy where it came from", async () => {
+  const first = await newBrowser();
+  const id = await first.addOne(caseText("devtools.har"));
+  const snapshot = await first.save({ format: "snapshot", id });
+  expect(await first.addOne(snapshot)).not.toBe(id);
+  expect(await first.sessions.headers()).toHaveLength(2);
+
+  const second = await newBrowser();
+  expect(await second.save({ format: "snapshot", id: await second.addOne(snapshot) })).toBe(snapshot);
+});
+
+test("a file that is refused changes nothing, and one that is too large is not read", async () => {
+  const { add, api, sessions } = await newBrowser();
+  await expect(
+    add(`${logged([user("A")], stream("a"))}模型请求：{"messages": ${"[".repeat(300)}`),
+  ).rejects.toMatchObject({ code: "too-deep" });
+  const huge = Object.defineProperty(new Blob(["[]"]), "size", { value: 201e6 });
+  await expect(api.importFile(huge)).rejects.toMatchObject({ code: "too-large" });
+  expect(await sessions.headers()).toEqual([]);
+});
+
+test("no export holds a stored credential, even where a message repeats it", async () => {
+  const { addOne, save, profile } = await newBrowser();
+  const secrets = [
+    "endpoint-secret",
+    "0ddHeaderValue0123",
+    "server-secret",
+    "query-secret",
+    "granted-secret",
+  ];
+  const [apiKey, odd, server, query, access_token] = secrets;
+  await profile
+    .collection("endpoint-credentials")
+    .put("a", { apiKey, headers: { "x-odd": odd, "x-title": "Playground" } }, { remember: false });
+  await profile.collection("endpoint-credentials").put("b", { apiKey: "ollama", headers: {} });
+  await profile
+    .collection("mcp-servers")
+    .put("s", { url: `http://127.0.0.1/mcp?token=${query}`, headers: { Authorization: `Bearer ${server}` } });
+  await profile.collection("mcp-grants").put("s", { tokens: { access_token } });
+  await profile.collection("presets").put("p", { ...PRESET, name: apiKey });
+  const id = await addOne(logged([user(`${secrets.join(" ")} Playground ollama`)], stream("OK")));
+
+  for (const request of everyFormat(id)) {
+    const text = await save(request, "keep");
+    expect(text).not.toMatch(/-secret|0ddHeader/);
+    expect(text).toContain("Playground ollama");
+  }
+});
+
+test("key-shaped text is pointed out first, then masked or kept", async () => {
+  const { addOne, save, api } = await newBrowser();
+  const id = await addOne(logged([user(`Try ${KEY}`)], stream("OK")));
+  for (const request of everyFormat(id)) {
+    expect(await api.exportFile(request, "ask")).toEqual({
+      keys: [{ kind: "API key", preview: "sk-a1B2a1B…" }],
+    });
+    expect(await save(request, "mask")).not.toContain("a1B2");
+    expect(await save(request, "keep")).toContain(KEY);
+  }
+});
+
+test("a share link holds the conversation without its draft, or says that it is too long", async () => {
+  const { addOne, api, sessions } = await newBrowser();
+  const noise = Array.from({ length: 80 }, () => newId(1000));
+  const id = await addOne(logged([user("A")], `: ${noise.join(" ")}\n${stream("a")}`));
+  (await sessions.get(id)).update({ draft: "Not for others" });
+  const share = (withWire: boolean) => api.shareLink({ id, prefix: "#", withWire }, "ask");
+  expect(await share(true)).toEqual({ value: { length: expect.any(Number), limit: 64_000 } });
+
+  const link = await share(false);
+  const { ids } = await api.importLink(("value" in link && link.value.url?.slice(1)) || "");
+  const [original, copy] = [await sessions.get(id), await sessions.get(ids[0]!)];
+  expect(copy.branch()).toEqual(original.branch());
+  expect(copy.conversation.draft).toBeUndefined();
+});
+
+describe("a backup", () => {
+  async function makeBackup() {
+    const { add, profile, save } = await newBrowser();
+    await add(caseText("proxy-xml.log"));
+    await add(JSON.stringify([user("A"), assistant("a")]));
+    await profile.collection("presets").put("Terse", PRESET);
+    await profile.accept("http://127.0.0.1:1/v1");
+    return save({ format: "backup" });
+  }
+
+  test("restores everything, and a second time adds nothing", async () => {
+    const backup = await makeBackup();
+    const { add, save } = await newBrowser();
+    expect(await add(backup)).toMatchObject({ ids: { length: 2 }, restored: { items: 1, problems: [] } });
+    expect((await save({ format: "backup" })).split("\n").sort()).toEqual(backup.split("\n").sort());
+    expect(await add(backup)).toEqual({ ids: [], restored: { alreadyHere: 2, items: 0, problems: [] } });
+  });
+
+  test("overwrites no preset and grants nothing", async () => {
+    const grant = JSON.stringify({ collection: "addresses", key: "http://127.0.0.1:1/v1", value: true });
+    const backup = `${await makeBackup()}${grant}\n`;
+    const { add, profile } = await newBrowser();
+    await profile.collection("presets").put("Terse", "mine");
+    expect((await add(backup)).restored?.problems).toHaveLength(1);
+    expect(await profile.collection("presets").entries()).toEqual([
+      ["Terse", "mine"],
+      ["Terse (2)", PRESET],
+    ]);
+    expect(await profile.isAccepted("http://127.0.0.1:1/v1")).toBe(false);
+  });
+
+  test("that is damaged and cut gives what is whole, and says what is not", async () => {
+    const [header, first = "", second] = (await makeBackup()).split("\n");
+    const { api } = await newBrowser();
+    const saved = Buffer.from(`\uFEFF${[header, first.slice(0, 99), second].join("\r\n")}`, "utf16le");
+    expect(await api.importFile(new Blob([saved]))).toMatchObject({
+      ids: { length: 1 },
+      restored: {
+        problems: [
+          "Line 2 of the backup is damaged and was left out.",
+          "The backup ends early. Entries missing: 1.",
+        ],
+      },
+    });
+  });
+
+  test("from a newer version is refused by name", async () => {
+    const backup = (await makeBackup()).replace('"version":1', '"version":3');
+    await expect((await newBrowser()).add(backup)).rejects.toThrow(/version 3, from a newer Wireloupe/);
+  });
+});
