@@ -17,7 +17,10 @@ const [starting, setStarting] = createSignal<string[]>([]);
 const [queuedIn, setQueuedIn] = createSignal<string>();
 
 export const isQueued = (): boolean => queuedIn() === conversationId();
-export const unqueue = (): void => void setQueuedIn(undefined);
+
+export function unqueue(): void {
+  setQueuedIn(undefined);
+}
 
 export function isBusy(): boolean {
   return isRunning() || starting().includes(conversationId()) || setup()?.step === "applying";

@@ -3,13 +3,12 @@ import type { IconNode } from "lucide";
 import { omit, Show } from "solid-js";
 import { Icon, Spinner } from "./icon.tsx";
 
-export interface ButtonProps extends Omit<JSX.ButtonHTMLAttributes<HTMLButtonElement>, "class"> {
+export interface ButtonProps extends JSX.ButtonHTMLAttributes<HTMLButtonElement> {
   variant?: "primary" | "ghost" | "danger";
   small?: boolean;
   icon?: IconNode;
   /** Shows a spinner and takes no clicks. */
   busy?: boolean;
-  class?: string;
 }
 
 export function Button(props: ButtonProps) {
@@ -38,7 +37,7 @@ export function IconButton(props: Omit<ButtonProps, "children"> & { icon: IconNo
       title={props.label}
       {...attributes}
       aria-label={props.label}
-      class={`square ${props.class ?? ""}`}
+      class={["square", props.class]}
     />
   );
 }

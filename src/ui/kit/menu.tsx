@@ -34,7 +34,7 @@ export function Menu(props: MenuProps) {
         variant={props.variant ?? (props.iconOnly ? "ghost" : undefined)}
         small={props.small}
         disabled={props.disabled}
-        class={`${props.iconOnly ? "square" : ""} ${props.class ?? ""}`}
+        class={[props.class, { square: props.iconOnly === true }]}
         aria-label={props.label}
         title={props.iconOnly ? props.label : undefined}
         aria-haspopup="menu"

@@ -51,12 +51,12 @@ export const run = select((view) => view.run);
 export const isRunning = select((view) => view.run !== undefined);
 export const liveReply = select((view) => view.reply);
 
-const confirmedSettings = select((view) => view.conversation.settings);
 export const settings = select(
-  (): Settings =>
+  // oxlint-disable-next-line solid/reactivity -- `select` calls it inside a memo.
+  ({ conversation }): Settings =>
     unconfirmed()
-      .filter(({ id }) => id === conversationId())
-      .reduce((merged, { change }) => ({ ...merged, ...change }), confirmedSettings()),
+      .filter(({ id }) => id === conversation.id)
+      .reduce((merged, { change }) => ({ ...merged, ...change }), conversation.settings),
   (a, b) => a === b || JSON.stringify(a) === JSON.stringify(b),
 );
 
