@@ -1,5 +1,5 @@
 import { Paperclip } from "lucide";
-import { createSignal, For, onSettled, Show } from "solid-js";
+import { createSignal, createUniqueId, For, onSettled, Show } from "solid-js";
 import type { Failure } from "../../agent/failure.ts";
 import type { JsonObject } from "../../agent/json.ts";
 import type { AttachedPart } from "../../mcp/content.ts";
@@ -22,7 +22,8 @@ type Reading =
 
 export function OfferPreview(props: { offer: Offer; onAttach?: (parts: AttachedPart[]) => void }) {
   const [reading, setReading] = createSignal<Reading>();
-  const readingId = `preview-${Math.random()}`;
+  // The prefix keeps the page from drawing this reading's questions a second time.
+  const readingId = `hand-reading-${createUniqueId()}`;
   const parts = () => {
     const now = reading();
     return now?.state === "read" && now.parts;
@@ -90,7 +91,7 @@ export function OfferPreview(props: { offer: Offer; onAttach?: (parts: AttachedP
             <Show when={props.onAttach && found().length > 0}>
               <div class="row">
                 <Button variant="primary" icon={Paperclip} onClick={() => props.onAttach?.(found())}>
-                  {props.offer.kind === "prompt" ? t`Use this prompt` : t`Attach`}
+                  {props.offer.kind === "prompt" ? t`Use this prompt` : t`Add to the draft`}
                 </Button>
               </div>
             </Show>
