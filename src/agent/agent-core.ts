@@ -16,7 +16,6 @@ import type { Model } from "./model.ts";
 import type { Protocol } from "./protocol.ts";
 import { readInput } from "./read-input.ts";
 import { runAgent } from "./run-agent.ts";
-import { say } from "./say.ts";
 import type { Mode, ProtocolName } from "./settings.ts";
 import type { TurnPlan } from "./turn-plan.ts";
 import { untilAborted } from "./until-aborted.ts";
@@ -72,8 +71,8 @@ export class AgentCore {
     if (state.summary.status === "running") {
       throw new FailureError({
         code: "run-under-way",
-        message: say`This agent is already running.`,
-        remedy: say`Wait for the run to end, or abort it.`,
+        message: "This agent is already running.",
+        remedy: "Wait for the run to end, or abort it.",
       });
     }
     const messages = readInput(input);
@@ -132,7 +131,7 @@ export class AgentCore {
   /** Aborts a run under way and replaces the history. Tools, hooks and listeners stay. */
   restore(messages: readonly MessageInput[]): void {
     const state = new AgentState(this.#identity, readInput([messages].flat()));
-    this.abort(say`The agent's state was restored.`);
+    this.abort("The agent's state was restored.");
     this.#state = state;
   }
 
@@ -150,8 +149,8 @@ export class AgentCore {
     if (Object.hasOwn(this.#protocols, name)) return this.#protocols[name];
     throw new FailureError({
       code: "unknown-protocol",
-      message: say`There is no protocol named "${name}".`,
-      remedy: say`Use "xml" or "native".`,
+      message: `There is no protocol named "${name}".`,
+      remedy: `Use "xml" or "native".`,
     });
   }
 

@@ -2,7 +2,6 @@ import type { AgentHooks, AgentOptions, AgentPlugin, PluginParts, ToolPolicy } f
 import { createTool } from "./create-tool.ts";
 import { describeThrown, FailureError } from "./failure.ts";
 import type { RunOptions } from "./run-options.ts";
-import { say } from "./say.ts";
 import { type Tool, toolKey } from "./tool.ts";
 
 /** An agent's tools and hooks: its own, and its plugins' once they are set up. */
@@ -58,8 +57,8 @@ export class AgentParts {
       } catch (thrown) {
         throw new FailureError({
           code: "plugin-failed",
-          message: say`The plugin ${plugin.name} could not be set up: ${describeThrown(thrown)}`,
-          remedy: say`Fix the plugin, or leave it out.`,
+          message: `The plugin ${plugin.name} could not be set up: ${describeThrown(thrown)}`,
+          remedy: "Fix the plugin, or leave it out.",
         });
       }
       this.#add(plugin, given);
@@ -75,8 +74,8 @@ export class AgentParts {
     if (twice !== undefined) {
       throw new FailureError({
         code: "duplicate-tool",
-        message: say`Two tools are named ${twice}.`,
-        remedy: say`Rename one of them, or give them different servers.`,
+        message: `Two tools are named ${twice}.`,
+        remedy: "Rename one of them, or give them different servers.",
       });
     }
     for (const tool of tools) this.#tools.set(toolKey(tool), tool);

@@ -1,6 +1,5 @@
 import { FailureError } from "./failure.ts";
 import { isJsonObject, type JsonObject, type JsonSchema } from "./json.ts";
-import { say } from "./say.ts";
 import type { Tool, ToolContext } from "./tool.ts";
 
 type Verdict<Value> =
@@ -33,8 +32,8 @@ export function createTool<Input = JsonObject>(config: ToolConfig<Input>): Tool 
   ) {
     throw new FailureError({
       code: "invalid-tool",
-      message: say`The tool "${String(name)}" is incomplete.`,
-      remedy: say`Give it a name, an execute function, and an object as its input schema.`,
+      message: `The tool "${String(name)}" is incomplete.`,
+      remedy: "Give it a name, an execute function, and an object as its input schema.",
     });
   }
   const typed = inputSchema["~standard"];
@@ -52,8 +51,8 @@ function jsonSchemaOf(toolName: string, { jsonSchema }: TypedSchema<unknown>["~s
   const refuse = (detail?: string) =>
     new FailureError({
       code: "invalid-tool",
-      message: say`The input schema of the tool "${toolName}" cannot be written as JSON Schema.`,
-      remedy: say`Use zod 4.2 or later with types that JSON has, or pass a JSON Schema.`,
+      message: `The input schema of the tool "${toolName}" cannot be written as JSON Schema.`,
+      remedy: "Use zod 4.2 or later with types that JSON has, or pass a JSON Schema.",
       detail,
     });
   if (!jsonSchema) throw refuse();

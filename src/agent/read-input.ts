@@ -2,7 +2,6 @@ import type { AgentInput, MessageInput } from "./agent-config.ts";
 import { FailureError } from "./failure.ts";
 import { isJsonObject } from "./json.ts";
 import { createMessage, type Message } from "./message.ts";
-import { say } from "./say.ts";
 
 const ROLES: unknown[] = ["user", "assistant", "tool"];
 
@@ -14,8 +13,9 @@ export function readInput(input: AgentInput | undefined): Message[] {
     if (!isMessage(message)) {
       throw new FailureError({
         code: "invalid-message",
-        message: say`Item ${index + 1} is not a message.`,
-        remedy: say`Pass objects with a role (user, assistant or tool) and content, such as a snapshot's messages.`,
+        message: `Item ${index + 1} is not a message.`,
+        remedy:
+          "Pass objects with a role (user, assistant or tool) and content, such as a snapshot's messages.",
       });
     }
     const { content, ...rest } = message;

@@ -7,16 +7,23 @@ export class Collection<Value> {
   readonly #name: string;
   /** Overrides what is stored; `undefined` hides it. */
   readonly #memory = new Map<string, Value | undefined>();
+  /** What `get` last found, so that a chat can go on after the browser has cleared the storage. */
+  readonly #inUse = new Map<string, Value | undefined>();
 
   constructor(database: Database, name: string) {
     this.#database = database;
     this.#name = name;
+    database.onEvicted(() => {
+      for (const [key, value] of this.#inUse)
+        if (value !== undefined && !this.#memory.has(key)) this.#memory.set(key, value);
+    });
   }
 
   async get(key: string): Promise<Value | undefined> {
     if (this.#memory.has(key)) return this.#memory.get(key);
     const record = await this.#database.read((db) => db.get("profile", [this.#name, key]));
-    return record?.value as Value | undefined;
+    this.#inUse.set(key, record?.value as Value | undefined);
+    return this.#inUse.get(key);
   }
 
   /** In the order of their keys; with a prefix, only the keys that start with it. */
@@ -43,6 +50,7 @@ export class Collection<Value> {
 
   async #set(key: string, value: Value | undefined, remember: boolean): Promise<void> {
     this.#memory.set(key, value);
+    this.#inUse.delete(key);
     const saved = await this.#database.write((db) =>
       remember && value !== undefined
         ? db.put("profile", { collection: this.#name, key, value })

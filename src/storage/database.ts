@@ -14,6 +14,7 @@ const EVICTED: Failure = {
 /** IndexedDB behind calls that never throw: trouble is reported, and the caller goes on in memory. */
 export class Database {
   readonly #report: (failure: Failure | undefined) => void;
+  readonly #evictionListeners: (() => void)[] = [];
   #connection: Promise<Connection> | undefined;
   #failing = false;
 
@@ -37,6 +38,10 @@ export class Database {
     return saved === true;
   }
 
+  onEvicted(listener: () => void): void {
+    this.#evictionListeners.push(listener);
+  }
+
   /** Withdraws the warning, once the caller knows that nothing is left unsaved. */
   recovered(): void {
     if (this.#failing) this.#report(undefined);
@@ -51,13 +56,18 @@ export class Database {
       blocking: (_, newVersion, event) => {
         (event.target as IDBDatabase).close();
         this.#connection = undefined;
-        if (newVersion === null) this.#report(EVICTED);
+        if (newVersion === null) this.#evicted();
       },
       terminated: () => {
         this.#connection = undefined;
-        this.#report(EVICTED);
+        this.#evicted();
       },
     }));
+  }
+
+  #evicted(): void {
+    for (const listener of this.#evictionListeners) listener();
+    this.#report(EVICTED);
   }
 
   #fail(thrown: unknown): void {

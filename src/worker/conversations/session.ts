@@ -1,4 +1,4 @@
-import { FailureError } from "../../agent/failure.ts";
+import { type Failure, FailureError } from "../../agent/failure.ts";
 import { applyDelta, type LivePart } from "../../agent/live-reply.ts";
 import type { Message } from "../../agent/message.ts";
 import type { ReplyDelta } from "../../agent/protocol.ts";
@@ -13,6 +13,12 @@ import { WriteQueue } from "../../storage/write-queue.ts";
 import { MessageTree } from "./message-tree.ts";
 import type { ConversationEvent, ConversationView, RunState } from "./view.ts";
 import { filesOf, type Workspace } from "./workspace.ts";
+
+export const RUN_UNDER_WAY: Failure = {
+  code: "run-under-way",
+  message: say`A run is under way in this conversation.`,
+  remedy: say`Wait for it to end, or stop it.`,
+};
 
 type Header = Omit<Conversation, "id" | "settings">;
 
@@ -100,12 +106,7 @@ export class Session {
   }
 
   requireIdle(): void {
-    if (!this.#run) return;
-    throw new FailureError({
-      code: "run-under-way",
-      message: say`A run is under way in this conversation.`,
-      remedy: say`Wait for it to end, or stop it.`,
-    });
+    if (this.#run) throw new FailureError(RUN_UNDER_WAY);
   }
 
   view(): ConversationView {

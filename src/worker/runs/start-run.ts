@@ -3,11 +3,10 @@ import { FailureError } from "../../agent/failure.ts";
 import type { Message } from "../../agent/message.ts";
 import type { Model } from "../../agent/model.ts";
 import { runAgent } from "../../agent/run-agent.ts";
-import { say } from "../../agent/say.ts";
 import type { Settings } from "../../agent/settings.ts";
 import { toolKey } from "../../agent/tool.ts";
 import { runLockName } from "../conversations/follow-run.ts";
-import type { Session } from "../conversations/session.ts";
+import { RUN_UNDER_WAY, type Session } from "../conversations/session.ts";
 import type { AvailableTool, Host } from "../host.ts";
 import { takeLock } from "../locks.ts";
 import { annotate } from "./annotate.ts";
@@ -34,12 +33,12 @@ export async function startRun(
 ): Promise<{ ended: Promise<RunResult> }> {
   const { runs } = host.sessions;
   session.requireIdle();
-  if (runs.has(session.id)) throw busy();
+  if (runs.has(session.id)) throw new FailureError(RUN_UNDER_WAY);
   const controller = new AbortController();
   runs.set(session.id, controller);
   const lock = await takeLock(runLockName(session.id), AbortSignal.timeout(LOCK_WAIT_MS));
   try {
-    if (!lock) throw busy();
+    if (!lock) throw new FailureError(RUN_UNDER_WAY);
     request.prepare?.();
   } catch (thrown) {
     runs.delete(session.id);
@@ -104,13 +103,5 @@ function drive(
     onDelta: (delta) => mirror.onDelta(delta),
     recordExchange: (messageId, sent) => mirror.recordExchange(messageId, sent),
     recordTraffic: (messageId, toolCallId, traffic) => mirror.recordTraffic(messageId, toolCallId, traffic),
-  });
-}
-
-function busy(): FailureError {
-  return new FailureError({
-    code: "run-under-way",
-    message: say`A run is under way in this conversation.`,
-    remedy: say`Wait for it to end, or stop it.`,
   });
 }
