@@ -22,8 +22,8 @@ export interface RequestDiff {
 
 type Entry = Pick<Change, "part" | "label"> & { text: string };
 
-/** Undefined if either body cannot be read. */
-export function diffRequests(previousBody: string, body: string): RequestDiff | undefined {
+/** Undefined if either body cannot be read. With the `reported` size of the prompt, tokens are scaled to it. */
+export function diffRequests(previousBody: string, body: string, reported?: number): RequestDiff | undefined {
   const [previous, current] = [readSentPrompt(previousBody), readSentPrompt(body)];
   if (!previous || !current) return undefined;
   const [before, after] = [promptEntries(previous), promptEntries(current)];
@@ -33,11 +33,13 @@ export function diffRequests(previousBody: string, body: string): RequestDiff | 
   const partly = old && next && isCounterpart(old, next) ? sharedStart(old.text, next.text) : "";
   const tokensOf = (entries: Entry[]) => entries.reduce((sum, entry) => sum + estimateTokens(entry.text), 0);
   const keptTokens = tokensOf(after.slice(0, kept));
+  const allTokens = Math.max(1, keptTokens + tokensOf(after.slice(kept)));
+  const ofTokens = reported || allTokens;
   return {
     changes: [...changesOf(optionEntries(previous), optionEntries(current)), ...changesOf(before, after)],
     prefix: {
-      tokens: keptTokens + estimateTokens(partly),
-      ofTokens: keptTokens + tokensOf(after.slice(kept)),
+      tokens: Math.round(Math.min(1, (keptTokens + estimateTokens(partly)) / allTokens) * ofTokens),
+      ofTokens,
       messages: Math.max(0, kept - current.tools.length),
       ofMessages: current.messages.length,
     },

@@ -38,7 +38,7 @@ interface Traffic {
 }
 
 const REACH = 20;
-const MAX_STEP = 4000;
+const MAX_STEP = 20_000;
 
 /**
  * The turns near the message at `index`, within its run: everything between two messages of the user.

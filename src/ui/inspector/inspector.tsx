@@ -1,5 +1,5 @@
 import { Maximize2 } from "lucide";
-import { createEffect, createMemo, createSignal, Match, Show, Switch } from "solid-js";
+import { createEffect, createMemo, createSignal, Match, onSettled, Show, Switch } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { Place, TurnView } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
@@ -27,12 +27,22 @@ const POLL_MS = 400;
 /** The Inspector tab, for the selected turn of the open conversation. */
 export default function Inspector() {
   const [enlarged, setEnlarged] = createSignal(false);
+  let frame!: HTMLDivElement;
+
+  // The button that opened the dialog is gone with the contents that moved into it.
+  function shrink() {
+    setEnlarged(false);
+    onSettled(() => frame.closest<HTMLElement>("[tabindex]")?.focus());
+  }
+
   return (
-    <Show when={enlarged()} fallback={<Contents onEnlarge={() => setEnlarged(true)} />}>
-      <Dialog title={t`Inspector`} onClose={() => setEnlarged(false)}>
-        <Contents />
-      </Dialog>
-    </Show>
+    <div ref={frame}>
+      <Show when={enlarged()} fallback={<Contents onEnlarge={() => setEnlarged(true)} />}>
+        <Dialog title={t`Inspector`} onClose={shrink}>
+          <Contents />
+        </Dialog>
+      </Show>
+    </div>
   );
 }
 

@@ -34,7 +34,7 @@ export function NextSection() {
       {(both) => (
         <div class="stack">
           <div class="row">
-            <p class="hint grow">{t`The next request, with what you have typed. Nothing is sent.`}</p>
+            <p class="hint grow">{t`The next request, with your draft. Not sent yet.`}</p>
             <Toggle label="JSON" checked={exact()} onChange={setExact} />
           </div>
           <div class="next-requests">

@@ -77,7 +77,10 @@ export default function inspectorFeature(host: Host) {
         .slice(0, attempts.indexOf(exchange))
         .findLast(({ bodyId }) => bodyId !== exchange.bodyId);
       const previous = retried ?? (before && (await reader.exchange(before.id)));
-      return previous && diffRequests(await reader.body(previous), await reader.body(exchange));
+      const usage = exchange === attempts.at(-1) ? branch[index]?.turn?.usage : undefined;
+      return (
+        previous && diffRequests(await reader.body(previous), await reader.body(exchange), usage?.inputTokens)
+      );
     }),
 
     /** Asks the turn's own endpoint. Undefined if that is no llama-server. */

@@ -32,7 +32,7 @@ export const badArguments: Rule = (turn) =>
       severity: "error",
       title: title(call.toolName, mistake.parameter ?? "arguments"),
       explanation: call.mistake
-        ? say`It was not run, and the model was told: ${mistake.message}`
+        ? say`In place of a result, the model was told: ${mistake.message}`
         : say`It does not fit the tool's schema. Our own check would say: ${mistake.message}`,
       evidence: quoteParameter(written, mistake.kind === "missing-parameter" ? undefined : mistake.parameter),
       fixes: [
