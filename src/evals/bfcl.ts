@@ -49,6 +49,10 @@ export function isBfclAnswers(text: string): boolean {
   return isBfcl(text) && /"ground_truth"\s*:/.test(text.slice(0, 2000));
 }
 
+export function firstBfclId(text: string): string | undefined {
+  return /"id"\s*:\s*"([^"]*)"/.exec(text.slice(0, 2000))?.[1];
+}
+
 /** The single-turn sets of the Berkeley Function Calling Leaderboard. Without answers, no call is expected. */
 export function readBfcl(questions: SuiteFile, answers?: SuiteFile): Suite {
   if (isBfclAnswers(questions.text)) {

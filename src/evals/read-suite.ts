@@ -2,7 +2,7 @@ import { FailureError } from "../agent/failure.ts";
 import { isJsonObject } from "../agent/json.ts";
 import { say } from "../agent/say.ts";
 import { findTool, toolKey, type ToolDefinition } from "../agent/tool.ts";
-import { isBfcl, readBfcl } from "./bfcl.ts";
+import { firstBfclId, isBfcl, isBfclAnswers, readBfcl } from "./bfcl.ts";
 import { patternProblem } from "./match.ts";
 import { checkSize, JsonSource, type Path } from "./read-json.ts";
 import { caseSchema, suiteSchema, type Case, type Suite } from "./suite.ts";
@@ -34,6 +34,16 @@ export function readSuite(file: SuiteFile, answers?: SuiteFile): Suite {
     ids.add(testCase.id);
   }
   return suite;
+}
+
+/** Reads files that were chosen together. Each of BFCL's answer files goes with the questions that start as it does. */
+export function readSuites(files: readonly SuiteFile[]): Suite[] {
+  const answers = files.filter(({ text }) => isBfclAnswers(text));
+  const pairs = files
+    .filter((file) => !answers.includes(file))
+    .map((file) => [file, answers.find(({ text }) => firstBfclId(text) === firstBfclId(file.text))] as const);
+  const stray = answers.find((file) => !pairs.some(([, paired]) => paired === file));
+  return stray ? [readSuite(stray)] : pairs.map((pair) => readSuite(...pair));
 }
 
 /** Reads one case that is to join a suite. */

@@ -1,3 +1,4 @@
+import { say } from "../agent/say.ts";
 import type { ProtocolName } from "../agent/settings.ts";
 import type { Trial } from "./run-suite.ts";
 import { standingOf, summarize, verdictOf, type Summary, type Verdict } from "./summarize.ts";
@@ -37,6 +38,32 @@ export function reportOf(
       : [],
     trials,
   };
+}
+
+/** Each variant against its counterpart in an earlier run: the same model and protocol, or else the same place. */
+export function changesSince(
+  earlier: Report,
+  later: Report,
+): (Verdict & { label: string; earlierLabel: string })[] {
+  const standing = (label: string, { trials, cases }: Report, index: number) =>
+    standingOf(
+      label,
+      trials.filter(({ variant }) => variant === index),
+      cases,
+    );
+  return later.results.flatMap(({ label, model, protocol }, index) => {
+    const isAlike = (other?: VariantName) => other?.model === model && other.protocol === protocol;
+    const alike = isAlike(earlier.results[index]) ? index : earlier.results.findIndex(isAlike);
+    const counterpart = alike < 0 ? index : alike;
+    const earlierLabel = earlier.results[counterpart]?.label;
+    if (earlierLabel === undefined) return [];
+    const verdict = verdictOf(
+      standing(say`The earlier run`, earlier, counterpart),
+      standing(say`This run`, later, index),
+      later.results.length,
+    );
+    return { ...verdict, label, earlierLabel };
+  });
 }
 
 /** The text of a report's file. Either form has an entry for each trial, under its case's id. */

@@ -94,7 +94,7 @@ export function verdictOf(first: Standing, second: Standing, comparisons = 1): V
   const [wins, losses] = [Math.max(better.length, worse.length), Math.min(better.length, worse.length)];
   const shown = p < 0.001 ? "p < 0.001" : `p = ${p.toFixed(3)}`;
   const sentence = clear
-    ? say`${ahead.label} does better than ${behind.label}: ahead in ${wins} of ${gaps.length} cases, behind in ${losses} (${shown}).`
-    : say`There is no clear difference: ${ahead.label} is ahead of ${behind.label} in ${wins} of ${gaps.length} cases, behind in ${losses} (${shown}).`;
+    ? say`${ahead.label} does better: it is ahead in ${wins} of ${gaps.length} cases. ${behind.label} is ahead in ${losses} (${shown}).`
+    : say`There is no clear difference. ${ahead.label} is ahead in ${wins} of ${gaps.length} cases. ${behind.label} is ahead in ${losses} (${shown}).`;
   return { better, worse, p, clear, sentence };
 }

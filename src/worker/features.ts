@@ -13,6 +13,8 @@ export const features = {
   mcp: () => import("./mcp/feature.ts"),
   inspector: () => import("./inspector/feature.ts"),
   transfer: () => import("./transfer/feature.ts"),
+  compare: () => import("./compare/feature.ts"),
+  evals: () => import("./evals/feature.ts"),
 };
 
 export type Features = {

@@ -96,6 +96,16 @@ describe("writing", () => {
     expect(JSON.stringify(request)).not.toMatch(/Hm\.|signature|call_1/);
   });
 
+  test("says from the start which tool ends the task, when one has to", () => {
+    const tools = [{ ...TOOLS[0]!, lifecycle: { completesRun: true } }];
+    expect(
+      protocols.native.encode([question], promptWith({ tools, requireCompletion: true })).request.messages[0],
+    ).toEqual({
+      role: "system",
+      content: "The task ends only when you call get_weather.",
+    });
+  });
+
   test("maps a name that providers refuse, and maps it back", () => {
     const tools = [{ ...TOOLS[0]!, name: "天气.get" }];
     const { request } = protocols.native.encode(

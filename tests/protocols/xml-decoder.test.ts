@@ -161,6 +161,11 @@ describe("another agent's traffic", () => {
     ]);
   });
 
+  test("a log line in a result is not taken for a reminder", () => {
+    const output = "[INFO] Building\n[ERROR] Compilation failed";
+    expect(readCapturedUser(`[execute_command for 'mvn'] Result:\n${output}`)).toMatchObject([{ output }]);
+  });
+
   test("a user message comes apart into results and words", () => {
     const text =
       "[read_file for 'a'] Result:\n<error>\nGone\n</error>\n\n[attempt_completion] Result:\n<feedback>Why?</feedback>\n<environment_details>x</environment_details>";

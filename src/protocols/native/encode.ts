@@ -22,6 +22,7 @@ export function encodeNative(history: readonly Message[], prompt: Prompt): Encod
   const system = paragraphs(
     prompt.systemPrompt,
     prompt.mode === "plan" && PLAN_MODE,
+    completionRule(prompt, aliases),
     ...serverInstructions(prompt),
   );
   const messages: ChatMessage[] = system ? [{ role: "system", content: system }] : [];
@@ -58,6 +59,13 @@ export function encodeNative(history: readonly Message[], prompt: Prompt): Encod
 
 export function describeNativeTool(tool: ToolDefinition): string {
   return JSON.stringify(chatTool(tool, toolAliases([tool])));
+}
+
+function completionRule({ requireCompletion, tools }: Prompt, aliases: ToolAliases): string | undefined {
+  const names = tools.filter((tool) => tool.lifecycle?.completesRun).map((tool) => aliases.aliasOf(tool));
+  return requireCompletion && names.length > 0
+    ? `The task ends only when you call ${names.join(" or ")}.`
+    : undefined;
 }
 
 function addUser(messages: ChatMessage[], message: Message, aliases: ToolAliases): void {

@@ -8,7 +8,7 @@ export type CapturedPiece =
   | { type: "note"; note: NotePart };
 
 const HEADING =
-  /^(?:\[([\w.-]+)(?: (?:for|in|to) '([^]{0,2000}?)'[^\]\n]{0,200})?\] Result:|\[(TASK RESUMPTION|ERROR|Reminder)\])/gm;
+  /^(?:\[([\w.-]+)(?: (?:for|in|to) '([^]{0,2000}?)'[^\]\n]{0,200})?\] Result:|\[(TASK RESUMPTION|ERROR(?=\] (?:You|Your last reply) did not use a tool)|Reminder(?=\] The task ends only))\])/gm;
 const USER_TAGS = ["task", "feedback", "user_message", "answer"];
 /** These have no result: what follows their header is the user's reply. */
 const ANSWERS = /^(attempt_completion|plan_mode_respon(d|se))$/;

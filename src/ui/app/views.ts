@@ -1,5 +1,6 @@
-import type { IconNode } from "lucide";
-import type { Component } from "solid-js";
+import { Columns2, FlaskConical, type IconNode } from "lucide";
+import { type Component, lazy } from "solid-js";
+import { t } from "../i18n/index.ts";
 
 export interface MainView {
   id: string;
@@ -10,4 +11,17 @@ export interface MainView {
 }
 
 /** What can take the chat's place. The sidebar lists them. */
-export const views: MainView[] = [];
+export const views: MainView[] = [
+  {
+    id: "compare",
+    label: () => t`Compare`,
+    icon: Columns2,
+    component: lazy(() => import("../compare/compare-view.tsx")),
+  },
+  {
+    id: "evals",
+    label: () => t`Evaluate`,
+    icon: FlaskConical,
+    component: lazy(() => import("../evals/evals-view.tsx")),
+  },
+];

@@ -1,6 +1,8 @@
-import { FilePenLine, type IconNode, PencilLine, RotateCcw } from "lucide";
+import { Columns2, FilePenLine, FlaskConical, type IconNode, PencilLine, RotateCcw } from "lucide";
 import { type Component, lazy } from "solid-js";
+import { setReplayedId } from "../compare/replay-request.ts";
 import { t } from "../i18n/index.ts";
+import { setMainView } from "../state/layout.ts";
 
 export type TurnDialog = Component<{ messageId: string; onClose: () => void }>;
 
@@ -24,5 +26,18 @@ export const turnExtensions: TurnExtension[] = [
     label: () => t`Edit the result`,
     icon: FilePenLine,
     dialog: lazy(() => import("../inspector/edit-result-dialog.tsx")),
+  },
+  {
+    label: () => t`Compare from here`,
+    icon: Columns2,
+    run(messageId) {
+      setReplayedId(messageId);
+      setMainView("compare");
+    },
+  },
+  {
+    label: () => t`Save as test case`,
+    icon: FlaskConical,
+    dialog: lazy(() => import("../evals/save-case-dialog.tsx")),
   },
 ];

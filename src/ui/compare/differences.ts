@@ -1,0 +1,69 @@
+import type { Message, ToolCallPart } from "../../agent/message.ts";
+import { isJsonObject, partsOf, textOf } from "../../worker/client.ts";
+
+type Run = readonly Message[];
+
+export interface CallDifference {
+  /** `tool`: some other run never called it. `arguments`: some other run called it differently. */
+  kind: "tool" | "arguments";
+  parameters: string[];
+}
+
+function callsOf(run: Run): ToolCallPart[] {
+  return run.flatMap((message) => partsOf(message, "tool-call"));
+}
+
+function canonical(value: unknown): string {
+  return JSON.stringify(value, (_, inner: unknown) =>
+    isJsonObject(inner)
+      ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : inner,
+  );
+}
+
+function differingParameters({ input: own }: ToolCallPart, { input: other }: ToolCallPart): string[] {
+  const [left, right] = [isJsonObject(own) ? own : {}, isJsonObject(other) ? other : {}];
+  return Object.keys({ ...left, ...right }).filter(
+    (name) => canonical(left[name]) !== canonical(right[name]),
+  );
+}
+
+/** How a call differs from the nearest one in each of the other runs. */
+export function callDifference(call: ToolCallPart, others: readonly Run[]): CallDifference | undefined {
+  const nearest = others.map(
+    (run) =>
+      callsOf(run)
+        .filter(({ toolName, server }) => toolName === call.toolName && server === call.server)
+        .map((other) => differingParameters(call, other))
+        .sort((a, b) => a.length - b.length)[0],
+  );
+  const parameters = [...new Set(nearest.flatMap((names) => names ?? []))];
+  if (nearest.includes(undefined)) return { kind: "tool", parameters };
+  return parameters.length > 0 ? { kind: "arguments", parameters } : undefined;
+}
+
+export function agreementOf(runs: readonly Run[]): { calls: boolean; answer: boolean } {
+  const agree = (read: (run: Run) => unknown) => new Set(runs.map((run) => canonical(read(run)))).size === 1;
+  return {
+    calls: agree((run) =>
+      callsOf(run)
+        .map(({ server, toolName, input }) => canonical([server, toolName, input]))
+        .sort(),
+    ),
+    answer: agree((run) => run.slice(-1).map((message) => textOf(message).trim())),
+  };
+}
+
+/** Time is the model's alone: the wait for an approval or a shared tool is not the variant's doing. */
+export function spendingOf(run: Run) {
+  const turns = run.flatMap(({ turn }) => turn ?? []);
+  const sum = (read: (turn: (typeof turns)[number]) => number | undefined) =>
+    turns.reduce((total, turn) => total + (read(turn) ?? 0), 0);
+  return {
+    turns: turns.length,
+    inputTokens: sum(({ usage, estimate }) => (usage ?? estimate)?.inputTokens),
+    outputTokens: sum(({ usage, estimate }) => (usage ?? estimate)?.outputTokens),
+    ms: sum(({ timing }) => timing && timing.endedAt - timing.startedAt),
+    estimated: turns.some(({ usage }) => !usage),
+  };
+}

@@ -1,0 +1,113 @@
+import { Plus, X } from "lucide";
+import { createSignal, For, lazy, Show } from "solid-js";
+import type { ProtocolName } from "../../agent/settings.ts";
+import type { Variant } from "../../evals/run-trial.ts";
+import { modelName, protocolName } from "../chat/names.ts";
+import { t } from "../i18n/index.ts";
+import { Boundary } from "../kit/boundary.tsx";
+import { Button, IconButton } from "../kit/button.tsx";
+import { Dialog } from "../kit/dialog.tsx";
+import { Disclosure } from "../kit/disclosure.tsx";
+import { type ToolWording, VariantOptions } from "./variant-options.tsx";
+import "./variants.css";
+import { labelOf, letterOf, MAX_VARIANTS } from "./variants.ts";
+
+const ModelPicker = lazy(() => import("../models/model-picker.tsx"));
+
+const PROTOCOLS: ProtocolName[] = ["native", "xml"];
+
+export function VariantList(props: {
+  variants: Variant[];
+  onChange: (variants: Variant[]) => void;
+  tools: ToolWording[];
+  least: number;
+}) {
+  const [choosing, setChoosing] = createSignal<{ index: number }>();
+  const change = (index: number, changes: Partial<Variant>) =>
+    props.onChange(props.variants.with(index, { ...props.variants[index]!, ...changes }));
+
+  return (
+    <div class="stack">
+      <div class="variant-grid">
+        <For each={props.variants} keyed={false}>
+          {(variant, index) => (
+            <div class="variant card stack" role="group" aria-label={t`Variant ${letterOf(index)}`}>
+              <div class="variant-head row">
+                <strong class="grow truncate">{labelOf(props.variants, index)}</strong>
+                <Show when={props.variants.length > props.least}>
+                  <IconButton
+                    small
+                    icon={X}
+                    label={t`Remove the variant`}
+                    onClick={() => props.onChange(props.variants.toSpliced(index, 1))}
+                  />
+                </Show>
+              </div>
+              <div class="row wrap">
+                <Button
+                  class="grow"
+                  variant={variant().model ? undefined : "primary"}
+                  title={t`Choose a model`}
+                  onClick={() => setChoosing({ index })}
+                >
+                  <span class="truncate">
+                    <Show when={variant().model} fallback={t`Choose a model`}>
+                      {(model) => <>{modelName(model())}</>}
+                    </Show>
+                  </span>
+                </Button>
+                <select
+                  class="grow"
+                  aria-label={t`Protocol`}
+                  onChange={(event) => change(index, { protocol: event.currentTarget.value as ProtocolName })}
+                >
+                  <For each={PROTOCOLS}>
+                    {(name) => (
+                      <option value={name} selected={name === variant().protocol}>
+                        {protocolName(name)}
+                      </option>
+                    )}
+                  </For>
+                </select>
+              </div>
+              <Disclosure class="small" summary={t`Prompt, wording and sampling`}>
+                <VariantOptions
+                  variant={variant()}
+                  tools={props.tools}
+                  onChange={(changes) => change(index, changes)}
+                />
+              </Disclosure>
+            </div>
+          )}
+        </For>
+      </div>
+      <Show when={props.variants.length < MAX_VARIANTS}>
+        <div class="row">
+          <Button
+            small
+            variant="ghost"
+            icon={Plus}
+            onClick={() => props.onChange([...props.variants, props.variants.at(-1)!])}
+          >{t`Add a variant`}</Button>
+        </div>
+      </Show>
+      <Show when={choosing()} keyed>
+        {({ index }) => (
+          <Dialog wide title={t`Choose a model`} onClose={() => setChoosing(undefined)}>
+            <Boundary>
+              <ModelPicker
+                value={props.variants[index]?.model}
+                onChoose={(model) => {
+                  props.onChange(
+                    props.variants.map((it, at) => (at === index || !it.model ? { ...it, model } : it)),
+                  );
+                  setChoosing(undefined);
+                }}
+              />
+            </Boundary>
+          </Dialog>
+        )}
+      </Show>
+    </div>
+  );
+}

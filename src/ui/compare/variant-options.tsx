@@ -1,0 +1,110 @@
+import { createSignal, For, Show } from "solid-js";
+import type { Variant } from "../../evals/run-trial.ts";
+import { worker } from "../../worker/client.ts";
+import { t } from "../i18n/index.ts";
+import { Field } from "../kit/field.tsx";
+import { Toggle } from "../kit/toggle.tsx";
+import { createQuery } from "../state/query.ts";
+import { NumberField } from "./number-field.tsx";
+
+export interface ToolWording {
+  key: string;
+  description: string;
+}
+
+export function VariantOptions(props: {
+  variant: Variant;
+  tools: ToolWording[];
+  onChange: (changes: Partial<Variant>) => void;
+}) {
+  const [chosenKey, setChosenKey] = createSignal<string>();
+  const tool = () => props.tools.find(({ key }) => key === chosenKey()) ?? props.tools[0];
+  const template = createQuery(
+    () => undefined,
+    () => worker.settings.defaultXmlTemplate(),
+  );
+  const isLocal = () => props.variant.model?.kind === "web-llm" || props.variant.model?.kind === "gguf";
+
+  function reword({ key, description: own }: ToolWording, text: string) {
+    const { tools = {} } = props.variant;
+    props.onChange({
+      tools: { ...tools, [key]: { ...tools[key], description: text === own ? undefined : text } },
+    });
+  }
+
+  return (
+    <div class="stack">
+      <Field label={t`System prompt`}>
+        <textarea
+          rows="3"
+          value={props.variant.systemPrompt ?? ""}
+          onInput={(event) => props.onChange({ systemPrompt: event.currentTarget.value })}
+        />
+      </Field>
+      <Show when={props.variant.protocol === "xml"}>
+        <Field label={t`Protocol instructions`}>
+          <textarea
+            class="mono"
+            rows="4"
+            value={props.variant.xmlTemplate ?? template() ?? ""}
+            onInput={({ currentTarget: { value } }) =>
+              props.onChange({ xmlTemplate: value === template() ? undefined : value })
+            }
+          />
+        </Field>
+      </Show>
+      <Show when={tool()}>
+        {(shown) => (
+          <div class="stack tight">
+            <Field label={t`Tool to reword`}>
+              <select class="mono" onChange={(event) => setChosenKey(event.currentTarget.value)}>
+                <For each={props.tools}>
+                  {({ key }) => (
+                    <option value={key} selected={key === shown().key}>
+                      {key}
+                    </option>
+                  )}
+                </For>
+              </select>
+            </Field>
+            <textarea
+              rows="3"
+              aria-label={t`Its description`}
+              value={props.variant.tools?.[shown().key]?.description ?? shown().description}
+              onInput={(event) => reword(shown(), event.currentTarget.value)}
+            />
+          </div>
+        )}
+      </Show>
+      <div class="row">
+        <NumberField
+          label={t`Temperature`}
+          min={0}
+          max={2}
+          fractional
+          value={props.variant.sampling?.temperature}
+          onChange={(temperature) => props.onChange({ sampling: { ...props.variant.sampling, temperature } })}
+        />
+        <NumberField
+          label={t`Token limit`}
+          min={1}
+          max={1_000_000}
+          value={props.variant.sampling?.maxTokens}
+          onChange={(maxTokens) => props.onChange({ sampling: { ...props.variant.sampling, maxTokens } })}
+        />
+      </div>
+      <Toggle
+        label={t`Strict`}
+        checked={props.variant.strict ?? false}
+        onChange={(strict) => props.onChange({ strict })}
+      />
+      <Show when={isLocal()}>
+        <Toggle
+          label={t`Hold calls to a grammar`}
+          checked={props.variant.constrainCalls ?? true}
+          onChange={(constrainCalls) => props.onChange({ constrainCalls })}
+        />
+      </Show>
+    </div>
+  );
+}

@@ -1,0 +1,50 @@
+import type { Settings } from "../../agent/settings.ts";
+import type { Variant } from "../../evals/run-trial.ts";
+import { modelName, protocolName } from "../chat/names.ts";
+import { t } from "../i18n/index.ts";
+
+export const MAX_VARIANTS = 4;
+
+export function letterOf(index: number): string {
+  return "ABCD".charAt(index);
+}
+
+/** The usual question: these settings under each protocol, their own first. */
+export function bothProtocols({
+  model,
+  protocol,
+  systemPrompt,
+  xmlTemplate,
+  strict,
+  constrainCalls,
+  sampling,
+  tools,
+}: Settings): Variant[] {
+  const own = { model, protocol, systemPrompt, xmlTemplate, strict, constrainCalls, sampling, tools };
+  return [own, { ...own, protocol: protocol === "xml" ? "native" : "xml" }];
+}
+
+function wordings({ tools = {} }: Variant): string[][] {
+  return Object.entries(tools).flatMap(([key, { description }]) =>
+    description === undefined ? [] : [[key, description]],
+  );
+}
+
+/** A variant's letter, and what sets it apart from the others. */
+export function labelOf(variants: readonly Variant[], index: number): string {
+  const variant = variants[index]!;
+  const isUnlike = (other: Variant, read: (it: Variant) => unknown) =>
+    JSON.stringify(read(other)) !== JSON.stringify(read(variant));
+  const varies = (read: (it: Variant) => unknown) => variants.some((other) => isUnlike(other, read));
+  const changed = (read: (it: Variant) => unknown) => isUnlike(variants[0]!, read);
+  const traits = [
+    varies((it) => it.model) && variant.model && modelName(variant.model),
+    varies((it) => it.protocol) && protocolName(variant.protocol),
+    changed((it) => [it.systemPrompt || "", it.xmlTemplate || ""]) && t`other prompt`,
+    changed(wordings) && t`reworded`,
+    changed((it) => it.sampling) && t`other sampling`,
+    varies((it) => it.strict) && variant.strict && t`Strict`,
+    varies((it) => it.constrainCalls) && (variant.constrainCalls ? t`grammar` : t`no grammar`),
+  ];
+  return [letterOf(index), ...traits.filter(Boolean)].join(" · ");
+}

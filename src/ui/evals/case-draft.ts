@@ -1,0 +1,67 @@
+import type { Case } from "../../evals/suite.ts";
+import { FailureError, isJsonObject, parseJson, toolKey } from "../../worker/client.ts";
+import { t } from "../i18n/index.ts";
+
+export interface ToolAddress {
+  name: string;
+  server?: string;
+}
+
+/** A case while it is edited: what the form does not show stays in `base`. */
+export interface CaseDraft {
+  base: Case;
+  id: string;
+  question: string;
+  /** Undefined when any calls will do. */
+  calls?: (ToolAddress & { argumentsText: string })[];
+  /** A text a line. */
+  contains: string;
+}
+
+function questionIndex({ messages }: Case): number {
+  return messages.findLastIndex(({ role }) => role === "user");
+}
+
+export function draftOf(base: Case): CaseDraft {
+  return {
+    base,
+    id: base.id,
+    question: base.messages[questionIndex(base)]?.content ?? "",
+    calls: base.expect.calls?.map(({ arguments: pattern, ...tool }) => ({
+      ...tool,
+      argumentsText: pattern ? JSON.stringify(pattern) : "",
+    })),
+    contains: base.expect.contains?.join("\n") ?? "",
+  };
+}
+
+/** Throws if some arguments are no JSON object. */
+export function caseOfDraft({ base, id, question, calls, contains }: CaseDraft): Case {
+  const asked = questionIndex(base);
+  const texts = contains.split("\n").filter((line) => line.trim());
+  const expected = calls?.map(({ argumentsText, ...tool }) => {
+    const pattern = parseJson(argumentsText);
+    if (isJsonObject(pattern)) return { ...tool, arguments: pattern };
+    if (argumentsText.trim() === "") return tool;
+    throw new FailureError({
+      code: "bad-suite",
+      message: t`The arguments of ${toolKey(tool)} are not a JSON object.`,
+      remedy: t`Correct them, or leave them empty to accept any.`,
+    });
+  });
+  return {
+    ...base,
+    id: id.trim(),
+    messages: base.messages.map((message, index) =>
+      index === asked ? { ...message, content: question } : message,
+    ),
+    expect: { ...(expected && { calls: expected }), ...(texts.length > 0 && { contains: texts }) },
+  };
+}
+
+export function offeredTools({ tools }: Case, shared: readonly ToolAddress[]): ToolAddress[] {
+  const offered = tools?.flatMap((entry): ToolAddress[] =>
+    typeof entry === "string" ? shared.filter((tool) => toolKey(tool) === entry) : [entry],
+  );
+  return (offered ?? shared).map(({ name, server }) => ({ name, ...(server && { server }) }));
+}

@@ -1,0 +1,107 @@
+import { Plus, X } from "lucide";
+import { For, Show } from "solid-js";
+import { toolKey } from "../../worker/client.ts";
+import { t } from "../i18n/index.ts";
+import { Button, IconButton } from "../kit/button.tsx";
+import { Field } from "../kit/field.tsx";
+import { Toggle } from "../kit/toggle.tsx";
+import type { CaseDraft, ToolAddress } from "./case-draft.ts";
+
+const MATCHERS = '{"$oneOf": ["a", "b"]}, {"$any": true}';
+
+export function CaseForm(props: {
+  draft: CaseDraft;
+  tools: ToolAddress[];
+  onChange: (draft: CaseDraft) => void;
+}) {
+  const change = (changes: Partial<CaseDraft>) => props.onChange({ ...props.draft, ...changes });
+  const calls = () => props.draft.calls ?? [];
+
+  return (
+    <div class="stack">
+      <Field label={t`Id`}>
+        <input
+          class="mono"
+          value={props.draft.id}
+          onInput={(event) => change({ id: event.currentTarget.value })}
+        />
+      </Field>
+      <Field label={t`Question`} hint={t`Earlier messages, tools and canned results are under JSON.`}>
+        <textarea
+          rows="2"
+          value={props.draft.question}
+          onInput={(event) => change({ question: event.currentTarget.value })}
+        />
+      </Field>
+      <Toggle
+        label={t`Check the calls`}
+        checked={props.draft.calls !== undefined}
+        onChange={(checked) => change({ calls: checked ? [] : undefined })}
+      />
+      <Show when={props.draft.calls}>
+        <For each={calls()} keyed={false}>
+          {(call, index) => (
+            <div class="expected-call">
+              <select
+                class="mono"
+                aria-label={t`Expected tool`}
+                onChange={({ currentTarget: { selectedIndex } }) =>
+                  change({
+                    calls: calls().with(index, {
+                      ...props.tools[selectedIndex]!,
+                      argumentsText: call().argumentsText,
+                    }),
+                  })
+                }
+              >
+                <For each={props.tools} keyed={false}>
+                  {(tool) => (
+                    <option selected={toolKey(tool()) === toolKey(call())}>{toolKey(tool())}</option>
+                  )}
+                </For>
+              </select>
+              <textarea
+                class="mono"
+                rows="1"
+                spellcheck="false"
+                aria-label={t`Expected arguments`}
+                placeholder={t`Any arguments`}
+                value={call().argumentsText}
+                onInput={(event) =>
+                  change({
+                    calls: calls().with(index, { ...call(), argumentsText: event.currentTarget.value }),
+                  })
+                }
+              />
+              <IconButton
+                icon={X}
+                label={t`Remove the call`}
+                onClick={() => change({ calls: calls().toSpliced(index, 1) })}
+              />
+            </div>
+          )}
+        </For>
+        <div class="row wrap">
+          <Button
+            small
+            icon={Plus}
+            disabled={props.tools.length === 0}
+            onClick={() => change({ calls: [...calls(), { ...props.tools[0]!, argumentsText: "" }] })}
+          >{t`Expect a call`}</Button>
+          <p class="hint">
+            {calls().length === 0
+              ? t`The model must call no tool.`
+              : t`A value is exact, or one of these: ${MATCHERS}`}
+          </p>
+        </div>
+      </Show>
+      <Field label={t`The answer contains`} hint={t`One text a line. Leave it empty to accept any answer.`}>
+        <textarea
+          rows="2"
+          value={props.draft.contains}
+          onInput={(event) => change({ contains: event.currentTarget.value })}
+        />
+      </Field>
+    </div>
+  );
+}

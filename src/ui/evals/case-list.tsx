@@ -1,0 +1,132 @@
+import { ListChecks, Pencil, Plus, Trash2 } from "lucide";
+import { createSignal, For, Show } from "solid-js";
+import type { Case } from "../../evals/suite.ts";
+import { worker } from "../../worker/client.ts";
+import type { SuiteEntry } from "../../worker/evals/suite-store.ts";
+import { t } from "../i18n/index.ts";
+import { Button, IconButton } from "../kit/button.tsx";
+import { Callout } from "../kit/callout.tsx";
+import { Empty } from "../kit/empty.tsx";
+import { reportFailure, toast } from "../kit/toast.ts";
+import { createQuery } from "../state/query.ts";
+import { CaseDialog } from "./case-dialog.tsx";
+import { describeExpectation } from "./names.ts";
+import { createPaging } from "./paging.tsx";
+import { refresh } from "./state.ts";
+
+export function CaseList(props: { entry: SuiteEntry }) {
+  const suite = createQuery(
+    () => props.entry,
+    ({ id }) => worker.evals.suite(id),
+    reportFailure,
+  );
+  const cases = () => suite()?.cases ?? [];
+  const { rows, More } = createPaging(cases);
+  const [editing, setEditing] = createSignal<{ initial: Case; index?: number }>();
+  const lacksAnswers = () =>
+    suite()?.matching === "bfcl" && cases().every(({ expect }) => expect.calls?.length === 0);
+
+  function add() {
+    const last = cases().at(-1);
+    const tools = suite()?.tools ? undefined : (last?.tools ?? []);
+    setEditing({
+      initial: {
+        id: `case-${cases().length + 1}`,
+        tools,
+        messages: [{ role: "user", content: "" }],
+        expect: { calls: [] },
+      },
+    });
+  }
+
+  async function remove(testCase: Case) {
+    const { id } = props.entry;
+    await worker.evals.removeCase(id, testCase.id);
+    refresh();
+    const undo = () => void worker.evals.saveCase(id, JSON.stringify(testCase)).then(refresh, reportFailure);
+    toast(t`Deleted “${testCase.id}”.`, { label: t`Undo`, run: undo });
+  }
+
+  return (
+    <div class="stack">
+      <div class="row">
+        <p class="muted grow">{suite()?.description}</p>
+        <Button small icon={Plus} onClick={add}>{t`Add a case`}</Button>
+      </div>
+      <Show when={lacksAnswers()}>
+        <Callout>{t`No answers came with these questions, so every case expects no call. If the set has an answer file, open both files together.`}</Callout>
+      </Show>
+      <Show
+        when={props.entry.size > 0}
+        fallback={
+          <Empty
+            icon={ListChecks}
+            title={t`No cases yet`}
+            text={t`Add one here, or choose “Save as test case” in the menu of any reply.`}
+          />
+        }
+      >
+        <div class="table-scroll">
+          <table class="eval-table case-table">
+            <thead>
+              <tr>
+                <th>{t`Case`}</th>
+                <th>{t`Question`}</th>
+                <th>{t`Expected`}</th>
+                <th>
+                  <span class="sr-only">{t`Actions`}</span>
+                </th>
+              </tr>
+            </thead>
+            <tbody>
+              <For each={rows()} keyed={false}>
+                {(row, index) => (
+                  <tr>
+                    <th scope="row" class="mono truncate" title={row().id}>
+                      {row().id}
+                    </th>
+                    <td class="truncate" dir="auto">
+                      {row()
+                        .messages.findLast(({ role }) => role === "user")
+                        ?.content.slice(0, 200)}
+                    </td>
+                    <td class="mono truncate muted">{describeExpectation(row())}</td>
+                    <td>
+                      <div class="row">
+                        <IconButton
+                          small
+                          icon={Pencil}
+                          label={t`Edit ${row().id}`}
+                          onClick={() => setEditing({ initial: row(), index })}
+                        />
+                        <IconButton
+                          small
+                          icon={Trash2}
+                          label={t`Delete ${row().id}`}
+                          onClick={() => void remove(row()).catch(reportFailure)}
+                        />
+                      </div>
+                    </td>
+                  </tr>
+                )}
+              </For>
+            </tbody>
+          </table>
+        </div>
+        <More />
+      </Show>
+      <Show when={editing()} keyed>
+        {({ initial, index }) => (
+          <CaseDialog
+            title={index === undefined ? t`Add a case` : t`Edit the case`}
+            initial={initial}
+            index={index}
+            suiteId={props.entry.id}
+            sharedTools={suite()?.tools}
+            onClose={() => setEditing(undefined)}
+          />
+        )}
+      </Show>
+    </div>
+  );
+}

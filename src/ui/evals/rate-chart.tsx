@@ -1,0 +1,47 @@
+import { For, Show } from "solid-js";
+import type { Report } from "../../evals/report.ts";
+import { t } from "../i18n/index.ts";
+import { percent } from "./names.ts";
+
+export function RateChart(props: { results: Report["results"] }) {
+  const share = (rate: number) => `${rate * 100}%`;
+  return (
+    <figure class="rate-chart card stack">
+      <figcaption class="eyebrow">{t`Pass rate`}</figcaption>
+      <For each={props.results} keyed={false}>
+        {(row) => (
+          <div class="stack tight">
+            <div class="row">
+              <span class="grow truncate">{row().label}</span>
+              <strong class="numeric">{row().total > 0 ? percent(row().passRate) : "–"}</strong>
+            </div>
+            <div class="rate-track">
+              <Show when={row().total > 0}>
+                <span data-tone="success" style={{ width: share(row().atOnce / row().total) }} />
+                <span data-tone="warning" style={{ width: share(row().afterRepair / row().total) }} />
+                <i
+                  class="rate-interval"
+                  style={{ left: share(row().interval[0]), right: share(1 - row().interval[1]) }}
+                />
+              </Show>
+            </div>
+          </div>
+        )}
+      </For>
+      <ul class="rate-legend plain-list row wrap small muted">
+        <li>
+          <span data-tone="success" />
+          {t`Right at once`}
+        </li>
+        <li>
+          <span data-tone="warning" />
+          {t`Right after repair`}
+        </li>
+        <li>
+          <i class="rate-interval" />
+          {t`95% interval`}
+        </li>
+      </ul>
+    </figure>
+  );
+}

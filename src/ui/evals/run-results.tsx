@@ -1,0 +1,131 @@
+import type { JSX } from "@solidjs/web";
+import { Download, Play, Scale, Square, Trash2 } from "lucide";
+import { createMemo, createSignal, For, Show } from "solid-js";
+import { worker } from "../../worker/client.ts";
+import type { StoredRun } from "../../worker/evals/run-store.ts";
+import { t, translate } from "../i18n/index.ts";
+import { Button, IconButton } from "../kit/button.tsx";
+import { Callout } from "../kit/callout.tsx";
+import { Dialog } from "../kit/dialog.tsx";
+import { download } from "../kit/download.ts";
+import { FailureView } from "../kit/failure-view.tsx";
+import { formatCount, formatDuration } from "../kit/format.ts";
+import { Menu } from "../kit/menu.tsx";
+import { reportFailure } from "../kit/toast.ts";
+import { createQuery } from "../state/query.ts";
+import { Matrix } from "./matrix.tsx";
+import { RateChart } from "./rate-chart.tsx";
+import { Regressions } from "./regressions.tsx";
+import { activity, refresh } from "./state.ts";
+import { SummaryTable } from "./summary-table.tsx";
+
+/** `children` start its toolbar. */
+export function RunResults(props: { run: StoredRun; earlier: StoredRun[]; children: JSX.Element }) {
+  const [deleting, setDeleting] = createSignal(false);
+  const state = createMemo(() => activity()?.[props.run.id]);
+  const report = createQuery(
+    () => ({ id: props.run.id, state: state() }),
+    ({ id }) => worker.evals.report(id),
+  );
+  const left = () => {
+    const { caseIds, variants, repeats } = props.run;
+    const judged = report()?.results.reduce((sum, { total }) => sum + total, 0);
+    return judged === undefined ? 0 : caseIds.length * variants.length * repeats - judged;
+  };
+  const failure = () =>
+    state()?.failure ?? report()?.trials.findLast((trial) => trial.outcome === "error")?.failure;
+
+  async function save(format: "json" | "csv") {
+    const { id, suiteName } = props.run;
+    download(
+      `${suiteName} results.${format}`,
+      await worker.evals.reportText(id, format),
+      format === "csv" ? "text/csv" : "application/json",
+    );
+  }
+
+  return (
+    <div class="stack run-results">
+      <div class="row wrap">
+        {props.children}
+        <Menu
+          icon={Download}
+          label={t`Download`}
+          items={(["json", "csv"] as const).map((format) => ({
+            label: format.toUpperCase(),
+            onSelect: () => void save(format).catch(reportFailure),
+          }))}
+        />
+        <IconButton icon={Trash2} label={t`Delete the run`} onClick={() => setDeleting(true)} />
+      </div>
+      <Show
+        when={state()?.progress}
+        fallback={
+          <Show when={left() > 0}>
+            <Show when={failure()}>{(shown) => <FailureView failure={shown()} quiet={!state()} />}</Show>
+            <div class="row wrap">
+              <Button
+                variant="primary"
+                icon={Play}
+                onClick={() => void worker.evals.resume(props.run.id).catch(reportFailure)}
+              >{t`Resume`}</Button>
+              <p class="muted">{t`Trials not yet judged: ${formatCount(left())}`}</p>
+            </div>
+          </Show>
+        }
+      >
+        {(progress) => (
+          <div class="row wrap">
+            <Button
+              icon={Square}
+              onClick={() => void worker.evals.cancel(props.run.id).catch(reportFailure)}
+            >{t`Stop`}</Button>
+            <progress class="grow" aria-label={t`Progress`} value={progress().done} max={progress().total} />
+            <span class="muted numeric">
+              {`${progress().done} / ${progress().total}`}
+              <Show when={progress().msLeft}>
+                {(ms) => <> · {t`about ${formatDuration(Math.ceil(ms() / 1000) * 1000)} left`}</>}
+              </Show>
+            </span>
+          </div>
+        )}
+      </Show>
+      <Show when={report()}>
+        {(shown) => (
+          <>
+            {/* A verdict that is watched until it turns clear is no longer a 5% test. */}
+            <For each={state()?.progress ? [] : shown().verdicts} keyed={false}>
+              {(verdict) => (
+                <Callout icon={Scale} tone={verdict().clear ? "accent" : "neutral"} role="status">
+                  {translate(verdict().sentence)}
+                </Callout>
+              )}
+            </For>
+            <div class="run-overview">
+              <RateChart results={shown().results} />
+              <SummaryTable results={shown().results} />
+            </div>
+            <Show when={props.earlier.length > 0 && !state()?.progress}>
+              <Regressions runId={props.run.id} earlier={props.earlier} />
+            </Show>
+            <Matrix runId={props.run.id} report={shown()} compact={props.run.repeats > 1} />
+          </>
+        )}
+      </Show>
+      <Show when={deleting()}>
+        <Dialog
+          title={t`Delete the run`}
+          onClose={() => setDeleting(false)}
+          footer={
+            <Button
+              variant="danger"
+              onClick={() => void worker.evals.removeRun(props.run.id).then(refresh, reportFailure)}
+            >{t`Delete`}</Button>
+          }
+        >
+          <p>{t`Its results and recorded requests will be gone for good.`}</p>
+        </Dialog>
+      </Show>
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+import { Play } from "lucide";
+import { createMemo, createSignal } from "solid-js";
+import type { Variant } from "../../evals/run-trial.ts";
+import { worker } from "../../worker/client.ts";
+import type { SuiteEntry } from "../../worker/evals/suite-store.ts";
+import { NumberField } from "../compare/number-field.tsx";
+import { VariantList } from "../compare/variant-list.tsx";
+import { bothProtocols, labelOf } from "../compare/variants.ts";
+import { t } from "../i18n/index.ts";
+import { Button } from "../kit/button.tsx";
+import { formatCount } from "../kit/format.ts";
+import { reportFailure } from "../kit/toast.ts";
+import { settings } from "../state/conversation.ts";
+import { createQuery } from "../state/query.ts";
+import { refresh, setChosenRunId, setTab } from "./state.ts";
+
+const [edited, setEdited] = createSignal<Variant[]>();
+const [repeats, setRepeats] = createSignal<number | undefined>(1);
+const [concurrency, setConcurrency] = createSignal<number | undefined>(4);
+
+export function RunSetup(props: { entry: SuiteEntry }) {
+  const [starting, setStarting] = createSignal(false);
+  // The chat's prompt and tool settings are about the chat's tools, and a case brings its own.
+  const variants = createMemo(
+    () => edited() ?? bothProtocols({ ...settings(), systemPrompt: "", tools: {} }),
+  );
+  const tools = createQuery(
+    () => props.entry,
+    ({ id }) => worker.evals.suiteTools(id),
+  );
+  const trials = () => props.entry.size * variants().length * (repeats() ?? 1);
+
+  async function start() {
+    setStarting(true);
+    const id = await worker.evals.start({
+      suiteId: props.entry.id,
+      variants: variants().map((variant, index, all) => ({ variant, label: labelOf(all, index) })),
+      repeats: repeats() ?? 1,
+      concurrency: concurrency() ?? 1,
+    });
+    // Opening a trial changes the open conversation, whose settings the variants would follow.
+    setEdited(variants());
+    setChosenRunId(id);
+    setTab("results");
+    refresh();
+  }
+
+  return (
+    <div class="stack">
+      <VariantList variants={variants()} least={1} tools={tools() ?? []} onChange={setEdited} />
+      <div class="run-options">
+        <NumberField label={t`Repeats`} min={1} max={100} value={repeats()} onChange={setRepeats} />
+        <NumberField
+          label={t`Requests at a time`}
+          min={1}
+          max={16}
+          value={concurrency()}
+          onChange={setConcurrency}
+        />
+        <Button
+          variant="primary"
+          icon={Play}
+          busy={starting()}
+          disabled={trials() === 0}
+          onClick={() =>
+            void start()
+              .catch(reportFailure)
+              .finally(() => setStarting(false))
+          }
+        >{t`Run the suite`}</Button>
+      </div>
+      <p class="hint">{t`Trials: ${formatCount(trials())}, each of one or more requests. No tool is executed: a call gets the case's canned result, or ends the trial.`}</p>
+    </div>
+  );
+}

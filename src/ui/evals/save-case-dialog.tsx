@@ -1,0 +1,57 @@
+import { createSignal, For, Show } from "solid-js";
+import { worker } from "../../worker/client.ts";
+import { t } from "../i18n/index.ts";
+import { Field } from "../kit/field.tsx";
+import { reportFailure, toast } from "../kit/toast.ts";
+import { conversationId } from "../state/conversation.ts";
+import { setMainView } from "../state/layout.ts";
+import { createQuery } from "../state/query.ts";
+import { CaseDialog } from "./case-dialog.tsx";
+import { chooseSuite, chosenSuiteId, setTab } from "./state.ts";
+
+export default function SaveCaseDialog(props: { messageId: string; onClose: () => void }) {
+  const loaded = createQuery(
+    () => [conversationId(), props.messageId] as const,
+    async (turn) => ({ draft: await worker.evals.draftCase(...turn), suites: await worker.evals.suites() }),
+    reportFailure,
+  );
+  const [chosen, setChosen] = createSignal<string>();
+  // The starter suite, which comes first, is not where one's own cases go unasked.
+  const suiteId = () => {
+    const own = loaded()?.suites.slice(1) ?? [];
+    return (chosen() ?? (own.find(({ id }) => id === chosenSuiteId()) ?? own[0])?.id) || undefined;
+  };
+
+  function saved(id: string) {
+    chooseSuite(id);
+    setTab("cases");
+    toast(t`The case was saved.`, { label: t`Open the suite`, run: () => setMainView("evals") });
+  }
+
+  return (
+    <Show when={loaded()} keyed>
+      {({ draft, suites }) => (
+        <CaseDialog
+          title={t`Save as test case`}
+          initial={draft}
+          suiteId={suiteId()}
+          onSaved={saved}
+          onClose={() => props.onClose()}
+        >
+          <Field label={t`Suite`}>
+            <select onChange={(event) => setChosen(event.currentTarget.value)}>
+              <option value="" selected={suiteId() === undefined}>{t`New suite`}</option>
+              <For each={suites}>
+                {({ id, name }) => (
+                  <option value={id} selected={id === suiteId()}>
+                    {name}
+                  </option>
+                )}
+              </For>
+            </select>
+          </Field>
+        </CaseDialog>
+      )}
+    </Show>
+  );
+}

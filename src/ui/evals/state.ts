@@ -1,0 +1,26 @@
+import { createSignal } from "solid-js";
+import { readPreference, writePreference } from "../kit/preference.ts";
+import { createTopic } from "../state/topic.ts";
+
+// The view is closed whenever a trial is opened, and has to come back as it was.
+export const [tab, setTab] = createSignal<"cases" | "setup" | "results">("setup");
+export const [chosenRunId, setChosenRunId] = createSignal<string>();
+
+const [chosenSuiteId, setChosenSuiteId] = createSignal(readPreference("suite"));
+export { chosenSuiteId };
+
+export function chooseSuite(id: string): void {
+  writePreference("suite", id);
+  setChosenSuiteId(id);
+  setChosenRunId(undefined);
+}
+
+const [revision, setRevision] = createSignal(0);
+export { revision };
+
+/** Tells whatever shows stored suites or runs to read them again. */
+export function refresh(): void {
+  setRevision((count) => count + 1);
+}
+
+export const activity = createTopic("evals", undefined);

@@ -1,0 +1,51 @@
+import { isJsonObject } from "../../agent/json.ts";
+import { partsOf, type Message, type ToolCallPart } from "../../agent/message.ts";
+import type { Approval } from "../../agent/run-options.ts";
+import { ToolOutput } from "../../agent/tool.ts";
+import { resultOf, resultsAfter } from "../../wire/turn-record.ts";
+
+/** How a call ended: with its result, or with the user's refusal. `undefined`: it was cancelled. */
+export type Outcome = ToolOutput | Approval | undefined;
+
+/**
+ * The outcomes of a comparison's calls, so that a call which several columns make runs once. A
+ * column's second identical call pairs with another's second, since its result may well differ.
+ */
+export class SharedResults {
+  readonly #outcomes = new Map<string, Promise<Outcome>>();
+
+  /** `recorded` is the stretch of the conversation that is being replayed. */
+  constructor(recorded: readonly Message[]) {
+    const keyOf = createCallKeys();
+    for (const [index, message] of recorded.entries()) {
+      for (const call of partsOf(message, "tool-call")) {
+        const result = resultOf(resultsAfter(recorded, index), call);
+        if (result && (result.outcome ?? "ran") === "ran" && result.editedInput === undefined)
+          this.#outcomes.set(keyOf(call), Promise.resolve(new ToolOutput(result.output, result)));
+      }
+    }
+  }
+
+  /** Either the outcome that someone else has or will have, or the duty to report one. */
+  claim(key: string): { outcome: Promise<Outcome> } | { report(outcome: Outcome): void } {
+    const outcome = this.#outcomes.get(key);
+    if (outcome) return { outcome };
+    let report!: (outcome: Outcome) => void;
+    this.#outcomes.set(key, new Promise((resolve) => (report = resolve)));
+    return { report };
+  }
+}
+
+/** Names the calls of one column, in the order in which it makes them. */
+export function createCallKeys(): (call: ToolCallPart) => string {
+  const counts = new Map<string, number>();
+  return ({ server, toolName, input }) => {
+    const signature = JSON.stringify([server, toolName, input], (_, value: unknown) =>
+      isJsonObject(value)
+        ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+        : value,
+    );
+    counts.set(signature, (counts.get(signature) ?? 0) + 1);
+    return `${counts.get(signature)} ${signature}`;
+  };
+}

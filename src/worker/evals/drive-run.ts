@@ -1,0 +1,67 @@
+import type { Failure } from "../../agent/failure.ts";
+import { defaultSettings } from "../../agent/settings.ts";
+import { runSuite, type Progress } from "../../evals/run-suite.ts";
+import { runTrial, type Subject } from "../../evals/run-trial.ts";
+import { protocols } from "../../protocols/index.ts";
+import type { WireRecord } from "../../wire/exchange.ts";
+import { recordExchange } from "../../wire/recorder.ts";
+import type { Host } from "../host.ts";
+import { createModel, requireModel } from "../runs/plan-turn.ts";
+import { slotsOfRun, type RunPlan, type RunStore, type StoredRun } from "./run-store.ts";
+
+export function subjectsOf(host: Host, { variants }: RunPlan): Promise<Subject[]> {
+  return Promise.all(
+    variants.map(async ({ variant }) => ({
+      variant,
+      protocol: protocols[variant.protocol],
+      model: await createModel(host, requireModel({ ...defaultSettings(), ...variant })),
+    })),
+  );
+}
+
+/** Runs the trials that have no judgement yet. Gives the failure that made it leave some out. */
+export async function driveRun(
+  host: Host,
+  store: RunStore,
+  run: StoredRun,
+  { signal, onProgress }: { signal: AbortSignal; onProgress(progress: Progress): void },
+): Promise<Failure | undefined> {
+  const [suite, earlier, subjects] = await Promise.all([
+    store.suite(run.id),
+    store.trials(run.id),
+    subjectsOf(host, run),
+  ]);
+  // An engine in this browser takes one request at a time, and the wait would count as the trial's time.
+  const allRemote = run.variants.every(({ variant }) => variant.model?.kind === "endpoint");
+  const { gaveUp } = await runSuite({
+    slots: slotsOfRun(run),
+    earlier,
+    concurrency: allRemote ? run.concurrency : 1,
+    signal,
+    onProgress,
+    async run(slot) {
+      const wire: WireRecord = { exchanges: [], pieces: [], rpc: [] };
+      const { score, spent, messages, setup } = await runTrial(
+        suite,
+        suite.cases[slot.case]!,
+        subjects[slot.variant]!,
+        {
+          signal,
+          repeat: slot.repeat,
+          recordExchange(messageId, request) {
+            const { exchange, pieces, log } = recordExchange(messageId, request);
+            wire.exchanges.push(exchange);
+            wire.pieces = [
+              ...new Map([...wire.pieces, ...pieces].map((piece) => [piece.id, piece])).values(),
+            ];
+            return log;
+          },
+        },
+      );
+      const trial = { ...slot, ...score, ...spent };
+      await store.addTrial(run.id, trial, { messages, setup, wire });
+      return trial;
+    },
+  });
+  return gaveUp;
+}

@@ -1,0 +1,126 @@
+import { FailureError, toFailure, type Failure } from "../../agent/failure.ts";
+import { newId } from "../../agent/id.ts";
+import { say } from "../../agent/say.ts";
+import { changesSince, reportOf, writeReport, type Report } from "../../evals/report.ts";
+import type { Progress, Slot } from "../../evals/run-suite.ts";
+import type { Host } from "../host.ts";
+import { takeLock } from "../locks.ts";
+import { driveRun, subjectsOf } from "./drive-run.ts";
+import { openTrial } from "./open-trial.ts";
+import { RunStore, slotsOfRun, type RunPlan, type StoredRun } from "./run-store.ts";
+import { suiteStore } from "./suite-store.ts";
+
+const LOCK_WAIT_MS = 1000;
+const MIN_ANNOUNCE_MS = 200;
+
+export interface RunActivity {
+  /** Present while the run is under way. */
+  progress?: Progress;
+  /** Why it ended early. */
+  failure?: Failure;
+}
+
+declare module "../topics.ts" {
+  interface Topics {
+    /** The runs that this tab has worked on, by id. */
+    evals: Record<string, RunActivity>;
+  }
+}
+
+export default function evalsFeature(host: Host) {
+  const suites = suiteStore(host);
+  const store = new RunStore(host.profile);
+  const active = new Map<string, { controller: AbortController; ended: Promise<void> }>();
+  const activity: Record<string, RunActivity> = {};
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  function announce(): void {
+    clearTimeout(timer);
+    timer = undefined;
+    host.publish("evals", { ...activity });
+  }
+
+  async function resume(id: string): Promise<void> {
+    const run = await store.run(id);
+    const lock = await takeLock(`wireloupe-eval-${id}`, AbortSignal.timeout(LOCK_WAIT_MS));
+    if (!lock || active.has(id)) {
+      throw new FailureError({
+        code: "run-under-way",
+        message: say`This run is under way, perhaps in another tab.`,
+        remedy: say`Wait for it to end, or stop it.`,
+      });
+    }
+    const controller = new AbortController();
+    const onProgress = (progress: Progress) => {
+      activity[id] = { progress };
+      // The page reads the whole report each time, so a longer one is announced less often.
+      timer ??= setTimeout(announce, Math.max(MIN_ANNOUNCE_MS, progress.done));
+    };
+    const ended = driveRun(host, store, run, { signal: controller.signal, onProgress })
+      .catch(toFailure)
+      .then((failure) => {
+        active.delete(id);
+        lock.release();
+        activity[id] = { failure };
+        announce();
+      });
+    active.set(id, { controller, ended });
+    activity[id] = { progress: { done: 0, total: slotsOfRun(run).length } };
+    announce();
+  }
+
+  async function cancel(id: string): Promise<void> {
+    active.get(id)?.controller.abort();
+    await active.get(id)?.ended;
+  }
+
+  async function report(id: string): Promise<Report> {
+    const { suiteName, caseIds, variants } = await store.run(id);
+    const names = variants.map(({ label, variant: { model, protocol } }) => ({
+      label,
+      protocol,
+      model: model && "modelId" in model ? model.modelId : "by-hand",
+    }));
+    return reportOf(suiteName, caseIds, names, await store.trials(id));
+  }
+
+  const api = {
+    ...suites,
+    resume,
+    cancel,
+    report,
+    runs: () => store.list(),
+
+    /** Resolves with the run's id once it has begun. */
+    async start(plan: RunPlan): Promise<string> {
+      const suite = await suites.suite(plan.suiteId);
+      const run: StoredRun = {
+        ...plan,
+        id: newId(),
+        suiteName: suite.name,
+        caseIds: suite.cases.map(({ id }) => id),
+        createdAt: Date.now(),
+      };
+      // Both throw if the run could never work, and then nothing is stored.
+      slotsOfRun(run);
+      await subjectsOf(host, run);
+      await store.add(run, suite);
+      await resume(run.id);
+      return run.id;
+    },
+
+    async removeRun(id: string): Promise<void> {
+      await cancel(id);
+      await store.remove(id);
+    },
+
+    changes: async (id: string, earlierId: string) => changesSince(await report(earlierId), await report(id)),
+    reportText: async (id: string, format: "json" | "csv") => writeReport(await report(id), format),
+
+    async openTrial(id: string, slot: Slot): Promise<string> {
+      const [{ caseIds, variants }, record] = await Promise.all([store.run(id), store.record(id, slot)]);
+      return openTrial(host, `${caseIds[slot.case]} · ${variants[slot.variant]?.label}`, record);
+    },
+  };
+  return { api };
+}

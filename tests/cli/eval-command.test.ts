@@ -1,0 +1,106 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { evalCommand } from "../../src/cli/eval-command.ts";
+import { errorReply, startEndpoint, type Responder } from "../support/scripted-endpoint.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "wireloupe-eval-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+afterEach(() => {
+  vi.restoreAllMocks();
+  vi.unstubAllEnvs();
+});
+
+/** Right under function calling in the first case of the starter suite, and wrong otherwise. */
+const lisbon: Responder = ({ body }) =>
+  body.tools ? { toolCalls: [{ name: "get_weather", input: { city: "Lisbon" } }] } : "Sunny.";
+
+async function run(args: string[], responder = lisbon, apiKey?: string) {
+  const endpoint = await startEndpoint(responder, { apiKey });
+  onTestFinished(endpoint.close);
+  const printed = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"] as const)
+    vi.spyOn(process[name], "write").mockImplementation((text) => Boolean((printed[name] += String(text))));
+  const status = await evalCommand([
+    "--endpoint",
+    endpoint.url,
+    "--model",
+    "scripted",
+    "--limit",
+    "2",
+    ...args,
+  ]);
+  return { status, ...printed, requests: endpoint.requests };
+}
+
+test("--json prints only the results, and progress goes to stderr", async () => {
+  const { status, stdout, stderr } = await run(["starter", "--json"]);
+  expect(status).toBe(0);
+  expect(JSON.parse(stdout)).toMatchObject({
+    results: [
+      { model: "scripted", protocol: "xml", passed: 0, total: 2 },
+      { model: "scripted", protocol: "native", passed: 1, total: 2 },
+    ],
+  });
+  expect(stderr).toContain("[4/4]");
+});
+
+test("the table has a verdict, and --out has each trial", async () => {
+  const out = join(folder, "trials.csv");
+  const { stdout } = await run(["starter", "--out", out]);
+  expect(stdout).toMatch(/scripted +native +1\/2 +50% +9-91%[^]*2 no-call[^]*no clear difference/);
+  expect(readFileSync(out, "utf8")).toContain("weather,native,scripted,native,1,passed");
+});
+
+test.each([
+  ["0.5", 0],
+  ["51%", 1],
+])("--min-pass-rate %s exits with %i", async (rate, expected) => {
+  expect((await run(["starter", "--protocol", "native", "--min-pass-rate", rate])).status).toBe(expected);
+});
+
+test("an error is no failure of the model, but does not help to pass the gate", async () => {
+  const responder: Responder = (request, index) =>
+    index === 0 ? lisbon(request, index) : errorReply(400, "No.");
+  const { status, stdout } = await run(
+    ["starter", "--protocol", "native", "--concurrency", "1", "--json", "--min-pass-rate", "1"],
+    responder,
+  );
+  expect([status, JSON.parse(stdout).results[0]]).toMatchObject([1, { passed: 1, total: 1, errors: 1 }]);
+});
+
+test("the key comes from the environment and is never printed", async () => {
+  vi.stubEnv("WIRELOUPE_API_KEY", "sk-wrong-one");
+  const refused = await run(["starter"], lisbon, "sk-right-one");
+  expect(refused.status).toBe(3);
+  expect(refused.stderr).toContain("WIRELOUPE_API_KEY");
+  expect(refused.stderr + refused.stdout).not.toContain("sk-wrong-one");
+  vi.stubEnv("MY_KEY", "sk-right-one");
+  expect((await run(["starter", "--key-env", "MY_KEY"], lisbon, "sk-right-one")).status).toBe(0);
+});
+
+const broken = join(folder, "broken.json");
+writeFileSync(broken, '{\n"name": "x",\n"cases": [{"id": 7}]\n}');
+
+test.each([
+  [[broken], "cases[0].id on line 3"],
+  [[join(folder, "absent.json")], "absent.json cannot be read"],
+  [["starter", "--protocol", "json"], "--protocol takes"],
+  [["starter", "--repeats", "0"], "--repeats takes"],
+  [["starter", "--min-pass-rate", "90"], "--min-pass-rate takes"],
+  [["starter", "--out", join(folder, "no", "such.csv")], "such.csv"],
+  [["starter", "--fast"], "--fast"],
+  [[], "one suite file"],
+])("bad input %# is named before any request", async (args, message) => {
+  const { status, stdout, stderr, requests } = await run(args);
+  expect([status, stdout, requests]).toEqual([2, "", []]);
+  expect(stderr).toContain(message);
+});
+
+test("--help", async () => {
+  expect(await run(["--help"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("--min-pass-rate"),
+  });
+});

@@ -1,0 +1,131 @@
+import { describe, expect, test } from "vitest";
+import { decodeFile, MAX_FILE_BYTES } from "../../src/evals/read-json.ts";
+import { readSuite, readSuites } from "../../src/evals/read-suite.ts";
+import { repliesFor, trialOf } from "./oracle.ts";
+
+const SUITE = `{
+  "name": "Mine",
+  "tools": [{ "name": "ping", "inputSchema": {} }],
+  "cases": [
+    {
+      "id": "one",
+      "messages": [{ "role": "user", "content": "Ping." }],
+      "expect": { "calls": [{ "name": "ping", "arguments": { "to": { "$any": true } } }] }
+    }
+  ]
+}`;
+const file = (text: string, name = "file.json") => ({ name, text });
+
+describe("a suite", () => {
+  test.each([
+    ['"role": "user"', '"role": "usr"', /cases\[0\]\.messages\[0\]\.role on line 7 .*"user"/],
+    ['"id": "one",', "", /cases\[0\]\.id on line 5 .*missing/],
+    ['"id": "one",', '"id": "one", "expects": 1,', /cases\[0\]\.expects on line 6 .*no such field/],
+    ['"id": "one",', '"id": "one", "tools": ["pong"],', /cases\[0\]\.tools\[0\] on line 6/],
+    ['"id": "one",', '"id": "one"', /not valid JSON on line 7/],
+    ['[{ "name": "ping", "arg', '[{ "name": "pong", "arg', /calls\[0\]\.name on line 8 .*no tool pong/],
+    ['"$any": true', '"$oneof": [1]', /arguments\.to on line 8 .*\$oneOf/],
+    ['"expect": {', '"expect": { "contains": ["x"],', /calls\[0\] on line 8 .*"results"/],
+    ['"role": "user"', '"role": "assistant"', /messages\[0\] on line 7/],
+    ['"inputSchema": {}', `"inputSchema": ${"[".repeat(100_000)}`, /line 3 is nested/],
+    [SUITE, "[]", /list of cases/],
+    [SUITE, "", /not valid JSON on line 1/],
+  ])("names the line and the field of mistake %#", (right, wrong, message) => {
+    expect(() => readSuite(file(SUITE.replace(right, () => wrong)))).toThrow(message);
+  });
+
+  test("may have comments, trailing commas, CRLF and a byte order mark, in UTF-8 or UTF-16", () => {
+    const text = `\uFEFF// Mine\n${SUITE.replace('"Ping." }', '"Ping.", }')}`.replaceAll("\n", "\r\n");
+    for (const encoding of ["utf8", "utf16le"] as const)
+      expect(readSuite(file(decodeFile(Buffer.from(text, encoding))))).toEqual(readSuite(file(SUITE)));
+  });
+
+  test("is refused when it is too large, or in another encoding", () => {
+    expect(() => decodeFile(new Uint8Array(MAX_FILE_BYTES + 1))).toThrow("32 MB");
+    expect(() => decodeFile(Buffer.from("café", "latin1"))).toThrow("UTF-8");
+  });
+});
+
+describe("BFCL", () => {
+  const properties = {
+    town: { type: "string" },
+    span: { type: "tuple", items: { type: "float" } },
+    budget: { type: "dict", properties: { most: { type: "float" }, type: { type: "any" } } },
+    pets: { type: "boolean", optional: true },
+  };
+  const functions = [
+    {
+      name: "homes.find",
+      description: "Finds homes.",
+      parameters: { type: "dict", properties, required: ["town"] },
+    },
+  ];
+  const question = {
+    id: "q_0",
+    question: [
+      [
+        { role: "system", content: "Help." },
+        { role: "user", content: "Find one." },
+      ],
+    ],
+    function: functions,
+  };
+  const truth = {
+    town: ["St. John's", "SJ"],
+    span: [[1.5, 2]],
+    budget: [{ most: [900], type: ["", "rent"] }],
+    pets: ["", true],
+  };
+  const lines = (...records: object[]) => records.map((record) => JSON.stringify(record)).join("\n");
+  const questions = file(lines(question), "set.json");
+  const answers = file(lines({ id: "q_0", ground_truth: [{ "homes.find": truth }] }));
+  const suite = readSuite(questions, answers);
+  const least = { town: "SJ", span: [1.5, 2], budget: { most: 900 } };
+
+  test("has its types mapped, and its system message kept", () => {
+    expect(suite.cases[0]).toMatchObject({ systemPrompt: "Help.", messages: [{ content: "Find one." }] });
+    expect(JSON.stringify(suite.cases[0]!.tools)).not.toMatch(/dict|float|tuple|"any"|optional/);
+  });
+
+  test.each(["xml", "native"] as const)(
+    "passes its own answer under %s, dotted name and all",
+    async (protocol) => {
+      const { score } = await trialOf(suite, suite.cases[0]!, repliesFor(suite.cases[0]!, protocol), {
+        protocol,
+      });
+      expect(score.outcome).toBe("passed");
+    },
+  );
+
+  test.each([
+    [least, undefined],
+    [{ ...least, town: 'st john"s', pets: true }, undefined],
+    [{ ...least, pets: false }, "wrong-value"],
+    [{ ...least, span: [2, 1.5] }, "wrong-value"],
+    [{ ...least, budget: { type: "rent" } }, "missing-parameter"],
+    [{ ...least, rooms: 2 }, "unexpected-parameter"],
+  ])("judges %j", async (input, kind) => {
+    const { score } = await trialOf(suite, suite.cases[0]!, [{ calls: [["homes_find", input]] }]);
+    expect(score).toMatchObject(kind ? { kind } : { outcome: "passed" });
+  });
+
+  test("expects no call without answers", () => {
+    expect(readSuite(questions).cases[0]!.expect).toEqual({ calls: [] });
+  });
+
+  test("pairs files that were chosen together", () => {
+    expect(readSuites([answers, file(SUITE), questions])).toEqual([readSuite(file(SUITE)), suite]);
+    expect(() => readSuites([answers])).toThrow("answers, not its questions");
+  });
+
+  test.each([
+    [{ ...question, id: "q_1" }, /id on line 2 .*no answer for q_1/],
+    [
+      { ...question, question: [...question.question, ...question.question] },
+      /question on line 2 .*single-turn/,
+    ],
+    [{ ...question, function: [{ name: 3 }] }, /function\[0\]\.name on line 2/],
+  ])("refuses a bad line %#", (second, message) => {
+    expect(() => readSuite(file(lines(question, second)), answers)).toThrow(message);
+  });
+});

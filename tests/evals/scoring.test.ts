@@ -1,0 +1,131 @@
+import { describe, expect, test } from "vitest";
+import { isJsonObject } from "../../src/agent/json.ts";
+import { caseOf } from "../../src/evals/case-messages.ts";
+import { readCase, readSuite } from "../../src/evals/read-suite.ts";
+import { STARTER_SUITE } from "../../src/evals/starter-suite.ts";
+import { turnAt } from "../../src/wire/turn-record.ts";
+import { repliesFor, trialOf } from "./oracle.ts";
+
+const starter = (id: string) => STARTER_SUITE.cases.find((testCase) => testCase.id === id)!;
+const calling = (...calls: [string, unknown][]) => ({ calls });
+const weather = (city: unknown): [string, unknown] => ["get_weather", { city }];
+
+function spoil(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(spoil);
+  if (isJsonObject(value))
+    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, spoil(inner)]));
+  return typeof value === "number" ? value + 1 : typeof value === "string" ? `not ${value}` : !value;
+}
+
+test("the starter suite is a valid suite", () => {
+  expect(readSuite({ name: "", text: JSON.stringify(STARTER_SUITE) })).toEqual(STARTER_SUITE);
+});
+
+describe.each(["xml", "native"] as const)("on the starter suite, under %s", (protocol) => {
+  test("a model that gives the expected calls scores 100%", async () => {
+    for (const testCase of STARTER_SUITE.cases) {
+      const { score } = await trialOf(STARTER_SUITE, testCase, repliesFor(testCase, protocol), { protocol });
+      expect(score, testCase.id).toEqual({ outcome: "passed" });
+    }
+  });
+
+  test("a model that gives wrong values scores 0%", async () => {
+    for (const testCase of STARTER_SUITE.cases.filter((it) => it.expect.calls?.length)) {
+      const { score } = await trialOf(STARTER_SUITE, testCase, repliesFor(testCase, protocol, spoil), {
+        protocol,
+      });
+      expect(score, testCase.id).toMatchObject({ outcome: "failed", kind: "wrong-value" });
+    }
+  });
+});
+
+test.each([
+  ["no-call", "weather", ["It is sunny."]],
+  ["no-call", "find-then-cancel", [calling(["find_order", { email: "lee@example.com" }]), "Found it."]],
+  ["call-as-text", "weather", ['{"name": "get_weather", "arguments": {"city": "Lisbon"}}']],
+  ["unexpected-call", "greeting", [calling(weather("Oslo"))]],
+  ["unknown-tool", "weather", [calling(["get_climate", {}])]],
+  ["wrong-tool", "choose-time", [calling(weather("Nairobi"))]],
+  ["wrong-count", "two-cities", [calling(weather("Cairo"))]],
+  ["wrong-count", "weather", [calling(weather("Lisbon"), weather("Lisbon"))]],
+  ["unreadable-call", "weather", [calling(["get_weather", "Lisbon"])]],
+  ["missing-parameter", "event", [calling(["create_event", { title: "x", when: { date: "2026-03-09" } }])]],
+  ["unexpected-parameter", "weather", [calling(["get_weather", { city: "Lisbon", unit: "C" }])]],
+  ["wrong-type", "weather", [calling(weather(7))]],
+  [
+    "wrong-type",
+    "event",
+    [calling(["create_event", { title: 7, when: { date: "2026-03-09", time: "14:30" } }])],
+  ],
+  ["wrong-value", "weather", [calling(weather("lisbon"))]],
+  ["wrong-answer", "weather-then-answer", [calling(weather("Quito")), "It is warm."]],
+  ["cut-off", "weather", [{ ...calling(weather("Lisbon")), finishReason: "max-tokens" }]],
+  ["cut-off", "greeting", [{ reasoning: "Hm", finishReason: "max-tokens" }]],
+])("a failure is classed as %s in %s", async (kind, id, replies) => {
+  expect((await trialOf(STARTER_SUITE, starter(id), replies)).score).toMatchObject({
+    outcome: "failed",
+    kind,
+  });
+});
+
+test("a mended call is right after repair, and wrong under Strict", async () => {
+  const replies = [calling(["set_timer", { minutes: "25" }])];
+  expect((await trialOf(STARTER_SUITE, starter("timer"), replies)).score.outcome).toBe("repaired");
+  const { score } = await trialOf(STARTER_SUITE, starter("timer"), replies, {
+    protocol: "native",
+    strict: true,
+  });
+  expect(score).toMatchObject({ kind: "wrong-type" });
+});
+
+test("an endpoint's failure is not the model's, even where silence would pass", async () => {
+  const failure = { code: "server-down", message: "Down.", remedy: "Start it." };
+  expect((await trialOf(STARTER_SUITE, starter("greeting"), [{ failure }])).score).toEqual({
+    outcome: "error",
+    failure,
+  });
+});
+
+test("calls pair up in any order, also where a loose pattern could take a strict one's call", async () => {
+  const calls = [{ name: "get_weather" }, { name: "get_weather", arguments: { city: "Oslo" } }];
+  const { score } = await trialOf(STARTER_SUITE, { ...starter("weather"), expect: { calls } }, [
+    calling(weather("Oslo"), weather("Lima")),
+  ]);
+  expect(score.outcome).toBe("passed");
+});
+
+test("a canned result reaches the model, and no request follows the last expected call", async () => {
+  const testCase = starter("find-then-cancel");
+  const { requests } = await trialOf(STARTER_SUITE, testCase, repliesFor(testCase, "native"));
+  expect(requests).toHaveLength(2);
+  expect(requests[1].messages.at(-1).content).toContain("R-7304");
+});
+
+test("a variant rewords tools and replaces the prompt, and each repeat has its own seed", async () => {
+  const variant = {
+    protocol: "xml" as const,
+    systemPrompt: "Be brief.",
+    sampling: { seed: 5 },
+    tools: { get_weather: { description: "Sky report." } },
+  };
+  const { requests, setup } = await trialOf(
+    STARTER_SUITE,
+    { ...starter("weather"), systemPrompt: "Be long." },
+    ["No."],
+    variant,
+    2,
+  );
+  expect(requests[0].messages[0].content).toMatch(/^Be brief\.[^]*Sky report\./);
+  expect(setup.settings.sampling.seed).toBe(7);
+});
+
+test("a case made of a turn sends that turn's request again, and expects its calls", async () => {
+  const testCase = starter("find-then-cancel");
+  const replies = repliesFor(testCase, "native");
+  const { messages, setup, requests } = await trialOf(STARTER_SUITE, testCase, replies);
+  const saved = readCase(JSON.stringify(caseOf("saved", { ...turnAt(messages, 3), setup })), STARTER_SUITE);
+  const again = await trialOf(STARTER_SUITE, saved, replies.slice(1));
+  const withoutIds = (request: unknown) => JSON.stringify(request).replace(/id":"\w+"/g, "");
+  expect(withoutIds(again.requests[0])).toBe(withoutIds(requests[1]));
+  expect(again.score.outcome).toBe("passed");
+});
