@@ -1,0 +1,75 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { launch, ratio } from "./measure.mjs";
+import { connect, launchBrowser, serve, SITE, withPage } from "./page.mjs";
+
+const RUNS_PER_CONVERSATION = 20;
+
+/** The heap in use after a collection, of the page and of its worker. */
+async function heaps(page) {
+  const session = await page.context().newCDPSession(page);
+  const { targetInfos } = await session.send("Target.getTargets");
+  const { targetId } = targetInfos.find(({ type }) => type === "worker");
+  const { sessionId } = await session.send("Target.attachToTarget", { targetId, flatten: false });
+  let id = 0;
+  const inWorker = (method) =>
+    new Promise((resolve, reject) => {
+      session.once("Target.receivedMessageFromTarget", ({ message }) => resolve(JSON.parse(message).result));
+      session
+        .send("Target.sendMessageToTarget", { sessionId, message: JSON.stringify({ id: ++id, method }) })
+        .catch(reject);
+    });
+  const used = async (send) => {
+    for (let round = 0; round < 3; round++) await send("HeapProfiler.collectGarbage").then(() => sleep(200));
+    return (await send("Runtime.getHeapUsage")).usedSize;
+  };
+  const sizes = { page: await used((method) => session.send(method)), worker: await used(inWorker) };
+  await session.detach();
+  return sizes;
+}
+
+export default async function* memory() {
+  const [browser, site, mock] = await Promise.all([launchBrowser(), serve(SITE), launch("mock.mjs")]);
+  const [before, after] = await withPage(browser, async (page) => {
+    const box = await connect(page, site.url, mock.message);
+    const button = (name) => page.getByRole("button", { name, exact: true });
+    const titles = [];
+
+    async function work(runs, switches) {
+      for (let run = 0; run < runs; run++) {
+        const text = `Topic ${titles.length} run ${run} deltas=1000`;
+        if (run % RUNS_PER_CONVERSATION === 0) {
+          await button("New conversation").click();
+          await page.getByRole("log").getByText("deltas=").first().waitFor({ state: "detached" });
+          titles.push(text);
+        }
+        await box.fill(text);
+        await box.press("Enter");
+        await page.getByRole("log").getByText(text).waitFor();
+        await button("Stop").waitFor({ state: "detached" });
+      }
+      for (let index = 0; index < switches; index++) {
+        const title = titles[index % titles.length];
+        await page.getByRole("navigation").getByText(title).click();
+        await page.getByRole("log").getByText(title).waitFor({ state: "attached" });
+      }
+      await button("New conversation").click();
+      await sleep(1000);
+      return heaps(page);
+    }
+    // The first round loads and compiles the code that the second uses.
+    return [await work(60, 15), await work(200, 50)];
+  });
+  for (const part of ["page", "worker"]) {
+    const floor = `${(before[part] / 1e6).toFixed(1)} MB`;
+    yield {
+      measure: `The ${part}'s heap after 200 runs and 50 switches, over before`,
+      value: after[part] / before[part],
+      show: ratio,
+      floor,
+      bar: 1.25,
+      goal: 1.1,
+    };
+  }
+  mock.close();
+  await browser.close();
+}
