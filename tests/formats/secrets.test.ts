@@ -72,6 +72,11 @@ test("a stored secret of any shape is masked, also where it is escaped", () => {
   );
 });
 
+test("so is the start of one that a title cut, but not another key that begins alike", () => {
+  const other = `${KEY.slice(0, 20)}zzzz`;
+  expect(maskOf([KEY])(`${other} ${KEY.slice(0, 30)}…`)).toBe(`${other} ${"•".repeat(30)}…`);
+});
+
 test("a conversation with nothing to mask is not touched", () => {
   const [data] = importText(logged([user("A")], stream("a")));
   expect(maskConversation(data, maskKeys)).toBe(data);

@@ -10,13 +10,31 @@ export type Mask = (text: string) => string;
 /** A stream has a key in fragments that no search finds, so the whole stream has to go. */
 const RESPONSE_LEFT_OUT = ": This response was left out of the export because it held a key.\n\n";
 
+const TELLING_START = 12;
+
 /** Masks these very secrets, also where JSON or a URL has escaped them. */
 export function maskOf(secrets: readonly string[]): Mask {
   const spellings = new Set(
     secrets.flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)]),
   );
   const longestFirst = [...spellings].sort((a, b) => b.length - a.length);
-  return (text) => longestFirst.reduce((rest, secret) => rest.replaceAll(secret, masked), text);
+  return (text) => longestFirst.reduce((rest, secret) => maskSecret(rest, secret), text);
+}
+
+/** A title or a capped result may end inside the secret, so a long enough start of it counts too. */
+function maskSecret(text: string, secret: string): string {
+  const head = secret.slice(0, TELLING_START);
+  let result = "";
+  let done = 0;
+  for (let at = text.indexOf(head); head && at !== -1; at = text.indexOf(head, Math.max(done, at + 1))) {
+    let length = head.length;
+    while (length < secret.length && text[at + length] === secret[length]) length++;
+    // Otherwise it is another key of the same provider, which begins alike.
+    if (length < secret.length && /[\w.-]/.test(text.charAt(at + length))) continue;
+    result += text.slice(done, at) + masked(secret.slice(0, length));
+    done = at + length;
+  }
+  return result + text.slice(done);
 }
 
 export function maskValue<Value>(value: Value, mask: Mask): Value;

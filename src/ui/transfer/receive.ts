@@ -46,24 +46,25 @@ export function receive(arrivals: Arrival[]): void {
 }
 
 async function readAll(arrivals: Arrival[]): Promise<void> {
-  const added: string[][] = [];
-  let isRestore = false;
+  const reports: ImportReport[] = [];
   for (const { name, read } of arrivals) {
     try {
-      const report = await read();
-      added.push(report.ids);
-      if (report.restored) setRestoreReport(report);
-      isRestore ||= report.restored !== undefined;
+      reports.push(await read());
     } catch (thrown) {
       const failure = failureOf(thrown);
       reportFailure(name ? { ...failure, message: `${name}: ${translate(failure.message)}` } : failure);
     }
   }
-  const ids = added.flat();
+  const restore = reports.findLast(({ restored }) => restored);
+  const ids = reports.flatMap((report) => report.ids);
+  if (restore) setRestoreReport(restore);
   if (ids.length === 0) return;
   await openConversation(ids[0]);
   setMainView("chat");
   sidebar.retract();
-  if (ids.length > 1 && !isRestore)
+  if (restore) return;
+  if (ids.length > 1)
     toast(t`Added ${ids.length} conversations. The first is open, and the others are in the list.`);
+  if (reports[0]?.hasOmissions)
+    toast(t`Not all of it could be read. The top of the conversation says what is missing.`);
 }

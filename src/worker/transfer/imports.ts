@@ -10,6 +10,8 @@ import type { PORTABLE_COLLECTIONS, Profile } from "../profile/profile.ts";
 export interface ImportReport {
   /** The conversations that were added. The first is the one to open. */
   ids: string[];
+  /** Some of the first could not be read. Its `origin` says what. */
+  hasOmissions?: boolean;
   /** Present for a backup. */
   restored?: {
     /** Conversations that this browser already had, just as they are in the backup. */
@@ -37,7 +39,7 @@ export async function importFile(host: Host, file: Blob): Promise<ImportReport> 
 export async function addAll({ sessions }: Host, conversations: ConversationData[]): Promise<ImportReport> {
   const ids: string[] = [];
   for (const data of conversations) ids.push((await sessions.add(data)).id);
-  return { ids };
+  return { ids, hasOmissions: Boolean(conversations[0]?.conversation.origin?.omissions.length) };
 }
 
 /** Adds what is missing and overwrites nothing, so restoring twice is the same as restoring once. */

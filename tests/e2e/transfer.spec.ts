@@ -1,0 +1,127 @@
+import { readFileSync } from "node:fs";
+import type { Page } from "@playwright/test";
+import { assistant, caseText, logged, stream, user } from "../formats/sample-captures.ts";
+import { chat, expect, handles } from "../support/browser.ts";
+import { button, chooseFromMenu, expectAccessible, test } from "../support/chat-page.ts";
+
+const ANSWER = "Ohio has a flood watch until 6 pm.";
+
+function importText(page: Page, name: string, content: string | Buffer) {
+  return handles(page).import.setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
+}
+
+async function downloadOf(page: Page, start: () => Promise<void>): Promise<string> {
+  const [download] = await Promise.all([page.waitForEvent("download"), start()]);
+  return readFileSync(await download.path(), "utf8");
+}
+
+const exported = (page: Page, item: string) =>
+  downloadOf(page, () => chooseFromMenu(page, handles(page).export, item));
+
+/** No test can reach the system's clipboard or drag from its desktop, so the events are made here. */
+function deliver(page: Page, type: "drop" | "paste", text: string, target = "body") {
+  return page.locator(target).evaluate(
+    (element, [kind, content]) => {
+      const data = new DataTransfer();
+      if (kind === "drop") data.items.add(new File([content], "llm.log"));
+      else data.setData("text/plain", content);
+      const init = { dataTransfer: data, clipboardData: data, bubbles: true, cancelable: true };
+      element.dispatchEvent(kind === "drop" ? new DragEvent(kind, init) : new ClipboardEvent(kind, init));
+    },
+    [type, text] as const,
+  );
+}
+
+test("another agent's XML log opens, sends nothing, and continues by function call with its canned tool", async ({
+  page,
+  model,
+}) => {
+  await importText(page, "llm.log", Buffer.from(`\uFEFF${caseText("proxy-xml.log")}`, "utf16le"));
+  await expect(handles(page).log).toContainText(ANSWER);
+  await expect(handles(page).xml).toBeChecked();
+  expect(model.requests).toEqual([]);
+
+  model.enqueue({ toolCalls: [{ name: "get_alerts", input: { state: "TX" } }] }, "The same in Texas.");
+  await handles(page).native.check();
+  await chat(page, "And Texas?", "The same in Texas.");
+  const results = model.requests[1]?.body.messages.filter(({ role }) => role === "tool");
+  expect(results?.map(({ content }) => content)).toEqual([
+    "Flood watch until 6 pm.",
+    "Flood watch until 6 pm.",
+  ]);
+});
+
+test("a damaged file gets an alert, and a capture can be dropped or pasted", async ({ page }) => {
+  await page.goto("./");
+  await importText(page, "cut.json", '{"format": "wireloupe", "version": 1, "messages": [{"id"');
+  await expect(page.getByRole("alert")).toContainText(/cut\.json.*cut off/);
+
+  await deliver(page, "drop", logged([user("Dropped")], stream("First")) + logged([user("Other")], ""));
+  await expect(handles(page).log).toContainText("First");
+  await expect(page.getByText("Added 2 conversations")).toBeVisible();
+  await expect(page.getByRole("alert")).toBeHidden();
+
+  await deliver(page, "paste", caseText("openai-messages.json"));
+  await expect(handles(page).log).toContainText(ANSWER);
+
+  await deliver(
+    page,
+    "paste",
+    JSON.stringify([user("A"), assistant("From the composer")]),
+    ".composer textarea",
+  );
+  await button(page, "Open it").click();
+  await expect(handles(page).log).toContainText("From the composer");
+});
+
+test("key-shaped text is pointed out before a download, and each format is saved", async ({ page }) => {
+  await page.goto("./");
+  await importText(page, "llm.log", logged([user(`Try sk-${"a1B2".repeat(10)}`)], stream("It works")));
+  await expect(handles(page).log).toContainText("It works");
+  await chooseFromMenu(page, handles(page).export, "Snapshot");
+  await expect(page.getByRole("dialog")).toContainText("sk-a1B2a1B…");
+  await expectAccessible(page);
+  const snapshot = await downloadOf(page, () => button(page, "Mask and download").click());
+  expect(snapshot).not.toContain("a1B2");
+
+  await importText(page, "devtools.har", caseText("devtools.har"));
+  await expect(handles(page).log).toContainText(ANSWER);
+  expect(await exported(page, "Markdown")).toContain("**Call** get_alerts");
+  await chooseFromMenu(page, handles(page).export, "OpenAI format…");
+  await page.getByLabel("Content").selectOption("one");
+  await page.getByLabel("Calls are written as").selectOption("xml");
+  await expectAccessible(page);
+  expect(await downloadOf(page, () => button(page, "Download").click())).toContain("<get_alerts>");
+});
+
+test("a share link and a backup bring a conversation to other browsers", async ({
+  page,
+  browser,
+  baseURL,
+}) => {
+  await page.goto("./");
+  await importText(page, "devtools.har", caseText("devtools.har"));
+  await expect(handles(page).log).toContainText(ANSWER);
+  const backup = await exported(page, "Backup");
+  await chooseFromMenu(page, handles(page).export, "Share link…");
+  const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
+  await expectAccessible(page);
+
+  const reader = await browser.newPage();
+  await reader.goto(link);
+  await expect(handles(reader).log).toContainText(ANSWER);
+  expect(reader.url()).toBe(baseURL);
+  await reader.goto(link.slice(0, -40));
+  await expect(reader.getByRole("alert")).toContainText("cut off");
+  await reader.close();
+
+  const restorer = await browser.newPage();
+  await restorer.goto(baseURL!);
+  await importText(restorer, "backup.jsonl", backup);
+  await expect(restorer.getByRole("dialog", { name: "Backup restored" })).toContainText(
+    /Conversations added\s*1/,
+  );
+  await button(restorer, "Close").click();
+  await expect(handles(restorer).log).toContainText(ANSWER);
+  await restorer.close();
+});
