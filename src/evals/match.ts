@@ -26,7 +26,7 @@ export function findMismatch(
 ): Mismatch | undefined {
   const differs = (kind: Mismatch["kind"]) => ({
     kind,
-    detail: say`${path} is ${brief(value)}, not ${brief(isMatcher(pattern) ? pattern.$oneOf : pattern)}.`,
+    detail: say`The parameter ${path} is ${brief(value)}, not ${brief(isMatcher(pattern) ? pattern.$oneOf : pattern)}.`,
   });
   if (isMatcher(pattern)) {
     if (!Array.isArray(pattern.$oneOf)) return undefined;

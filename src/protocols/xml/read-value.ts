@@ -31,7 +31,9 @@ export function* readValue(
   let fallback: { end: number; next: number } | undefined;
   let lastClose: { start: number; end: number } | undefined;
   // What follows a possible end may turn out to be markup, so it waits.
-  const showSafe = (text: string) => void (fallback || wasShown || show(text));
+  const showSafe = (text: string) => {
+    if (!fallback && !wasShown) show(text);
+  };
   for (let tag, depth = 1; (tag = yield* scanner.untilTag(showSafe));) {
     const at = scanner.offset;
     scanner.skip(tag.text.length);
