@@ -25,7 +25,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
 
   let error: unknown;
   try {
-    return await open("negotiated");
+    return await open(options.server.handshakeOnly ? "handshake" : "negotiated");
   } catch (first) {
     error = first;
   }

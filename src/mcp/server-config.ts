@@ -10,6 +10,8 @@ export interface ServerConfig {
   headers?: Record<string, string>;
   /** How long a request may stay silent. Progress restarts it, and a question to the user pauses it. */
   timeoutMs?: number;
+  /** Opens with the `initialize` of 2025-11-25, even if the server also speaks 2026-07-28. */
+  handshakeOnly?: boolean;
   /** For servers that register no clients: a client id, or the https address of a client metadata document. */
   oauthClient?: { id: string; secret?: string };
 }

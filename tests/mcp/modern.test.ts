@@ -18,6 +18,13 @@ test("2026-07-28 is negotiated, and an argument marked as a header is sent as on
   });
 });
 
+test("a server that speaks both eras can be kept to the handshake", async () => {
+  const library = await startModern({ legacy: "stateless" });
+  const { call } = await openServer(library, { handshakeOnly: true });
+  expect((await call("books.find", { title: "Emma" })).output).toBe("Emma is on shelf 7.");
+  expect(library.requests.at(-1)?.headers["mcp-protocol-version"]).toBe("2025-11-25");
+});
+
 test("a result that is only structured is given to the model as JSON", async () => {
   const { call } = await openServer(await startModern());
   expect((await call("count")).output).toBe('{"books":12}');

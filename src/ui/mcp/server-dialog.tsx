@@ -11,6 +11,7 @@ import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Field } from "../kit/field.tsx";
 import { Segmented } from "../kit/segmented.tsx";
+import { Toggle } from "../kit/toggle.tsx";
 import {
   configOf,
   fieldsOf,
@@ -35,7 +36,7 @@ export default function ServerDialog(props: { saved?: ServerConfig & { id: strin
   const fields = createMemo(() => ({ ...saved(), ...(hasMoved() && NO_CREDENTIALS), ...edits() }));
   const badLine = () => (kind() === "address" ? readHeaders(fields().headers).badLine : undefined);
 
-  const control = (name: keyof ServerFields) => ({
+  const control = (name: Exclude<keyof ServerFields, "handshakeOnly">) => ({
     get value() {
       return fields()[name];
     },
@@ -51,11 +52,13 @@ export default function ServerDialog(props: { saved?: ServerConfig & { id: strin
     setTried(true);
     if (badLine()) return;
     const config = configOf(fields());
-    const { name, timeoutMs } = config;
+    const { name, timeoutMs, handshakeOnly } = config;
     const saving = props.saved
       ? worker.mcp.change(props.saved.id, config)
       : worker.mcp.add(
-          kind() === "address" ? config : { name, timeoutMs, commandLine: fields().commandLine },
+          kind() === "address"
+            ? config
+            : { name, timeoutMs, handshakeOnly, commandLine: fields().commandLine },
         );
     saving.then(props.onClose, (thrown: unknown) => setFailure(failureOf(thrown)));
   }
@@ -130,8 +133,14 @@ export default function ServerDialog(props: { saved?: ServerConfig & { id: strin
             <textarea class="mono" rows="2" placeholder="X-Api-Key: …" {...control("headers")} />
           </Field>
         </Show>
-        <Disclosure summary={t`Timeout and OAuth client`}>
+        <Disclosure summary={t`Version, timeout and OAuth client`}>
           <div class="stack">
+            <Toggle
+              label={t`Keep to the 2025 handshake`}
+              hint={t`Shows the server as older clients see it, even if it speaks 2026-07-28.`}
+              checked={fields().handshakeOnly}
+              onChange={(handshakeOnly) => setEdits((earlier) => ({ ...earlier, handshakeOnly }))}
+            />
             <Field label={t`Timeout in seconds`} hint={t`How long a call may go without progress.`}>
               <input type="number" min="0.001" step="any" placeholder="60" {...control("timeoutSeconds")} />
             </Field>

@@ -9,6 +9,7 @@ export interface ServerFields {
   token: string;
   headers: string;
   timeoutSeconds: string;
+  handshakeOnly: boolean;
   clientId: string;
   clientSecret: string;
 }
@@ -17,7 +18,14 @@ export const NO_CREDENTIALS = { token: "", headers: "", clientId: "", clientSecr
 
 const BEARER = /^Bearer +/i;
 
-export function fieldsOf({ name, url, headers = {}, timeoutMs, oauthClient }: ServerConfig): ServerFields {
+export function fieldsOf({
+  name,
+  url,
+  headers = {},
+  timeoutMs,
+  handshakeOnly = false,
+  oauthClient,
+}: ServerConfig): ServerFields {
   const all = Object.entries(headers);
   const bearer = all.find(([header, value]) => /^authorization$/i.test(header) && BEARER.test(value));
   return {
@@ -30,6 +38,7 @@ export function fieldsOf({ name, url, headers = {}, timeoutMs, oauthClient }: Se
       .map(([header, value]) => `${header}: ${value}`)
       .join("\n"),
     timeoutSeconds: timeoutMs === undefined ? "" : String(timeoutMs / 1000),
+    handshakeOnly,
     clientId: oauthClient?.id ?? "",
     clientSecret: oauthClient?.secret ?? "",
   };
@@ -46,6 +55,7 @@ export function configOf(fields: ServerFields): ServerConfig {
     url: wholeAddress(fields.url),
     headers: { ...Object.fromEntries(typed), ...(token && { Authorization: `Bearer ${token}` }) },
     timeoutMs: Number(fields.timeoutSeconds) > 0 ? Number(fields.timeoutSeconds) * 1000 : undefined,
+    handshakeOnly: fields.handshakeOnly,
     oauthClient: id ? { id, secret: fields.clientSecret.trim() || undefined } : undefined,
   };
 }

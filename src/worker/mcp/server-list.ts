@@ -163,7 +163,7 @@ function settle(draft: ServerDraft, others: readonly StoredServer[]) {
     "url" in draft
       ? { url: draft.url.trim(), headers: draft.headers, oauthClient: draft.oauthClient }
       : bridgeTo(draft.commandLine.trim(), { port: freePort(others), key: newId(24) });
-  const server = { name, timeoutMs: draft.timeoutMs, ...place };
+  const server = { name, timeoutMs: draft.timeoutMs, handshakeOnly: draft.handshakeOnly, ...place };
   checkServerConfig(server);
   return server;
 }

@@ -27,7 +27,8 @@ export interface StoredServer extends ServerConfig {
 }
 
 /** What the user typed. A blank name is made up from the address or the command. */
-export type ServerDraft = ServerConfig | { name: string; commandLine: string; timeoutMs?: number };
+export type ServerDraft =
+  ServerConfig | (Pick<ServerConfig, "name" | "timeoutMs" | "handshakeOnly"> & { commandLine: string });
 
 export interface ServerView
   extends ConnectionState, Pick<StoredServer, "id" | "name" | "url" | "enabled" | "startCommand"> {

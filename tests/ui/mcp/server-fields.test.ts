@@ -7,6 +7,7 @@ test("saved settings survive the form", () => {
     url: "https://example.com/mcp",
     headers: { "X-Team": "a: b", Authorization: "Bearer token" },
     timeoutMs: 1500,
+    handshakeOnly: true,
     oauthClient: { id: "me", secret: "hush" },
   };
   expect(fieldsOf(config)).toMatchObject({ token: "token", headers: "X-Team: a: b" });
