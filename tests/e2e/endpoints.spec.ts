@@ -50,7 +50,7 @@ test("a key and headers reach their endpoint, no export, and the next visit only
   await page.getByText("Extra headers").click();
   await enter(page, "Headers", "X-Team: team-secret");
   await field(page, "Model id").fill("lar");
-  await page.getByRole("radio", { name: "large 32k tokens" }).check();
+  await page.getByRole("radio", { name: "large 32k" }).check();
   await expect(page.getByRole("radio", { name: "small" })).toBeHidden();
   expect(await violations(page)).toEqual([]);
   await useModel(page);

@@ -50,7 +50,7 @@ export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promi
     readEntry(isJsonObject(entry) ? entry : { id: entry }, endpoint),
   );
   return [...new Map(models.map((model) => [model.id, model])).values()].sort((a, b) =>
-    a.id.localeCompare(b.id),
+    a.id.localeCompare(b.id, "en", { numeric: true }),
   );
 }
 

@@ -85,7 +85,12 @@ export function ModelField(props: { draft: EndpointDraft }) {
                   <span class="mono grow truncate" title={model.id}>
                     {model.id}
                   </span>
-                  <span class="muted small numeric">{factsOf(model)}</span>
+                  <span
+                    class="muted small numeric"
+                    title={t`Context in tokens, and dollars for a million tokens in and out`}
+                  >
+                    {factsOf(model)}
+                  </span>
                 </label>
               )}
             </For>
@@ -98,7 +103,7 @@ export function ModelField(props: { draft: EndpointDraft }) {
 
 function factsOf({ contextLimit, prices }: ListedModel): string {
   return [
-    contextLimit && t`${formatCompact(contextLimit)} tokens`,
+    contextLimit && formatCompact(contextLimit),
     prices && `${formatCost(prices.input)} / ${formatCost(prices.output)}`,
   ]
     .filter(Boolean)

@@ -1,4 +1,4 @@
-import { createSignal } from "solid-js";
+import { createMemo, createSignal } from "solid-js";
 import type { JsonObject } from "../../agent/json.ts";
 import { t } from "../i18n/index.ts";
 import { Field } from "../kit/field.tsx";
@@ -15,35 +15,32 @@ interface EntryProps<Value> {
 
 /** Text that becomes a setting when its field is left. Text that cannot is kept, with the reason. */
 function createEntry<Value>(
+  props: EntryProps<Value>,
   read: (text: string) => Entry<Value> | Promise<Entry<Value>>,
-  apply: (value: Value | undefined) => void,
 ) {
-  const [draft, setDraft] = createSignal<string>();
-  const [error, setError] = createSignal<string>();
+  const write = (value: Value | undefined) => (value === undefined ? "" : JSON.stringify(value, null, 2));
+  /** `over` is the setting that the text was typed over. When something else changes that, the text gives way. */
+  const [typed, setTyped] = createSignal<{ text: string; over: string; error?: string }>();
+  const written = createMemo(() => write(props.value));
+  const draft = () => (typed()?.over === written() ? typed() : undefined);
 
   async function commit(text: string): Promise<void> {
     const entry = await read(text);
-    if ("error" in entry) return void setError(entry.error);
-    apply(entry.value);
-    setDraft((typed) => (typed === text ? undefined : typed));
+    const outcome = "error" in entry ? { error: entry.error } : { over: write(entry.value) };
+    setTyped((latest) => latest && { ...latest, ...outcome });
+    if ("value" in entry) props.onChange(entry.value);
   }
 
   return {
-    draft,
-    error: () => error() && t`Not applied. ${error() ?? ""}`,
-    edit(text: string): void {
-      setDraft(text);
-      setError(undefined);
-    },
+    text: () => draft()?.text ?? written(),
+    error: () => draft()?.error && t`Not applied. ${draft()?.error ?? ""}`,
+    edit: (text: string): void => void setTyped({ text, over: written() }),
     commit: (text: string): void => void commit(text).catch(reportFailure),
   };
 }
 
 export function NumberField(props: EntryProps<number> & Range) {
-  const entry = createEntry(
-    (text) => readNumber(text, props),
-    (value) => props.onChange(value),
-  );
+  const entry = createEntry(props, (text) => readNumber(text, props));
   return (
     <Field label={props.label} hint={props.hint} error={entry.error()}>
       <input
@@ -51,7 +48,7 @@ export function NumberField(props: EntryProps<number> & Range) {
         inputmode={props.whole ? "numeric" : "decimal"}
         autocomplete="off"
         placeholder={props.placeholder ?? t`Not sent`}
-        value={entry.draft() ?? String(props.value ?? "")}
+        value={entry.text()}
         onInput={(event) => entry.edit(event.currentTarget.value)}
         onChange={(event) => entry.commit(event.currentTarget.value)}
       />
@@ -62,21 +59,18 @@ export function NumberField(props: EntryProps<number> & Range) {
 export function JsonField(
   props: EntryProps<JsonObject> & { findProblem?: (value: JsonObject) => Promise<string | undefined> },
 ) {
-  const entry = createEntry<JsonObject>(
-    async (text) => {
-      const read = readJsonObject(text);
-      const problem = "value" in read && read.value && (await props.findProblem?.(read.value));
-      return problem ? { error: problem } : read;
-    },
-    (value) => props.onChange(value),
-  );
+  const entry = createEntry(props, async (text) => {
+    const read = readJsonObject(text);
+    const problem = "value" in read && read.value && (await props.findProblem?.(read.value));
+    return problem ? { error: problem } : read;
+  });
   return (
     <Field label={props.label} hint={props.hint} error={entry.error()}>
       <textarea
         class="mono"
         spellcheck="false"
         placeholder={props.placeholder}
-        value={entry.draft() ?? (props.value ? JSON.stringify(props.value, null, 2) : "")}
+        value={entry.text()}
         onInput={(event) => entry.edit(event.currentTarget.value)}
         onChange={(event) => entry.commit(event.currentTarget.value)}
       />

@@ -29,7 +29,7 @@ export function ModelSection(props: { adjustments: string[] }) {
     <Section title={t`Model`}>
       <div class="row">
         <div class="grow">
-          <p class="truncate" title={described().name}>
+          <p class="prewrap">
             <strong>{described().name}</strong>
           </p>
           <p class="hint truncate" title={described().place}>
@@ -37,7 +37,7 @@ export function ModelSection(props: { adjustments: string[] }) {
           </p>
         </div>
         <Button onClick={() => openModelDialog()}>
-          {settings().model?.kind === "endpoint" ? t`Model, key, headers…` : t`Choose…`}
+          {settings().model?.kind === "endpoint" ? t`Model and key…` : t`Choose…`}
         </Button>
       </div>
       <Show when={props.adjustments.length > 0}>

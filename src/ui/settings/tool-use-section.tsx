@@ -55,7 +55,10 @@ function ToolChoiceField() {
   });
 
   return (
-    <Field label={t`Tool choice`} hint={t`Sent as tool_choice, or as an instruction in XML mode.`}>
+    <Field
+      label={t`Tool choice`}
+      hint={t`Sent as tool_choice, or as an instruction in XML mode. A forced call holds for a run's first request.`}
+    >
       <select
         onFocus={() => setVisits((count) => count + 1)}
         onChange={({ currentTarget }) =>

@@ -3,6 +3,7 @@ import type { ModelFacts } from "../../agent/model.ts";
 import type { Sampling } from "../../agent/settings.ts";
 import { applyTemplate, listModels, type ListedModel } from "../../models/endpoint/catalogue.ts";
 import { resolveEndpoint } from "../../models/endpoint/endpoint.ts";
+import { createEndpointModel } from "../../models/endpoint/endpoint-model.ts";
 import { PRESETS, type Preset } from "../../models/endpoint/presets.ts";
 import { applyQuirks, describeQuirk } from "../../models/endpoint/quirks.ts";
 import { requestBody } from "../../models/endpoint/request-body.ts";
@@ -55,7 +56,8 @@ export default function endpointsFeature(host: Host) {
     /** The user's own choice: accepts its address and keeps its credentials. Gives it in its stored spelling. */
     async adopt(entered: EndpointChoice, given: Credentials): Promise<EndpointChoice> {
       const choice = { ...entered, baseUrl: addressOf(entered.baseUrl), modelId: entered.modelId.trim() };
-      resolveEndpoint({ ...choice, ...given });
+      // Throws for a choice that cannot work, before anything is stored.
+      createEndpointModel({ ...choice, ...given });
       const others = (await api.recent()).filter((other) => keyOf(other) !== keyOf(choice));
       await Promise.all([
         profile.accept(choice.baseUrl),

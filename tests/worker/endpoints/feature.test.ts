@@ -1,0 +1,66 @@
+import "fake-indexeddb/auto";
+import { IDBFactory } from "fake-indexeddb";
+import { beforeEach, expect, test } from "vitest";
+import { createHost } from "../../../src/worker/create-host.ts";
+import { ask, HELLO, modelOn } from "../../models/endpoint/fixtures.ts";
+import { errorReply, type ScriptedReply } from "../../support/scripted-endpoint.ts";
+
+const KEY = "sk-test-0123456789";
+const NO_KEY = { apiKey: "", headers: {}, remember: false };
+
+beforeEach(() => void (globalThis.indexedDB = new IDBFactory()));
+
+/** Each call is a new start of the worker, over the same database. */
+const start = () => createHost(() => {}).host.feature("endpoints");
+
+async function serve(replies: ScriptedReply[]) {
+  const { endpoint } = await modelOn(replies);
+  return { endpoint, choice: { kind: "endpoint" as const, baseUrl: endpoint.url, modelId: "scripted" } };
+}
+
+test("an address that the user has not accepted is sent nothing", async () => {
+  const { endpoint, choice } = await serve(["Hi"]);
+  const { api, createModel } = await start();
+  expect(await api.facts(choice)).toEqual({ adjustments: [] });
+  await expect(api.applyTemplate(choice, "{}")).rejects.toMatchObject({ code: "address-not-accepted" });
+  expect((await ask(await createModel(choice))).failure?.code).toBe("address-not-accepted");
+  expect(endpoint.traffic).toEqual([]);
+});
+
+test("a provider's name does not draw its key to another address", async () => {
+  const [own, stranger] = await Promise.all([serve([]), serve(["Hi"])]);
+  const { host } = createHost(() => {});
+  const { api, createModel } = await host.feature("endpoints");
+  await api.adopt({ ...own.choice, providerId: "openai" }, { ...NO_KEY, apiKey: KEY });
+  await host.profile.accept(stranger.choice.baseUrl);
+  expect((await ask(await createModel({ ...stranger.choice, providerId: "openai" }))).text).toBe("Hi");
+  expect(JSON.stringify(stranger.endpoint.traffic)).not.toContain(KEY);
+});
+
+test("a key that is no longer to be remembered is erased, and works until the worker ends", async () => {
+  const { choice } = await serve([]);
+  const { api } = await start();
+  await api.adopt(choice, { ...NO_KEY, apiKey: KEY, remember: true });
+  expect(await (await start()).api.credentials(choice.baseUrl)).toMatchObject({ apiKey: KEY });
+  await api.adopt(choice, { ...NO_KEY, apiKey: KEY });
+  expect(await api.credentials(choice.baseUrl)).toMatchObject({ apiKey: KEY });
+  expect(await (await start()).api.credentials(choice.baseUrl)).toBeUndefined();
+});
+
+test.each([
+  ["invalid-url", { baseUrl: `http://127.0.0.1/v1?api_key=${KEY}`, modelId: "m" }],
+  ["missing-model", { baseUrl: "http://127.0.0.1/v1", modelId: " " }],
+])("a choice is refused as %s", async (code, choice) => {
+  await expect((await start()).api.adopt({ kind: "endpoint", ...choice }, NO_KEY)).rejects.toMatchObject({
+    code,
+  });
+});
+
+test("the preview is the body that is sent, adjustments included", async () => {
+  const { endpoint, choice } = await serve([errorReply(400, "seed is not supported"), "Hi"]);
+  const { api, createModel, previewBody } = await start();
+  await api.adopt(choice, NO_KEY);
+  await ask(await createModel(choice), HELLO, { sampling: { seed: 1 } });
+  expect(await previewBody(choice, HELLO, { seed: 1 })).toBe(JSON.stringify(endpoint.requests[1]?.body));
+  expect((await api.facts(choice)).adjustments).toEqual(["seed is left out."]);
+});
