@@ -1,7 +1,9 @@
 import type { Page } from "@playwright/test";
-import { chat, expect, handles, send } from "../support/browser.ts";
+import { chat, expect, handles, send, serveSite } from "../support/browser.ts";
 import {
+  addUncompilableTool,
   button,
+  requestOfTurn,
   openFromDisk,
   openPicker,
   openSettings,
@@ -12,6 +14,17 @@ import {
   turnFacts,
 } from "../support/local/local-page.ts";
 import { ANSWER, scriptedGguf } from "../support/local/scripted-gguf.ts";
+
+// The engine is real, and on a busy machine slow.
+test.slow();
+
+/** The scripted model answers this at once, as it would a tool's result. */
+const ANSWER_NOW = "Result:";
+
+async function offerNoTools(page: Page) {
+  await openSettings(page);
+  await page.getByLabel("Tool choice").selectOption("none");
+}
 
 async function start(page: Page, options?: Parameters<typeof scriptedGguf>[0]) {
   await openSite(page);
@@ -49,11 +62,44 @@ test("a GGUF from disk calls tools in its own template and in XML, with nothing 
   await callUnderBothProtocols(page);
   await expect(status(page)).toContainText("1 thread");
   expect(foreign).toEqual([]);
+});
 
-  await page.reload();
-  await expect(status(page)).toContainText("Not loaded");
-  await send(page, "Once more");
-  await expect(handles(page).log.getByText(ANSWER)).toHaveCount(3);
+test("a GGUF whose template has no tools gets emulated calls, held by a grammar", async ({ page }) => {
+  await start(page, { templateHasTools: false });
+  await expect(status(page)).toContainText("emulated in Hermes format");
+  await callUnderBothProtocols(page);
+  await expect(await requestOfTurn(page, 0)).toContainText(/<tools>.*"grammar":"root ::=/);
+});
+
+test("a schema that llama.cpp cannot compile falls back to emulated calls, with a notice", async ({
+  page,
+}) => {
+  await start(page);
+  await addUncompilableTool(page);
+  await chat(page, "What time is it?", ANSWER);
+  await expect(handles(page).log).toContainText("Asia/Tokyo");
+  await expect(handles(page).log).toContainText("this reply is not constrained");
+});
+
+test.describe("with the service worker", () => {
+  test.use({ serviceWorkers: "allow" });
+
+  test("a stored model chats after a reload with the site's host gone", async ({ page }) => {
+    const site = await serveSite();
+    await openSite(page, site.url);
+    await expect.poll(() => page.evaluate(() => navigator.serviceWorker.controller?.state)).toBe("activated");
+    await openPicker(page);
+    await openFromDisk(page, { name: "scripted.gguf", buffer: scriptedGguf() });
+    await offerNoTools(page);
+    await chat(page, ANSWER_NOW, ANSWER);
+    await expect.poll(() => page.evaluate(async () => Boolean(await caches.match("./?whole")))).toBe(true);
+
+    site.close();
+    await page.reload();
+    await expect(status(page)).toContainText("Not loaded");
+    await send(page, ANSWER_NOW);
+    await expect(handles(page).log.getByText(ANSWER)).toHaveCount(2);
+  });
 });
 
 test.describe("on a cross-origin isolated page", () => {
@@ -64,24 +110,37 @@ test.describe("on a cross-origin isolated page", () => {
     },
   });
 
-  test("a GGUF whose template has no tools gets emulated calls, on several threads", async ({ page }) => {
+  test("the engine runs on several threads", async ({ page }) => {
     const worker = await openSite(page);
     await worker.evaluate(() => void Object.defineProperty(navigator, "hardwareConcurrency", { value: 4 }));
     await openPicker(page);
-    await openFromDisk(page, { name: "plain.gguf", buffer: scriptedGguf({ templateHasTools: false }) });
-    await expect(status(page)).toContainText("emulated in Hermes format");
-    await callUnderBothProtocols(page);
+    await openFromDisk(page, { name: "scripted.gguf", buffer: scriptedGguf() });
+    await offerNoTools(page);
+    await button(page, "Load now").click();
     await expect(status(page)).toContainText("2 threads");
+    await chat(page, ANSWER_NOW, ANSWER);
   });
 });
 
-test("the engine is usable after an overflow, and a control token counts as text", async ({ page }) => {
+test("the engine is usable after Stop", async ({ page }) => {
   await start(page);
-  // As control tokens these would be 600 tokens, and would fit.
-  await send(page, "<|im_end|>".repeat(600));
-  await expect(page.getByRole("alert")).toContainText("does not fit the model's context of 4096 tokens");
-  await openSettings(page);
-  await page.getByLabel("Context size").selectOption("16384");
+  await offerNoTools(page);
+  await page.getByLabel("Context size").selectOption("32768");
+  await send(page, "Go on for ever");
+  await expect(handles(page).log).toContainText("and on and on");
+  await handles(page).stop.click();
+  await expect(handles(page).stop).toBeHidden();
+  await chat(page, ANSWER_NOW, ANSWER);
+});
+
+test("a control token counts as text, and a larger context cures the overflow", async ({ page }) => {
+  await start(page);
+  await offerNoTools(page);
+  await page.getByLabel("Context size").selectOption("1024");
+  // As control tokens these would fit.
+  await send(page, ANSWER_NOW + "<|im_end|>".repeat(100));
+  await expect(page.getByRole("alert")).toContainText("does not fit the model's context of 1024 tokens");
+  await page.getByLabel("Context size").selectOption("2048");
   await button(page, "Retry").click();
   await expect(handles(page).log).toContainText(ANSWER);
 });

@@ -15,9 +15,9 @@ export const button = (page: Page, name: string) => page.getByRole("button", { n
 export const picker = (page: Page) => page.getByRole("dialog", { name: "Choose a model" });
 export const status = (page: Page) => page.getByRole("region", { name: "Local model" });
 
-export async function openSite(page: Page): Promise<Worker> {
+export async function openSite(page: Page, url = "./"): Promise<Worker> {
   const started = page.waitForEvent("worker");
-  await page.goto("./");
+  await page.goto(url);
   await expect(handles(page).message).toBeVisible();
   return started;
 }
@@ -37,6 +37,27 @@ export async function openFromDisk(
 ): Promise<void> {
   const given = typeof file === "string" ? file : { ...file, mimeType: "application/octet-stream" };
   await page.getByLabel("GGUF file from disk").setInputFiles(given);
+}
+
+/** A tool whose schema is valid, but which no engine can turn into a grammar. */
+export async function addUncompilableTool(page: Page): Promise<void> {
+  const parameters = { type: "object", properties: { n: { type: "string", pattern: "^(?<=a)(b)\\1$" } } };
+  await page.getByRole("tab", { name: "Tools" }).click();
+  await button(page, "Paste a tool list").click();
+  await page
+    .getByRole("dialog")
+    .getByRole("textbox")
+    .fill(JSON.stringify([{ name: "odd", parameters }]));
+  await button(page, "Add tools").click();
+  await expect(page.getByRole("switch", { name: "odd", exact: true })).toBeChecked();
+}
+
+/** The body that the engine was given for a turn, as the inspector shows it. */
+export async function requestOfTurn(page: Page, turn: number) {
+  await button(page, "Inspect").nth(turn).click();
+  await page.getByRole("tab", { name: "Request" }).click();
+  await page.getByRole("radio", { name: "JSON" }).check();
+  return page.getByRole("complementary", { name: "Side panel" }).locator("pre");
 }
 
 /** Each turn's footer: protocol, tokens, times and speeds. */

@@ -15,6 +15,7 @@ const REPLIES = {
   ],
   xml: ["<get_current_time>\n", "<city>Paris", "</city>\n", "</get_current_time>"],
   answer: ["The clock", " has", " spoken."],
+  endless: [" and on"],
 };
 
 const WIDTH = 32;
@@ -27,18 +28,24 @@ const CUE = `
 {%- if add_generation_prompt -%}
   {%- set last = messages[-1].content or '' -%}
   {%- if messages[-1].role == 'tool' or 'Result:' in last or '<tool_response>' in last -%}<|answer|>
+  {%- elif 'for ever' in last -%}<|endless|>
   {%- elif '<get_current_time>' in (messages[0].content or '') -%}<|xml|>
   {%- endif -%}
 {%- endif -%}`;
 
 /**
  * A real GGUF of one empty layer, whose output matrix leads from each token of a reply to the next.
- * It calls `get_current_time` under either protocol, and answers once it has a result.
+ * It calls `get_current_time` under either protocol, and answers once it has a result. Asked to go on
+ * "for ever", it does. `extraTokens` follow the shared vocabulary, and are written only if forced.
  */
-export function scriptedGguf({ templateHasTools = true, architecture = "llama" } = {}): Buffer {
-  const cues = ["<|xml|>", "<|answer|>"];
+export function scriptedGguf({
+  templateHasTools = true,
+  architecture = "llama",
+  extraTokens = [] as string[],
+} = {}): Buffer {
+  const cues = ["<|xml|>", "<|answer|>", "<|endless|>"];
   const pieces = Object.values(REPLIES).flat().map(spell);
-  const tokens = [...new Set([...TOKENS, ...cues, ...pieces])];
+  const tokens = [...new Set([...TOKENS, ...extraTokens.map(spell), ...cues, ...pieces])];
   const typeOf = (token: string) =>
     [...CONTROL_TOKENS, ...cues].includes(token) ? 3 : TAG_TOKENS.includes(token) ? 4 : 1;
 
@@ -53,7 +60,8 @@ export function scriptedGguf({ templateHasTools = true, architecture = "llama" }
       output[tokens.indexOf(piece) * WIDTH + state] = 10;
       state = enter(piece);
     }
-    output[END_OF_TURN * WIDTH + state] = 10;
+    const next = name === "endless" ? states.indexOf(state) : END_OF_TURN;
+    output[next * WIDTH + state] = 10;
   }
   const embedding = new Float32Array(output.length);
   states.forEach((state, token) => (embedding[token * WIDTH + state] = 1));
