@@ -1,39 +1,33 @@
-import { type Accessor, createEffect, createMemo, createSignal } from "solid-js";
+import { type Accessor, createMemo, createSignal } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { ToolEntry } from "../../worker/tools/view.ts";
 import { reportFailure } from "../kit/toast.ts";
 import { pendingRecords } from "../state/activity.ts";
 import { changeSettings, conversation, conversationId, settings } from "../state/conversation.ts";
+import { createQuery } from "../state/query.ts";
 import { createTopic } from "../state/topic.ts";
 import { withSetting } from "./tool-groups.ts";
 
 /** Counts changes to the choices about approvals, which live in the profile and so have no event. */
 const [choices, setChoices] = createSignal(0);
 
-/** The open conversation's tools, kept current. The last list stays while the next one is fetched. */
+/** The open conversation's tools, kept current. */
 export function createToolEntries(place: "browser" | "mcp"): Accessor<ToolEntry[]> {
-  const [entries, setEntries] = createSignal<ToolEntry[]>([]);
   const servers = createTopic("mcp-servers", []);
   const wording = createMemo(() => {
     const { protocol, tools, userTools } = conversation().settings;
     return JSON.stringify([protocol, tools, userTools]);
   });
-  createEffect(
+  const entries = createQuery(
     // An approval's answer may have been "always".
     () => ({
       id: conversationId(),
       causes: [wording(), choices(), pendingRecords(), place === "mcp" && servers()],
     }),
-    ({ id }) => {
-      let isLatest = true;
-      worker.tools.list(id, place).then(
-        (listed) => isLatest && setEntries(listed),
-        (thrown: unknown) => isLatest && reportFailure(thrown),
-      );
-      return () => void (isLatest = false);
-    },
+    ({ id }) => worker.tools.list(id, place),
+    reportFailure,
   );
-  return entries;
+  return () => entries() ?? [];
 }
 
 export function switchTools(entries: readonly ToolEntry[], enabled: boolean): void {
