@@ -17,7 +17,7 @@ function cut(text: string, at: number[]): string[] {
 
 /** Generated ids differ from one reading to the next. */
 function withoutIds(read: ReturnType<typeof readPieces>) {
-  return { ...read, calls: read.calls.map(({ id: _, ...call }) => call) };
+  return { ...read, calls: read.calls.map((call) => ({ ...call, id: "" })) };
 }
 
 const bodies = fc.constantFrom(...STREAM_CASES.map(({ body }) => body));
