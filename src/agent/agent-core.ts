@@ -108,7 +108,7 @@ export class AgentCore {
         message.environment &&= { ...message.environment, mode: this.#mode };
       },
       onEvent,
-      settle: async () => void (await heard),
+      settle: () => heard,
     });
   }
 

@@ -28,7 +28,7 @@ export interface RunOptions {
   /** The reply as it arrives, with the corrections that the delta events cannot express. */
   onDelta?(delta: ReplyDelta): void;
   /** Awaited between steps and before a tool starts, so that slow listeners can catch up. */
-  settle?(): Awaitable<void>;
+  settle?(): Awaitable<unknown>;
   hooks?: readonly Hooks[];
   /** Gives `undefined` for a call that needs no approval. */
   approve?(call: {

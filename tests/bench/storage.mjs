@@ -22,13 +22,11 @@ async function profileWith(browser, site, conversations) {
     })
   ).newPage();
   await page.goto(site);
-  await page
-    .getByLabel("Import", { exact: true })
-    .setInputFiles({
-      name: "all.jsonl",
-      mimeType: "text/plain",
-      buffer: Buffer.from(conversations.join("\n")),
-    });
+  await page.getByLabel("Import", { exact: true }).setInputFiles({
+    name: "all.jsonl",
+    mimeType: "text/plain",
+    buffer: Buffer.from(conversations.join("\n")),
+  });
   await page
     .getByRole("log")
     .getByText(/^Answer \d+ of/)
@@ -73,7 +71,7 @@ export default async function* storage() {
       Array.from({ length: count }, (_, index) => conversation(`Topic ${index}`, 4)),
     );
     await page.addInitScript(
-      `globalThis.shown = Promise.all(["Answer 4 of 4.", "Today"].map(${appearance}))`,
+      `globalThis.shown = Promise.all(["Answer 4 of 4.", "Today"].map(${appearance.toString()}))`,
     );
     return async () => {
       await page.reload();

@@ -27,10 +27,7 @@ async function openTab(context) {
   return page;
 }
 
-for (const [name, end] of [
-  ["closed", (page) => page.close()],
-  ["crashed", crash],
-]) {
+for (const [name, end] of Object.entries({ closed: (page) => page.close(), crashed: crash })) {
   test(`a tab that is ${name} in a reply keeps its text and offers to resume`, async ({ page, context }) => {
     endpoint.enqueue({ text: ["Half of the answer", createGate()] }, "The rest of it.");
     await openSetupLink(page, { endpoint: endpoint.url });

@@ -58,7 +58,9 @@ test("an update waits behind a run, and a reload brings it", async ({ page }, { 
   const script = join(root, "sw.js");
   writeFileSync(script, readFileSync(script, "utf8").replace('"id":"', '"id":"next'));
   appendFileSync(join(root, "index.html"), '<meta name="next-release" />');
-  await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+  await page.evaluate(async () => {
+    await (await navigator.serviceWorker.ready).update();
+  });
   await expect
     .poll(() => page.evaluate(async () => (await navigator.serviceWorker.ready).waiting?.state))
     .toBe("installed");

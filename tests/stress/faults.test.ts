@@ -44,7 +44,7 @@ async function startMcpServer(onCall) {
     json(request).then(answer, () => response.destroy());
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return {
     url: `http://127.0.0.1:${server.address().port}/mcp`,
     restart: () => (session++, server.closeAllConnections()),

@@ -50,7 +50,10 @@ export default function runsFeature(host: Host) {
       });
     },
 
-    regenerate: async (id, messageId, settings) => void (await rerun(id, messageId, { settings })),
+    async regenerate(id, messageId, settings) {
+      await rerun(id, messageId, { settings });
+    },
+
     stop: (id) => Promise.resolve(sessions.stop(id)),
     contextLimit: async (choice) => (await createModel(host, choice)).facts?.().contextLimit,
   };
