@@ -74,10 +74,10 @@ export function writeReport({ cases, trials, ...report }: Report, format: "json"
     const { label, model, protocol } = report.results[trial.variant]!;
     const why =
       trial.outcome === "failed"
-        ? [trial.kind, trial.detail]
+        ? [trial.kind, trial.detail, trial.reply]
         : trial.outcome === "error"
-          ? [trial.failure.code, trial.failure.message]
-          : ["", ""];
+          ? [trial.failure.code, trial.failure.message, ""]
+          : ["", "", ""];
     return [
       cases[trial.case]!,
       label,
@@ -91,7 +91,7 @@ export function writeReport({ cases, trials, ...report }: Report, format: "json"
       trial.ms,
     ];
   });
-  const header = "case,variant,model,protocol,repeat,outcome,kind,detail,input_tokens,output_tokens,ms";
+  const header = "case,variant,model,protocol,repeat,outcome,kind,detail,reply,input_tokens,output_tokens,ms";
   // Without the byte order mark, Excel misreads anything but ASCII.
   return `\uFEFF${[header, ...rows.map((row) => row.map(csvField).join(","))].join("\r\n")}\r\n`;
 }

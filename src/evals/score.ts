@@ -2,8 +2,11 @@ import type { Failure } from "../agent/failure.ts";
 import { partsOf, textOf, type Message, type MistakeKind, type ToolCallPart } from "../agent/message.ts";
 import { say } from "../agent/say.ts";
 import { toolKey } from "../agent/tool.ts";
+import { writtenInput } from "../wire/turn-record.ts";
 import { findMismatch, type Mismatch } from "./match.ts";
 import type { Case, ExpectedCall, Matching } from "./suite.ts";
+
+const EXCERPT_LENGTH = 300;
 
 export type FailureKind =
   | "no-call"
@@ -20,7 +23,8 @@ export type FailureKind =
 export type Score =
   /** `repaired`: right only because a call was mended. */
   | { outcome: "passed" | "repaired" }
-  | { outcome: "failed"; kind: FailureKind; detail: string }
+  /** `reply`: how the last one began, as the model wrote it. */
+  | { outcome: "failed"; kind: FailureKind; detail: string; reply: string }
   /** The endpoint or the engine failed, which says nothing about the model. */
   | { outcome: "error"; failure: Failure };
 
@@ -50,8 +54,14 @@ export function score({ expect }: Case, replies: readonly Message[], matching: M
   const calls = replies.flatMap((reply) => partsOf(reply, "tool-call"));
   const fault =
     callFault(expect.calls, calls, replies.at(-1), matching) ?? answerFault(expect, replies.at(-1));
-  if (fault) return { outcome: "failed", ...fault };
+  if (fault) return { outcome: "failed", ...fault, reply: excerptOf(replies.at(-1)) };
   return { outcome: calls.some((call) => call.repairs?.length) ? "repaired" : "passed" };
+}
+
+function excerptOf(reply: Message | undefined): string {
+  if (!reply) return "";
+  const calls = partsOf(reply, "tool-call").map((call) => `${keyOf(call)} ${writtenInput(call)}`);
+  return (reply.turn?.rawText ?? [textOf(reply), ...calls].join("\n")).trim().slice(0, EXCERPT_LENGTH);
 }
 
 export function fits(expected: ExpectedCall, call: ToolCallPart, matching: Matching): boolean {

@@ -6,7 +6,7 @@ import { signTest, wilsonInterval } from "../../src/evals/statistics.ts";
 const SCORES = {
   P: { outcome: "passed" },
   R: { outcome: "repaired" },
-  F: { outcome: "failed", kind: "no-call", detail: '=1+1, "so"' },
+  F: { outcome: "failed", kind: "no-call", detail: "Silent", reply: '=1+1, "so"' },
   E: { outcome: "error", failure: { code: "server-down", message: "Down.", remedy: "Start it." } },
 } as const;
 const trial = (slot: Slot, mark = "P"): Trial => ({
@@ -83,7 +83,7 @@ describe("statistics", () => {
 
   test("CSV holds no formula", () => {
     expect(writeReport(report(["F"]), "csv").split("\r\n")[1]).toBe(
-      `c0,A,m,xml,1,failed,no-call,"'=1+1, ""so""",10,2,5`,
+      `c0,A,m,xml,1,failed,no-call,Silent,"'=1+1, ""so""",10,2,5`,
     );
   });
 });

@@ -14,6 +14,7 @@ import { annotate } from "../runs/annotate.ts";
 import { listTools, requireModel } from "../runs/plan-turn.ts";
 import { runColumn } from "./run-column.ts";
 import { SharedResults } from "./shared-results.ts";
+import { variantChanges } from "./variant-settings.ts";
 import type { Column, Comparison } from "./view.ts";
 
 /** A new message for the end of the open branch, or an assistant's turn to replay. */
@@ -78,8 +79,8 @@ export default function compareFeature(host: Host) {
       const session = await host.sessions.get(current.comparison.conversationId);
       session.requireIdle();
       if (adopt) await stop();
-      if (adopt) session.changeSettings(column.variant);
-      session.update({ leafId: column.messages.at(-1)?.id, lastRun: undefined });
+      if (adopt) session.changeSettings(variantChanges(session.conversation.settings, column.variant));
+      session.update({ leafId, lastRun: undefined });
     },
 
     /** The tools that are switched on, with their own descriptions. */

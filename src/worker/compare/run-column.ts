@@ -13,6 +13,7 @@ import type { Host } from "../host.ts";
 import { planTurn } from "../runs/plan-turn.ts";
 import { ColumnTools } from "./column-tools.ts";
 import type { SharedResults } from "./shared-results.ts";
+import { variantChanges } from "./variant-settings.ts";
 import type { Column } from "./view.ts";
 
 const BATCH_MS = 48;
@@ -33,7 +34,8 @@ export async function runColumn(
   index: number,
 ): Promise<void> {
   const conversationId = session.id;
-  const settings = { ...session.conversation.settings, ...column.variant };
+  const { settings: own } = session.conversation;
+  const settings = { ...own, ...variantChanges(own, column.variant) };
   const tools = new ColumnTools(host, shared, { conversationId, toolCallId: column.askId, signal });
   const branch = () => [...history, ...column.messages];
   const openLogs = new Set<ExchangeLog>();

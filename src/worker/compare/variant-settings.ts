@@ -1,0 +1,15 @@
+import type { Settings } from "../../agent/settings.ts";
+import type { Variant } from "../../evals/run-trial.ts";
+
+/** What a variant changes in a conversation. It words the tools, and the conversation says which are on. */
+export function variantChanges({ tools: own }: Settings, variant: Variant): Partial<Settings> {
+  const { tools: worded = own } = variant;
+  const tools = Object.keys({ ...own, ...worded }).map((key) => {
+    const [enabled, description] = [own[key]?.enabled, worded[key]?.description];
+    return [
+      key,
+      { ...(enabled !== undefined && { enabled }), ...(description !== undefined && { description }) },
+    ] as const;
+  });
+  return { ...variant, tools: Object.fromEntries(tools) };
+}
