@@ -5,6 +5,10 @@ import { createGate } from "../support/scripted-endpoint.ts";
 import { xmlCall } from "../support/scripted-model.ts";
 
 const TIME_CALL = { toolCalls: [{ name: "get_current_time", input: { city: "Oslo" } }] };
+const TIME_RUN = [
+  { ...TIME_CALL, reasoning: "A clock will do." },
+  { text: ["It is ", "<b>noon</b>."], usage: { input: 400, output: 7, cached: 256 } },
+];
 const inspector = (page: Page) => page.locator(".inspector");
 const open = (page: Page, name: string) => inspector(page).getByRole("tab", { name }).click();
 const view = (page: Page, name: string) => inspector(page).getByRole("radio", { name }).check();
@@ -14,12 +18,13 @@ async function finished(page: Page, answer: string) {
   await expect(handles(page).stop).toBeHidden();
 }
 
-test("each turn shows its wire and its cost, after a reload too", async ({ page, model, context }) => {
+test("each turn shows its exact request and raw response, after a reload too", async ({
+  page,
+  model,
+  context,
+}) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-  model.enqueue(
-    { ...TIME_CALL, reasoning: "A clock will do." },
-    { text: ["It is ", "<b>noon</b>."], usage: { input: 400, output: 7, cached: 256 } },
-  );
+  model.enqueue(...TIME_RUN);
   await chat(page, "Time in Oslo?", "noon");
   await page.reload();
   const panel = inspector(page);
@@ -41,6 +46,16 @@ test("each turn shows its wire and its cost, after a reload too", async ({ page,
   await open(page, "Response");
   await expect(panel.getByRole("button", { name: '"content":"<b>noon</b>."' })).toContainText(/\d m?s/);
   await expectAccessible(page);
+  await open(page, "Request");
+  await view(page, "JSON");
+  await button(page, "Inspect").first().click();
+  await expect(panel.locator("pre")).toHaveText(JSON.stringify(model.requests[0]?.body));
+});
+
+test("a run shows its cost, its timeline and its next request", async ({ page, model }) => {
+  model.enqueue(...TIME_RUN);
+  await chat(page, "Time in Oslo?", "noon");
+  const panel = inspector(page);
   await open(page, "Cost");
   await expect(panel.getByRole("heading", { name: "This request: 400 tokens" })).toBeVisible();
   await expect(panel.getByRole("row", { name: "of which cached" })).toContainText("256");
@@ -57,11 +72,6 @@ test("each turn shows its wire and its cost, after a reload too", async ({ page,
     "And in Bern?",
   ]);
   await expectAccessible(page);
-
-  await open(page, "Request");
-  await view(page, "JSON");
-  await button(page, "Inspect").first().click();
-  await expect(panel.locator("pre")).toHaveText(JSON.stringify(model.requests[0]?.body));
   expect(model.requests).toHaveLength(2);
 });
 

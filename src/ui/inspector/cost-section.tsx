@@ -30,7 +30,7 @@ export function CostSection(props: { place: Place; turn: TurnView }) {
             when={chosen()?.breakdown}
             fallback={<p class="muted">{t`This turn's cost is known once it has ended.`}</p>}
           >
-            {(breakdown) => <PromptCost breakdown={breakdown()} />}
+            {(breakdown) => <PromptCost breakdown={breakdown()} rendered={chosen()?.rendered} />}
           </Show>
           <Show when={view().turns.length > 0}>
             <div class="stack">
@@ -45,8 +45,21 @@ export function CostSection(props: { place: Place; turn: TurnView }) {
   );
 }
 
-function PromptCost(props: { breakdown: Breakdown }) {
+/** Tokenizers differ by less than this. */
+const PLAUSIBLE_FACTOR = 2;
+
+function PromptCost(props: { breakdown: Breakdown; rendered?: boolean }) {
   const reported = () => props.breakdown.reported !== undefined;
+  const caveat = () => {
+    const { total, estimated } = props.breakdown;
+    if (props.rendered)
+      return t`No request was recorded for this turn. This is how we would render its history.`;
+    const apart = Math.max(total / estimated, estimated / total) > PLAUSIBLE_FACTOR;
+    return (
+      apart &&
+      t`The two are far apart, so the model did not get the text that was recorded. Take the parts as rough.`
+    );
+  };
   return (
     <div class="stack">
       <div class="row">
@@ -58,7 +71,8 @@ function PromptCost(props: { breakdown: Breakdown }) {
       <p class="hint">
         {reported()
           ? t`The parts are our estimates, scaled from ${formatCount(props.breakdown.estimated)} to the reported total.`
-          : t`No usage was reported, so these are our own estimates.`}
+          : t`No usage was reported, so these are our own estimates.`}{" "}
+        {caveat()}
       </p>
     </div>
   );

@@ -108,7 +108,13 @@ function Sections(props: { place: Place; turn: TurnView; onEnlarge?: () => void 
     <>
       <TurnHeader turn={props.turn} place={place()} onAttempt={setChosenAttempt}>
         <Show when={props.onEnlarge}>
-          <IconButton small icon={Maximize2} label={t`Enlarge`} onClick={() => props.onEnlarge?.()} />
+          <IconButton
+            small
+            class="inspector-enlarge"
+            icon={Maximize2}
+            label={t`Enlarge`}
+            onClick={() => props.onEnlarge?.()}
+          />
         </Show>
       </TurnHeader>
       <Tabs label={t`Views of the turn`} tabs={tabs()} value={section()} onChange={setSection}>

@@ -38,6 +38,7 @@ export async function costView(
       contextLimit: turn?.contextLimit ?? reader.session.conversation.settings.contextLimit,
       compacted: turn?.compaction !== undefined,
       breakdown,
+      rendered: record !== undefined && !record.sent,
     });
 
     if (!turn || !spent || (turn.failure && !turn.usage)) continue;

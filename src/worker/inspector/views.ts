@@ -74,6 +74,8 @@ export interface TurnCost {
   compacted: boolean;
   /** Only for the turns near the chosen one. */
   breakdown?: Breakdown;
+  /** No request was recorded, so the breakdown is of our rendering of the history. */
+  rendered: boolean;
 }
 
 export interface CostView {
