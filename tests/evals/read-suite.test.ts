@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { decodeFile, MAX_FILE_BYTES } from "../../src/evals/read-json.ts";
 import { readSuite, readSuites } from "../../src/evals/read-suite.ts";
@@ -128,4 +129,11 @@ describe("BFCL", () => {
   ])("refuses a bad line %#", (second, message) => {
     expect(() => readSuite(file(lines(question, second)), answers)).toThrow(message);
   });
+});
+
+test("the manual's suite can be read and passed", async () => {
+  const [, text = ""] = /```json\n([^]*?)```/.exec(readFileSync("docs/evaluation.md", "utf8")) ?? [];
+  const suite = readSuite(file(text));
+  const { score } = await trialOf(suite, suite.cases[0]!, repliesFor(suite.cases[0]!, "native"));
+  expect(score.outcome).toBe("passed");
 });

@@ -2,6 +2,10 @@ import "fake-indexeddb/auto";
 import { IDBFactory } from "fake-indexeddb";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { textOf } from "../../../src/agent/message.ts";
+// Loaded ahead, so that compiling them does not count against the first test.
+import "../../../src/worker/compare/feature.ts";
+import "../../../src/worker/endpoints/feature.ts";
+import "../../../src/worker/tools/feature.ts";
 import type { Start } from "../../../src/worker/compare/feature.ts";
 import type { Column, CompareEvent } from "../../../src/worker/compare/view.ts";
 import { createHost } from "../../../src/worker/create-host.ts";
