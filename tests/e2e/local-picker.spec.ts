@@ -54,11 +54,11 @@ test("an MLC download starts on request, can be cancelled, resumes and is delete
 
   hub.stalls.set("params_shard_1.bin", 1000);
   await button(page, "Download and use").click();
-  await expect(status(page)).toContainText("of 400 kB");
+  await expect(status(page)).toContainText("/ 400 kB");
   await expect.poll(() => cachedFiles(page)).toContainEqual(expect.stringContaining("shard_0"));
   await expect.poll(() => hub.stalls.size).toBe(0);
   await button(page, "Cancel download").click();
-  await expect(status(page)).toContainText("200 kB of 400 kB downloaded");
+  await expect(status(page)).toContainText("200 kB / 400 kB downloaded");
 
   hub.requests.length = 0;
   await send(page, "Hello");
@@ -115,7 +115,7 @@ test("a GGUF download that is cut resumes at the byte where it broke off, also a
   await openSite(page);
   await openPicker(page);
   await downloadGguf(page, `${hub.url}/me/repo/blob/main/m.gguf`);
-  await expect(status(page)).toContainText("100 kB of");
+  await expect(status(page)).toContainText("100 kB /");
   hub.cut();
   await expect(status(page).getByRole("alert")).toContainText("The connection broke off");
   await page.reload();

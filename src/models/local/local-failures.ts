@@ -6,7 +6,7 @@ export function contextOverflow(contextLimit: number, detail: string): Failure {
   return {
     code: "context-overflow",
     message: say`The conversation does not fit the model's context of ${contextLimit} tokens.`,
-    remedy: say`Raise the context size in the model's options, switch off some tools, or start a new conversation.`,
+    remedy: say`Raise the context size in Settings, switch off some tools, or start a new conversation.`,
     detail,
     contextLimit,
   };

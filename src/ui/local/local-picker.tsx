@@ -89,7 +89,6 @@ function DeviceSummary(props: { device: Device }) {
       gpu.usable && `WebGPU${gpu.name && `: ${gpu.name}`}`,
       gpu.usable && (gpu.f16 ? "shader-f16" : t`no shader-f16, so f32 builds only`),
       freeBytes !== undefined && t`${formatBytes(freeBytes)} of storage free`,
-      t`nothing is downloaded until you ask`,
     ];
   };
   return (

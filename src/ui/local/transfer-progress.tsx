@@ -5,7 +5,7 @@ import { formatBytes, formatDuration } from "../kit/format.ts";
 
 export function describeBytes({ storedBytes, totalBytes, complete }: ShelfEntry): string {
   if (complete || totalBytes === undefined) return formatBytes(storedBytes);
-  return t`${formatBytes(storedBytes)} of ${formatBytes(totalBytes)}`;
+  return `${formatBytes(storedBytes)} / ${formatBytes(totalBytes)}`;
 }
 
 export function TransferProgress(props: { entry: ShelfEntry }) {

@@ -39,9 +39,9 @@ export async function openFromDisk(
   await page.getByLabel("GGUF file from disk").setInputFiles(given);
 }
 
-/** A tool whose schema is valid, but which no engine can turn into a grammar. */
+/** A tool with a parameter that admits no value, which neither engine can turn into a grammar. */
 export async function addUncompilableTool(page: Page): Promise<void> {
-  const parameters = { type: "object", properties: { n: { type: "string", pattern: "^(?<=a)(b)\\1$" } } };
+  const parameters = { type: "object", properties: { n: { enum: [] } } };
   await page.getByRole("tab", { name: "Tools" }).click();
   await button(page, "Paste a tool list").click();
   await page
