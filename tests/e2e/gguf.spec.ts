@@ -1,8 +1,10 @@
 import type { Page } from "@playwright/test";
-import { chat, expect, handles, send, serveSite } from "../support/browser.ts";
+import { handles, send, serveSite } from "../support/browser.ts";
 import {
   addUncompilableTool,
   button,
+  chatOnCpu as chat,
+  expectPatiently as expect,
   requestOfTurn,
   openFromDisk,
   openPicker,
@@ -15,7 +17,6 @@ import {
 } from "../support/local/local-page.ts";
 import { ANSWER, scriptedGguf } from "../support/local/scripted-gguf.ts";
 
-// The engine is real, and on a busy machine slow.
 test.slow();
 
 /** The scripted model answers this at once, as it would a tool's result. */
@@ -51,17 +52,15 @@ test("a GGUF from disk calls tools in its own template and in XML, with nothing 
   context,
   baseURL,
 }) => {
-  const foreign: string[] = [];
-  context.on(
-    "request",
-    (request) => void (request.url().includes(new URL(baseURL ?? "").host) || foreign.push(request.url())),
-  );
+  const requested: string[] = [];
+  context.on("request", (request) => requested.push(request.url()));
   await start(page);
   await expect(status(page)).toContainText("on the CPU, which is slow");
   await expect(status(page)).not.toContainText("emulated");
   await callUnderBothProtocols(page);
   await expect(status(page)).toContainText("1 thread");
-  expect(foreign).toEqual([]);
+  expect(requested).toContainEqual(expect.stringMatching(/wllama.*\.wasm$/));
+  expect([...new Set(requested.map((url) => new URL(url).origin))]).toEqual([new URL(baseURL ?? "").origin]);
 });
 
 test("a GGUF whose template has no tools gets emulated calls, held by a grammar", async ({ page }) => {

@@ -4,6 +4,7 @@ import { chat, expect, handles, send } from "../support/browser.ts";
 import {
   button,
   cachedFiles,
+  chatOnCpu,
   openFromDisk,
   openPicker,
   openSite,
@@ -110,6 +111,7 @@ test("a GGUF download that is cut resumes at the byte where it broke off, also a
   page,
   hub,
 }) => {
+  test.slow();
   hub.files["m.gguf"] = scriptedGguf();
   hub.stalls.set("m.gguf", 100_000);
   await openSite(page);
@@ -120,7 +122,7 @@ test("a GGUF download that is cut resumes at the byte where it broke off, also a
   await expect(status(page).getByRole("alert")).toContainText("The connection broke off");
   await page.reload();
   await button(page, "Resume download").click();
-  await chat(page, "What time is it?", ANSWER);
+  await chatOnCpu(page, "What time is it?", ANSWER);
   expect(hub.requests.map(({ range }) => range)).toEqual([undefined, "bytes=100000-"]);
 });
 

@@ -16,7 +16,7 @@ function createAgent(protocol: "xml" | "native") {
     name: "get_current_time",
     description: "The time in a city.",
     inputSchema: { type: "object", properties: { city: { type: "string" } }, required: ["city"] },
-    execute: ({ city }) => `Noon in ${city}`,
+    execute: ({ city }) => `Noon in ${String(city)}`,
   });
   const baseUrl = `${server.origin}/v1`;
   return new Agent({

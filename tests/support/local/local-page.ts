@@ -1,5 +1,5 @@
 import type { Page, Worker } from "@playwright/test";
-import { test as base, expect, handles } from "../browser.ts";
+import { test as base, expect, handles, send } from "../browser.ts";
 import { type ModelHub, startModelHub } from "./model-hub.ts";
 
 export const test = base.extend<{ hub: ModelHub }>({
@@ -10,6 +10,15 @@ export const test = base.extend<{ hub: ModelHub }>({
     hub.close();
   },
 });
+
+/** wllama is real: on a busy machine, compiling it and reading a prompt take a while. */
+export const expectPatiently = expect.configure({ timeout: 90_000 });
+
+export async function chatOnCpu(page: Page, text: string, answer: string): Promise<void> {
+  await send(page, text);
+  await expectPatiently(handles(page).log).toContainText(answer);
+  await expectPatiently(handles(page).stop).toBeHidden();
+}
 
 export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 export const picker = (page: Page) => page.getByRole("dialog", { name: "Choose a model" });
