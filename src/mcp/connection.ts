@@ -30,7 +30,8 @@ export interface ConnectionOptions {
   onTraffic?(traffic: RpcTraffic): void;
 }
 
-const RETRY_DELAYS_MS = [250, 1000, 2000, 2000, 5000, 5000, 5000, 10_000, 10_000, 30_000, 30_000, 60_000];
+/** Brisk for the first minute, which is about what a bridge takes to download and start. */
+const RETRY_DELAYS_MS = [250, 1000, 2000, ...Array<number>(15).fill(4000), 10_000, 20_000, 30_000, 60_000];
 /** A session that lasted this long starts the delays afresh. */
 const STEADY_MS = 10_000;
 const PASSING_FAILURES = ["mcp-unreachable", "mcp-offline", "mcp-server-error", "mcp-stream-cut"];

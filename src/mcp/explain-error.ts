@@ -47,7 +47,10 @@ function classify(error: unknown, name: string, signIn: SignIn | undefined): Fai
     return {
       code: "mcp-error",
       message: say`The MCP server ${name} answered with error ${error.code}.`,
-      remedy: say`Check the request against the server's own words.`,
+      // The Python SDK's `ctx.elicit` needs a session, and fails in these words without one.
+      remedy: error.message.includes("no back-channel")
+        ? say`The tool asks for input in a way that 2026-07-28 lacks. Keep to the 2025 handshake in the server's settings.`
+        : say`Check the request against the server's own words.`,
     };
   if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout)
     return {

@@ -15,6 +15,8 @@ import { startEverything } from "../support/mcp-servers.ts";
 import { startModern } from "../support/modern-server.ts";
 import { type ScriptedEndpoint, startEndpoint } from "../support/scripted-endpoint.ts";
 
+// As a header, the policy binds the worker too.
+test.use({ siteHeaders: { "content-security-policy": "script-src 'self' 'wasm-unsafe-eval'" } });
 test.afterEach(cleanUp);
 
 async function openWithModel(page: Page, link: Record<string, string> = {}) {
@@ -77,6 +79,11 @@ test("a 2026-07-28 server: aliases, instructions, list changes, a question, prog
 }) => {
   const library = await startModern();
   const endpoint = await openWithModel(page);
+  const violations = await page.workers()[0]?.evaluateHandle(() => {
+    const blocked: string[] = [];
+    addEventListener("securitypolicyviolation", ({ blockedURI }) => blocked.push(blockedURI));
+    return blocked;
+  });
   await openTools(page);
   const card = await addServer(page, { "Server URL": library.url, Name: "library" });
   await expect(card).toContainText("5 tools · 2 resources · 1 prompt · 2026-07-28");
@@ -108,6 +115,7 @@ test("a 2026-07-28 server: aliases, instructions, list changes, a question, prog
   const dialog = page.getByRole("dialog");
   await dialog.locator("summary", { hasText: "books.find" }).first().click();
   await expect(dialog).toContainText("Emma is on shelf 7.");
+  expect(await violations?.jsonValue()).toEqual([]);
   await expectAccessible(page);
 });
 

@@ -6,6 +6,7 @@ import { Callout } from "../kit/callout.tsx";
 import { openPanel } from "../state/layout.ts";
 import { openSignIn } from "./server-trouble.tsx";
 import { servers } from "./servers.ts";
+import "./mcp.css";
 
 /** Beside the composer, so that nobody wonders why a model ignores tools that it was never offered. */
 export default function ServerNotices() {
@@ -13,7 +14,7 @@ export default function ServerNotices() {
   return (
     <Show when={failing().length > 0}>
       <Callout tone="warning" role="status">
-        <div class="row wrap">
+        <div class="mcp-notice row wrap">
           <p class="grow">
             {failing().length === 1
               ? translate(failing()[0]?.failure?.message ?? "")

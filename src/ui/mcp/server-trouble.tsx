@@ -52,6 +52,13 @@ export function ServerTrouble(props: { server: ServerView; onEdit: () => void })
               <Button small onClick={retry}>{t`Try again`}</Button>
               <Button small onClick={() => props.onEdit()}>{t`Edit`}</Button>
             </FailureView>
+            <Show when={props.server.startCommand}>
+              {(command) => (
+                <Disclosure class="small" summary={t`Bridge command`}>
+                  <CodeBlock text={command()} wrap />
+                </Disclosure>
+              )}
+            </Show>
             <Show when={props.server.bridgeCommand}>
               {(command) => (
                 <Disclosure class="small" summary={t`If you cannot change the server`} open>
