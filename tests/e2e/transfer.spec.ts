@@ -125,3 +125,16 @@ test("a share link and a backup bring a conversation to other browsers", async (
   await expect(handles(restorer).log).toContainText(ANSWER);
   await restorer.close();
 });
+
+test("the example opens with no model, and a version 1 snapshot opens whole", async ({ page }) => {
+  await page.goto("./");
+  await button(page, "Explore a recorded run").click();
+  await expect(handles(page).log).toContainText(/Recorded with a real model: SmolLM2.*It is 06:26 in Oslo/s);
+  await expectAccessible(page);
+
+  const fixture = readFileSync(new URL("../formats/fixtures/snapshot-v1.json", import.meta.url), "utf8");
+  await importText(page, "version-1.json", fixture);
+  await expect(handles(page).log).toContainText(ANSWER);
+  await page.reload();
+  expect(JSON.parse(await exported(page, "Snapshot"))).toEqual(JSON.parse(fixture));
+});

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { FailureError } from "../../src/agent/failure.ts";
@@ -18,6 +19,7 @@ const timeout = 60_000 + (seconds || 0) * 1000;
 
 const captures = samples.map(({ text }) => text);
 const texts = [
+  readFileSync(new URL("fixtures/snapshot-v1.json", import.meta.url), "utf8"),
   ...captures,
   ...captures.map((text) => JSON.stringify(writeSnapshot(importText(text)[0]), null, 1)),
 ];

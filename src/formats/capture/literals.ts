@@ -51,7 +51,7 @@ export function* literalsIn(text: string): Generator<Literal> {
     if (value || !(open || OPENING.test(line))) continue;
 
     if (open) open.oneLine &&= !SURELY_LITERAL.test(line);
-    else open = { builder: new LiteralBuilder(), line: number, oneLine: /^\{"/.test(line) };
+    else open = { builder: new LiteralBuilder(), line: number, oneLine: line.startsWith('{"') };
     const { builder } = open;
     const wasFlawed = builder.flawed;
     feed(builder, line.replace(COMMENT_STAR, ""));

@@ -18,6 +18,8 @@ export default function transferFeature(host: Host) {
 
     importLink: async (fragment: string) => addAll(host, importText(await unpackFragment(fragment))),
 
+    addExample: async () => (await import("./example.ts")).addExample(host),
+
     exportFile: (request: ExportRequest, keys: KeyChoice) =>
       guarded(keys, (guard) => exportFile(host, request, guard)),
 

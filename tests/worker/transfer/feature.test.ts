@@ -166,3 +166,15 @@ describe("a backup", () => {
     await expect((await newBrowser()).add(backup)).rejects.toThrow(/version 3, from a newer Wireloupe/);
   });
 });
+
+test("the example has a call under each protocol, names its model, and is added once", async () => {
+  const { api, sessions } = await newBrowser();
+  const { ids } = await api.addExample();
+  const { conversation, messages, wire } = await (await sessions.get(ids[0]!)).data();
+  const calling = messages.filter(({ content }) => content.some(({ type }) => type === "tool-call"));
+  expect(calling.map(({ turn }) => turn?.protocol)).toEqual(["native", "xml"]);
+  expect(wire.exchanges).toHaveLength(4);
+  expect(conversation.origin?.label).toContain("SmolLM2-1.7B-Instruct");
+  expect(conversation.settings.model).toBeUndefined();
+  expect(await api.addExample()).toEqual({ ids });
+});

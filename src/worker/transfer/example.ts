@@ -1,0 +1,26 @@
+import { say } from "../../agent/say.ts";
+import { defaultSettings } from "../../agent/settings.ts";
+import { readSnapshot } from "../../formats/snapshot/read-snapshot.ts";
+import type { Host } from "../host.ts";
+import recording from "./example.json" with { type: "json" };
+import type { ImportReport } from "./imports.ts";
+
+/**
+ * Adds the first screen's example, unless it is there already. `example.json` is a snapshot of a real
+ * model's run, as exported: to change it, record another.
+ */
+export async function addExample({ sessions }: Host): Promise<ImportReport> {
+  const data = readSnapshot(recording);
+  const { id, settings } = data.conversation;
+  if (await sessions.find(id)) return { ids: [id] };
+  const modelId = data.messages.find(({ turn }) => turn)?.turn?.model.id ?? "";
+  const label = say`Recorded with a real model: ${modelId}, served by llama.cpp on a slow CPU. Open any turn to see what was sent.`;
+  const conversation = {
+    ...data.conversation,
+    updatedAt: Date.now(),
+    // The user goes on with a model of their own, and without the prompt and limits that suited the small one.
+    settings: { ...defaultSettings(), protocol: settings.protocol },
+    origin: { format: "example", label, omissions: [] },
+  };
+  return { ids: [(await sessions.add({ ...data, conversation })).id] };
+}
