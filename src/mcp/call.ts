@@ -28,6 +28,8 @@ export interface CallOptions {
   elicit?: Elicit;
 }
 
+/** The SDK reports each round of questions as progress, which would read as the server's. */
+const SDKS_OWN_PROGRESS = "Fulfilling input required by";
 const DEFAULT_TIMEOUT_MS = 60_000;
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -52,7 +54,7 @@ export class Call {
 
   progress({ progress, total, message }: ToolProgress): void {
     this.#restartClock();
-    this.options.onProgress?.({ progress, total, message });
+    if (!message?.startsWith(SDKS_OWN_PROGRESS)) this.options.onProgress?.({ progress, total, message });
   }
 
   /** Stops the clock, and returns the function that starts it again. */

@@ -74,7 +74,7 @@ test("server-everything: an image, a question, and a restart", async ({ page }) 
   expect(await runCall(page, endpoint, "echo", { message: "again" })).toContain("Echo: again");
 });
 
-test("a 2026-07-28 server: aliases, instructions, list changes, a question, progress and Stop", async ({
+test("a 2026-07-28 server: aliases, instructions, list changes, questions, progress and Stop", async ({
   page,
 }) => {
   const library = await startModern();
@@ -86,9 +86,9 @@ test("a 2026-07-28 server: aliases, instructions, list changes, a question, prog
   });
   await openTools(page);
   const card = await addServer(page, { "Server URL": library.url, Name: "library" });
-  await expect(card).toContainText("5 tools · 2 resources · 1 prompt · 2026-07-28");
+  await expect(card).toContainText("6 tools · 2 resources · 1 prompt · 2026-07-28");
   library.addTool("renew");
-  await expect(card).toContainText("6 tools");
+  await expect(card).toContainText("7 tools");
 
   endpoint.enqueue("Hello.");
   await chat(page, "Hi", "Hello.");
@@ -103,6 +103,15 @@ test("a 2026-07-28 server: aliases, instructions, list changes, a question, prog
     await button(page, "Submit").click();
   });
   expect(lent).toContain("Lent to Ada for 2 weeks.");
+
+  const paid = await runCall(page, endpoint, "pay", {}, async () => {
+    await expect(page.getByRole("link", { name: `Open 127.0.0.1:${library.port}` })).toHaveAttribute(
+      "href",
+      `${library.origin}/till`,
+    );
+    await button(page, "I have finished there").click();
+  });
+  expect(paid).toContain("accept");
 
   endpoint.enqueue({ toolCalls: [{ name: "restock" }] });
   await send(page, "Restock");

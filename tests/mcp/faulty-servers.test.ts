@@ -144,6 +144,31 @@ describe("results", () => {
   });
 });
 
+test("a call that is refused until a page is visited is repeated after the visit", async () => {
+  const page = {
+    mode: "url",
+    elicitationId: "1",
+    message: "Link your account.",
+    url: "http://127.0.0.1/link",
+  };
+  const visited: unknown[] = [];
+  const server = await startHandshakeServer({
+    "tools/call": ({ id }, response) =>
+      visited.length > 0
+        ? { content: [{ type: "text", text: "Linked." }] }
+        : sendJson(response, {
+            jsonrpc: "2.0",
+            id,
+            error: { code: -32042, message: "Visit", data: { elicitations: [page] } },
+          }),
+  });
+  const { call } = await openServer(server, {
+    elicit: async (question) => (visited.push(question), { action: "accept" }),
+  });
+  expect((await call("act")).output).toBe("Linked.");
+  expect(visited).toMatchObject([{ mode: "url", url: page.url }]);
+});
+
 describe("calls that get no answer", () => {
   test.each(["end", "destroy"] as const)(
     "a stream cut by %s fails the call, which is not repeated",

@@ -1,4 +1,5 @@
-import { afterEach, expect, test } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
+import type { ToolContext } from "../../src/agent/tool.ts";
 import { fetchAttachable } from "../../src/mcp/attachables.ts";
 import { Connection } from "../../src/mcp/connection.ts";
 import { cleanUp, onCleanup } from "../support/cleanup.ts";
@@ -48,7 +49,9 @@ test.each([
   [{ action: "decline" }, "Not lent."],
 ] as const)("a call that needs input is repeated with the answer %j", async (answer, output) => {
   const { call } = await openServer(await startModern(), { elicit: async () => answer });
-  expect((await call("borrow")).output).toBe(output);
+  const emitUpdate = vi.fn<ToolContext["emitUpdate"]>();
+  expect((await call("borrow", {}, { emitUpdate })).output).toBe(output);
+  expect(emitUpdate).not.toHaveBeenCalled();
 });
 
 test("a change to the list arrives, also after a restart has dropped the stream that announces it", async () => {

@@ -67,6 +67,11 @@ export async function startModern({ legacy = "reject", gate, ...options }: Moder
         inputRequests: { card: inputRequired.elicit({ message: "Who borrows it?", requestedSchema: card }) },
       });
     });
+    server.registerTool("pay", {}, ({ mcpReq: { inputResponses } }) => {
+      if (inputResponses) return text(JSON.stringify(inputResponses));
+      const till = inputRequired.elicitUrl({ message: "Pay your fine.", url: `${http.origin}/till` });
+      return inputRequired({ inputRequests: { till } });
+    });
     for (const name of added) server.registerTool(name, {}, () => text(name));
     server.registerResource("Opening hours", "library://hours", {}, ({ href }) => ({
       contents: [{ uri: href, text: "Open from nine to five." }],

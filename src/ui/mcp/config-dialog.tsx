@@ -80,11 +80,13 @@ export default function ConfigDialog(props: { onClose: () => void }) {
                 }
               />
               <span class="grow">
-                <strong>{server().name}</strong>
+                <span class="row wrap">
+                  <strong>{server().name}</strong>
+                  {!server().enabled && <Badge>{t`Off`}</Badge>}
+                  {server().kind === "stdio" && <Badge tone="warning">{t`Needs a bridge`}</Badge>}
+                </span>
                 <span class="mono muted prewrap">{placeOf(server())}</span>
               </span>
-              {!server().enabled && <Badge>{t`Off`}</Badge>}
-              {server().kind === "stdio" && <Badge tone="warning">{t`Needs a bridge`}</Badge>}
             </label>
           )}
         </For>

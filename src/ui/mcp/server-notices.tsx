@@ -26,7 +26,7 @@ export default function ServerNotices() {
                 small
                 icon={LogIn}
                 onClick={() => openSignIn(server().signInUrl)}
-              >{t`Log in to ${server().name}`}</Button>
+              >{t`Sign in to ${server().name}`}</Button>
             )}
           </For>
           <Button small onClick={() => openPanel("tools")}>{t`Show the fix`}</Button>
