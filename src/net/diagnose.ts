@@ -48,10 +48,17 @@ export async function diagnose(request: FailedRequest, around = currentSurroundi
 
   const probe = (init: RequestInit) => {
     const signals = [AbortSignal.timeout(PROBE_TIMEOUT_MS), ...(request.signal ? [request.signal] : [])];
-    return around.fetch(request.url, { ...init, cache: "no-store", signal: AbortSignal.any(signals) }).then(
-      (response) => (void response.body?.cancel().catch(() => {}), response),
-      () => undefined,
-    );
+    return around
+      .fetch(request.url, {
+        ...init,
+        cache: "no-store",
+        referrerPolicy: "no-referrer",
+        signal: AbortSignal.any(signals),
+      })
+      .then(
+        (response) => (void response.body?.cancel().catch(() => {}), response),
+        () => undefined,
+      );
   };
   if (!(await probe({ mode: "no-cors" }))) return whyUnreachable(new URL(request.url), pageOrigin, around);
 
