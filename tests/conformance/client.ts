@@ -2,11 +2,12 @@
 // everything that it offers. The suite judges the traffic.
 import { FailureError } from "../../src/agent/failure.ts";
 import { isJsonObject, type JsonObject } from "../../src/agent/json.ts";
-import type { Tool, ToolContext, ToolOutput } from "../../src/agent/tool.ts";
+import type { Tool } from "../../src/agent/tool.ts";
 import { fetchAttachable } from "../../src/mcp/attachables.ts";
 import type { Elicit } from "../../src/mcp/call.ts";
 import { Connection } from "../../src/mcp/connection.ts";
 import { serverTools } from "../../src/mcp/server-tools.ts";
+import { callTool } from "../mcp/open-server.ts";
 import { keptInMemory, signInAsAsked } from "../support/sign-in-user.ts";
 
 interface Context {
@@ -56,8 +57,7 @@ while (await signInAsAsked(connection));
 
 const tools = serverTools(connection, elicit);
 for (const call of callsFor(tools)) {
-  const tool = tools.find(({ name }) => name === call.name);
-  do console.log(call.name, ((await tool?.execute(call.arguments, {} as ToolContext)) as ToolOutput).output);
+  do console.log(call.name, (await callTool(tools, call.name, call.arguments)).output);
   while (await signInAsAsked(connection));
 }
 

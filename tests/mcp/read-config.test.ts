@@ -95,7 +95,11 @@ test.each([
   ["endless nesting", '{"a":'.repeat(100_000), /not a JSON object/],
   ["no server", '{"theme": "dark"}', /names no server/],
   ["too much text", " ".repeat(2_000_001), /longer than 2 million/],
-  ["too many servers", JSON.stringify({ servers: { ...Array<object>(201).fill({ url }) } }), /more than 200/],
+  [
+    "too many servers",
+    JSON.stringify({ servers: Object.fromEntries(Array<object>(201).fill({ url }).entries()) }),
+    /more than 200/,
+  ],
 ])("refuses %s", (_, text, cause) => {
   expect(() => readConfig(text)).toThrow(cause);
 });
