@@ -6,7 +6,7 @@ import { t } from "../i18n/index.ts";
 import { IconButton } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
 import { Tabs } from "../kit/tabs.tsx";
-import { messages, run, settings } from "../state/conversation.ts";
+import { isRunning, messages, run, settings } from "../state/conversation.ts";
 import { selectedTurnId } from "../state/layout.ts";
 import { CostSection } from "./cost-section.tsx";
 import { createFindings } from "./findings-query.ts";
@@ -73,7 +73,10 @@ function Turn(props: { messageId: string; onEnlarge?: () => void }) {
     },
   );
   const view = createLiveQuery(
-    () => ({ place: placeOf(props.messageId), after: [tick(), liveId(), messages(), settings().prices] }),
+    () => ({
+      place: placeOf(props.messageId),
+      after: [tick(), liveId(), isRunning(), messages(), settings().prices],
+    }),
     async ({ place }) => ({ place, turn: await worker.inspector.turn(place) }),
   );
   return (

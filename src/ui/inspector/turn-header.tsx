@@ -4,9 +4,9 @@ import { For, Show } from "solid-js";
 import type { Place, TurnView } from "../../worker/inspector/views.ts";
 import { protocolName } from "../chat/names.ts";
 import { t } from "../i18n/index.ts";
+import { Badge } from "../kit/badge.tsx";
 import { IconButton } from "../kit/button.tsx";
 import { formatCount, formatDuration } from "../kit/format.ts";
-import { Spinner } from "../kit/icon.tsx";
 import { selectedTurnId } from "../state/layout.ts";
 import { priceLabel, tokenLabel } from "./labels.ts";
 import { goToTurn } from "./navigation.ts";
@@ -41,7 +41,7 @@ export function TurnHeader(props: {
           <h2 class="row numeric">
             {t`Turn ${props.turn.number} of ${props.turn.count}`}
             <Show when={props.turn.live}>
-              <Spinner size={13} />
+              <Badge tone="accent">{t`live`}</Badge>
             </Show>
           </h2>
           <p class="muted small truncate" title={origin()}>

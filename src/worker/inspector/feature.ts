@@ -67,7 +67,7 @@ export default function inspectorFeature(host: Host) {
 
     /** Against the turn's previous attempt, or else the previous turn. Undefined if there is no such request. */
     changes: reading(async (reader, { messageId, exchangeId }): Promise<RequestDiff | undefined> => {
-      const attempts = await reader.session.wire.exchanges(messageId);
+      const attempts = await reader.attempts(messageId);
       const exchange = attempts.find(({ id }) => id === exchangeId) ?? attempts.at(-1);
       if (!exchange) return undefined;
       const { branch, index } = reader.locate(messageId);
@@ -124,7 +124,7 @@ export default function inspectorFeature(host: Host) {
       const { wire } = reader.session;
       const { branch, index } = reader.locate(messageId);
       const ids = turnsAround(branch, index).shown.map(({ message }) => message.id);
-      const exchanges = await Promise.all(ids.map((id) => wire.exchanges(id)));
+      const exchanges = await Promise.all(ids.map((id) => reader.attempts(id)));
       const rpc = await Promise.all(ids.map((id) => wire.rpc(id)));
       return timelineOf(branch, index, { exchanges: exchanges.flat(), rpc: rpc.flat() });
     }),

@@ -11,12 +11,17 @@ import { readSentPrompt } from "../../wire/sent-prompt.ts";
 import { turnAt, type TurnRecord } from "../../wire/turn-record.ts";
 import type { Session } from "../conversations/session.ts";
 
+/** Enough for an error's text. */
+const RESPONSE_START = 2000;
+
 /** Joins a conversation's messages, setups and wire record into what is known about each turn. */
 export class TurnReader {
   readonly session: Session;
   /** Prompts after the chat template, by `bodyId`. They are the server's of today, so they are not stored. */
   readonly templated = new Map<string, string>();
-  #pieces: Promise<Map<string, Piece>> | undefined;
+  readonly #attempts = new Map<string, Promise<Exchange[]>>();
+  readonly #pieces = new Map<string, Piece>();
+  #reading: Promise<Map<string, Piece>> | undefined;
 
   constructor(session: Session) {
     this.session = session;
@@ -34,26 +39,54 @@ export class TurnReader {
     return { branch, index: branch.findIndex(isIt) };
   }
 
+  /** A turn's exchanges with only the start of each response, which may run to megabytes. */
+  async attempts(messageId: string): Promise<Exchange[]> {
+    const known = this.#attempts.get(messageId);
+    if (known) return known;
+    // Another tab saves its exchanges a moment after it has told of their turn.
+    const settled = this.session.tree.get(messageId) && !this.session.run?.elsewhere;
+    const reading = this.session.wire.exchanges(messageId).then((exchanges) =>
+      // A slice alone would keep the whole text alive.
+      exchanges.map((exchange) => ({
+        ...exchange,
+        response: structuredClone(exchange.response.slice(0, RESPONSE_START)),
+        arrivals: [],
+      })),
+    );
+    if (settled) this.#attempts.set(messageId, reading);
+    return reading;
+  }
+
   async exchange(messageId: string, exchangeId?: string): Promise<Exchange | undefined> {
-    const exchanges = await this.session.wire.exchanges(messageId);
+    const exchanges = await this.attempts(messageId);
     return exchanges.find(({ id }) => id === exchangeId) ?? exchanges.at(-1);
   }
 
   async requireExchange(messageId: string, exchangeId?: string): Promise<Exchange> {
     const exchange = await this.exchange(messageId, exchangeId);
     if (exchange) return exchange;
-    throw new FailureError({
-      code: "not-recorded",
-      message: say`No request was recorded for this turn.`,
-      remedy: say`Run the turn again to record one.`,
-    });
+    throw notRecorded();
   }
 
-  /** Pieces never change, so they are read again only for a body that is newer than they are. */
+  /** With all of its response, as far as that has come. */
+  async wholeExchange(messageId: string, exchangeId?: string): Promise<Exchange> {
+    const exchanges = await this.session.wire.exchanges(messageId);
+    const exchange = exchanges.find(({ id }) => id === exchangeId) ?? exchanges.at(-1);
+    if (exchange) return exchange;
+    throw notRecorded();
+  }
+
+  /** Pieces never change, so they are looked for only when a body is newer than those at hand. */
   async body({ bodyId }: Exchange): Promise<string> {
-    const known = (this.#pieces ??= this.session.wire.pieces());
-    if (!(await known).has(bodyId) && this.#pieces === known) this.#pieces = this.session.wire.pieces();
-    const pieces = await this.#pieces;
+    const { wire } = this.session;
+    const pieces = this.#pieces;
+    if (!pieces.has(bodyId)) for (const piece of wire.recordedPieces()) pieces.set(piece.id, piece);
+    if (!pieces.has(bodyId)) {
+      // A page of turns asks all at once, and one reading serves them all.
+      this.#reading ??= wire.pieces().finally(() => (this.#reading = undefined));
+      const stored = await this.#reading;
+      if (!pieces.has(bodyId)) for (const [id, piece] of stored) pieces.set(id, piece);
+    }
     return joinPieces(bodyId, (id) => pieces.get(id));
   }
 
@@ -72,6 +105,14 @@ export class TurnReader {
     const body = await this.body(exchange).catch(() => "");
     return { ...stored, sent: readSentPrompt(body), templated: this.templated.get(exchange.bodyId) };
   }
+}
+
+function notRecorded(): FailureError {
+  return new FailureError({
+    code: "not-recorded",
+    message: say`No request was recorded for this turn.`,
+    remedy: say`Run the turn again to record one.`,
+  });
 }
 
 /** The request that we would make for a turn, to stand in for one that a capture lacks. */

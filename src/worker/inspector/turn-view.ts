@@ -13,7 +13,7 @@ export async function turnView(
   pricesOf: PriceList,
 ): Promise<TurnView> {
   const { session } = reader;
-  const exchanges = await session.wire.exchanges(messageId);
+  const exchanges = await reader.attempts(messageId);
   const { branch, index } = reader.locate(messageId);
   const running = session.run?.turn;
   const ids = branch.filter(({ role }) => role === "assistant").map(({ id }) => id);

@@ -2,6 +2,7 @@ import { say } from "../../../agent/say.ts";
 import { toolKey } from "../../../agent/tool.ts";
 import { breakdownOf } from "../../breakdown.ts";
 import { offeredTools } from "../../offered-tools.ts";
+import { isSystem } from "../../sent-prompt.ts";
 import { isForeign } from "../../turn-record.ts";
 import { quote } from "../evidence.ts";
 import type { Rule } from "../finding.ts";
@@ -13,11 +14,17 @@ const ALL_TOOLS = { tokens: 5000, share: 1 / 2 };
 
 export const outsizedTools: Rule = (turn) => {
   if (!turn.sent) return [];
-  const { shares, total } = breakdownOf(turn.sent, { setup: turn.setup, foreign: isForeign(turn.message) });
-  const tools = shares.filter(({ category }) => category === "tool");
+  const origin = { setup: turn.setup, foreign: isForeign(turn.message) };
+  // The history defines no tool, and counting it is the costly part.
+  const preamble = { ...turn.sent, messages: turn.sent.messages.filter(isSystem) };
+  const tools = breakdownOf(preamble, origin).shares.filter(({ category }) => category === "tool");
+  const sum = tools.reduce((tokens, share) => tokens + share.tokens, 0);
+  if (sum < ONE_TOOL.tokens) return [];
+  const total =
+    (!origin.foreign && turn.message.turn?.estimate?.inputTokens) || breakdownOf(turn.sent, origin).total;
   const exceeds = (tokens: number, limit: typeof ONE_TOOL) =>
     tokens >= Math.max(limit.tokens, total * limit.share);
-  const percent = (tokens: number) => Math.round((100 * tokens) / total);
+  const percent = (tokens: number) => Math.min(100, Math.round((100 * tokens) / total));
 
   const [largest] = tools;
   const tool = offeredTools(turn).find((it) => toolKey(it) === largest?.tool);
@@ -33,7 +40,6 @@ export const outsizedTools: Rule = (turn) => {
       },
     ];
 
-  const sum = tools.reduce((tokens, share) => tokens + share.tokens, 0);
   if (!exceeds(sum, ALL_TOOLS)) return [];
   return [
     {

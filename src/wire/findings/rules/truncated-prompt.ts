@@ -7,16 +7,20 @@ import { OPEN_SETTINGS, rerun } from "../fixes.ts";
 /** Tokenizers differ by well under a half, and small prompts are never cut. */
 const TELLING_SHARE = 0.5;
 const TELLING_GAP = 1500;
+const SUSPECT_SHARE = 0.8;
 
 export const truncatedPrompt: Rule = ({ message, sent }) => {
   const reported = message.turn?.usage?.inputTokens;
-  const ours = sent ? promptTokens(sent).text : message.turn?.estimate?.inputTokens;
-  if (!reported || !ours) return [];
+  const estimate = message.turn?.estimate?.inputTokens;
+  // The stored estimate settles most turns without counting their whole history again.
+  if (!reported || (estimate !== undefined && reported >= estimate * SUSPECT_SHARE)) return [];
+  const ours = sent ? promptTokens(sent).text : estimate;
+  if (!ours) return [];
   // A server that cuts a prompt fills its context, which is nearly always a power of two.
   const context = 2 ** Math.round(Math.log2(reported));
   const atContext = context >= 2048 && Math.abs(context - reported) <= 8;
   const far = reported < ours * TELLING_SHARE && ours - reported >= TELLING_GAP;
-  if (!far && !(atContext && reported < ours * 0.8)) return [];
+  if (!far && !(atContext && reported < ours * SUSPECT_SHARE)) return [];
   return [
     {
       severity: "warning",
