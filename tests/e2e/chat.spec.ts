@@ -114,6 +114,10 @@ test("Plan mode, the context meter, the compaction marker and structured output"
 
   await button(page, "Context: 1,234 tokens, limit unknown").click();
   await page.getByLabel("Context limit").fill("2000");
+  await page
+    .getByRole("complementary")
+    .locator("summary", { hasText: /output/i })
+    .click();
   await page.getByLabel("Output schema").fill('{"type":"object","properties":{"n":{"type":"number"}}}');
   await page.getByLabel("Output schema").blur();
   await expect(button(page, "Context: 1,234 of 2,000 tokens")).toBeVisible();

@@ -19,6 +19,14 @@ const Announcer = lazy(() => import("./announcer.tsx"));
 const ServerNotices = lazy(() => import("../mcp/server-notices.tsx"));
 const EngineStatus = lazy(() => import("../local/engine-status.tsx"));
 
+/** Images that are dropped on the chat are attached. Other files are left for the page to import. */
+function claimImages(event: DragEvent): boolean {
+  const files = [...(event.dataTransfer?.items ?? [])].filter(({ kind }) => kind === "file");
+  if (files.length === 0 || !files.every(({ type }) => type.startsWith("image/"))) return false;
+  event.preventDefault();
+  return true;
+}
+
 export function Chat() {
   let scroller!: HTMLDivElement;
   let log!: HTMLDivElement;
@@ -45,12 +53,9 @@ export function Chat() {
       <div
         ref={scroller}
         class="chat-scroller"
+        onDragOver={claimImages}
         onDrop={(event) => {
-          // Other files that are dropped here are imported.
-          const files = [...(event.dataTransfer?.files ?? [])];
-          if (files.length === 0 || !files.every((file) => file.type.startsWith("image/"))) return;
-          event.preventDefault();
-          void attachFiles(files);
+          if (claimImages(event)) void attachFiles([...(event.dataTransfer?.files ?? [])]);
         }}
       >
         <Show when={isEmpty()}>

@@ -3,6 +3,7 @@ import { X } from "lucide";
 import { children, createUniqueId, onSettled, Show } from "solid-js";
 import { t } from "../i18n/index.ts";
 import { IconButton } from "./button.tsx";
+import { Toasts } from "./toasts.tsx";
 
 /** A modal that is open for as long as it is mounted: put it in a `<Show>`. `autofocus` works inside. */
 export function Dialog(props: {
@@ -43,6 +44,7 @@ export function Dialog(props: {
       <Show when={footer()}>
         <div class="dialog-foot row wrap">{footer()}</div>
       </Show>
+      <Toasts />
     </dialog>
   );
 }

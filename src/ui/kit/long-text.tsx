@@ -1,6 +1,7 @@
 import { createEffect, createMemo, For, onSettled } from "solid-js";
 import { chunksOf } from "./text-chunks.ts";
 import { inSlices } from "./time-slices.ts";
+import { whenSeen } from "./when-seen.ts";
 
 const RECOLOUR_MS = 200;
 
@@ -12,21 +13,6 @@ export function LongText(props: { text: string; language?: string }) {
       {(chunk) => <Chunk text={chunk()} language={props.language} />}
     </For>
   );
-}
-
-const onSight = new WeakMap<Element, () => void>();
-let sight: IntersectionObserver | undefined;
-
-function whenSeen(element: Element, listener: () => void): () => void {
-  sight ??= new IntersectionObserver((entries, observer) => {
-    for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-      observer.unobserve(target);
-      onSight.get(target)?.();
-    }
-  });
-  onSight.set(element, listener);
-  sight.observe(element);
-  return () => sight?.unobserve(element);
 }
 
 function Chunk(props: { text: string; language?: string }) {

@@ -1,7 +1,7 @@
 import type { Branch, Tree, Widget } from "./to-trees.ts";
 
 export interface MountedWidget {
-  node: ChildNode;
+  readonly node: ChildNode;
   update(widget: Widget): void;
   dispose(): void;
 }
@@ -11,7 +11,7 @@ export type Mount = (widget: Widget) => MountedWidget;
 /** A tree as it now stands in the document. */
 export interface Drawn {
   tree: Tree;
-  node: ChildNode;
+  readonly node: ChildNode;
   children: Drawn[];
   widget?: MountedWidget;
 }
@@ -41,7 +41,15 @@ function draw(tree: Tree, mount: Mount): Drawn {
   if (typeof tree === "string") return { tree, node: document.createTextNode(tree), children: [] };
   if ("widget" in tree) {
     const widget = mount(tree);
-    return { tree, node: widget.node, children: [], widget };
+    // A widget may put another node in its place.
+    return {
+      tree,
+      get node() {
+        return widget.node;
+      },
+      children: [],
+      widget,
+    };
   }
   const node = document.createElement(tree.tag);
   for (const [name, value] of Object.entries(tree.attributes ?? {})) node.setAttribute(name, value);

@@ -13,12 +13,13 @@ const mount: Mount = (first) => {
   return { node, update, dispose() {} };
 };
 
-function createPage() {
+function createPage(whenSeen = (_: Element, listener: () => void) => (listener(), () => {})) {
   const root = document.createElement("div");
-  const writer = createMarkdownWriter(root, mount);
+  const writer = createMarkdownWriter(root, mount, whenSeen);
   return (text: string) => {
     writer.setText(text);
     while (writer.step());
+    writer.reveal();
     return root;
   };
 }
@@ -102,6 +103,18 @@ test.each([
   }
   expect(Math.max(...lengths)).toBeLessThan(6100);
   expect(lengths.reduce((sum, length) => sum + length)).toBeGreaterThanOrEqual(text.length);
+});
+
+test("in text that comes in bulk, code is bare text until its sheet is seen", () => {
+  const sightings: (() => void)[] = [];
+  const show = createPage((_, listener) => (sightings.push(listener), () => {}));
+  const text = `${"Some prose.\n\n".repeat(300)}\`\`\`js\nfirst`;
+  show(text);
+  const root = show(`${text} second`);
+  expect(root.querySelector("pre")?.textContent).toBe("first second");
+  for (const see of sightings) see();
+  expect(show(`${text} second third`).querySelector("output")?.textContent).toContain("first second third");
+  expect(root.querySelector("pre")).toBeNull();
 });
 
 test("a long table keeps every row", () => {
