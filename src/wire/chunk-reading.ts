@@ -15,6 +15,8 @@ export interface Reading {
     | "comment"
     | "unreadable";
   text: string;
+  /** With `call` and `arguments`: which call, as far as the server says. */
+  call?: { index: string; id: string };
 }
 
 export function readLine(line: string): Reading[] {
@@ -59,9 +61,10 @@ function readContent(content: unknown): Reading[] {
 
 function readCall(call: JsonObject): Reading[] {
   if (!isJsonObject(call.function)) return [];
+  const which = { index: asText(call.index), id: asText(call.id) };
   return [
-    { kind: "call", text: asText(call.function.name) },
-    { kind: "arguments", text: asText(call.function.arguments) },
+    { kind: "call", text: asText(call.function.name), call: which },
+    { kind: "arguments", text: asText(call.function.arguments), call: which },
   ];
 }
 

@@ -77,14 +77,30 @@ function textOfKind(line: ResponseLine, kind: Reading["kind"]): string {
   return line.readings.reduce((text, reading) => (reading.kind === kind ? text + reading.text : text), "");
 }
 
-/** Everything that the response said, with each run of fragments joined. */
+/** Everything that the response said: its fragments joined, each call apart, and the last of what it repeated. */
 export function assemble(lines: readonly ResponseLine[]): Reading[] {
-  const joined: Reading[] = [];
-  for (const reading of lines.flatMap((line) => line.readings)) {
-    const last = joined.at(-1);
-    if (reading.kind === "comment" || reading.kind === "done") continue;
-    if (last?.kind === reading.kind && STREAMED.some((kind) => kind === last.kind)) last.text += reading.text;
-    else joined.push({ ...reading });
+  const said = { reasoning: "", text: "", error: "", finish: "", usage: "" };
+  const calls: { id: string; name: string; input: string }[] = [];
+  const open = new Map<string, (typeof calls)[number]>();
+  for (const { kind, text, call: which } of lines.flatMap((line) => line.readings)) {
+    if (kind === "reasoning" || kind === "text") said[kind] += text;
+    else if (kind === "error" || kind === "finish" || kind === "usage") said[kind] = text;
+    if (!which) continue;
+    let call = open.get(which.index);
+    // Some servers give every call the same index, so a new id is a new call too.
+    if (!call || (which.id && call.id && which.id !== call.id)) {
+      calls.push((call = { id: which.id, name: "", input: "" }));
+      open.set(which.index, call);
+    }
+    if (kind === "arguments") call.input += text;
+    else if (call.name !== text) call.name += text;
   }
-  return joined;
+  const of = (kind: keyof typeof said): Reading => ({ kind, text: said[kind] });
+  const called = calls.flatMap(({ name, input }): Reading[] => [
+    { kind: "call", text: name },
+    { kind: "arguments", text: input },
+  ]);
+  return [of("reasoning"), of("text"), ...called, of("error"), of("finish"), of("usage")].filter(
+    ({ text }) => text,
+  );
 }

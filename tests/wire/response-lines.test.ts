@@ -55,3 +55,27 @@ test("a search finds raw text, parsed text and a word that spans lines", () => {
   expect(found("snow")).toEqual([]);
   expect(assemble(lines)).toEqual([{ kind: "text", text: "It rains in Oslo雨" }]);
 });
+
+test("joining keeps interleaved calls apart, and gives a repeated usage once", () => {
+  const piece = (index: number, id: string, name: string, input: string) =>
+    deltaEvent({ tool_calls: [{ index, id, function: { name, arguments: input } }] });
+  const usage = (output: number) => `data: {"usage":{"prompt_tokens":9,"completion_tokens":${output}}}\n\n`;
+  const response = [
+    piece(0, "a", "f", "[1"),
+    piece(1, "b", "g", "[2"),
+    usage(1),
+    piece(0, "a", "f", "]"),
+    piece(1, "", "", "]"),
+    piece(1, "c", "h", "[]"),
+    usage(2),
+  ];
+  expect(assemble(read(response.join(""))).map(({ text }) => text)).toEqual([
+    "f",
+    "[1]",
+    "g",
+    "[2]",
+    "h",
+    "[]",
+    "9 → 2",
+  ]);
+});
