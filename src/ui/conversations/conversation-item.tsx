@@ -71,7 +71,7 @@ export function ConversationItem(props: { item: ConversationSummary }) {
             <Match when={pendingRecords().some((record) => record.conversationId === props.item.id)}>
               <Badge tone="warning">{t`Waiting`}</Badge>
             </Match>
-            <Match when={runningIds().includes(props.item.id)}>
+            <Match when={!isOpen() && runningIds().includes(props.item.id)}>
               <Spinner size={13} />
               <span class="sr-only">{t`Running`}</span>
             </Match>

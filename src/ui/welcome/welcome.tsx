@@ -87,11 +87,15 @@ export function Welcome() {
         </li>
       </ol>
       <div class="welcome-foot row wrap">
-        <span class="muted">{t`No model at hand?`}</span>
+        <span class="muted">{settings().model ? t`Or` : t`No model at hand?`}</span>
         <Boundary inline>
           <ExampleButton />
         </Boundary>
-        <Button icon={Hand} onClick={() => openModelDialog("by-hand")}>{t`Play the model yourself`}</Button>
+        <Button
+          variant="ghost"
+          icon={Hand}
+          onClick={() => openModelDialog("by-hand")}
+        >{t`Play the model yourself`}</Button>
       </div>
     </div>
   );
