@@ -34,12 +34,16 @@ export default async function* memory() {
     const button = (name) => page.getByRole("button", { name, exact: true });
     const titles = [];
 
+    const startAnew = () =>
+      button("New conversation")
+        .click()
+        .then(() => sleep(1000));
+
     async function work(runs, switches) {
       for (let run = 0; run < runs; run++) {
         const text = `Topic ${titles.length} run ${run} deltas=1000`;
         if (run % RUNS_PER_CONVERSATION === 0) {
-          await button("New conversation").click();
-          await page.getByRole("log").getByText("deltas=").first().waitFor({ state: "detached" });
+          if (run > 0) await startAnew();
           titles.push(text);
         }
         await box.fill(text);
@@ -52,8 +56,7 @@ export default async function* memory() {
         await page.getByRole("navigation").getByText(title).click();
         await page.getByRole("log").getByText(title).waitFor({ state: "attached" });
       }
-      await button("New conversation").click();
-      await sleep(1000);
+      await startAnew();
       return heaps(page);
     }
     // The first round loads and compiles the code that the second uses.
