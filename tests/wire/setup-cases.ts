@@ -1,0 +1,152 @@
+import { tool } from "./play.ts";
+import { type Cases, call, native, xml, words, offering, counted, longChat, switchedOff } from "./scenes.ts";
+
+/** For the rules about what the model was given. */
+export const SETUP_CASES = {
+  withheldTool: {
+    fires: {
+      "one that the model called": [
+        native(call({}, "write_file"), switchedOff),
+        "was switched off",
+        "write_file",
+        "Switch it on and retry",
+      ],
+      "one that the user named in Plan mode": [
+        native("I cannot.", {
+          ask: "Use write_file.",
+          mode: "plan",
+          withheld: [{ name: "write_file", reason: "plan-mode" }],
+        }),
+        "Plan mode hid",
+        "write_file",
+        "Retry in Act mode",
+      ],
+    },
+    quiet: {
+      "one that nobody asked for": native("Rain.", switchedOff),
+      "a name that is only a word here": native("I can fetch it.", {
+        withheld: [{ name: "fetch", reason: "switched-off" }],
+      }),
+    },
+  },
+  renamedTool: {
+    fires: {
+      "a name that providers refuse": [
+        native("Rain.", offering("weather.get")),
+        "weather.get was renamed",
+        "weather_get",
+        "Retry in XML mode",
+      ],
+    },
+    quiet: {
+      "an accepted name": native("Rain."),
+      "XML mode, which keeps the name": xml("Rain.", offering("weather.get")),
+    },
+  },
+  cappedResult: {
+    fires: {
+      "a long result": [
+        native(call(), { resultLimit: 10, result: () => "0123456789LOST" }),
+        "first 10 of 14",
+        "LOST",
+        "Retry with the whole result",
+      ],
+    },
+    quiet: { "a result at the limit": native(call(), { resultLimit: 10, result: () => "0123456789" }) },
+  },
+  compactedHistory: {
+    fires: {
+      "a history near the limit": [
+        native("Rain.", { before: longChat, contextLimit: 2000 }),
+        "no longer sees",
+        "wind and rain",
+        "Review the settings",
+      ],
+    },
+    quiet: { "a history that fits": native("Rain.", { before: longChat, contextLimit: 100_000 }) },
+  },
+  truncatedPrompt: {
+    fires: {
+      "a count that stops at a context size": [
+        native(counted(2048), { ask: words(9000) }),
+        "it counted 2048",
+        "2048",
+        "Retry within 2048 tokens",
+      ],
+    },
+    quiet: {
+      "another tokenizer's count": native(counted(7000), { ask: words(9000) }),
+      "a small prompt": native(counted(10)),
+    },
+  },
+  droppedTools: {
+    fires: {
+      "a templated prompt without them": [
+        native("Rain.", { templated: "<|user|>Use get_weather" }),
+        "template drops",
+        "<|user|>",
+        "Retry in XML mode",
+      ],
+      "llama-server's count without them": [
+        native(counted(12, { prefillTokensPerSecond: 90 })),
+        "probably drops",
+        "12",
+        "Retry in XML mode",
+      ],
+    },
+    quiet: {
+      "a templated prompt with them": native("Rain.", {
+        templated: "get_weather: Tells the forecast for a city.",
+      }),
+      "XML mode": xml("Rain.", { templated: "<|user|>" }),
+    },
+  },
+  undescribedTool: {
+    fires: {
+      "a blank description": [
+        native("Rain.", { offered: [tool("get_weather", { description: " " })] }),
+        "no description",
+        '"description":""',
+        "Reword get_weather",
+      ],
+    },
+    quiet: { "a described tool": native("Rain.") },
+  },
+  similarNames: {
+    fires: {
+      "a difference of spelling": [
+        native("Rain.", offering("get_weather", "getWeather")),
+        "nearly the same",
+        "getWeather",
+        "Retry without getWeather",
+      ],
+    },
+    quiet: {
+      "opposite conversions": native("Rain.", offering("json_to_csv", "csv_to_json")),
+      "a shared word": native("Rain.", offering("read_file", "write_file")),
+    },
+  },
+  outsizedTools: {
+    fires: {
+      "one large tool": [
+        xml("Rain.", { offered: [tool("get_weather", { description: words(900) })] }),
+        "definition of get_weather is",
+        "wind and rain",
+        "Reword get_weather",
+      ],
+      "very many tools": [
+        native("Rain.", offering(...Array.from({ length: 100 }, (_, index) => `tool_${index}_x`))),
+        "100 tools take",
+        "tool_",
+        "Review the tools",
+      ],
+    },
+    quiet: {
+      "a small tool in a tiny prompt": native("Rain."),
+      "a large tool in a far larger prompt": native("Rain.", {
+        ask: words(6000),
+        offered: [tool("get_weather", { description: words(900) })],
+      }),
+    },
+  },
+} satisfies Record<string, Cases>;

@@ -1,0 +1,68 @@
+import "fake-indexeddb/auto";
+import { IDBFactory } from "fake-indexeddb";
+import { expect, onTestFinished, vi } from "vitest";
+import type { Settings } from "../../../src/agent/settings.ts";
+import { createHost } from "../../../src/worker/create-host.ts";
+import type { Place } from "../../../src/worker/inspector/views.ts";
+import type { Topics } from "../../../src/worker/topics.ts";
+import { type EndpointOptions, type ScriptedReply, startEndpoint } from "../../support/scripted-endpoint.ts";
+
+// The MCP feature needs a worker's globals, and these tests connect no server.
+vi.mock("../../../src/worker/mcp/feature.ts", () => ({
+  default: () => ({ listTools: () => Promise.resolve({ tools: [] }) }),
+}));
+
+export const KEY = "sk-never-to-be-recorded";
+export const TIME_CALL = { toolCalls: [{ name: "get_current_time", input: { city: "Oslo" } }] };
+
+/** A worker with one conversation on a scripted endpoint. */
+export async function setUp(
+  replies: ScriptedReply[],
+  change: Partial<Settings> = {},
+  options?: EndpointOptions,
+) {
+  globalThis.indexedDB = new IDBFactory();
+  const endpoint = await startEndpoint(replies, options);
+  onTestFinished(() => endpoint.close());
+  const topics: Partial<Topics> = {};
+  const { host, answer } = createHost((topic, value) => (topics[topic] = value));
+  const conversations = (await host.feature("conversations")).api;
+  const runs = (await host.feature("runs")).api;
+  const inspector = (await host.feature("inspector")).api;
+  const { id } = (await conversations.open()).conversation;
+  const model = await (
+    await host.feature("endpoints")
+  ).api.adopt(
+    { kind: "endpoint", baseUrl: endpoint.url, modelId: "scripted" },
+    { apiKey: KEY, remember: false },
+  );
+  await conversations.changeSettings(id, { model, ...change });
+  const session = await host.sessions.get(id);
+
+  const idle = () => vi.waitFor(() => expect(topics.running).toEqual([]), { timeout: 20_000, interval: 5 });
+  const start = (text: string) => runs.send(id, [{ type: "text", text }]);
+  const replyAt = (index: number) =>
+    session
+      .branch()
+      .filter(({ role }) => role === "assistant")
+      .at(index)!;
+  const turn = (index: number): Place => ({ conversationId: id, messageId: replyAt(index).id });
+  const sent = () => endpoint.requests.at(-1)!.body;
+  const chat = (text: string) => start(text).then(idle);
+  return {
+    endpoint,
+    topics,
+    answer,
+    conversations,
+    runs,
+    inspector,
+    session,
+    id,
+    idle,
+    start,
+    chat,
+    replyAt,
+    turn,
+    sent,
+  };
+}
