@@ -1,4 +1,9 @@
-import { specTypeSchemas, type StandardSchemaV1Sync } from "@modelcontextprotocol/client";
+import {
+  PROTOCOL_VERSION_META_KEY,
+  specTypeSchemas,
+  type JSONRPCRequest,
+  type StandardSchemaV1Sync,
+} from "@modelcontextprotocol/client";
 import { isJsonObject, type JsonObject } from "../agent/json.ts";
 
 /** An item of a server's lists that cannot be used. */
@@ -14,9 +19,15 @@ const LISTS: Record<string, [key: string, schema: StandardSchemaV1Sync]> = {
   "resources/templates/list": ["resourceTemplates", specTypeSchemas.ResourceTemplate],
 };
 
-/** The SDK rejects a whole result for one bad item, so bad items are taken out before it looks. */
-export function mendResult(method: string, result: JsonObject, onFlaw: (flaw: Flaw) => void): JsonObject {
-  const isModern = "resultType" in result;
+/** The SDK rejects a whole result for one bad item, or for a missing `resultType`, so those are mended before it looks. */
+export function mendResult(
+  { method, params }: JSONRPCRequest,
+  given: JsonObject,
+  onFlaw: (flaw: Flaw) => void,
+): JsonObject {
+  if (method === "server/discover") return given;
+  const isModern = params?._meta?.[PROTOCOL_VERSION_META_KEY] !== undefined;
+  const result: JsonObject = isModern ? { resultType: "complete", ...given } : given;
   if (method === "tools/call") return mendCallResult(result, isModern);
 
   const [key, schema] = LISTS[method] ?? [];

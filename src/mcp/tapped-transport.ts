@@ -15,7 +15,7 @@ import { streamCut } from "./network-failure.ts";
 export const CALL = Symbol("call");
 
 interface Unanswered {
-  method: string;
+  message: JSONRPCRequest;
   call?: Call;
   stream: AbortController;
   settle(error?: Error): void;
@@ -94,7 +94,7 @@ export class TappedTransport implements Transport {
         if (error) reject(error);
         else resolve();
       };
-      this.#unanswered.set(message.id, { method: message.method, call, stream, settle });
+      this.#unanswered.set(message.id, { message, call, stream, settle });
       options.requestSignal?.addEventListener("abort", () => {
         settle();
         stream.abort();
@@ -119,10 +119,10 @@ export class TappedTransport implements Transport {
     this.#record("received", message, request?.call);
     request?.settle();
     if (!request || !("result" in message)) return message;
-    this.greeted ||= request.method === "initialize";
+    this.greeted ||= request.message.method === "initialize";
     return {
       ...message,
-      result: mendResult(request.method, message.result, (flaw) => this.flaws.push(flaw)),
+      result: mendResult(request.message, message.result, (flaw) => this.flaws.push(flaw)),
     };
   }
 

@@ -1,7 +1,7 @@
 // Runs MCP's own client conformance suite on src/mcp. Further arguments go to the suite in place of
 // the two revisions' requirements, as in `npm run test:conformance -- --scenario tools_call`.
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -9,8 +9,8 @@ const SUITE = "@modelcontextprotocol/conformance";
 const SUITE_VERSION = "0.2.0-alpha.12";
 const REVISIONS = ["2025-11-25", "2026-07-28"];
 const NODE_MAJOR = 22;
-/** The suite starts some forty clients at once, which takes a small machine a while. */
-const TIMEOUT_MS = "300000";
+/** A client's time includes the wait for its turn. */
+const TIMEOUT_MS = "600000";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const cache = join(root, ".cache", "conformance");
@@ -77,9 +77,12 @@ const node = findNode();
 const suite = findSuite();
 const loopbackOnly = new URL("../support/loopback-only.mjs", import.meta.url).href;
 // The browser condition selects the SDK's build that the page ships.
-const client = `"${node}" --conditions=browser --experimental-strip-types --no-warnings tests/conformance/client.ts`;
+const client = `"${node}" --conditions=browser --experimental-strip-types --no-warnings --import ./tests/conformance/wait-for-turn.mjs tests/conformance/client.ts`;
 const given = process.argv.slice(2);
 const selections = given.length > 0 ? [given] : REVISIONS.map((revision) => ["--requirements", revision]);
+
+const turns = mkdtempSync(join(cache, "turns-"));
+const env = { ...process.env, CONFORMANCE_TURNS: turns };
 
 for (const selection of selections) {
   const args = [
@@ -93,5 +96,6 @@ for (const selection of selections) {
     TIMEOUT_MS,
     ...selection,
   ];
-  if (spawnSync(node, args, { cwd: root, stdio: "inherit" }).status !== 0) process.exitCode = 1;
+  if (spawnSync(node, args, { cwd: root, env, stdio: "inherit" }).status !== 0) process.exitCode = 1;
 }
+rmSync(turns, { recursive: true });

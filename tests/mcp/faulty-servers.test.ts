@@ -2,6 +2,7 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import { Call } from "../../src/mcp/call.ts";
 import { connectMcp } from "../../src/mcp/connect-mcp.ts";
 import { Connection } from "../../src/mcp/connection.ts";
+import { mendResult } from "../../src/mcp/mend-result.ts";
 import { cleanUp, onCleanup } from "../support/cleanup.ts";
 import { openStream, PLAIN_TOOL, startHandshakeServer } from "../support/handshake-server.ts";
 import { sendJson, serveHttp } from "../support/loopback-http.ts";
@@ -130,6 +131,16 @@ describe("results", () => {
       "tools/call": () => ({ content: [text], structuredContent: {} }),
     });
     expect((await (await openServer(server)).call("act")).output).toMatch(/^Good\.\n.*outputSchema.*total/);
+  });
+
+  test("a 2026-07-28 result without its resultType counts as complete", () => {
+    const params = { _meta: { "io.modelcontextprotocol/protocolVersion": "2026-07-28" } };
+    const mended = mendResult(
+      { jsonrpc: "2.0", id: 1, method: "tools/call", params },
+      { content: [text] },
+      () => {},
+    );
+    expect(mended).toEqual({ resultType: "complete", content: [text] });
   });
 
   test("a JSON-RPC error is an error result in the server's words", async () => {
