@@ -7,7 +7,17 @@ import type { LocalChoice } from "./local-choice.ts";
 /** Both engines take the Chat Completions spelling. A reply can only be read as a stream. */
 export function withSampling(fields: JsonObject, sampling: Sampling): JsonObject {
   const { temperature, topP, maxTokens, seed, extraBody } = sampling;
-  return { ...fields, temperature, top_p: topP, max_tokens: maxTokens, seed, ...extraBody, stream: true };
+  const body = {
+    ...fields,
+    temperature,
+    top_p: topP,
+    max_tokens: maxTokens,
+    seed,
+    ...extraBody,
+    stream: true,
+  };
+  // A null in the extra JSON takes a field out.
+  return Object.fromEntries(Object.entries(body).filter(([, value]) => value != null));
 }
 
 /** Records a call to an engine as an endpoint's would look, so that one inspector reads both. */
