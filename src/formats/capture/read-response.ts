@@ -76,11 +76,17 @@ function eventsIn(response: string): unknown[] {
 }
 
 function addDelta(message: CapturedMessage, calls: Map<unknown, CapturedCall>, delta: JsonObject): void {
+  // Most of a large log is deltas of nothing but text.
+  const { content, reasoning, reasoning_content, tool_calls, function_call } = delta;
+  if (typeof content === "string" && !(reasoning || reasoning_content || tool_calls || function_call)) {
+    if (content) message.texts[0] = (message.texts[0] ?? "") + content;
+    return;
+  }
   const piece = readMessage({ ...delta, role: "assistant" }) ?? message;
   if (piece.texts.length > 0) message.texts[0] = (message.texts[0] ?? "") + piece.texts.join("");
   if (piece.reasoning)
     message.reasoning = { ...piece.reasoning, text: (message.reasoning?.text ?? "") + piece.reasoning.text };
-  const fragments = objectsIn(delta.tool_calls);
+  const fragments = objectsIn(tool_calls);
   for (const [at, fragment] of piece.calls.entries()) {
     // Gemini gives every call the index 0, or none: there a new id or a second name starts a call.
     const index = fragments[at]?.index;
