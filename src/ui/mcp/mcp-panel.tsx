@@ -28,16 +28,18 @@ export default function McpPanel() {
       <For each={servers()} keyed={(server) => server.id}>
         {(server) => <ServerCard server={server()} />}
       </For>
-      <Boundary inline>
-        <Switch>
-          <Match when={dialog() === "add"}>
+      <Switch>
+        <Match when={dialog() === "add"}>
+          <Boundary inline>
             <ServerDialog onClose={close} />
-          </Match>
-          <Match when={dialog() === "paste"}>
+          </Boundary>
+        </Match>
+        <Match when={dialog() === "paste"}>
+          <Boundary inline>
             <ConfigDialog onClose={close} />
-          </Match>
-        </Switch>
-      </Boundary>
+          </Boundary>
+        </Match>
+      </Switch>
     </section>
   );
 }

@@ -100,14 +100,18 @@ export function ServerCard(props: { server: ServerView }) {
         )}
       </Show>
       <ServerTrouble server={props.server} onEdit={edit} />
-      <Boundary inline>
-        <Show when={editing()} keyed>
-          {(saved) => <ServerDialog saved={saved} onClose={() => setEditing(undefined)} />}
-        </Show>
-        <Show when={isInspecting()}>
+      <Show when={editing()} keyed>
+        {(saved) => (
+          <Boundary inline>
+            <ServerDialog saved={saved} onClose={() => setEditing(undefined)} />
+          </Boundary>
+        )}
+      </Show>
+      <Show when={isInspecting()}>
+        <Boundary inline>
           <ServerDetails server={props.server} onClose={() => setInspecting(false)} />
-        </Show>
-      </Boundary>
+        </Boundary>
+      </Show>
     </div>
   );
 }
