@@ -6,6 +6,7 @@ export const features = {
   conversations: () => import("./conversations/feature.ts"),
   profile: () => import("./profile/feature.ts"),
   runs: () => import("./runs/feature.ts"),
+  attachments: () => import("./attachments/feature.ts"),
   endpoints: () => import("./endpoints/feature.ts"),
   settings: () => import("./settings/feature.ts"),
   local: () => import("./local/feature.ts"),

@@ -15,7 +15,7 @@ async function measure() {
 
 export function StorageUse() {
   const [asked, setAsked] = createSignal(0);
-  const use = createQuery(asked, measure);
+  const use = createQuery(asked, () => measure().catch(() => undefined));
   return (
     <Show when={use()} fallback={<p class="hint">{t`This browser does not tell how much is stored.`}</p>}>
       {(use) => (

@@ -15,7 +15,7 @@ export function ContextMeter() {
   const known = createQuery(
     // A run may teach the limit. Before the first, asking would load code that the first screen does not need.
     () => ({ model: started() ? settings().model : undefined, running: isRunning() }),
-    async ({ model }) => model && worker.runs.contextLimit(model),
+    async ({ model }) => model && worker.runs.contextLimit(model).catch(() => undefined),
   );
   const limit = createMemo(() => {
     const { model, contextLimit } = settings();

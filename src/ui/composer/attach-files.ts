@@ -1,3 +1,4 @@
+import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { reportFailure, toast } from "../kit/toast.ts";
 import { conversationId } from "../state/conversation.ts";
@@ -12,7 +13,7 @@ export async function attachFiles(files: File[]): Promise<void> {
   const id = conversationId();
   for (const file of files) {
     try {
-      const part = await (await import("./read-attachment.ts")).readAttachment(file);
+      const part = await worker.attachments.read(file);
       changeDraft((draft) => ({ ...draft, attachments: [...draft.attachments, part] }), id);
     } catch (thrown) {
       reportFailure(thrown);

@@ -7,12 +7,12 @@ import { Button, IconButton } from "../kit/button.tsx";
 import { reportFailure, toast } from "../kit/toast.ts";
 import { settings } from "../state/conversation.ts";
 import { changeWithUndo } from "./change-with-undo.ts";
-import { createLatestAnswer } from "./latest-answer.ts";
+import { createQuery } from "../state/query.ts";
 import { Section } from "./section.tsx";
 
 export function PresetsSection() {
   const [revision, setRevision] = createSignal(0);
-  const presets = createLatestAnswer(revision, () => worker.settings.presets());
+  const presets = createQuery(revision, () => worker.settings.presets());
   const [name, setName] = createSignal("");
 
   const store = (change: Promise<void>) =>

@@ -9,7 +9,7 @@ import { Disclosure } from "../kit/disclosure.tsx";
 import { Field } from "../kit/field.tsx";
 import { changeSettings, settings } from "../state/conversation.ts";
 import { JsonField } from "./entry-fields.tsx";
-import { createLatestAnswer } from "./latest-answer.ts";
+import { createQuery } from "../state/query.ts";
 import { Section } from "./section.tsx";
 import { changeWithUndo } from "./change-with-undo.ts";
 
@@ -60,7 +60,7 @@ export function PromptSection() {
 }
 
 function TemplateEditor() {
-  const original = createLatestAnswer(
+  const original = createQuery(
     () => undefined,
     () => worker.settings.defaultXmlTemplate(),
   );

@@ -2,7 +2,7 @@ import { createMemo, Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import { conversationId, settings } from "../state/conversation.ts";
 import { createTopic } from "../state/topic.ts";
-import { createLatestAnswer } from "./latest-answer.ts";
+import { createQuery } from "../state/query.ts";
 import { LimitsSection, PricesSection } from "./limit-sections.tsx";
 import { ModelSection } from "./model-section.tsx";
 import { PresetsSection } from "./presets-section.tsx";
@@ -26,7 +26,7 @@ function Sections() {
   const model = createMemo(() => settings().model, {
     equals: (a, b) => JSON.stringify(a) === JSON.stringify(b),
   });
-  const facts = createLatestAnswer(
+  const facts = createQuery(
     () => ({ choice: model(), revision: revision() }),
     async ({ choice }) => {
       if (choice?.kind === "endpoint") return worker.endpoints.facts(choice);

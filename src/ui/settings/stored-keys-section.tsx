@@ -4,13 +4,11 @@ import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { reportFailure } from "../kit/toast.ts";
 import { createTopic } from "../state/topic.ts";
-import { createLatestAnswer } from "./latest-answer.ts";
+import { createQuery } from "../state/query.ts";
 import { Section } from "./section.tsx";
 
 export function StoredKeysSection() {
-  const stored = createLatestAnswer(createTopic("endpoint-revision", 0), () =>
-    worker.endpoints.storedCredentials(),
-  );
+  const stored = createQuery(createTopic("endpoint-revision", 0), () => worker.endpoints.storedCredentials());
   return (
     <Show when={stored()?.length}>
       <Section title={t`Keys in this browser`}>

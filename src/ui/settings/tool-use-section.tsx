@@ -5,7 +5,7 @@ import { t } from "../i18n/index.ts";
 import { Field } from "../kit/field.tsx";
 import { Toggle } from "../kit/toggle.tsx";
 import { changeSettings, conversationId, settings } from "../state/conversation.ts";
-import { createLatestAnswer } from "./latest-answer.ts";
+import { createQuery } from "../state/query.ts";
 import { Section } from "./section.tsx";
 
 export function ToolUseSection() {
@@ -31,7 +31,7 @@ export function ToolUseSection() {
 function ToolChoiceField() {
   // Tools come and go with servers and presets, so the list is read again each time it is needed.
   const [visits, setVisits] = createSignal(0);
-  const enabled = createLatestAnswer(
+  const enabled = createQuery(
     () => ({ id: conversationId(), visits: visits() }),
     ({ id }) => worker.settings.enabledTools(id),
   );

@@ -1,4 +1,5 @@
 import { type Accessor, createEffect, createSignal } from "solid-js";
+import { reportFailure } from "../kit/toast.ts";
 
 /**
  * The answer to the latest question. Unlike an async memo it never holds the page back: the previous
@@ -7,7 +8,7 @@ import { type Accessor, createEffect, createSignal } from "solid-js";
 export function createQuery<Question, Answer>(
   question: () => Question,
   ask: (question: Question) => Promise<Answer>,
-  onFailure: (thrown: unknown) => void = () => {},
+  onFailure: (thrown: unknown) => void = reportFailure,
 ): Accessor<Answer | undefined> {
   const [answer, setAnswer] = createSignal<{ value: Answer }>();
   createEffect(question, (asked) => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readAttachment } from "../../../src/ui/composer/read-attachment.ts";
+import { readAttachment } from "../../src/formats/read-attachment.ts";
 
 const read = (bytes: Buffer, name = "file.txt") => readAttachment(new File([bytes], name));
 

@@ -1,0 +1,5 @@
+import { readAttachment } from "../../formats/read-attachment.ts";
+
+export default function attachmentsFeature() {
+  return { api: { read: readAttachment } };
+}
