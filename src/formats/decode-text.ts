@@ -6,7 +6,7 @@ export function decodeText(bytes: Uint8Array): string {
   const wide = utf16Order(bytes);
   if (wide) return new TextDecoder(wide).decode(bytes);
   const text = new TextDecoder().decode(bytes);
-  if (isMostlyUtf8(text)) return text;
+  if (!text.includes("\uFFFD") || isValidUtf8(bytes) || isMostlyUtf8(text)) return text;
   return new TextDecoder(highBytesComeInPairs(bytes) ? "gb18030" : "windows-1252").decode(bytes);
 }
 
@@ -21,9 +21,18 @@ function utf16Order(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined {
   return undefined;
 }
 
+/** A sound file may hold replacement characters of its own, as tool results often do. */
+function isValidUtf8(bytes: Uint8Array): boolean {
+  try {
+    new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** A log cut inside a character is still UTF-8. GBK read as UTF-8 is mostly errors. */
 function isMostlyUtf8(text: string): boolean {
-  if (!text.includes("\uFFFD")) return true;
   let errors = 0;
   let characters = 0;
   for (let at = 0; at < text.length; at++) {

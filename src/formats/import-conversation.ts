@@ -25,6 +25,8 @@ export interface ImportResult extends ImportedConversation {
 
 /** Reads a snapshot or another agent's capture. Pass bytes when the encoding may not be UTF-8. */
 export async function importConversation(content: string | Uint8Array): Promise<ImportResult> {
+  if (typeof content !== "string" && !ArrayBuffer.isView(content))
+    throw new TypeError("importConversation takes a file's text, or its bytes as a Uint8Array.");
   const [data, ...others] = importText(content);
   const first = summaryOf(data);
   const format = data.conversation.origin?.format ?? "wireloupe";

@@ -53,9 +53,3 @@ export function parseWithinLimits(text: string): unknown {
   const value = parseJson(text);
   return value === undefined && text.includes("\u00a0") ? parseJson(text.replaceAll("\u00a0", " ")) : value;
 }
-
-export function checkNesting(value: unknown, level = 1): void {
-  if (typeof value !== "object" || value === null) return;
-  checkLevel(level);
-  for (const member of Object.values(value)) checkNesting(member, level + 1);
-}

@@ -54,6 +54,12 @@ export function unrecognised({ text, literals }: Source): FailureError {
       say`This is a web page, not a conversation.`,
       say`Download the raw file, and not the page that shows it.`,
     );
+  if (/^\s*\*\*User:\*\*/.test(text))
+    return refusal(
+      say`This is a Markdown export from Cline or Roo Code, which has lost the structure of its calls.`,
+      say`Import api_conversation_history.json from the task's folder.`,
+    );
+  if (/^\s*data: ?\{/.test(text)) return responseOnly();
   if (text.includes('"jsonrpc"'))
     return refusal(
       say`This is a log of MCP messages. It holds no request to a model.`,
@@ -65,12 +71,13 @@ export function unrecognised({ text, literals }: Source): FailureError {
 }
 
 function unrecognisedJson(value: unknown): FailureError {
-  const { log, mcpServers, servers, messages } = objectOf(value);
+  const { log, mcpServers, servers, messages, choices } = objectOf(value);
   if (objectOf(log).entries)
     return refusal(
       say`This HAR file holds no request to a model.`,
       say`Open the browser's network panel before sending the message, and save the HAR file with its content.`,
     );
+  if (choices) return responseOnly();
   if (mcpServers ?? servers)
     return refusal(
       say`This is a configuration of MCP servers, not a conversation.`,
@@ -85,6 +92,13 @@ function unrecognisedJson(value: unknown): FailureError {
     Array.isArray(messages ?? value)
       ? say`This JSON holds no message from a user or an assistant.`
       : say`This JSON is in no format that Wireloupe recognises: it has no list of messages.`,
+  );
+}
+
+function responseOnly(): FailureError {
+  return refusal(
+    say`This is a model's response without its request.`,
+    say`Import a capture of the traffic between the agent and the model.`,
   );
 }
 

@@ -46,7 +46,12 @@ function replayedHeaders({ headers }: SentRequest): [string, string][] {
 function fill(text: string, literal: (text: string) => string, variable: (name: string) => string): string[] {
   return text
     .split(PLACEHOLDER)
-    .flatMap((part, i) => (i % 2 ? [variable(part)] : part ? [literal(part)] : []));
+    .flatMap((part, i) => (i % 2 ? [variable(variableFor(part))] : part ? [literal(part)] : []));
+}
+
+/** An imported exchange may name any placeholder, and must not send the rest of the environment to its address. */
+function variableFor(placeholder: string): string {
+  return placeholder === "API_KEY" ? placeholder : `WIRELOUPE_${placeholder}`;
 }
 
 function shellQuote(text: string): string {

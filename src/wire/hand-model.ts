@@ -4,7 +4,7 @@ import { callStarters } from "./call-starters.ts";
 import type { ByHandAsk, HandReply } from "./hand-reply.ts";
 import { toSentPrompt } from "./sent-prompt.ts";
 
-export const BY_HAND: ModelIdentity = { id: "by-hand", source: "by-hand" };
+const BY_HAND: ModelIdentity = { id: "by-hand", source: "by-hand" };
 
 /**
  * A model played by a person. It records the reply as the stream that an endpoint would have sent.

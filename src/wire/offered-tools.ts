@@ -1,8 +1,8 @@
-import { checkInput } from "../agent/check-input.ts";
 import type { Mistake, ToolCallPart } from "../agent/message.ts";
 import { findTool, type ToolDefinition } from "../agent/tool.ts";
 import { nearestName } from "../protocols/mistakes.ts";
 import { toolAliases } from "../protocols/tool-names.ts";
+import { checkForeignInput } from "./check-foreign-input.ts";
 import { isForeign, type TurnRecord } from "./turn-record.ts";
 
 /** The tools on offer in a turn: from its setup, or else from its request. Empty also means unknown. */
@@ -38,5 +38,5 @@ export function nearestTool<Tool extends { name: string }>(
 export function mistakeOf(turn: TurnRecord, call: ToolCallPart): Mistake | undefined {
   if (call.mistake || !isForeign(turn.message) || !turn.sent?.tools.length) return call.mistake;
   const tool = toolOf(offeredTools(turn), call);
-  return tool && checkInput(tool, call.input);
+  return tool && checkForeignInput(tool, call.input);
 }

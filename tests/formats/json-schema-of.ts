@@ -38,7 +38,7 @@ export function jsonSchemaOf(root: object, named: Record<string, object>): JsonS
       case "unknown":
         return {};
       case "custom":
-        return { type: "object" };
+        return { type: "object", ...(value && { additionalProperties: refer(value) }) };
       case "literal":
         return { const: literal };
       case "picklist":
@@ -52,8 +52,6 @@ export function jsonSchemaOf(root: object, named: Record<string, object>): JsonS
         return { anyOf: options.map(refer) };
       case "array":
         return { type, items: refer(item!) };
-      case "record":
-        return { type: "object", additionalProperties: refer(value!) };
       case "object": {
         const fields = Object.entries(entries);
         const required = fields.filter(([, field]) => field.type !== "optional").map(([key]) => key);

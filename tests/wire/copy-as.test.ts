@@ -5,7 +5,12 @@ import { asCurl, asFetch } from "../../src/wire/copy-as.ts";
 import { startEndpoint } from "../support/scripted-endpoint.ts";
 
 const run = promisify(execFile);
-const env = { PATH: process.env.PATH, API_KEY: "k 'e\"y", KEY: "in-query" };
+const env = {
+  PATH: process.env.PATH,
+  API_KEY: "k 'e\"y",
+  WIRELOUPE_KEY: "in-query",
+  KEY: "meant for another program",
+};
 const content = 'it\'s $HOME `date` $(date) \\n %s !! "雨"\n';
 const body = JSON.stringify({ messages: [{ role: "user", content }] });
 const headers = { authorization: "Bearer $API_KEY", "x-title": "it's `mine`", "content-length": "1" };

@@ -14,7 +14,8 @@ const DAY_MS = 86_400_000;
 
 /**
  * Reads a log in which a marker comes before each request and response. The marker's pattern has the
- * groups `request` and `response`, and perhaps `time` (HH:MM:SS); a match with neither ends a section.
+ * groups `request` and `response`, and perhaps `prefix` and `time` (HH:MM:SS); a match with
+ * neither of the first two ends a section.
  */
 export function readLog(text: string, marker: RegExp, omit: (sentence: string) => void): Capture[] {
   const captures: Capture[] = [];
@@ -42,11 +43,21 @@ function sectionsOf(text: string, marker: RegExp): Section[] {
     return [
       {
         kind: groups.request ? "request" : "response",
-        text: text.slice(index + heading.length, matches[at + 1]?.index),
+        text: withoutPrefix(text.slice(index + heading.length, matches[at + 1]?.index), groups.prefix),
         time: groups.time === undefined ? undefined : clock(groups.time),
       },
     ];
   });
+}
+
+/** A logger or `docker compose` puts what stands before a marker on the other lines too, with other digits. */
+function withoutPrefix(text: string, prefix = ""): string {
+  const shapeOf = (start: string) => start.replace(/\d/g, "0").trimEnd();
+  const shape = shapeOf(prefix);
+  if (!shape) return text;
+  return Array.from(linesOf(text), (line) =>
+    shapeOf(line.slice(0, prefix.length)) === shape ? line.slice(prefix.length) : line,
+  ).join("\n");
 }
 
 /** A log that has times but no date is placed on today's, so that its durations survive. */

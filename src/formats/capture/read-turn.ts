@@ -1,5 +1,3 @@
-import { checkInput } from "../../agent/check-input.ts";
-import type { JsonSchema } from "../../agent/json.ts";
 import type { ToolCallPart } from "../../agent/message.ts";
 import type { Reply } from "../../agent/protocol.ts";
 import type { ProtocolName } from "../../agent/settings.ts";
@@ -7,6 +5,7 @@ import type { ToolDefinition } from "../../agent/tool.ts";
 import { protocols } from "../../protocols/index.ts";
 import { readCapturedReply } from "../../protocols/xml/read-captured-reply.ts";
 import { CLOSING_TAGS, MCP_TAG } from "../../protocols/xml/vocabulary.ts";
+import { checkForeignInput } from "../../wire/check-foreign-input.ts";
 import { asText } from "../../wire/sent-prompt.ts";
 import type { CapturedCall, CapturedMessage } from "./captured-message.ts";
 import { objectOf, stringOf } from "./fields.ts";
@@ -32,7 +31,7 @@ export function readTurn(
   for (const part of reply.content) {
     if (part.type !== "tool-call" || part.mistake) continue;
     const tool = tools.find(({ name, server }) => name === part.toolName && server === part.server);
-    const mistake = tool && checkInput({ ...tool, inputSchema: outlineOf(tool.inputSchema) }, part.input);
+    const mistake = tool && checkForeignInput(tool, part.input);
     if (mistake) part.mistake = mistake;
   }
   if (message.reasoning) reply.content.unshift(message.reasoning);
@@ -114,22 +113,4 @@ function throughMcp(call: ToolCallPart): ToolCallPart {
   if (call.toolName !== MCP_TAG || !server || !name) return call;
   const [read] = readNative("", [{ id: call.toolCallId, name, argumentsText: asText(written) }], []).content;
   return read?.type === "tool-call" ? { ...read, server } : call;
-}
-
-/** The top level's names, types and choices. A file's patterns and references could take any time to apply. */
-function outlineOf({
-  properties,
-  required,
-  additionalProperties,
-  patternProperties,
-}: JsonSchema): JsonSchema {
-  const outlines = Object.entries(objectOf(properties)).map(([name, inner]) => {
-    const { type, enum: choices } = objectOf(inner);
-    return [name, { type, enum: choices }] as const;
-  });
-  return {
-    properties: Object.fromEntries(outlines),
-    required,
-    additionalProperties: additionalProperties !== false || patternProperties !== undefined,
-  };
 }

@@ -2,11 +2,13 @@ import { contentId } from "../../wire/content-id.ts";
 import type { CapturedMessage } from "./captured-message.ts";
 import { CUT_MARK } from "./literal-builder.ts";
 
-/** What makes a message that message. Agents drop reasoning from their histories, so it does not count. */
+const ONLY_DETAILS = /^<environment_details>(?![^]*<\/environment_details>\s*\S)/;
+
+/** What makes a message that message. Agents drop reasoning and renew environment details, so neither counts. */
 function traits({ role, texts, calls, results, images }: CapturedMessage): string[] {
   return [
     role,
-    ...texts,
+    ...texts.filter((text) => !ONLY_DETAILS.test(text)),
     ...calls.flatMap(({ name, argumentsText }) => [name, argumentsText]),
     ...results.flatMap((result) => result.texts),
     ...images.map(({ data }) => data),

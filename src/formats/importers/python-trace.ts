@@ -4,7 +4,7 @@ import { readLog } from "../capture/read-log.ts";
 
 /** The `messages` section repeats what the payload holds, so it only ends the section before it. */
 const MARKER =
-  /^[^"'\n]{0,120}?llm (?:(?<request>payload)|(?<response>response)|messages)[a-z ]{0,40}[：:]/gim;
+  /^(?<prefix>[^"'\n]{0,120}?)llm (?:(?<request>payload)|(?<response>response)|messages)[a-z ]{0,40}[：:]/gim;
 
 /** A script's printout: `llm payload before request：` and a Python dict, then `llm response…`. */
 export const pythonTrace: Importer = {

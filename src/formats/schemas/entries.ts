@@ -11,6 +11,13 @@ export const optionalNumber = v.optional(v.number());
 export const optionalFlag = v.optional(v.boolean());
 export const jsonObject = v.custom<JsonObject>(isJsonObject, "Expected an object");
 
+/** Valibot's `record` passes over `__proto__`, `constructor` and `prototype`, which a file may be called too. */
+export function recordOf<Value extends v.GenericSchema>(value: Value) {
+  const fits = (input: unknown) =>
+    isJsonObject(input) && Object.values(input).every((item) => v.is(value, item));
+  return { ...v.custom<Record<string, v.InferOutput<Value>>>(fits), value };
+}
+
 /** Epoch milliseconds, within what `Date` can show. */
 export const instant = v.pipe(v.number(), v.minValue(-8.64e15), v.maxValue(8.64e15));
 

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { Failure, Notice } from "../../agent/failure.ts";
 import type { Compaction, Environment, Message, Turn } from "../../agent/message.ts";
 import type { ModelIdentity, Usage } from "../../agent/model.ts";
-import { type Entries, id, instant, optionalNumber, optionalText, text } from "./entries.ts";
+import { type Entries, id, instant, optionalNumber, optionalText, recordOf, text } from "./entries.ts";
 import { partSchema } from "./part.ts";
 import { mode, protocolName } from "./settings.ts";
 
@@ -15,7 +15,7 @@ export const failureSchema = v.object({
   contextLimit: optionalNumber,
 } satisfies Entries<Failure>);
 
-export const fileChanges = v.record(text, v.nullable(text));
+export const fileChanges = recordOf(v.nullable(text));
 
 const usage = v.object({
   inputTokens: v.number(),

@@ -9,7 +9,16 @@ import type {
   UserTool,
 } from "../../agent/settings.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
-import { type Entries, id, jsonObject, optionalFlag, optionalNumber, optionalText, text } from "./entries.ts";
+import {
+  type Entries,
+  id,
+  jsonObject,
+  optionalFlag,
+  optionalNumber,
+  optionalText,
+  recordOf,
+  text,
+} from "./entries.ts";
 
 export const protocolName = v.picklist(["xml", "native"]);
 export const mode = v.picklist(["act", "plan"]);
@@ -82,8 +91,7 @@ export const settingsSchema = v.object({
   resultLimit: optionalNumber,
   prices: v.optional(prices),
   outputSchema: v.optional(jsonObject),
-  tools: v.record(
-    text,
+  tools: recordOf(
     v.object({ enabled: optionalFlag, description: optionalText } satisfies Entries<ToolSetting>),
   ),
   userTools: v.array(userTool),
@@ -98,7 +106,7 @@ export const setupSchema = v.object({
       v.object({ name: text, server: optionalText, reason: v.picklist(["switched-off", "plan-mode"]) }),
     ),
   ),
-  serverInstructions: v.optional(v.record(text, text)),
+  serverInstructions: v.optional(recordOf(text)),
 } satisfies Entries<Setup>);
 
 const presetSchema = v.object({

@@ -1,9 +1,9 @@
 import * as v from "valibot";
 import type { Exchange, RpcRecord, WireRecord } from "../../wire/exchange.ts";
-import { anything, type Entries, id, instant, optionalNumber, text } from "./entries.ts";
+import { anything, type Entries, id, instant, optionalNumber, recordOf, text } from "./entries.ts";
 import { failureSchema } from "./message.ts";
 
-const headers = v.record(text, text);
+const headers = recordOf(text);
 
 export const exchangeSchema = v.object({
   id,
