@@ -44,6 +44,13 @@ export function relayOf({ url, headers = {} }: ServerConfig): Launch {
   return { command: "npx", args: ["-y", "supergateway@4.0.0", transport, url, ...headerArgs] };
 }
 
+/** The words of a command line, without their quotes. */
+export function splitWords(line: string): string[] {
+  return (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>
+    word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
+  );
+}
+
 function quote(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }

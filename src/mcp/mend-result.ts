@@ -27,12 +27,12 @@ export function mendResult(
 ): JsonObject {
   if (method === "server/discover") return given;
   const isModern = params?._meta?.[PROTOCOL_VERSION_META_KEY] !== undefined;
-  const result: JsonObject = isModern ? { resultType: "complete", ...given } : given;
+  const result: JsonObject = { ...(isModern && { resultType: "complete" }), ...withoutNulls(given) };
   if (method === "tools/call") return mendCallResult(result, isModern);
 
   const [key, schema] = LISTS[method] ?? [];
   if (!key || !schema || !Array.isArray(result[key])) return result;
-  const sound = result[key].filter((item: unknown, index) => {
+  const sound = result[key].map(itemWithoutNulls).filter((item, index) => {
     const fields = isJsonObject(item) ? item : {};
     const problem = problemOf(schema, item) ?? (isModern ? undefined : legacyProblemOf(fields));
     if (problem)
@@ -42,9 +42,19 @@ export function mendResult(
   return { ...result, [key]: sound };
 }
 
+/** Serialisers in Go, Java and Python write `null` for an optional field that is not set. */
+function withoutNulls(fields: JsonObject): JsonObject {
+  const kept = Object.entries(fields).filter(([key, value]) => value !== null || key === "structuredContent");
+  return Object.fromEntries(kept);
+}
+
+function itemWithoutNulls(item: unknown): unknown {
+  return isJsonObject(item) ? withoutNulls(item) : item;
+}
+
 function mendCallResult({ structuredContent, ...result }: JsonObject, isModern: boolean): JsonObject {
   if (result.resultType === "input_required") return result;
-  const content = Array.isArray(result.content) ? result.content.map(mendContent) : [];
+  const content = Array.isArray(result.content) ? result.content.map(itemWithoutNulls).map(mendContent) : [];
   if (structuredContent === undefined || (structuredContent === null && !isModern))
     return { ...result, content };
   const fits = isModern || isJsonObject(structuredContent);

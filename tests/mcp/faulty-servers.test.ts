@@ -66,6 +66,14 @@ describe("lists", () => {
     await expect.poll(opened.names, PATIENT).toEqual(["a", "b", "c", "d"]);
   });
 
+  test("optional fields that are null count as absent", async () => {
+    const server = await startHandshakeServer({
+      "tools/list": () => ({ tools: [{ ...PLAIN_TOOL, description: null }], nextCursor: null }),
+      "tools/call": () => ({ content: [{ type: "text", text: "Done.", annotations: null }], isError: null }),
+    });
+    expect(await (await openServer(server)).call("act")).toMatchObject({ output: "Done.", isError: false });
+  });
+
   test("unusable tools are flagged by name, and the others stay", async () => {
     const tools = [
       { name: "untyped", inputSchema: { properties: {} } },

@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonObject } from "../../agent/json.ts";
-import type { Launch } from "../bridge.ts";
+import { type Launch, splitWords } from "../bridge.ts";
 import type { ServerConfig } from "../server-config.ts";
 import { fillPlaceholders } from "./placeholders.ts";
 
@@ -73,12 +73,6 @@ function oauthClientOf({ oauth, auth }: JsonObject): Pick<ServerConfig, "oauthCl
   const fields = textsOf(oauth ?? auth);
   const id = fields.clientId ?? fields.CLIENT_ID;
   return id ? { oauthClient: { id, secret: fields.clientSecret ?? fields.CLIENT_SECRET } } : {};
-}
-
-function splitWords(line: string): string[] {
-  return (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>
-    word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
-  );
 }
 
 function textOf(value: unknown): string | undefined {

@@ -52,22 +52,30 @@ export default function mcpFeature(host: Host) {
     readConfig: (text: string): Promise<Config> => readConfig(text),
 
     /** `chosen` are indices into the config's servers. */
-    async addFromConfig(text: string, values: Record<string, string>, chosen: number[]): Promise<void> {
+    async addFromConfig(
+      text: string,
+      values: Record<string, string>,
+      chosen: number[],
+      remember?: boolean,
+    ): Promise<void> {
       const configured = (await readConfig(text, values)).servers.filter((_, index) =>
         chosen.includes(index),
       );
       await servers.add(
-        configured.map((server) =>
-          server.kind === "stdio" ? { ...server, commandLine: commandLineOf(server.launch) } : server,
-        ),
+        configured.map((server) => ({
+          ...(server.kind === "stdio" ? { ...server, commandLine: commandLineOf(server.launch) } : server),
+          remember,
+        })),
       );
     },
 
     /** With its credentials, for the form that edits them. */
     settings: (id: string): StoredServer => servers.get(id).stored,
     callbackUrl: (): string => CALLBACK_URL,
-    change: (id: string, change: Partial<ServerConfig> & { enabled?: boolean }): Promise<void> =>
-      servers.change(id, change),
+    change: (
+      id: string,
+      change: Partial<ServerConfig & Pick<StoredServer, "enabled" | "remember">>,
+    ): Promise<void> => servers.change(id, change),
     useBridge: (id: string): Promise<void> => servers.change(id, servers.bridgeFor(servers.get(id).stored)),
     restart: (id: string): Promise<void> => servers.sync(id),
     signOut: (id: string): Promise<void> => servers.signOut(id),

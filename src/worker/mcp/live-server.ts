@@ -18,7 +18,7 @@ const LATER_WAIT_MS = 2000;
 const FRESH_FOR_MS = 2000;
 
 /** A token belongs to an address and a client, so changing either leaves it behind. */
-export function grantKeyOf({ id, url, oauthClient }: StoredServer): string {
+function grantKeyOf({ id, url, oauthClient }: StoredServer): string {
   return `${id} ${url} ${oauthClient?.id ?? ""}`;
 }
 

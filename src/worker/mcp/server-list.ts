@@ -5,10 +5,10 @@ import { bridgeTo, commandLineOf, relayOf } from "../../mcp/bridge.ts";
 import type { Connection } from "../../mcp/connection.ts";
 import { checkServerConfig } from "../../mcp/server-config.ts";
 import type { Grant } from "../../mcp/sign-in.ts";
-import type { Collection } from "../../storage/collection.ts";
 import type { Host } from "../host.ts";
 import { LiveServer, type LiveServerOptions } from "./live-server.ts";
 import { nameFromCommand, nameFromUrl, uniqueName } from "./server-names.ts";
+import { serverStore } from "./server-store.ts";
 import type { ServerDraft, ServerView, StoredServer } from "./view.ts";
 
 /** Clear of the ports that model servers and development servers like. */
@@ -18,7 +18,7 @@ const LOG_BATCH_MS = 200;
 
 /** The profile's servers, each with a connection while it is switched on. */
 export class ServerList {
-  readonly #stored: Collection<StoredServer>;
+  readonly #stored: ReturnType<typeof serverStore>;
   readonly #host: Host;
   readonly #options: LiveServerOptions;
   #live = new Map<string, LiveServer>();
@@ -27,7 +27,7 @@ export class ServerList {
 
   constructor(host: Host) {
     this.#host = host;
-    this.#stored = host.profile.collection("mcp-servers");
+    this.#stored = serverStore(host.profile);
     this.#options = {
       grants: host.profile.collection<Grant>("mcp-grants"),
       onChange: () => host.publish("mcp-servers", this.views()),
@@ -61,9 +61,7 @@ export class ServerList {
 
   /** Follows the profile, which other tabs change too. `restartId` gets a new connection in any case. */
   async sync(restartId?: string): Promise<void> {
-    const stored = (await this.#stored.entries())
-      .map(([, server]) => server)
-      .sort((a, b) => a.addedAt - b.addedAt);
+    const stored = await this.#stored.list();
     const before = this.all;
     const next = stored.map((server) => {
       const live = this.#live.get(server.id);
@@ -143,7 +141,7 @@ export class ServerList {
   /** The user has chosen this address, so a setup link that names it need not ask again. */
   async #save(server: StoredServer): Promise<void> {
     await this.#host.profile.accept(server.url);
-    await this.#stored.put(server.id, server);
+    await this.#stored.save(server);
   }
 
   async #forgetGrants(id: string): Promise<void> {
@@ -163,7 +161,8 @@ function settle(draft: ServerDraft, others: readonly StoredServer[]) {
     "url" in draft
       ? { url: draft.url.trim(), headers: draft.headers, oauthClient: draft.oauthClient }
       : bridgeTo(draft.commandLine.trim(), { port: freePort(others), key: newId(24) });
-  const server = { name, timeoutMs: draft.timeoutMs, handshakeOnly: draft.handshakeOnly, ...place };
+  const { timeoutMs, handshakeOnly, remember } = draft;
+  const server = { name, timeoutMs, handshakeOnly, remember, ...place };
   checkServerConfig(server);
   return server;
 }

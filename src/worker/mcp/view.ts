@@ -22,13 +22,15 @@ export interface StoredServer extends ServerConfig {
   id: string;
   enabled: boolean;
   addedAt: number;
+  /** With `false`, its headers and client secret last until the tab closes or reloads. */
+  remember?: boolean;
   /** The bridge that the user has to run, when `url` is a bridge's. */
   startCommand?: string;
 }
 
 /** What the user typed. A blank name is made up from the address or the command. */
-export type ServerDraft =
-  ServerConfig | (Pick<ServerConfig, "name" | "timeoutMs" | "handshakeOnly"> & { commandLine: string });
+export type ServerDraft = Pick<StoredServer, "remember"> &
+  (ServerConfig | (Pick<ServerConfig, "name" | "timeoutMs" | "handshakeOnly"> & { commandLine: string }));
 
 export interface ServerView
   extends ConnectionState, Pick<StoredServer, "id" | "name" | "url" | "enabled" | "startCommand"> {

@@ -1,0 +1,40 @@
+import type { Profile } from "../profile/profile.ts";
+import type { StoredServer } from "./view.ts";
+
+type TabCredentials = Pick<StoredServer, "url" | "headers" | "oauthClient">;
+
+/** The profile's servers. Credentials that are not to be remembered stay in this tab's memory. */
+export function serverStore(profile: Profile) {
+  const stored = profile.collection<StoredServer>("mcp-servers");
+  const inTab = profile.collection<TabCredentials>("mcp-tab-credentials");
+  return {
+    /** Oldest first. */
+    async list(): Promise<StoredServer[]> {
+      const held = new Map(await inTab.entries());
+      const servers = (await stored.entries()).map(([id, server]) => {
+        const credentials = held.get(id);
+        // Another tab may have given the server a new address, which gets none of them.
+        return isForgetful(server) && credentials?.url === server.url
+          ? { ...server, ...credentials }
+          : server;
+      });
+      return servers.sort((a, b) => a.addedAt - b.addedAt);
+    },
+
+    async save(server: StoredServer): Promise<void> {
+      if (!isForgetful(server)) return stored.put(server.id, server);
+      const { headers, oauthClient, ...open } = server;
+      await inTab.put(server.id, { url: server.url, headers, oauthClient }, { remember: false });
+      await stored.put(server.id, { ...open, oauthClient: oauthClient && { id: oauthClient.id } });
+    },
+
+    async delete(id: string): Promise<void> {
+      await Promise.all([stored.delete(id), inTab.delete(id)]);
+    },
+  };
+}
+
+/** A bridge is kept whole: its key is ours, and nobody could type it again. */
+function isForgetful({ remember, startCommand }: StoredServer): boolean {
+  return remember === false && startCommand === undefined;
+}
