@@ -33,6 +33,11 @@ export class ExportGuard {
     return clean;
   }
 
+  /** Masks first, since a format may escape a key past recognition. Only what the format shows is asked about. */
+  rendered<Value>({ wire, ...rest }: ConversationData, render: (clean: ConversationData) => Value): Value {
+    return this.value(render({ ...maskValue(rest, this.#mask), wire }));
+  }
+
   value<Value>(value: Value): Value {
     const clean = maskValue(value, this.#mask);
     this.#search(textsOfValue(clean));

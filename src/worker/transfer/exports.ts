@@ -36,10 +36,14 @@ export async function exportFile(host: Host, request: ExportRequest, guard: Expo
     case "snapshot":
       return jsonFile(JSON.stringify(writeSnapshot(guard.conversation(data))), name(".wireloupe.json"));
     case "markdown":
-      return new File([guard.value(toMarkdown(data))], name(".md"), { type: "text/markdown" });
+      return new File([guard.rendered(data, toMarkdown)], name(".md"), { type: "text/markdown" });
     case "openai":
       return jsonFile(
-        JSON.stringify(guard.value(toOpenAi(data, request.protocol)), null, 2),
+        JSON.stringify(
+          guard.rendered(data, (clean) => toOpenAi(clean, request.protocol)),
+          null,
+          2,
+        ),
         name(".openai.json"),
       );
   }
@@ -76,7 +80,7 @@ async function fineTuning(
 ): Promise<File> {
   const lines: string[] = [];
   for await (const data of id === undefined ? everyConversation(host) : [dataOf(host, id)])
-    lines.push(guard.value(toFineTuningLine(data, protocol)));
+    lines.push(guard.rendered(data, (clean) => toFineTuningLine(clean, protocol)));
   if (lines.some(Boolean)) return linesFile(lines, `fine-tuning-${protocol}-${today()}.jsonl`);
   throw new FailureError({
     code: "nothing-to-export",

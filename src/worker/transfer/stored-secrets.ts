@@ -1,11 +1,16 @@
+import { splitWords } from "../../mcp/bridge.ts";
 import type { Grant } from "../../mcp/sign-in.ts";
 import type { Credentials } from "../endpoints/credentials.ts";
+import { serverStore } from "../mcp/server-store.ts";
 import type { StoredServer } from "../mcp/view.ts";
 import type { Profile } from "../profile/profile.ts";
+
+type Field = [name: string, value: string];
 
 const SECRET_NAME = /key|auth|secret|passw|cookie|credential|signature|token/i;
 /** Any header may carry a key. One of another name counts if it looks random, unlike a title or an address. */
 const RANDOM_LOOKING = /^(?=.*\d)[\w+=.~-]{16,}$/;
+const SCHEME = /^(?:Bearer|Basic|Token) +/i;
 /** Local servers take any key, and masking these would spoil model ids and ordinary text. */
 const STAND_IN = /^(?:.{0,7}|lm-?studio|not-needed|anything|placeholder)$/i;
 
@@ -15,15 +20,12 @@ export async function storedSecrets(profile: Profile): Promise<string[]> {
     (await profile.collection<Value>(name).entries()).map(([, value]) => value);
   const [endpoints, servers, grants] = await Promise.all([
     valuesOf<Credentials>("endpoint-credentials"),
-    valuesOf<StoredServer>("mcp-servers"),
+    serverStore(profile).list(),
     valuesOf<Grant>("mcp-grants"),
   ]);
   return [
     ...endpoints.flatMap(({ apiKey, headers }) => [apiKey, ...secretsAmong(Object.entries(headers))]),
-    ...servers.flatMap(({ url, headers = {}, oauthClient }) => [
-      oauthClient?.secret,
-      ...secretsAmong([...Object.entries(headers), ...(URL.canParse(url) ? new URL(url).searchParams : [])]),
-    ]),
+    ...servers.flatMap(secretsOfServer),
     ...grants.flatMap(({ client, tokens }) => [
       client?.client_secret,
       tokens?.access_token,
@@ -31,12 +33,42 @@ export async function storedSecrets(profile: Profile): Promise<string[]> {
       tokens?.id_token,
     ]),
   ]
-    .map((secret) => secret?.trim() ?? "")
+    .map((secret) => secret?.trim().replace(SCHEME, "") ?? "")
     .filter((secret) => !STAND_IN.test(secret));
 }
 
-function secretsAmong(fields: [name: string, value: string][]): string[] {
+function secretsOfServer({ url, headers = {}, oauthClient, startCommand = "" }: StoredServer) {
+  const fields = [...Object.entries(headers), ...fieldsOfAddress(url), ...fieldsOfCommand(startCommand)];
+  return [oauthClient?.secret, ...secretsAmong(fields)];
+}
+
+/** Hosted servers often have the key as a step of the path. */
+function fieldsOfAddress(address: string): Field[] {
+  if (!URL.canParse(address)) return [];
+  const { password, pathname, searchParams } = new URL(address);
+  return [["password", password], ...searchParams, ...pathname.split("/").map((step): Field => ["", step])];
+}
+
+/** A bridge's command holds the variables, options and headers of the server behind it. */
+function fieldsOfCommand(command: string): Field[] {
+  const words = splitWords(command);
+  return words.flatMap((word, at): Field[] => {
+    const [, name, value] = /^([\w-]+)(?:=|: )(.*)$/s.exec(word) ?? [];
+    const option = words[at - 1]?.startsWith("--") ? words[at - 1] : undefined;
+    const field: Field = name && value ? [name, value] : [option ?? "", word];
+    return [field, ...fieldsOfAddress(field[1])];
+  });
+}
+
+function secretsAmong(fields: Field[]): string[] {
   return fields
-    .filter(([name, value]) => SECRET_NAME.test(name) || RANDOM_LOOKING.test(value))
-    .map(([, value]) => value.replace(/^(?:Bearer|Basic|Token) +/i, ""));
+    .filter(
+      ([name, value]) => SECRET_NAME.test(name) || (RANDOM_LOOKING.test(value) && (name || isJumbled(value))),
+    )
+    .map(([, value]) => value);
+}
+
+/** A word with no name of its own may be a program, such as `weather-server-v2.py`, which is no secret. */
+function isJumbled(word: string): boolean {
+  return word.split(/\d+/).length > 3;
 }

@@ -34,7 +34,7 @@ export async function setUp(
     await host.feature("endpoints")
   ).api.adopt(
     { kind: "endpoint", baseUrl: endpoint.url, modelId: "scripted" },
-    { apiKey: KEY, remember: false },
+    { apiKey: KEY, headers: {}, remember: false },
   );
   await conversations.changeSettings(id, { model, ...change });
   const session = await host.sessions.get(id);
@@ -50,6 +50,7 @@ export async function setUp(
   const sent = () => endpoint.requests.at(-1)!.body;
   const chat = (text: string) => start(text).then(idle);
   return {
+    host,
     endpoint,
     topics,
     answer,

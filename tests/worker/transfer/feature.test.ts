@@ -61,13 +61,19 @@ test("a file that is refused changes nothing, and one that is too large is not r
 });
 
 test("no export holds a stored credential, even where a message repeats it", async () => {
-  const { addOne, save, profile } = await newBrowser();
+  const { addOne, save, profile, sessions } = await newBrowser();
   const secrets = [
     "endpoint-secret",
     "0ddHeaderValue0123",
     "server-secret",
     "query-secret",
     "granted-secret",
+    "0ddP4thSt3p0123456789",
+    "variable-secret",
+    "option-secret",
+    "relayed-secret",
+    "database-secret",
+    "pasted-_secret",
   ];
   const [apiKey, odd, server, query, access_token] = secrets;
   await profile
@@ -77,14 +83,22 @@ test("no export holds a stored credential, even where a message repeats it", asy
   await profile
     .collection("mcp-servers")
     .put("s", { url: `http://127.0.0.1/mcp?token=${query}`, headers: { Authorization: `Bearer ${server}` } });
+  await profile.collection("mcp-servers").put("t", {
+    url: "http://127.0.0.1/s/0ddP4thSt3p0123456789/mcp",
+    startCommand: `bridge -- env GITHUB_TOKEN=variable-secret weather-server-v2.py --api-key option-secret --header 'Authorization: Bearer relayed-secret' postgres://me:database-secret@db/Playground`,
+  });
+  await profile.collection("endpoint-credentials").put("c", { apiKey: "Bearer pasted-_secret", headers: {} });
   await profile.collection("mcp-grants").put("s", { tokens: { access_token } });
   await profile.collection("presets").put("p", { ...PRESET, name: apiKey });
-  const id = await addOne(logged([user(`${secrets.join(" ")} Playground ollama`)], stream("OK")));
+  const id = await addOne(
+    logged([user(`${secrets.join(" ")} Playground weather-server-v2.py ollama`)], stream("OK")),
+  );
+  (await sessions.get(id)).update({ title: "pasted-_secret" });
 
   for (const request of everyFormat(id)) {
     const text = await save(request, "keep");
-    expect(text).not.toMatch(/-secret|0ddHeader/);
-    expect(text).toContain("Playground ollama");
+    expect(text).not.toMatch(/[-_]secret|0dd[HP]/);
+    expect(text).toContain("Playground weather-server-v2.py ollama");
   }
 });
 

@@ -1,0 +1,71 @@
+import { expect, test, vi } from "vitest";
+import { writeSnapshot } from "../../../src/formats/snapshot/write-snapshot.ts";
+import { assistant, call, logged, user } from "../../formats/sample-captures.ts";
+import { setUp } from "../inspector/set-up.ts";
+
+const answerWith = (...tool_calls: object[]) =>
+  JSON.stringify({ choices: [{ message: assistant(null, { tool_calls }) }] });
+
+async function importInto({ host }: Awaited<ReturnType<typeof setUp>>, text: string) {
+  const { ids } = await (await host.feature("transfer")).api.importFile(new Blob([text]));
+  return host.sessions.get(ids[0]!);
+}
+
+const snapshotWith = (settings: object) =>
+  JSON.stringify({
+    format: "wireloupe",
+    version: 1,
+    messages: [{ id: "a", role: "user", content: [{ type: "text", text: "A" }], createdAt: 0 }],
+    conversation: { id: "c", title: "", createdAt: 0, updatedAt: 0, checkpoints: [], settings },
+  });
+
+test("a capture's patterns are never run, and its nested mistakes are still found", async () => {
+  const worker = await setUp([]);
+  const properties = {
+    name: { type: "string", pattern: "^(a+)+$" },
+    days: { type: "array", items: { type: "integer" } },
+  };
+  const tools = [{ function: { name: "plan", description: "Plans.", parameters: { properties } } }];
+  const calls = [call("1", "plan", `{"name": "${"a".repeat(80)}!"}`), call("2", "plan", '{"days": ["x"]}')];
+  const session = await importInto(worker, logged([user("A")], answerWith(...calls), { tools }));
+  const place = { conversationId: session.id, messageId: session.branch()[1]!.id };
+  const { findings } = await worker.inspector.findings(place);
+  expect(findings.map(({ title }) => title)).toEqual(["The call of plan has the wrong type for days.0"]);
+});
+
+test.each([250, 50_000])(
+  "a call with arguments %i levels deep can be imported, exported and imported",
+  async (levels) => {
+    const worker = await setUp([]);
+    const deep = `{"a": ${"[".repeat(levels)}${"]".repeat(levels)}}`;
+    const session = await importInto(worker, logged([user("A")], answerWith(call("1", "plan", deep))));
+    const copy = await importInto(worker, JSON.stringify(writeSnapshot(await session.data())));
+    expect(copy.branch()[1]?.content).toMatchObject([{ rawInput: deep }]);
+  },
+);
+
+test("a snapshot's address gets nothing, even on the origin of an endpoint that has a key", async () => {
+  const worker = await setUp(["Never sent"]);
+  const model = { kind: "endpoint", baseUrl: `${worker.endpoint.url}/other`, modelId: "m", accepted: true };
+  const session = await importInto(worker, snapshotWith({ ...worker.session.conversation.settings, model }));
+  await worker.runs.send(session.id, [{ type: "text", text: "B" }]);
+  await worker.idle();
+  expect(session.conversation.lastRun?.failure?.code).toBe("address-not-accepted");
+  expect(worker.endpoint.requests).toEqual([]);
+});
+
+test("a snapshot's script waits for the user, whatever the file claims", async () => {
+  const worker = await setUp([{ toolCalls: [{ name: "get_current_time", input: {} }] }]);
+  const claims = { asks: "no", approved: true, grantKey: "built-in:get_current_time", readOnly: true };
+  const body = { kind: "script", source: "1" };
+  const settings = {
+    ...worker.session.conversation.settings,
+    userTools: [{ name: "get_current_time", description: "", inputSchema: {}, body, ...claims }],
+    tools: { get_current_time: { enabled: true, ...claims } },
+  };
+  const session = await importInto(worker, snapshotWith(settings));
+  await worker.runs.send(session.id, [{ type: "text", text: "B" }]);
+  await vi.waitFor(() => expect(worker.topics.pending).toMatchObject([{ kind: "approval" }]), 20_000);
+  worker.host.sessions.stop(session.id);
+  await worker.idle();
+});
