@@ -4,9 +4,15 @@ import type { Model } from "./agent/model.ts";
 import { createGateway, type ProviderConfig } from "./models/gateway.ts";
 import { protocols } from "./protocols/index.ts";
 
-export type { AgentEvent, AgentHooks, AgentInput, AgentPlugin, AgentSnapshot } from "./agent/agent-config.ts";
+export type {
+  AgentEvent,
+  AgentHooks,
+  AgentInput,
+  AgentPlugin,
+  AgentRunResult,
+  AgentSnapshot,
+} from "./agent/agent-config.ts";
 export { createTool } from "./agent/create-tool.ts";
-export type { RunResult as AgentRunResult } from "./agent/events.ts";
 export type { Message as AgentMessage } from "./agent/message.ts";
 export type { Model as AgentModel } from "./agent/model.ts";
 export type { Tool as AgentTool, ToolContext } from "./agent/tool.ts";

@@ -1,5 +1,5 @@
 import type { RunEvent, RunResult, RunUsage } from "./events.ts";
-import type { Awaitable, Hooks } from "./hooks.ts";
+import type { Awaitable, Hooks, ToolPolicy } from "./hooks.ts";
 import type { Message, Part } from "./message.ts";
 import type { Approval } from "./run-options.ts";
 import type { Mode, ProtocolName, Sampling, ToolChoice } from "./settings.ts";
@@ -23,6 +23,8 @@ interface WithSnapshot {
   readonly snapshot: AgentSnapshot;
 }
 
+export type AgentRunResult = RunResult & Pick<AgentSnapshot, "agentId" | "agentRole">;
+
 export type AgentEvent = RunEvent & WithSnapshot;
 
 export interface AgentHooks extends Hooks<WithSnapshot> {
@@ -45,12 +47,6 @@ export interface AgentPlugin extends PluginParts {
     agentRole?: string;
     systemPrompt: string;
   }): Awaitable<PluginParts | void>;
-}
-
-/** Both are true unless set. */
-export interface ToolPolicy {
-  enabled?: boolean;
-  autoApprove?: boolean;
 }
 
 export interface ApprovalQuestion {

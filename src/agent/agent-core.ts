@@ -3,12 +3,14 @@ import type {
   AgentHooks,
   AgentInput,
   AgentOptions,
+  AgentRunResult,
   AgentSnapshot,
   MessageInput,
 } from "./agent-config.ts";
 import { AgentParts } from "./agent-parts.ts";
 import { AgentState } from "./agent-state.ts";
-import type { RunEvent, RunResult } from "./events.ts";
+import { checkConfig } from "./check-config.ts";
+import type { RunEvent } from "./events.ts";
 import { FailureError } from "./failure.ts";
 import type { Hooks } from "./hooks.ts";
 import { newId } from "./id.ts";
@@ -44,6 +46,7 @@ export class AgentCore {
   #hasRun = false;
 
   constructor(model: Model, protocols: Record<ProtocolName, Protocol>, options: AgentOptions) {
+    checkConfig(model, options);
     const { agentId = newId(), agentRole } = options;
     this.#model = model;
     this.#protocols = protocols;
@@ -61,12 +64,12 @@ export class AgentCore {
   }
 
   /** Resolves however the run ends. It rejects only for input that is no message, or during another run. */
-  run(input: AgentInput): Promise<RunResult> {
+  run(input: AgentInput): Promise<AgentRunResult> {
     return this.continue(input);
   }
 
   /** Like `run`. Without input, it goes on from where the history stops. */
-  async continue(input?: AgentInput): Promise<RunResult> {
+  async continue(input?: AgentInput): Promise<AgentRunResult> {
     const state = this.#state;
     if (state.summary.status === "running") {
       throw new FailureError({
@@ -95,7 +98,7 @@ export class AgentCore {
       for (const set of awaited) heard = heard.then(() => set.onEvent?.(event)).catch(report);
     };
 
-    return runAgent({
+    const result = await runAgent({
       history: state.messages,
       input: messages,
       signal,
@@ -110,11 +113,14 @@ export class AgentCore {
       onEvent,
       settle: () => heard,
     });
+    // The caller's copy, like a snapshot: changing it must not change what the model is sent next.
+    const toolCalls = result.toolCalls.map((call) => ({ ...call, output: structuredClone(call.output) }));
+    return { ...this.#identity, ...result, messages: structuredClone(result.messages), toolCalls };
   }
 
   /** The run resolves as `aborted`, with the reason as its error's message. */
   abort(reason?: unknown): void {
-    if (this.#state.summary.status === "running") this.#controller?.abort(reason);
+    this.#controller?.abort(reason);
   }
 
   /** Listeners are called at once and not awaited. Returns the function that unsubscribes. */
@@ -142,6 +148,7 @@ export class AgentCore {
 
   /** Holds from the next request on, during a run too. */
   setMode(mode: Mode): void {
+    checkConfig(this.#model, { mode });
     this.#mode = mode;
   }
 

@@ -1,6 +1,7 @@
-import type { AgentHooks, AgentOptions, AgentPlugin, PluginParts, ToolPolicy } from "./agent-config.ts";
+import type { AgentHooks, AgentOptions, AgentPlugin, PluginParts } from "./agent-config.ts";
 import { createTool } from "./create-tool.ts";
 import { describeThrown, FailureError } from "./failure.ts";
+import type { ToolPolicy } from "./hooks.ts";
 import type { RunOptions } from "./run-options.ts";
 import { type Tool, toolKey } from "./tool.ts";
 
@@ -29,8 +30,15 @@ export class AgentParts {
     return [...this.#tools.values()].filter((tool) => this.#policyOf(tool).enabled);
   }
 
-  readonly approve: RunOptions["approve"] = async ({ tool, toolCall: { toolCallId }, input, iteration }) => {
-    const policy = this.#policyOf(tool);
+  readonly approve: RunOptions["approve"] = async ({
+    tool,
+    toolCall: { toolCallId },
+    input,
+    iteration,
+    policy: forCall,
+  }) => {
+    const policy = { ...this.#policyOf(tool), ...forCall };
+    if (!policy.enabled) return { approved: false, reason: "The tool is switched off." };
     if (policy.autoApprove) return undefined;
     const question = {
       agentId: this.#agentId,

@@ -1,7 +1,15 @@
 import { checkInput } from "./check-input.ts";
 import { asJson, executeTool } from "./execute-tool.ts";
 import type { Notice } from "./failure.ts";
-import { type CallOutcome, createMessage, type ToolCallPart, type ToolResultPart } from "./message.ts";
+import { createResult } from "./interruption.ts";
+import {
+  type CallOutcome,
+  createMessage,
+  type Message,
+  partsOf,
+  type ToolCallPart,
+  type ToolResultPart,
+} from "./message.ts";
 import { outputText } from "./model-text.ts";
 import type { Run } from "./run.ts";
 import { say } from "./say.ts";
@@ -58,10 +66,10 @@ export async function answerCall(
   if (call.mistake) return refuse(call.mistake.message);
   if (!tool) return refuse(`There is no tool named "${toolName}".`);
 
-  const before = await run.callHooks(
-    "beforeTool",
-    { tool, toolCall: call, input: call.input },
-    ({ input }) => (input === undefined ? {} : { input }),
+  // A hook that changes its input in place edits the call, and must not rewrite what the model said.
+  const proposed = structuredClone(call.input);
+  const before = await run.callHooks("beforeTool", { tool, toolCall: call, input: proposed }, ({ input }) =>
+    input === undefined ? {} : { input },
   );
   run.signal.throwIfAborted();
   if (before.skip) {
@@ -73,7 +81,13 @@ export async function answerCall(
 
   const askedAt = Date.now();
   const approval = await run.wait(
-    run.options.approve?.({ tool, toolCall: call, input: before.input ?? call.input, iteration }),
+    run.options.approve?.({
+      tool,
+      toolCall: call,
+      input: before.input ?? proposed,
+      iteration,
+      policy: before.policy,
+    }),
   );
   if (approval && !approval.approved) {
     const output = `The user denied this call.${approval.reason ? ` Reason: ${approval.reason}` : ""}`;
@@ -86,8 +100,8 @@ export async function answerCall(
     );
   }
 
-  const input = approval?.input ?? before.input ?? call.input;
-  const edited = input !== call.input && JSON.stringify(input) !== JSON.stringify(call.input);
+  const input = approval?.input ?? before.input ?? proposed;
+  const edited = JSON.stringify(input) !== JSON.stringify(call.input);
   const mistake = edited && checkInput(tool, input);
   if (mistake) return refuse(mistake.message);
 
@@ -110,8 +124,22 @@ async function execute(
 ): Promise<Answer> {
   const { toolCallId, toolName, server } = call;
   const { iteration } = run;
+  const close = (message: Message) => {
+    const linked = run.link(message);
+    run.emit({ type: "tool-finished", iteration, toolCall: call, message: linked });
+    run.append(linked);
+  };
+  const record = ({ output, isError }: ToolResultPart) =>
+    run.toolCalls.push({ name: toolName, ...(server !== undefined && { server }), input, output, isError });
+  // Whoever has heard that the tool started must hear that it ended, after an abort too.
+  const cancel = (reached: boolean) => (reason: unknown) => {
+    const message = createResult(call, "cancelled");
+    if (reached) partsOf(message, "tool-result").forEach(record);
+    close(message);
+    throw reason;
+  };
   run.emit({ type: "tool-started", iteration, toolCall: call });
-  await run.wait(run.options.settle?.());
+  await run.wait(run.options.settle?.()).catch(cancel(false));
 
   const startedAt = Date.now();
   const { broke, ...execution } = await executeTool(tool, input, {
@@ -120,7 +148,7 @@ async function execute(
     iteration,
     emitUpdate: (update) => run.emit({ type: "tool-updated", iteration, toolCall: call, update }),
     recordTraffic: (traffic) => run.options.recordTraffic?.(messageId, toolCallId, traffic),
-  });
+  }).catch(cancel(true));
   const endedAt = Date.now();
   const result: ToolResultPart = {
     type: "tool-result",
@@ -156,16 +184,8 @@ async function execute(
   } finally {
     const cappedAt = capFor(outputText(result.output), plan);
     if (cappedAt !== undefined) result.cappedAt = cappedAt;
-    const message = run.link(createMessage("tool", [result]));
-    run.toolCalls.push({
-      name: toolName,
-      ...(server !== undefined && { server }),
-      input,
-      output: result.output,
-      isError: result.isError,
-    });
-    run.emit({ type: "tool-finished", iteration, toolCall: call, message });
-    run.append(message);
+    record(result);
+    close(createMessage("tool", [result]));
     if (cappedAt !== undefined) {
       run.notify({
         code: "result-capped",

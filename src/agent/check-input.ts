@@ -22,7 +22,7 @@ const validators = new WeakMap<JsonSchema, Validator>();
 
 /**
  * Why these arguments do not fit the tool's schema, by parameter and in words for the model. A
- * schema that cannot be applied (a remote `$ref`, a foreign regex) leaves the check to the tool.
+ * foreign regex is left to the tool, and so is the whole check if the schema has a remote `$ref`.
  */
 export function checkInput(tool: ToolDefinition, input: unknown): Mistake | undefined {
   const problems = leafErrors(errorsOf(tool.inputSchema, input)).map(describe);
@@ -33,14 +33,37 @@ export function checkInput(tool: ToolDefinition, input: unknown): Mistake | unde
 }
 
 function errorsOf(schema: JsonSchema, input: unknown): OutputUnit[] {
+  // A shortened run reports only the first problem.
+  const create = (shortened: boolean) => new Validator(applicableCopy(schema), draftOf(schema), shortened);
   try {
-    // The validator writes to its schema, and a shortened run would report only the first problem.
-    const validator =
-      validators.get(schema) ?? new Validator(structuredClone(schema), draftOf(schema), false);
+    const validator = validators.get(schema) ?? create(false);
     validators.set(schema, validator);
     return validator.validate(withoutPrototypes(input)).errors;
   } catch {
-    return [];
+    // Very many problems overflow the validator's stack, which must not let the call through.
+    try {
+      return create(true).validate(withoutPrototypes(input)).errors;
+    } catch {
+      return [];
+    }
+  }
+}
+
+/** The validator writes to its schema, and one keyword that it cannot apply would cost all the others. */
+function applicableCopy(schema: JsonSchema): JsonSchema {
+  return JSON.parse(JSON.stringify(schema), (key, value: unknown) => {
+    const isDraft3 = key === "required" && value === true;
+    return isDraft3 || (key === "pattern" && typeof value === "string" && !compiles(value))
+      ? undefined
+      : value;
+  }) as JsonSchema;
+}
+
+function compiles(pattern: string): boolean {
+  try {
+    return new RegExp(pattern, "u").unicode;
+  } catch {
+    return false;
   }
 }
 
@@ -48,23 +71,26 @@ function draftOf(schema: JsonSchema): "4" | "2020-12" {
   return typeof schema.$schema === "string" && schema.$schema.includes("draft-04") ? "4" : "2020-12";
 }
 
-/** The validator tests with `in`, to which every object has a `constructor`. It also throws on `undefined`. */
+/**
+ * The validator tests with `in`, to which every object has a `constructor`. It also throws on
+ * `undefined`, and on half a surrogate pair in a key.
+ */
 function withoutPrototypes(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutPrototypes);
   if (!isJsonObject(value)) return value ?? null;
   const entries = Object.entries(value).flatMap(([key, item]) =>
-    item === undefined ? [] : [[key, withoutPrototypes(item)] as const],
+    item === undefined ? [] : [[key.replace(/\p{Surrogate}/gu, "\uFFFD"), withoutPrototypes(item)] as const],
   );
   return Object.setPrototypeOf(Object.fromEntries(entries), null);
 }
 
 function leafErrors(errors: OutputUnit[]): OutputUnit[] {
-  const choices = errors.filter((error) => error.keyword === "anyOf" || error.keyword === "oneOf");
+  const forks = errors.filter((error) => error.keyword === "anyOf" || error.keyword === "oneOf");
+  const choices = [...new Set(forks.map((error) => `${error.keywordLocation}/`))];
   // The validator counts a known property that failed as an additional one as well.
   const known = new Set(errors.filter((error) => error.keyword === "properties").map(propertyPath));
   const leaves = errors.filter((error) => {
-    if (choices.some((choice) => error.keywordLocation.startsWith(`${choice.keywordLocation}/`)))
-      return false;
+    if (choices.some((choice) => error.keywordLocation.startsWith(choice))) return false;
     if (error.keyword === "additionalProperties") return !known.has(propertyPath(error));
     return !WRAPPERS.has(error.keyword);
   });

@@ -1,4 +1,5 @@
 import { describeThrown, FailureError } from "./failure.ts";
+import { isTooDeep } from "./json.ts";
 import type { ToolResultPart } from "./message.ts";
 import { type Tool, type ToolContext, ToolOutput } from "./tool.ts";
 import { childController, untilAborted } from "./until-aborted.ts";
@@ -60,11 +61,15 @@ export async function executeTool(
   }
 }
 
-/** A history has to survive JSON, and must not change when the tool later changes its own object. */
+/**
+ * A history has to survive JSON, and must not change when the tool later changes its own object.
+ * A value too deep to be cloned is kept as its text.
+ */
 export function asJson(value: unknown): unknown {
   if (typeof value === "string") return value;
   const text = JSON.stringify(value, (_, item: unknown) =>
     typeof item === "bigint" ? item.toString() : item,
   ) as string | undefined;
-  return text === undefined ? "" : JSON.parse(text);
+  const copy: unknown = text === undefined ? "" : JSON.parse(text);
+  return isTooDeep(copy) ? text : copy;
 }

@@ -32,7 +32,11 @@ export class FailureError extends Error {
 
 export function describeThrown(thrown: unknown): string {
   if (isJsonObject(thrown) && typeof thrown.message === "string") return thrown.message;
-  return typeof thrown === "object" ? JSON.stringify(thrown) : String(thrown as string);
+  try {
+    return typeof thrown === "object" ? JSON.stringify(thrown) : String(thrown as string);
+  } catch {
+    return say`A value that cannot be written as text.`;
+  }
 }
 
 export function toFailure(thrown: unknown): Failure {

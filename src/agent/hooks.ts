@@ -24,6 +24,12 @@ export interface ToolResult {
   isError?: boolean;
 }
 
+/** Both are true unless set. */
+export interface ToolPolicy {
+  enabled?: boolean;
+  autoApprove?: boolean;
+}
+
 interface CallContext {
   tool: Tool;
   toolCall: ToolCallPart;
@@ -43,7 +49,7 @@ export interface HookPoints {
   afterModel: { context: { assistantMessage: Message; finishReason: FinishReason }; control: StopControl };
   beforeTool: {
     context: CallContext;
-    control: StopControl & AppendContext & { skip?: boolean; input?: unknown };
+    control: StopControl & AppendContext & { skip?: boolean; input?: unknown; policy?: ToolPolicy };
   };
   afterTool: {
     context: CallContext & { result: ToolResult; startedAt: Date; endedAt: Date; durationMs: number };

@@ -7,6 +7,14 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** Deeper values overflow the stack of whatever validates, clones or stores them. */
+const MAX_DEPTH = 200;
+
+export function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth >= MAX_DEPTH || Object.values(value).some((inner) => isTooDeep(inner, depth + 1));
+}
+
 /** The parsed value, or `undefined` (which no JSON text denotes) when the text is not JSON. */
 export function parseJson(text: string): unknown {
   try {

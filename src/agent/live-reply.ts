@@ -19,6 +19,8 @@ export function applyDelta(parts: LivePart[], delta: ReplyDelta): void {
   if (delta.type === "tool-call") return applyCallDelta(parts, delta);
   if (delta.type === "text-was-reasoning") {
     for (const part of parts) if (part.type === "text") part.type = "reasoning";
+    // A call before the end of the thinking was only a thought.
+    for (let at = parts.length; at-- > 0;) if (parts[at]?.type === "tool-call") parts.splice(at, 1);
     return;
   }
   const last = parts.at(-1);

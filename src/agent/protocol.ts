@@ -45,7 +45,7 @@ export interface EncodedRequest {
 export type ReplyDelta =
   | { type: "text"; text: string }
   | { type: "reasoning"; text: string }
-  /** A lone `</think>` showed that all text so far was reasoning. */
+  /** A lone `</think>` showed that all text so far was reasoning, any call in it included. */
   | { type: "text-was-reasoning" }
   /** `text` is appended to `parameter`'s value, or without one to the arguments' JSON. */
   | { type: "tool-call"; index: number; toolName: string; server?: string; parameter?: string; text: string };

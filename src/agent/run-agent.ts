@@ -10,8 +10,12 @@ import { say } from "./say.ts";
 import { StallWatch } from "./stall-watch.ts";
 import { type AssistantMessage, takeTurn } from "./take-turn.ts";
 import type { TurnPlan } from "./turn-plan.ts";
+import { untilAborted } from "./until-aborted.ts";
 
 const DEFAULT_MAX_ITERATIONS = 25;
+
+/** After an abort, a hook gets this long to note the end. One that hangs must not hold the run. */
+const LAST_WORDS_MS = 1000;
 
 /** Request, stream, run the tools, send the results, until the model answers. It never rejects. */
 export async function runAgent(options: RunOptions): Promise<RunResult> {
@@ -160,9 +164,14 @@ async function finish(run: Run, status: RunResult["status"], error?: Failure): P
     usage,
     ...(error && { error }),
   };
+  const { signal } = run.options;
+  const lastWait = (work: unknown) =>
+    untilAborted(work, signal, LAST_WORDS_MS).catch((thrown: unknown) => {
+      if (!signal.aborted || thrown !== signal.reason) throw thrown;
+    });
   for (const hooks of run.options.hooks ?? []) {
     try {
-      await hooks.afterRun?.({ result });
+      await lastWait(hooks.afterRun?.({ result }));
     } catch (thrown) {
       run.notify({
         code: "hook-failed",
@@ -173,7 +182,7 @@ async function finish(run: Run, status: RunResult["status"], error?: Failure): P
   run.emit(
     status === "failed" && error ? { type: "run-failed", error, result } : { type: "run-finished", result },
   );
-  await run.options.settle?.();
+  await lastWait(run.options.settle?.());
   return result;
 }
 

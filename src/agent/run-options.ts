@@ -1,5 +1,5 @@
 import type { RunEvent, RunUsage } from "./events.ts";
-import type { Awaitable, Hooks } from "./hooks.ts";
+import type { Awaitable, Hooks, ToolPolicy } from "./hooks.ts";
 import type { Message, ToolCallPart } from "./message.ts";
 import type { ExchangeLog, SentRequest } from "./model.ts";
 import type { ReplyDelta } from "./protocol.ts";
@@ -36,6 +36,8 @@ export interface RunOptions {
     toolCall: ToolCallPart;
     input: unknown;
     iteration: number;
+    /** From a hook, for this call. */
+    policy?: ToolPolicy;
   }): Awaitable<Approval | undefined>;
   /** Returns text for the model to keep a run going that would otherwise end. */
   completionGuard?(): Awaitable<string | undefined | void>;

@@ -9,6 +9,8 @@ const mcp = (json: string, server = "weather") =>
   `<use_mcp_tool><server_name>${server}</server_name><tool_name>get_alerts</tool_name><arguments>${json}</arguments></use_mcp_tool>`;
 const write = (content: string) =>
   `<write_file>\n<path>a</path>\n<content>${content}</content>\n</write_file>`;
+const invoke = (content: string) =>
+  `<invoke name="write_file"><parameter name="path">a</parameter><parameter name="content">${content}</parameter></invoke>`;
 const oslo = ["get_weather", { city: "Oslo" }];
 const written = (content: string) => ["write_file", { path: "a", content }];
 
@@ -28,6 +30,34 @@ describe("calls that run", () => {
     ["thinking inside a value", write("<thinking>x</thinking>"), [written("<thinking>x</thinking>")]],
     ["single quotes in MCP arguments", mcp("{'state': 'OH'}"), [["get_alerts", { state: "OH" }]]],
     ["two calls in another dialect", `${HERMES}\n${HERMES}`, [oslo, oslo]],
+    ["a reply that is one fence of tildes", `~~~xml\n${OSLO}\n~~~`, [oslo]],
+    [
+      "a dialect's own tags inside a value",
+      invoke('<a><parameter name="k">v</parameter></a>'),
+      [written('<a><parameter name="k">v</parameter></a>')],
+    ],
+    ["CDATA in a dialect", invoke("<![CDATA[a < b]]>"), [written("a < b")]],
+    [
+      "a dialect's call tag inside a value",
+      "<function=write_file><parameter=path>a<parameter=content><function>f</function></parameter></function>",
+      [written("<function>f</function>")],
+    ],
+    [
+      "a dialect's call tag inside a JSON string",
+      HERMES.replace("Oslo", "</tool_call>"),
+      [["get_weather", { city: "</tool_call>" }]],
+    ],
+    [
+      "a dialect's self-closing call",
+      '<function_calls><invoke name="list_files"/></function_calls>',
+      [["list_files", {}]],
+    ],
+    ["JSON in a function tag", '<function=get_weather>{"city": "Oslo"}</function>', [oslo]],
+    [
+      "only the call after thinking that the chat template opened",
+      `Maybe ${write("x")} would do, but that is not what was asked for.\n</think>\n${OSLO}`,
+      [oslo],
+    ],
     ["our form in a wrapper", `<tool_call>\n${OSLO}\n</tool_call>`, [oslo]],
     ["only the first of two calls that prose parts", `${OSLO}\nAnd then:\n${write("x")}`, [oslo]],
     [
@@ -44,6 +74,13 @@ describe("calls that go back to the model", () => {
   test.each([
     ["a misspelt tool", "<get_wether>\n<city>Oslo</city>\n</get_wether>", "unknown-tool", '"get_weather"'],
     ["one of Cline's tools", "<read_file>\n<path>a</path>\n</read_file>", "unknown-tool", "read_file"],
+    ["half of the first parameter's tag", "<get_weather>\n<ci", "cut-off", "get_weather"],
+    [
+      "a dialect's value that is closed twice",
+      invoke("a </parameter> b"),
+      "unreadable-arguments",
+      "write_file",
+    ],
     ["a wrong server", mcp("{}", "wether"), "unknown-tool", "<server_name>weather<"],
     [
       "no server",
@@ -78,6 +115,16 @@ describe("doubtful calls", () => {
     expect(calls).toEqual([]);
     expect(reply.notices).toMatchObject([{ code: "call-not-run" }]);
   });
+});
+
+test.each([
+  ["<task_progress>- [x] Look</task_progress><result>Dry</result>", "Dry"],
+  ["\nChecked.\n<result>Dry</result>\n", "Checked.\n\nDry"],
+  ["\nDry\n<command>ls</command>\n", "Dry"],
+  ["Write <result>1</result>", "Write <result>1</result>"],
+])("a completion that begins %j keeps none of its own tags", (body, text) => {
+  const { reply } = decode(`<attempt_completion>${body}</attempt_completion>`);
+  expect(reply).toMatchObject({ closing: "completion", content: [{ text }] });
 });
 
 describe("the token limit", () => {

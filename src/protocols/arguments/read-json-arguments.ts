@@ -1,4 +1,4 @@
-import { isJsonObject, parseJson, type JsonSchema } from "../../agent/json.ts";
+import { isJsonObject, isTooDeep, parseJson, type JsonSchema } from "../../agent/json.ts";
 import type { Repair, ToolCallPart } from "../../agent/message.ts";
 import { say } from "../../agent/say.ts";
 import { unquoteBySchema } from "./convert-by-schema.ts";
@@ -11,14 +11,6 @@ export interface ArgumentRules {
   /** The model's copy. */
   schema: JsonSchema;
   strict: boolean;
-}
-
-/** Deeper values overflow the stack of whatever validates, clones or stores them. */
-const MAX_DEPTH = 200;
-
-export function isTooDeep(value: unknown, depth = 0): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return depth >= MAX_DEPTH || Object.values(value).some((inner) => isTooDeep(inner, depth + 1));
 }
 
 export function unreadable(message: string): Arguments {

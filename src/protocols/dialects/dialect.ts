@@ -26,6 +26,8 @@ export interface Dialect {
   open: RegExp;
   /** The first character after the opening tag and any space. */
   first: RegExp;
+  /** The body is JSON, so a tag inside a string is data. */
+  json?: boolean;
   /** Gives nothing when the text is not a call after all. `closed`: the closing tag came. */
   parse(
     body: string,
@@ -40,25 +42,69 @@ export function trimValue(text: string): string {
   return trimmed.includes("\n") ? text.replace(/^\r?\n/, "").replace(/\r?\n$/, "") : trimmed;
 }
 
-/** Reads values that each follow a match of `open`, whose one group is the parameter's name. */
+interface ValueTag {
+  start: number;
+  end: number;
+  kind: "open" | "close" | "empty";
+  /** On a tag that opens a parameter. */
+  name?: string;
+  closedBy?: ValueTag;
+}
+
+/**
+ * Reads values that each follow a match of `open`, whose one group is the parameter's name. A value
+ * runs to the closing tag that matches, or without one to the next parameter.
+ *
+ * @param tagName The name of the tags around a value, which are counted when they come inside one.
+ */
 export function parseValues(
   body: string,
   open: RegExp,
-  close: RegExp,
+  tagName: RegExp,
   closed: boolean,
 ): Pick<RawCall, "arguments" | "flaw"> {
-  const [before = "", ...pieces] = body.split(open);
+  const tags = valueTags(body, open, tagName);
+  const openings = tags.filter(({ name }) => name !== undefined);
   const values: RawValue[] = [];
-  let endsInValue = false;
-  for (let index = 0; index < pieces.length; index += 2) {
-    const text = pieces[index + 1] ?? "";
-    const end = text.search(close);
-    endsInValue = end < 0;
-    values.push({
-      name: (pieces[index] ?? "").trim(),
-      text: trimValue(endsInValue ? text : text.slice(0, end)),
-    });
+  const lastClose = new RegExp(`</(?:${tagName.source})>\\s*$`);
+  let flaw: RawCall["flaw"] = body.slice(0, openings[0]?.start).trim() ? "unreadable" : undefined;
+  let at = 0;
+
+  for (const [index, { name = "", start, end, kind, closedBy }] of openings.entries()) {
+    if (start < at) continue;
+    flaw ??= strayClose(body.slice(at, start), tagName);
+    const next = openings[index + 1]?.start;
+    const text = kind === "empty" ? "" : body.slice(end, closedBy?.start ?? next);
+    at = closedBy?.end ?? end + text.length;
+    const isOpen = kind === "open" && !closedBy;
+    if (isOpen && next === undefined && !closed) flaw = "cut-off";
+    values.push({ name: name.trim(), ...unwrapped(isOpen ? text.replace(lastClose, "") : text) });
   }
-  if (endsInValue && !closed) return { arguments: values, flaw: "cut-off" };
-  return { arguments: values, ...(before.trim() && { flaw: "unreadable" }) };
+  flaw ??= strayClose(body.slice(at), tagName);
+  return { arguments: values, ...(flaw && { flaw }) };
+}
+
+function valueTags(body: string, open: RegExp, tagName: RegExp): ValueTag[] {
+  const pattern = new RegExp(`${open.source}|</?(?:${tagName.source})(?:[ =][^<>]*)?>`, "g");
+  const unclosed: ValueTag[] = [];
+  return [...body.matchAll(pattern)].map(({ 0: text, 1: name, index: start }) => {
+    const kind = text.startsWith("</") ? "close" : text.endsWith("/>") ? "empty" : "open";
+    const tag: ValueTag = { start, end: start + text.length, kind, name };
+    if (kind === "open") unclosed.push(tag);
+    const opening = kind === "close" ? unclosed.pop() : undefined;
+    if (opening) opening.closedBy = tag;
+    return tag;
+  });
+}
+
+/** Text and a second closing tag after a value: the value may have been meant to run up to there. */
+function strayClose(between: string, tagName: RegExp): "unreadable" | undefined {
+  return between.trimStart().search(`</(?:${tagName.source})>`) > 0 ? "unreadable" : undefined;
+}
+
+function unwrapped(text: string): Omit<RawValue, "name"> {
+  const data = /^<!\[CDATA\[(.*)]]>$/s.exec(text.trim())?.[1];
+  return data === undefined || data.includes("]]>")
+    ? { text: trimValue(text) }
+    : { text: data, quoted: true };
 }

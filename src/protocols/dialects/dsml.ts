@@ -4,14 +4,14 @@ import { parseValues, type Dialect } from "./dialect.ts";
 export const dsml: Dialect = {
   name: "dsml",
   wrapper: /^[｜|]+DSML[｜|]+(function_calls|tool_calls)$/,
-  open: /^<[｜|]+DSML[｜|]+invoke name="([^"]+)" ?>$/,
+  open: /^<[｜|]+DSML[｜|]+invoke name="([^"]+)" ?\/?>$/,
   first: /</,
   parse: (body, name, closed) => ({
     name,
     ...parseValues(
       body,
       /<[｜|]+DSML[｜|]+parameter name="([^"<>]+)"[^<>]*>/,
-      /<\/[｜|]+DSML[｜|]+parameter>/,
+      /[｜|]+DSML[｜|]+parameter/,
       closed,
     ),
   }),

@@ -9,6 +9,6 @@ export const glm: Dialect = {
     const [head, name] = /^\s*([\w.-]+)\s*(?=<arg_key>|$)/.exec(body) ?? [];
     if (!head || !name || (!closed && head === body)) return undefined;
     const key = /<arg_key>([^<]*)<\/arg_key>\s*<arg_value>/;
-    return { name, ...parseValues(body.slice(head.length), key, /<\/arg_value>/, closed) };
+    return { name, ...parseValues(body.slice(head.length), key, /arg_value/, closed) };
   },
 };

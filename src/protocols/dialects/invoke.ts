@@ -4,15 +4,10 @@ import { parseValues, type Dialect } from "./dialect.ts";
 export const invoke: Dialect = {
   name: "invoke",
   wrapper: /^(\w+:)?(function_calls|tool_calls?)$/,
-  open: /^<(?:\w+:)?invoke name=["']([^"']+)["'] ?>$/,
+  open: /^<(?:\w+:)?invoke name=["']([^"']+)["'] ?\/?>$/,
   first: /</,
   parse: (body, name, closed) => ({
     name,
-    ...parseValues(
-      body,
-      /<(?:\w+:)?parameter name=["']([^"'<>]+)["'][^<>]*>/,
-      /<\/(?:\w+:)?parameter>/,
-      closed,
-    ),
+    ...parseValues(body, /<(?:\w+:)?parameter name=["']([^"'<>]+)["'][^<>]*>/, /(?:\w+:)?parameter/, closed),
   }),
 };

@@ -18,18 +18,13 @@ export function* readDialectCall(scanner: Scanner, tag: Tag): Reading<RawCall | 
   if (candidates.length === 0) return undefined;
   const start = scanner.offset;
   scanner.skip(tag.text.length);
-  yield* scanner.skipSpace();
-  const dialect = candidates.find(({ first }) => first.test(scanner.next));
+  const isEmpty = tag.kind === "empty";
+  if (!isEmpty) yield* scanner.skipSpace();
+  const dialect = candidates.find(({ first }) => isEmpty || first.test(scanner.next));
   if (dialect) {
-    let last: Tag | undefined;
-    while (
-      (last = yield* scanner.untilTag()) &&
-      last.name !== tag.name &&
-      !(last.kind === "close" && dialect.wrapper?.test(last.name))
-    )
-      scanner.skip(last.text.length);
+    const last = isEmpty ? tag : yield* readBody(scanner, tag, dialect);
     const body = scanner.slice(start + tag.text.length);
-    const closed = last?.kind === "close";
+    const closed = isEmpty || last?.kind === "close";
     if (last?.kind === "close") scanner.skip(last.text.length);
     const call = dialect.parse(body, dialect.open.exec(tag.text)?.[1] ?? "", closed);
     if (call)
@@ -41,5 +36,33 @@ export function* readDialectCall(scanner: Scanner, tag: Tag): Reading<RawCall | 
       };
   }
   scanner.backTo(start);
+  return undefined;
+}
+
+/** Reads up to the tag that closes the call or opens the next one, which is left unread. */
+function* readBody(
+  scanner: Scanner,
+  { name }: Tag,
+  { open, wrapper, json }: Dialect,
+): Reading<Tag | undefined> {
+  let inString = false;
+  let escaped = false;
+  const follow = (text: string) => {
+    for (const character of json ? text : "") {
+      // No JSON string holds a line break, so a stray quote cannot swallow the rest of the reply.
+      if (character === "\n") inString = false;
+      else if (character === '"' && !escaped) inString = !inString;
+      escaped = !escaped && character === "\\";
+    }
+  };
+  for (let tag, nested = 0; (tag = yield* scanner.untilTag(follow));) {
+    if (!inString) {
+      if (open.test(tag.text) || (tag.kind === "close" && wrapper?.test(tag.name))) return tag;
+      if (tag.name === name && tag.kind === "open") nested++;
+      if (tag.name === name && tag.kind === "close" && nested-- === 0) return tag;
+    }
+    follow(tag.text);
+    scanner.skip(tag.text.length);
+  }
   return undefined;
 }

@@ -20,6 +20,10 @@ export class ReplyParts {
     return this.#shown.has("text");
   }
 
+  get hasReasoning(): boolean {
+    return this.#shown.has("reasoning") || this.#fromField !== undefined;
+  }
+
   add(type: "text" | "reasoning", text: string): void {
     if (this.#open) {
       this.#open.text += text;

@@ -128,6 +128,16 @@ export class Scanner {
     }
   }
 
+  /** The first match within the next `limit` characters, left unread. */
+  *peekMatch(pattern: RegExp, limit: number): Reading<RegExpExecArray | undefined> {
+    for (;;) {
+      const ahead = this.#buffer.slice(this.#at, this.#at + limit);
+      const match = pattern.exec(ahead);
+      if (match || ahead.length === limit || this.ended) return match ?? undefined;
+      yield;
+    }
+  }
+
   /** The tag that comes next, left unread. */
   *peekTag(): Reading<Tag | undefined> {
     for (;;) {
@@ -154,9 +164,9 @@ export class Scanner {
     return undefined;
   }
 
-  /** Reads the start of a tag that an interruption cut in two. */
-  skipHalfTag(): boolean {
-    const cut = this.interrupted && this.#endsInTag() && !this.#buffer.includes(" ", this.#at);
+  /** Reads the start of a tag that the text's end cut in two, by default only after an interruption. */
+  skipHalfTag(expected = this.interrupted): boolean {
+    const cut = expected && this.#endsInTag() && !this.#buffer.includes(" ", this.#at);
     if (cut) this.#at = this.#buffer.length;
     return cut;
   }

@@ -123,7 +123,7 @@ function doubtsAbout(text: string, { content }: Reply, { tools }: Vocabulary): N
     return notice(
       say`The model wrote a call of ${name} as plain JSON, which may be an example, so it did not run.`,
     );
-  if (last.place === "code" && /^(`{3,}|~{3,})$/.test(rest))
+  if (last.place === "code" && /^(`{3,}|~{3,})?$/.test(rest))
     return notice(
       say`The model wrote a call of ${name} in a code block, which may be an example, so it did not run.`,
     );

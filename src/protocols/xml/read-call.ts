@@ -1,8 +1,9 @@
-import type { RawCall, RawValue } from "../dialects/dialect.ts";
+import { trimValue, type RawCall, type RawValue } from "../dialects/dialect.ts";
 import { isWrapper, readDialectCall } from "../dialects/read-dialect-call.ts";
 import type { Reading, Scanner, Tag } from "../reading/scanner.ts";
+import { paragraphs } from "../user-content.ts";
 import { readValue } from "./read-value.ts";
-import type { Vocabulary } from "./vocabulary.ts";
+import type { AnswerTag, Vocabulary } from "./vocabulary.ts";
 
 export interface CallContext {
   scanner: Scanner;
@@ -57,7 +58,7 @@ function* readBody(context: CallContext, name: string, atLineStart: boolean): Re
   const { scanner, vocabulary } = context;
   const hasMore = yield* scanner.skipSpace();
   const first = yield* scanner.peekTag();
-  if (!first && (!hasMore || scanner.skipHalfTag()))
+  if (!first && (!hasMore || scanner.skipHalfTag(atLineStart || scanner.interrupted)))
     return atLineStart || scanner.interrupted ? { arguments: [], flaw: "cut-off" } : undefined;
 
   const answer = vocabulary.answerTag(name);
@@ -75,7 +76,7 @@ function* readBody(context: CallContext, name: string, atLineStart: boolean): Re
       (piece) => context.show?.({ name, values: [] }, parameter, piece),
     );
     return {
-      arguments: [{ name: parameter, text }],
+      arguments: [{ name: parameter, text: withoutOwnTags(text, answer) }],
       flaw: flaw && (scanner.interrupted ? flaw : "unclosed"),
     };
   }
@@ -87,6 +88,26 @@ function* readBody(context: CallContext, name: string, atLineStart: boolean): Re
     () => {},
   );
   return { arguments: [], flaw: "unreadable" };
+}
+
+/** An answer that began without its first parameter's tag may still come to it, or end in another's. */
+function withoutOwnTags(text: string, { parameters: [first, ...others] }: AnswerTag): string {
+  const start = text.search(new RegExp(`(?<=[>\\n])<${first}>`));
+  const end = text.lastIndexOf(`</${first}>`);
+  const before = text.slice(0, start).trim();
+  if (
+    start > 0 &&
+    end > start &&
+    !before.includes("`") &&
+    /^\s*(<|$)/.test(text.slice(end + first.length + 3))
+  )
+    return paragraphs(
+      !before.startsWith("<") && before,
+      trimValue(text.slice(start + first.length + 2, end)),
+    );
+  const last = others.find((name) => text.trimEnd().endsWith(`</${name}>`));
+  const cut = last === undefined ? -1 : text.lastIndexOf(`\n<${last}>`);
+  return cut > 0 ? text.slice(0, cut) : text;
 }
 
 function* readParameters(context: CallContext, name: string): Reading<Body> {

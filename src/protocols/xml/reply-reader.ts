@@ -14,6 +14,10 @@ const NOTHING = /(?!)/g;
 /** After a call, a few closing words may pass, so that usage still arrives. A header, a tag or more may not. */
 const INVENTION = /[:：>\n{]|.{40}/;
 
+/** How far a call in mid-sentence is followed, for the end of a thought or the start of a result. */
+const LONGEST_THOUGHT = 4000;
+const THOUGHT_END_OR_RESULT = /\n<\/think>|result\W{0,3}[:>]/i;
+
 /** Reads an XML reply's structure: prose and thinking, then calls that follow each other, then nothing. */
 export class ReplyReader implements CallReader {
   readonly scanner = new Scanner();
@@ -29,6 +33,8 @@ export class ReplyReader implements CallReader {
   readonly #onDelta: (delta: ReplyDelta) => void;
   readonly #context: CallContext;
   #answering = false;
+  /** Where the calls began, if that was in the middle of a line. */
+  #inlineFrom: number | undefined;
 
   constructor(vocabulary: Vocabulary, strict: boolean, onDelta: (delta: ReplyDelta) => void) {
     this.parts = new ReplyParts(onDelta);
@@ -40,6 +46,7 @@ export class ReplyReader implements CallReader {
 
   *read(): Reading {
     yield* readProse(this.scanner, this.parts, this);
+    if (yield* this.#takeBackRehearsal()) yield* readProse(this.scanner, this.parts, this);
     if (this.stoppedAt === undefined) return;
     yield* this.scanner.skipSpace();
     let dropped = "";
@@ -47,24 +54,44 @@ export class ReplyReader implements CallReader {
   }
 
   *atTag(tag: Tag, atLineStart: boolean): Reading<boolean> {
-    const found = yield* this.#readCalls(this.#context, this.calls, tag, atLineStart);
-    if (found) this.stoppedAt = this.scanner.offset;
-    return found;
+    const start = this.scanner.offset;
+    if (!(yield* this.#readCalls(this.#context, this.calls, tag, atLineStart))) return false;
+    this.stoppedAt = this.scanner.offset;
+    this.#inlineFrom = atLineStart ? undefined : start;
+    return true;
+  }
+
+  /** Where the chat template opened the thinking, only its closing tag tells that a call was merely considered. */
+  *#takeBackRehearsal(): Reading<boolean> {
+    const { scanner, parts } = this;
+    if (this.#inlineFrom === undefined || parts.hasReasoning || !(yield* scanner.peekLine(4)).trim())
+      return false;
+    const match = yield* scanner.peekMatch(THOUGHT_END_OR_RESULT, LONGEST_THOUGHT);
+    if (!match?.[0].startsWith("\n")) return false;
+    scanner.skip(match.index);
+    parts.add("text", scanner.slice(this.#inlineFrom));
+    parts.turnTextIntoReasoning();
+    scanner.skip(match[0].length);
+    this.calls.length = 0;
+    this.stoppedAt = undefined;
+    this.#answering = false;
+    return true;
   }
 
   /** A reply that is nothing but a fenced call means it. Only its end can tell, so it is read twice. */
   *atLeadingFence(): Reading<boolean> {
     const { scanner } = this;
     const start = scanner.offset;
-    if (!this.#strict && (yield* scanner.accept("```"))) {
+    const mark = scanner.next;
+    if (!this.#strict && (yield* scanner.accept(mark.repeat(3)))) {
       yield* scanner.until(LINE_END_OR_TAG);
       yield* scanner.skipSpace();
       const first = scanner.offset;
       const tag = yield* scanner.peekTag();
       if (tag && (yield* this.#readCalls({ scanner, vocabulary: this.#vocabulary }, [], tag, true))) {
         yield* scanner.skipSpace();
-        const closed = yield* scanner.accept("```");
-        while (yield* scanner.accept("`"));
+        const closed = yield* scanner.accept(mark.repeat(3));
+        while (yield* scanner.accept(mark));
         const end = scanner.offset;
         if (!(yield* scanner.skipSpace()) && (closed || !scanner.interrupted)) {
           scanner.backTo(first);

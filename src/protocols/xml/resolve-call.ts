@@ -1,12 +1,11 @@
 import { newToolCallId } from "../../agent/id.ts";
-import { isJsonObject, parseJson, type JsonSchema } from "../../agent/json.ts";
+import { isJsonObject, isTooDeep, parseJson, type JsonSchema } from "../../agent/json.ts";
 import type { Mistake, Repair, ToolCallPart } from "../../agent/message.ts";
 import { say } from "../../agent/say.ts";
 import { findTool, type ToolDefinition } from "../../agent/tool.ts";
 import { allowsString, propertySchema, valueOfText } from "../arguments/convert-by-schema.ts";
 import { parseMendedJson } from "../arguments/mend-json.ts";
 import {
-  isTooDeep,
   readJsonArguments,
   syntaxRepair,
   unreadable,
