@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { applyEdits } from "../../src/tools/workspace/apply-edits.ts";
 import { listFolder, planWrite, readLines } from "../../src/tools/workspace/file-operations.ts";
 import { searchLines } from "../../src/tools/workspace/search-lines.ts";
-import { MAX_FILE_CHARACTERS, readTextFile } from "../../src/tools/workspace/workspace-rules.ts";
+import { MAX_FILE_CHARACTERS } from "../../src/tools/workspace/workspace-rules.ts";
 
 const files = new Map([
   ["notes/plan.md", "one\ntwo\nthree\n"],
@@ -93,20 +93,4 @@ describe("edits", () => {
     ["<<<<<<< SEARCH\na\n=======\nA", "no REPLACE line"],
     ["-a\n+A", "holds no block"],
   ])("refuses %j", (diff, message) => expect(() => applyEdits("a\nb\nb\n", diff)).toThrow(message));
-});
-
-describe("files from disk", () => {
-  const read = (bytes: Buffer) => readTextFile("a.txt", new Blob([new Uint8Array(bytes)]));
-
-  test.each([
-    ["UTF-8 with a mark", Buffer.from("\uFEFF你好")],
-    ["UTF-16LE", Buffer.from("\uFEFF你好", "utf16le")],
-    ["UTF-16BE", Buffer.from("\uFEFF你好", "utf16le").swap16()],
-    ["GBK", Buffer.from([0xc4, 0xe3, 0xba, 0xc3])],
-  ])("reads %s", async (_, bytes) => expect(await read(bytes)).toBe("你好"));
-
-  test.each([
-    ["binary", Buffer.from([0x50, 0x4b, 0, 0])],
-    ["Latin-1, which GBK would misread", Buffer.from("général", "latin1")],
-  ])("refuses %s", (_, bytes) => expect(read(bytes)).rejects.toThrow("is not text"));
 });

@@ -51,39 +51,7 @@ export function writablePath(path: string, text: string, files: Files): string {
   return normal;
 }
 
-/** The text of a file from disk: UTF-8, UTF-16 with its mark, or the GBK that Chinese Windows saves. */
-export async function readTextFile(path: string, file: Blob): Promise<string> {
-  if (file.size > MAX_FILE_CHARACTERS * 4) refuseLargeFile(path);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
-  const text = decode(bytes, marked ?? "utf-8") ?? (isPaired(bytes) ? decode(bytes, "gb18030") : undefined);
-  if (text === undefined || text.includes("\0"))
-    refuse(
-      "not-text",
-      say`${path} is not text in UTF-8, UTF-16 or GBK.`,
-      say`The workspace holds text only. Save the file as UTF-8 and add it again.`,
-    );
-  return text;
-}
-
-function decode(bytes: Uint8Array, encoding: string): string | undefined {
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
-
-/** GBK would also read Latin-1's "ér" as one character. Real Chinese has nearly all its high bytes in pairs. */
-function isPaired(bytes: Uint8Array): boolean {
-  let balance = 0;
-  for (let at = 0; at < bytes.length; at++) {
-    if ((bytes[at] ?? 0) >= 0x80) balance += (bytes[++at] ?? 0) >= 0x80 ? 1 : -3;
-  }
-  return balance > 0;
-}
-
-function refuseLargeFile(path: string): never {
+export function refuseLargeFile(path: string): never {
   refuse(
     "file-too-large",
     say`${path} is longer than ${MAX_FILE_CHARACTERS} characters.`,

@@ -21,7 +21,10 @@ export function workspaceApi({ sessions }: Host) {
 
     /** Refuses a path that is taken, unless `overwrite` is set. Gives the path as stored. */
     async writeFile(id: string, path: string, content: string | Blob, overwrite = false): Promise<string> {
-      const { readTextFile, writablePath } = await import("../../tools/workspace/workspace-rules.ts");
+      const [{ readTextFile }, { writablePath }] = await Promise.all([
+        import("./read-text-file.ts"),
+        import("../../tools/workspace/workspace-rules.ts"),
+      ]);
       const text = typeof content === "string" ? content : await readTextFile(path, content);
       const workspace = await workspaceOf(id);
       const stored = writablePath(path, text, workspace.files());
