@@ -1,5 +1,9 @@
 import { isJsonObject, parseJson } from "../../agent/json.ts";
 
+/** What relays make of "no arguments". PHP writes an empty object as a list. */
+const NONE = new Set(["", "null", '""', "[]"]);
+const BETWEEN_OBJECTS = /(?<=\})(?=\s*\{)/;
+
 /** The pieces of one call's arguments. */
 export class ArgumentPieces {
   readonly #pieces: string[] = [];
@@ -11,6 +15,11 @@ export class ArgumentPieces {
 
   add(piece: string): void {
     this.#pieces.push(piece);
+  }
+
+  /** Whether nothing has come yet but, at most, a placeholder. */
+  get blank(): boolean {
+    return this.#pieces.length <= 2 && /^(\{\s*\})?$/.test(this.#pieces.join("").trim());
   }
 
   /** Whether the pieces so far end in a closed object. Most streams never ask, so it scans lazily. */
@@ -30,22 +39,26 @@ export class ArgumentPieces {
    */
   join(oneCall: boolean): string {
     const joined = this.#pieces.join("");
-    if (joined.trim() === "") return "{}";
+    if (NONE.has(joined.trim())) return "{}";
     if (parseJson(joined) !== undefined) return joined;
 
-    const versions = this.#versions();
+    // A relay may have joined the pieces itself, and may then have joined those of two calls.
+    const pieces = this.#pieces.flatMap((piece) => piece.split(BETWEEN_OBJECTS));
+    const versions = ArgumentPieces.#versions(pieces);
+    const glued = versions.length > ArgumentPieces.#versions(this.#pieces).length;
     const last = versions.findLast((version) => version.replace(/\s/g, "") !== "{}") ?? "{}";
     const value = parseJson(last);
     if (!isJsonObject(value)) return joined;
-    return oneCall || versions.every((version) => isPartOf(parseJson(version), value)) ? last : joined;
+    const agree = () => versions.every((version) => isPartOf(parseJson(version), value));
+    return (oneCall && !glued) || agree() ? last : joined;
   }
 
   /** Splits where the arguments start over: after a whole object, or with a piece that repeats them. */
-  #versions(): string[] {
+  static #versions(pieces: readonly string[]): string[] {
     const versions: string[] = [];
     let text = "";
     let current = new ArgumentPieces();
-    for (const piece of this.#pieces) {
+    for (const piece of pieces) {
       const repeats = piece.length >= text.length && piece.startsWith(text);
       if (repeats || (opensObject(piece) && current.whole)) {
         if (!repeats) versions.push(text);

@@ -1,5 +1,5 @@
 import { newToolCallId } from "../../agent/id.ts";
-import { isJsonObject, type JsonObject } from "../../agent/json.ts";
+import { isJsonObject, isTooDeep, type JsonObject } from "../../agent/json.ts";
 import type { ModelCall, ModelDelta } from "../../agent/model.ts";
 import { ArgumentPieces, opensObject } from "./argument-pieces.ts";
 
@@ -34,12 +34,13 @@ export class CallAssembler {
 
   /** @param complete The entries are whole calls, as in an answer that was not streamed. */
   add(entries: unknown[], complete: boolean): void {
-    entries.forEach((entry, place) => {
-      if (!isJsonObject(entry)) return;
-      const piece = readPiece(entry);
-      if (!piece.id && !piece.name && !piece.argumentsText && !piece.extra) return;
-      this.#extend((complete ? undefined : this.#ownerOf(piece, place > 0)) ?? this.#open(piece), piece);
-    });
+    const listed = new Set<OpenCall>();
+    for (const piece of entries.filter(isJsonObject).map(readPiece)) {
+      if (!piece.id && !piece.name && !piece.argumentsText && !piece.extra) continue;
+      const call = (complete ? undefined : this.#ownerOf(piece, listed)) ?? this.#open(piece);
+      this.#extend(call, piece);
+      listed.add(call);
+    }
   }
 
   finish(): ModelCall[] {
@@ -53,8 +54,12 @@ export class CallAssembler {
     });
   }
 
-  /** The call that a piece goes on with, or nothing if it starts one. */
-  #ownerOf(piece: Piece, followsInList: boolean): OpenCall | undefined {
+  /**
+   * The call that a piece goes on with, or nothing if it starts one.
+   *
+   * @param listed The calls that the same chunk has already had a piece of.
+   */
+  #ownerOf(piece: Piece, listed: ReadonlySet<OpenCall>): OpenCall | undefined {
     const sameId = this.#byId.get(piece.id);
     const sameLabel = piece.label === undefined ? this.#calls.at(-1) : this.#byLabel.get(piece.label);
     const midArguments = piece.argumentsText !== "" && !opensObject(piece.argumentsText);
@@ -66,16 +71,23 @@ export class CallAssembler {
     const call = sameId && (piece.label === undefined || sameId.label === piece.label) ? sameId : sameLabel;
     const hasNewId = piece.id !== "" && piece.id !== call.id;
     if (!piece.name || !call.name) {
-      return hasNewId && piece.label === undefined && call.arguments.whole ? undefined : call;
+      // An id alone, after finished arguments, is a call whose name comes later.
+      const mayOpen = piece.label === undefined || (!piece.argumentsText && !call.arguments.blank);
+      return hasNewId && mayOpen && call.arguments.whole ? undefined : call;
     }
-    if (hasNewId) return piece.name === call.name && midArguments ? call : undefined;
-    return (piece.name !== call.name || (followsInList && !piece.id)) && call.arguments.whole
-      ? undefined
-      : call;
+    const sameName = piece.name === call.name;
+    if (hasNewId) {
+      const idCameLate = !call.id && !call.arguments.whole && !listed.has(call);
+      return sameName && (midArguments || idCameLate) ? call : undefined;
+    }
+    if (listed.has(call)) return sameName && !call.arguments.whole ? call : undefined;
+    const endsName = call.id !== "" && !piece.id && !piece.argumentsText && piece.label !== undefined;
+    return sameName || endsName || !call.arguments.whole ? call : undefined;
   }
 
   #onlyUnfinished(): OpenCall | undefined {
-    const [first, second] = this.#calls.filter((call) => !call.arguments.whole);
+    const open = this.#calls.filter((call) => !call.arguments.whole);
+    const [first, second] = open.length > 0 ? open : this.#calls.filter((call) => call.arguments.blank);
     return second ? undefined : first;
   }
 
@@ -109,7 +121,12 @@ function readPiece(entry: JsonObject): Piece {
     label: typeof index === "number" || typeof index === "string" ? String(index) : undefined,
     id: typeof id === "string" || typeof id === "number" ? String(id).trim() : "",
     name: typeof name === "string" ? name.trim() : "",
-    argumentsText: typeof input === "string" ? input : input == null ? "" : JSON.stringify(input),
-    extra: isJsonObject(extra) ? extra : undefined,
+    argumentsText: typeof input === "string" ? input : writeArguments(input),
+    extra: isJsonObject(extra) && !isTooDeep(extra) ? extra : undefined,
   };
+}
+
+function writeArguments(input: unknown): string {
+  if (input == null) return "";
+  return isTooDeep(input) ? "(nested too deeply)" : JSON.stringify(input);
 }

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from "../../agent/json.ts";
+import { isJsonObject, isTooDeep, type JsonObject } from "../../agent/json.ts";
 import type { ModelDelta, ModelOutcome } from "../../agent/model.ts";
 import { CallAssembler } from "./call-assembler.ts";
 import { readUsage, reportsTokens } from "./usage.ts";
@@ -57,7 +57,7 @@ export class ChunkReader {
     if (typeof choice.index === "number" && (this.#choiceIndex ??= choice.index) !== choice.index) return;
 
     if (isJsonObject(choice.delta)) this.#readMessage(choice.delta, false);
-    else if (isJsonObject(choice.message) && !this.started) this.#readMessage(choice.message, true);
+    if (isJsonObject(choice.message) && !this.started) this.#readMessage(choice.message, true);
 
     const reason = isText(choice.finish_reason) ? choice.finish_reason.trim().toLowerCase() : "";
     // A later `stop` does not undo a cut-off.
@@ -71,11 +71,12 @@ export class ChunkReader {
     const reasoning = message[field];
     if (isText(reasoning)) this.#emit({ type: "reasoning", text: reasoning, field });
     if (Array.isArray(details)) {
-      for (const detail of details) if (isJsonObject(detail)) this.#addDetail(detail, !isText(reasoning));
+      for (const detail of details)
+        if (isJsonObject(detail) && !isTooDeep(detail)) this.#addDetail(detail, !isText(reasoning));
     }
 
     if (isText(content)) this.#emit({ type: "text", text: content });
-    else if (Array.isArray(content)) for (const part of content) this.#readPart(part);
+    else if (content) for (const part of [content].flat()) this.#readPart(part);
     if (isText(message.refusal)) this.#emit({ type: "text", text: message.refusal });
 
     if (Array.isArray(calls) && calls.length > 0) this.#calls.add(calls, complete);

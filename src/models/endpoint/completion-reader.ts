@@ -48,6 +48,8 @@ export function createCompletionReader(onDelta: (delta: ModelDelta) => void): Co
   let done = false;
 
   function readValue(value: unknown): void {
+    // A web page's script can have lines that look like events.
+    if (body !== undefined && /^\s*</.test(body)) return;
     body = undefined;
     if (errorEvent) chunks.read({ error: isJsonObject(value) ? (value.error ?? value) : value });
     else if (Array.isArray(value)) for (const item of value) chunks.read(isJsonObject(item) ? item : {});
@@ -67,7 +69,8 @@ export function createCompletionReader(onDelta: (delta: ModelDelta) => void): Co
   function readData(data: string): void {
     if (data === "") return;
     const value = data === "[DONE]" ? null : parseJson(data);
-    if (value === undefined || (unread && data !== "[DONE]" && !(isJsonObject(value) && value.choices))) {
+    const standsAlone = data === "[DONE]" || (isJsonObject(value) && (value.choices || value.error));
+    if (value === undefined || (/^[[{]/.test(unread) && !standsAlone)) {
       unread += `${data}\n`;
       return;
     }
@@ -84,11 +87,15 @@ export function createCompletionReader(onDelta: (delta: ModelDelta) => void): Co
       // Older builds of llama-server.
       errorEvent = true;
       readData(line.slice(6).trim());
+    } else if (body === undefined && line.startsWith('{"error"')) {
+      // A gateway that fails in mid-stream may write its usual error body.
+      readData(line.trim());
     }
   });
 
   function readWhole(text: string): Fault | undefined {
-    const value = parseJson(text);
+    // Keep-alive comments may have gone out before the server knew what it would answer.
+    const value = parseJson(text) ?? parseJson(text.replace(/^:.*/gm, ""));
     if (value === undefined) {
       return /^\s*($|:|(data|event|id|retry):)/.test(text)
         ? { kind: "cut" }

@@ -8,10 +8,10 @@ export interface EndpointConfig {
   /** A preset's id, or `openai-compatible`. */
   providerId?: string;
   /** Needed unless `providerId` names a preset. */
-  baseUrl?: string;
+  baseUrl?: string | URL;
   apiKey?: string;
   /** Sent with every request, and treated as credentials. */
-  headers?: Record<string, string>;
+  headers?: Record<string, string | undefined>;
 }
 
 /** A checked address together with the credentials that belong to it. */
@@ -33,14 +33,9 @@ const CREDENTIAL_NAME = /auth|key|token|secret|cookie|passw|sig|credential/i;
 const MOST_REDIRECTS = 5;
 
 /** Throws a `FailureError` that quotes no credential. */
-export function resolveEndpoint({
-  providerId,
-  baseUrl,
-  apiKey,
-  headers: extra = {},
-}: EndpointConfig): Endpoint {
+export function resolveEndpoint({ providerId, baseUrl, apiKey, headers: extra }: EndpointConfig): Endpoint {
   const named = presetById(providerId);
-  const address = baseUrl?.trim() || named?.baseUrl;
+  const address = String(baseUrl ?? "").trim() || named?.baseUrl;
   if (!address) throw missingAddress(providerId);
   const base = parseBaseUrl(address);
   const preset = named ?? presetByUrl(base);
@@ -62,8 +57,10 @@ export function resolveEndpoint({
     add("authorization", "Bearer ", key, "$API_KEY");
     if (preset?.keyHeader) add(preset.keyHeader, "", key, "$API_KEY");
   }
-  for (const [name, text] of Object.entries(extra)) {
-    const value = text.trim();
+  for (const [name, text] of Object.entries(extra ?? {})) {
+    // Such as a variable of the environment that is not set.
+    if (text === undefined) continue;
+    const value = typeof text === "string" ? text.trim() : JSON.stringify(text);
     if (!HEADER_NAME.test(name) || !HEADER_VALUE.test(value)) throw unsendableHeader(name);
     const scheme = /^(Bearer|Basic) /.exec(value)?.[0] ?? "";
     add(name.toLowerCase(), scheme, value.slice(scheme.length), placeholderFor(name));

@@ -35,6 +35,20 @@ export function foreignCallsAsText(messages: ChatMessage[]): ChatMessage[] {
   return mergeUsers(rewritten);
 }
 
+export function withShortIds(messages: ChatMessage[]): ChatMessage[] {
+  const ids = new Map<string, string>();
+  const shorten = (id: string) => {
+    const short = ids.get(id) ?? `call${String(ids.size).padStart(5, "0")}`;
+    ids.set(id, short);
+    return short;
+  };
+  return messages.map((message): ChatMessage => {
+    if (message.role === "tool") return { ...message, tool_call_id: shorten(message.tool_call_id) };
+    if (message.role !== "assistant" || !message.tool_calls) return message;
+    return { ...message, tool_calls: message.tool_calls.map((call) => ({ ...call, id: shorten(call.id) })) };
+  });
+}
+
 export function systemAsUser(messages: ChatMessage[]): ChatMessage[] {
   return mergeUsers(
     messages.map((message) => (message.role === "system" ? { ...message, role: "user" } : message)),

@@ -4,6 +4,7 @@ import {
   foreignCallsAsText,
   mapAssistants,
   systemAsUser,
+  withShortIds,
   withPlaceholderSignature,
 } from "./history-rewrites.ts";
 import type { RequestBody } from "./request-body.ts";
@@ -43,7 +44,7 @@ const rename = (from: string, to: string) => (body: RequestBody) =>
 const CHANGES = {
   // OpenAI's reasoning models.
   "max-completion-tokens": {
-    when: [/\bmax_tokens\b/, REFUSED],
+    when: [/\bmax_tokens\b/, new RegExp(`${REFUSED.source}|use .?max_completion_tokens`, "i")],
     apply: rename("max_tokens", "max_completion_tokens"),
     description: say`The token limit is sent as max_completion_tokens.`,
   },
@@ -87,7 +88,7 @@ const CHANGES = {
   },
   // NVIDIA NIM, and gateways in front of Bedrock or Anthropic.
   "null-content": {
-    when: [/content|text field/i, /empty|blank|at least 1|too.short|whitespace/i],
+    when: [/content|text field/i, /empty|blank|at least 1|too.short|whitespace|got (''|"")/i],
     apply: onAssistants((message) =>
       message.tool_calls ? { ...message, content: message.content || null } : message,
     ),
@@ -98,6 +99,12 @@ const CHANGES = {
     when: [/content/i, /\b(null|nil|none|nonetype)\b/i],
     apply: onAssistants((message) => ({ ...message, content: message.content ?? "" })),
     description: say`A turn that only calls tools has an empty string as its content.`,
+  },
+  // Mistral's template, behind a server that makes up ids of its own.
+  "short-ids": {
+    when: [/tool.?call.?id/i, /length (of )?9|9 (\w+ )?(char|letter)/i],
+    apply: onMessages(withShortIds),
+    description: say`Call ids are sent as nine letters or digits.`,
   },
   // Gemma's template, and Gemma on Google's API.
   "system-as-user": {

@@ -31,6 +31,15 @@ describe("framing", () => {
       "a completion that is not streamed",
       JSON.stringify({ choices: [{ message: { content: "Hi" } }] }, null, 2),
     ],
+    [
+      "a completion after keep-alives",
+      `: waiting\n\n${JSON.stringify({ choices: [{ message: { content: "Hi" } }] })}`,
+    ],
+    [
+      "a message beside an empty delta",
+      JSON.stringify({ choices: [{ delta: {}, message: { content: "Hi" } }] }),
+    ],
+    ["one part as its content", deltaEvent({ content: { type: "text", text: "Hi" } }) + STOP],
     ["a refusal in place of content", deltaEvent({ content: null, refusal: "Hi" }) + STOP],
   ])("reads a reply with %s", (_, body) => {
     expect(readPieces(body)).toMatchObject({ text: "Hi", finishReason: "stop" });
@@ -42,6 +51,9 @@ describe("framing", () => {
     ["no ending", HI, "cut"],
     ["a broken chunk in the middle", `${HI}data: {"choices":[{"del\n\n${HI}${STOP}`, "damaged"],
     ["a web page", "<!doctype html>", "foreign"],
+    ["a web page with a line like an event", "<script>\ndata: {}\n</script>", "foreign"],
+    ["an error body in mid-stream", `${HI}{"error":{"message":"Broke"}}\n\n${DONE}`, "error"],
+    ["an error straight after a ping", `data: ping\n${data({ error: "Broke" })}${DONE}`, "error"],
     ["other JSON", '{"status":"ok"}', "foreign"],
     ["an error event", `${HI}event: error\ndata: Overloaded\n\n`, "error"],
     ["an error line", `${HI}error: {"message":"No slot"}\n\n`, "error"],

@@ -34,6 +34,12 @@ interface Row {
 
 const ROWS: Row[] = [
   {
+    name: "call ids become nine letters or digits",
+    refusal: errorReply(400, "Tool call id was abcdefghi but must be a-z, A-Z, 0-9, with a length of 9."),
+    request: afterCall(),
+    accepts: (body) => JSON.stringify(body).split('"call00000"').length === 3,
+  },
+  {
     name: "max_tokens becomes max_completion_tokens",
     refusal: errorReply(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."),
     sampling: { maxTokens: 50 },
