@@ -62,6 +62,10 @@ export class Database {
         this.#connection = undefined;
         this.#evicted();
       },
+    }).catch((thrown: unknown) => {
+      // A refusal may pass, as when the disk was full, so the next call asks again.
+      this.#connection = undefined;
+      throw thrown;
     }));
   }
 

@@ -5,10 +5,9 @@ import { toolKey } from "../../agent/tool.ts";
 import { clip } from "../../wire/clip.ts";
 import { recordExchange, type Recording } from "../../wire/recorder.ts";
 import { writtenInput } from "../../wire/turn-record.ts";
-import { runLockName } from "../conversations/follow-run.ts";
 import type { Session } from "../conversations/session.ts";
 import type { Host } from "../host.ts";
-import { takeLock } from "../locks.ts";
+import { occupy } from "../runs/occupy.ts";
 import type { Trial, Trials } from "./views.ts";
 
 const TRIALS = 5;
@@ -32,7 +31,10 @@ export async function runTrials(
     planned: TRIALS,
     results,
   };
-  const { signal, release } = await occupy(host, session);
+  // It counts as a run, so that Stop ends the series and nothing else changes the branch meanwhile.
+  const occupation = await occupy(host, session);
+  const { signal } = occupation;
+  session.setRun({});
   try {
     while (results.length < TRIALS && results.at(-1)?.outcome !== "failed") {
       host.publish("trials", { ...series, results: [...results], running: true });
@@ -42,31 +44,11 @@ export async function runTrials(
     }
   } finally {
     host.publish("trials", { ...series, running: false });
-    await release();
+    session.setRun(undefined);
+    // With a reply, the page gets a whole view, and with it the turn's new siblings.
+    session.apply({ type: "run", reply: [] });
+    await occupation.release();
   }
-}
-
-/** Counts as a run, so that Stop ends the series and nothing else changes the branch meanwhile. */
-async function occupy({ sessions: { runs }, publish }: Host, session: Session) {
-  const lock = session.run ? undefined : await takeLock(runLockName(session.id));
-  if (session.run) lock?.release();
-  session.requireIdle();
-  const controller = new AbortController();
-  runs.set(session.id, controller);
-  publish("running", [...runs.keys()]);
-  session.setRun({});
-  return {
-    signal: controller.signal,
-    async release() {
-      session.setRun(undefined);
-      // With a reply, the page gets a whole view, and with it the turn's new siblings.
-      session.apply({ type: "run", reply: [] });
-      runs.delete(session.id);
-      publish("running", [...runs.keys()]);
-      await session.queue.settled();
-      lock?.release();
-    },
-  };
 }
 
 async function askOnce(

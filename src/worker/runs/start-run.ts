@@ -1,21 +1,16 @@
 import type { RunResult } from "../../agent/events.ts";
-import { FailureError } from "../../agent/failure.ts";
 import type { Message } from "../../agent/message.ts";
 import type { Model } from "../../agent/model.ts";
 import { runAgent } from "../../agent/run-agent.ts";
 import type { Settings } from "../../agent/settings.ts";
 import { toolKey } from "../../agent/tool.ts";
-import { runLockName } from "../conversations/follow-run.ts";
-import { RUN_UNDER_WAY, type Session } from "../conversations/session.ts";
+import type { Session } from "../conversations/session.ts";
 import type { AvailableTool, Host } from "../host.ts";
-import { takeLock } from "../locks.ts";
 import { annotate } from "./annotate.ts";
 import { approveCall } from "./approve-call.ts";
+import { occupy } from "./occupy.ts";
 import { planTurn } from "./plan-turn.ts";
 import { RunMirror } from "./run-mirror.ts";
-
-/** The previous run holds the lock until it is saved, and a tab that followed it holds it a moment longer. */
-const LOCK_WAIT_MS = 5000;
 
 export interface RunRequest {
   /** Called once this tab owns the conversation. It may move the leaf and change settings. */
@@ -31,25 +26,17 @@ export async function startRun(
   session: Session,
   request: RunRequest,
 ): Promise<{ ended: Promise<RunResult> }> {
-  const { runs } = host.sessions;
-  session.requireIdle();
-  if (runs.has(session.id)) throw new FailureError(RUN_UNDER_WAY);
-  const controller = new AbortController();
-  runs.set(session.id, controller);
-  const lock = await takeLock(runLockName(session.id), AbortSignal.timeout(LOCK_WAIT_MS));
+  const occupation = await occupy(host, session);
   try {
-    if (!lock) throw new FailureError(RUN_UNDER_WAY);
     request.prepare?.();
   } catch (thrown) {
-    runs.delete(session.id);
-    lock?.release();
+    await occupation.release();
     throw thrown;
   }
 
-  host.publish("running", [...runs.keys()]);
   session.update({ lastRun: undefined });
   const mirror = new RunMirror(session);
-  const ended = drive(host, session, request, mirror, controller.signal).then(async (result) => {
+  const ended = drive(host, session, request, mirror, occupation.signal).then(async (result) => {
     const { status, error } = result;
     session.update({
       lastRun: {
@@ -59,10 +46,7 @@ export async function startRun(
       },
     });
     mirror.close();
-    runs.delete(session.id);
-    host.publish("running", [...runs.keys()]);
-    await session.queue.settled();
-    lock.release();
+    await occupation.release();
     return result;
   });
   return { ended };

@@ -75,6 +75,16 @@ test("five trials are counted and kept as branches, and run no tool", async () =
   );
 });
 
+test("of two series begun at once only one runs, and Stop still ends it", async () => {
+  const gate = createGate();
+  const { inspector, runs, id, chat, turn } = await setUp(["No.", { text: [gate] }]);
+  await chat("Time?");
+  const both = Promise.allSettled([1, 2].map(() => inspector.runTrials(turn(0), "get_current_time")));
+  await gate.reached;
+  await runs.stop(id);
+  expect(await both).toMatchObject([{ status: "fulfilled" }, { reason: { code: "run-under-way" } }]);
+});
+
 test("trials end at a failure, and at Stop", async () => {
   const gate = createGate();
   const { inspector, runs, topics, id, chat, turn } = await setUp([
