@@ -111,3 +111,36 @@ test("editing and regenerating make branches, and a fork and a named point keep 
   await expect(log).not.toContainText("Indigo");
   await expect(button(page, "Go on")).toBeVisible();
 });
+
+test("what is done before a new conversation has opened goes to that one", async ({ page, model }) => {
+  const { xml, native, log, message: box } = handles(page);
+  model.enqueue("Old answer", "New answer");
+  await chat(page, "Old", "Old answer");
+  await box.fill("Old draft");
+  const busyWorker = await page.evaluateHandle(() => {
+    const post = Reflect.get(Worker.prototype, "postMessage");
+    const held: (() => void)[] = [];
+    Worker.prototype.postMessage = function (...parts: unknown[]) {
+      held.push(() => Reflect.apply(post, this, parts));
+    };
+    return {
+      catchUp() {
+        Worker.prototype.postMessage = post;
+        for (const deliver of held) deliver();
+      },
+    };
+  });
+
+  await button(page, "New conversation").click();
+  await page.keyboard.type("New");
+  await xml.click();
+  await box.press("Enter");
+  await busyWorker.evaluate((worker) => worker.catchUp());
+  await expect(log).toContainText("New answer");
+  await expect(titles(page)).toHaveText(["New", "Old"]);
+  expect(model.requests[1]?.body.tools).toBeUndefined();
+
+  await titles(page).last().click();
+  await expect(box).toHaveValue("Old draft");
+  await expect(native).toBeChecked();
+});

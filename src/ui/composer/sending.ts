@@ -1,11 +1,11 @@
-import { createSignal } from "solid-js";
+import { createSignal, flush } from "solid-js";
 import type { Part } from "../../agent/message.ts";
 import { answer, worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { reportFailure, toast } from "../kit/toast.ts";
 import { pendingRecords } from "../state/activity.ts";
-import { conversationId, isRunning } from "../state/conversation.ts";
-import { changeDraft, draft } from "../state/draft.ts";
+import { conversationId, isRunning, newArrival } from "../state/conversation.ts";
+import { changeDraft, draft, joinDrafts } from "../state/draft.ts";
 import { askForPersistenceOnce } from "../state/persistence.ts";
 import { requireModel } from "../state/runs.ts";
 import { setup } from "../state/setup-link.ts";
@@ -39,6 +39,13 @@ export function openQuestion() {
 export function sendDraft(): void {
   unqueue();
   if (!hasContent()) return;
+  const arrival = newArrival();
+  if (arrival) {
+    return void arrival.then(() => {
+      flush();
+      sendDraft();
+    });
+  }
   const id = conversationId();
   const sent = draft();
   const text = sent.text.trim();
@@ -63,13 +70,7 @@ export function sendDraft(): void {
   worker.runs
     .send(id, content)
     .catch((thrown: unknown) => {
-      changeDraft(
-        (since) => ({
-          text: [sent.text, since.text].filter(Boolean).join("\n"),
-          attachments: [...sent.attachments, ...since.attachments],
-        }),
-        id,
-      );
+      changeDraft((since) => joinDrafts(sent, since), id);
       reportFailure(thrown);
     })
     .finally(() => setStarting((ids) => ids.filter((other) => other !== id)));

@@ -1,4 +1,4 @@
-import { createMemo, createRoot, createSignal } from "solid-js";
+import { createMemo, createRoot, createSignal, flush } from "solid-js";
 import type { Settings } from "../../agent/settings.ts";
 import { watch, worker } from "../../worker/client.ts";
 import type { ConversationView } from "../../worker/conversations/view.ts";
@@ -12,6 +12,8 @@ const [published, publish] = createSignal<ConversationView>();
 
 /** Changes to the settings that the worker has not confirmed, so that controls answer at once. */
 const [unconfirmed, setUnconfirmed] = createSignal<{ id: string; change: Partial<Settings> }[]>([]);
+
+let arriving: Promise<void> | undefined;
 
 function show(view: ConversationView): void {
   current = view;
@@ -62,6 +64,7 @@ export const settings = select(
 
 /** Replaces the given keys of the open conversation's settings. It reports its own failure. */
 export async function changeSettings(change: Partial<Settings>): Promise<void> {
+  if (arriving) await arriving;
   if (!current) return;
   const entry = { id: current.conversation.id, change };
   setUnconfirmed((all) => [...all, entry]);
@@ -72,6 +75,20 @@ export async function changeSettings(change: Partial<Settings>): Promise<void> {
 /** Without an id, or with one that is gone, a new conversation opens. */
 export async function openConversation(id?: string): Promise<void> {
   await worker.conversations.open(id);
+}
+
+/** Settles once the new conversation that the user asked for is open. Undefined if none is on its way. */
+export const newArrival = (): Promise<void> | undefined => arriving;
+
+/** Whatever the user does from now on is meant for the new conversation, though the old one is still drawn. */
+export function startConversation(onOpen: () => void): void {
+  arriving ??= openConversation()
+    .catch(reportFailure)
+    .then(() => {
+      arriving = undefined;
+      flush();
+      onOpen();
+    });
 }
 
 /** What this tab had open, or for a new tab what any tab opened last. */

@@ -15,18 +15,44 @@ const SAVE_DELAY_MS = 400;
 const [drafts, setDrafts] = createSignal<Record<string, Draft>>({});
 const saveTimers = new Map<string, ReturnType<typeof setTimeout>>();
 
+/** What is written while a new conversation is on its way. */
+const [early, setEarly] = createSignal<Draft>();
+
 export function draft(): Draft {
+  return early() ?? ownDraft();
+}
+
+function ownDraft(): Draft {
   return drafts()[conversationId()] ?? { text: conversation().draft ?? "", attachments: [] };
 }
 
-export function changeDraft(change: (draft: Draft) => Draft, id = conversationId()): void {
-  const stored = draft();
+export function changeDraft(change: (draft: Draft) => Draft, meant?: string): void {
+  if (meant === undefined && early()) return void setEarly((held) => held && change(held));
+  const id = meant ?? conversationId();
+  const stored = ownDraft();
   setDrafts((all) => {
     const before = all[id] ?? stored;
     const after = change(before);
     if (after.text !== before.text) save(id, after.text);
     return { ...all, [id]: after };
   });
+}
+
+/** Empties the box for a conversation that is not open yet. Returns the way to hand it what was written. */
+export function holdDraft(): () => void {
+  setEarly((held) => held ?? { text: "", attachments: [] });
+  return () => {
+    const held = early();
+    setEarly(undefined);
+    if (held) changeDraft((own) => joinDrafts(own, held), conversationId());
+  };
+}
+
+export function joinDrafts(first: Draft, second: Draft): Draft {
+  return {
+    text: [first.text, second.text].filter(Boolean).join("\n"),
+    attachments: [...first.attachments, ...second.attachments],
+  };
 }
 
 /** Adds images, files or text to the message being written. */

@@ -1,6 +1,7 @@
 import { flush } from "solid-js";
 import { reportFailure } from "../kit/toast.ts";
-import { openConversation } from "./conversation.ts";
+import { openConversation, startConversation } from "./conversation.ts";
+import { holdDraft } from "./draft.ts";
 import { setMainView, sidebar } from "./layout.ts";
 
 export const COMPOSER_ID = "composer-text";
@@ -20,6 +21,7 @@ export function offerComposer(): void {
 export function showConversation(id?: string): void {
   setMainView("chat");
   sidebar.retract();
-  openConversation(id).catch(reportFailure);
-  if (id === undefined) offerComposer();
+  if (id !== undefined) return void openConversation(id).catch(reportFailure);
+  startConversation(holdDraft());
+  offerComposer();
 }
