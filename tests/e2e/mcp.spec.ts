@@ -220,6 +220,28 @@ test("a token and headers are sent, and do not follow the server to another addr
   await expect(card).toContainText("Off");
 });
 
+test("a token lasts over a reload only if the user says so", async ({ page }) => {
+  const library = await startModern();
+  await page.goto("./");
+  await openTools(page);
+  const card = await addServer(page, { "Server URL": library.url, Name: "library", "Bearer token": "hush" });
+  async function reloadAndEdit() {
+    await expect(card).toContainText("Ready");
+    await page.reload();
+    await openTools(page);
+    await chooseAction(page, "library", "Edit");
+  }
+  await reloadAndEdit();
+  await expect(page.getByLabel("Bearer token")).toHaveValue("");
+
+  await page.getByLabel("Bearer token").fill("hush");
+  await page.getByRole("switch", { name: "Remember on this device" }).check();
+  await button(page.getByRole("dialog"), "Save").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await reloadAndEdit();
+  await expect(page.getByLabel("Bearer token")).toHaveValue("hush");
+});
+
 test("a pasted config is shown first, asks for its placeholders, and grants nothing", async ({ page }) => {
   const library = await startModern();
   const endpoint = await openWithModel(page);

@@ -11,6 +11,7 @@ import { Dialog } from "../kit/dialog.tsx";
 import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Field } from "../kit/field.tsx";
+import { RememberToggle } from "../kit/remember-toggle.tsx";
 
 const EXAMPLE = `{\n  "mcpServers": {\n    "weather": { "url": "http://127.0.0.1:3002/mcp" }\n  }\n}`;
 
@@ -21,11 +22,19 @@ export default function ConfigDialog(props: { onClose: () => void }) {
   const [failure, setFailure] = createSignal<Failure>();
   const [skipped, setSkipped] = createSignal<number[]>([]);
   const [values, setValues] = createSignal<Record<string, string>>({});
+  const [remember, setRemember] = createSignal(false);
   let text = "";
 
   const chosen = () => [...(config()?.servers.keys() ?? [])].filter((index) => !skipped().includes(index));
   const needed = () =>
     config()?.placeholders.filter(({ usedBy }) => usedBy.some((index) => chosen().includes(index))) ?? [];
+  const hasSecrets = () =>
+    config()?.servers.some(
+      (server, index) =>
+        !skipped().includes(index) &&
+        server.kind === "remote" &&
+        (Object.keys(server.headers ?? {}).length > 0 || server.oauthClient?.secret !== undefined),
+    );
   const fail = (thrown: unknown) => setFailure(failureOf(thrown));
 
   async function read(pasted: string) {
@@ -40,7 +49,9 @@ export default function ConfigDialog(props: { onClose: () => void }) {
   function submit(event: SubmitEvent) {
     event.preventDefault();
     const filled = needed().map(({ id, fallback = "" }) => [id, values()[id]?.trim() || fallback] as const);
-    worker.mcp.addFromConfig(text, Object.fromEntries(filled), chosen()).then(props.onClose, fail);
+    worker.mcp
+      .addFromConfig(text, Object.fromEntries(filled), chosen(), remember())
+      .then(props.onClose, fail);
   }
 
   return (
@@ -112,6 +123,9 @@ export default function ConfigDialog(props: { onClose: () => void }) {
             </Field>
           )}
         </For>
+        <Show when={hasSecrets()}>
+          <RememberToggle checked={remember()} onChange={setRemember} />
+        </Show>
         <Show when={failure()}>{(shown) => <FailureView failure={shown()} />}</Show>
       </form>
     </Dialog>

@@ -1,9 +1,8 @@
 import { Ellipsis, LogOut, Pencil, RotateCw, ScanSearch, Trash2 } from "lucide";
 import { createMemo, createSignal, For, lazy, Show } from "solid-js";
 import type { Catalog } from "../../mcp/catalog.ts";
-import type { ServerConfig } from "../../mcp/server-config.ts";
 import { worker } from "../../worker/client.ts";
-import type { ServerView } from "../../worker/mcp/view.ts";
+import type { ServerView, StoredServer } from "../../worker/mcp/view.ts";
 import { t, translate } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
 import { Boundary } from "../kit/boundary.tsx";
@@ -19,7 +18,7 @@ const ServerDialog = lazy(() => import("./server-dialog.tsx"));
 const ServerDetails = lazy(() => import("./server-details.tsx"));
 
 export function ServerCard(props: { server: ServerView }) {
-  const [editing, setEditing] = createSignal<ServerConfig & { id: string }>();
+  const [editing, setEditing] = createSignal<StoredServer>();
   const [isInspecting, setInspecting] = createSignal(false);
   const status = createMemo(() => describeStatus(statusOf(props.server)));
   const edit = () => void worker.mcp.settings(props.server.id).then(setEditing, reportFailure);

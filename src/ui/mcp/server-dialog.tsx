@@ -1,7 +1,7 @@
 import { createMemo, createSignal, createUniqueId, Show } from "solid-js";
 import type { Failure } from "../../agent/failure.ts";
-import type { ServerConfig } from "../../mcp/server-config.ts";
 import { worker } from "../../worker/client.ts";
+import type { StoredServer } from "../../worker/mcp/view.ts";
 import { t } from "../i18n/index.ts";
 import { Boundary } from "../kit/boundary.tsx";
 import { Button } from "../kit/button.tsx";
@@ -10,11 +10,13 @@ import { Disclosure } from "../kit/disclosure.tsx";
 import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Field } from "../kit/field.tsx";
+import { RememberToggle } from "../kit/remember-toggle.tsx";
 import { Segmented } from "../kit/segmented.tsx";
 import { Toggle } from "../kit/toggle.tsx";
 import {
   configOf,
   fieldsOf,
+  hasSecrets,
   NO_CREDENTIALS,
   originOf,
   readHeaders,
@@ -22,11 +24,12 @@ import {
 } from "./server-fields.ts";
 
 /** Adds a server, or edits the `saved` one. */
-export default function ServerDialog(props: { saved?: ServerConfig & { id: string }; onClose: () => void }) {
+export default function ServerDialog(props: { saved?: StoredServer; onClose: () => void }) {
   const formId = createUniqueId();
   const [kind, setKind] = createSignal<"address" | "command">("address");
   const [edits, setEdits] = createSignal<Partial<ServerFields>>({});
   const [failure, setFailure] = createSignal<Failure>();
+  const [chosenToRemember, setRemember] = createSignal<boolean>();
   const [wasTried, setTried] = createSignal(false);
 
   const saved = createMemo(() => fieldsOf(props.saved ?? { name: "", url: "" }));
@@ -34,6 +37,7 @@ export default function ServerDialog(props: { saved?: ServerConfig & { id: strin
     () => Boolean(props.saved) && originOf(edits().url ?? saved().url) !== originOf(saved().url),
   );
   const fields = createMemo(() => ({ ...saved(), ...(hasMoved() && NO_CREDENTIALS), ...edits() }));
+  const remember = () => chosenToRemember() ?? props.saved?.remember ?? hasSecrets(saved());
   const badLine = () => (kind() === "address" ? readHeaders(fields().headers).badLine : undefined);
 
   const control = (name: Exclude<keyof ServerFields, "handshakeOnly">) => ({
@@ -51,7 +55,7 @@ export default function ServerDialog(props: { saved?: ServerConfig & { id: strin
     event.preventDefault();
     setTried(true);
     if (badLine()) return;
-    const config = configOf(fields());
+    const config = { ...configOf(fields()), remember: remember() };
     const { name, timeoutMs, handshakeOnly } = config;
     const saving = props.saved
       ? worker.mcp.change(props.saved.id, config)
@@ -160,6 +164,9 @@ export default function ServerDialog(props: { saved?: ServerConfig & { id: strin
             </Show>
           </div>
         </Disclosure>
+        <Show when={kind() === "address" && !props.saved?.startCommand && hasSecrets(fields())}>
+          <RememberToggle checked={remember()} onChange={setRemember} />
+        </Show>
         <Show when={failure()}>{(shown) => <FailureView failure={shown()} />}</Show>
       </form>
     </Dialog>

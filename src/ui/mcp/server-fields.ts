@@ -16,6 +16,10 @@ export interface ServerFields {
 
 export const NO_CREDENTIALS = { token: "", headers: "", clientId: "", clientSecret: "" };
 
+export function hasSecrets({ token, headers, clientSecret }: ServerFields): boolean {
+  return [token, headers, clientSecret].some((typed) => typed.trim() !== "");
+}
+
 const BEARER = /^Bearer +/i;
 
 export function fieldsOf({

@@ -7,7 +7,7 @@ import { Disclosure } from "../kit/disclosure.tsx";
 import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Field } from "../kit/field.tsx";
-import { Toggle } from "../kit/toggle.tsx";
+import { RememberToggle } from "../kit/remember-toggle.tsx";
 import { createEndpointDraft, type EndpointDraft } from "./endpoint-draft.ts";
 import { ModelField } from "./model-field.tsx";
 import { ProviderGrid } from "./provider-grid.tsx";
@@ -99,13 +99,7 @@ function SecretFields(props: { draft: EndpointDraft }) {
         </Field>
       </Disclosure>
       <Show when={secrets().apiKey || secrets().headerLines}>
-        <Toggle
-          label={t`Remember on this device`}
-          hint={
-            secrets().remember
-              ? t`Stored in this browser, unencrypted.`
-              : t`Forgotten when this tab closes or reloads.`
-          }
+        <RememberToggle
           checked={secrets().remember}
           onChange={(remember) => props.draft.changeSecrets({ remember })}
         />
