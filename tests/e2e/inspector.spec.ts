@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 import { chat, expect, handles, send } from "../support/browser.ts";
 import { button, chooseFromMenu, expectAccessible, test } from "../support/chat-page.ts";
-import { createGate } from "../support/scripted-endpoint.ts";
+import { createGate, errorReply } from "../support/scripted-endpoint.ts";
 import { xmlCall } from "../support/scripted-model.ts";
 
 const TIME_CALL = { toolCalls: [{ name: "get_current_time", input: { city: "Oslo" } }] };
@@ -44,7 +44,12 @@ test("each turn shows its exact request and raw response, after a reload too", a
     .toContain(`${model.url}/chat/completions`);
 
   await open(page, "Response");
-  await expect(panel.getByRole("button", { name: '"content":"<b>noon</b>."' })).toContainText(/\d m?s/);
+  await expect(panel.getByRole("option", { name: '"content":"<b>noon</b>."' })).toContainText(/\d m?s/);
+  // The line that ends with "stop" must not pass for the button.
+  await expect(page.getByRole("button", { name: "Stop" })).toHaveCount(0);
+  await panel.getByRole("listbox").focus();
+  for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+  await expect(panel.locator("pre")).toContainText('"content":"It is "');
   await expectAccessible(page);
   await open(page, "Request");
   await view(page, "JSON");
@@ -73,6 +78,27 @@ test("a run shows its cost, its timeline and its next request", async ({ page, m
   ]);
   await expectAccessible(page);
   expect(model.requests).toHaveLength(2);
+
+  await button(page, "Inspect").first().click();
+  await expect(panel.getByRole("tab", { selected: true })).toHaveText("Request");
+});
+
+test("the first request can be read before anything is sent", async ({ page, model }) => {
+  await button(page, "Preview the first request").click();
+  await expect(inspector(page).locator(".next-request")).toContainText([
+    /get_current_time/,
+    /get_current_time/,
+  ]);
+  expect(model.requests).toEqual([]);
+});
+
+test("a failed turn is not called clean", async ({ page, model }) => {
+  model.enqueue(errorReply(401, "No such key."));
+  await send(page, "Hi");
+  await expect(button(page, "Retry")).toBeVisible();
+  await open(page, "Findings");
+  await expect(inspector(page)).toContainText("No such key.");
+  await expect(inspector(page)).not.toContainText("No rule found anything wrong");
 });
 
 test("a response of 50,000 lines can be watched, scrolled and searched", async ({ page, model }) => {
@@ -82,17 +108,17 @@ test("a response of 50,000 lines can be watched, scrolled and searched", async (
   model.enqueue({ body: [event("Look: nee"), gate, pings, event("dle."), "data: [DONE]\n\n"] });
   await send(page, "Go");
   await open(page, "Response");
-  const lines = page.getByRole("group", { name: "Lines of the response" });
-  await expect(lines.getByRole("button")).toHaveCount(1);
+  const lines = page.getByRole("listbox", { name: "Lines of the response" });
+  await expect(lines.getByRole("option")).toHaveCount(1);
   gate.release();
   await finished(page, "needle");
 
   await expect(inspector(page)).toContainText("lines: 50,003");
   await lines.evaluate((list) => (list.scrollTop = list.scrollHeight));
   await expect(lines.getByText("data: [DONE]")).toBeInViewport();
-  expect(await lines.getByRole("button").count()).toBeLessThan(100);
+  expect(await lines.getByRole("option").count()).toBeLessThan(100);
   await inspector(page).getByRole("searchbox").fill("needle");
-  await expect(lines.getByRole("button")).toContainText(["Look: nee", "dle."]);
+  await expect(lines.getByRole("option")).toContainText(["Look: nee", "dle."]);
   await expect(inspector(page).getByRole("status")).toHaveText("Matching lines: 2");
 });
 

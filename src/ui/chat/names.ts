@@ -1,8 +1,14 @@
+import type { ModelIdentity } from "../../agent/model.ts";
 import type { ModelChoice, ProtocolName } from "../../agent/settings.ts";
 import { t } from "../i18n/index.ts";
 
 export function modelName(model: ModelChoice): string {
   return model.kind === "by-hand" ? t`Reply by hand` : model.modelId;
+}
+
+/** The model that made a turn. */
+export function authorName(model: ModelIdentity | undefined): string | undefined {
+  return model?.source === "by-hand" ? t`By hand` : model?.id;
 }
 
 /** Where a model runs, in a word or a host. */

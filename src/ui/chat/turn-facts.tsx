@@ -3,9 +3,9 @@ import { For } from "solid-js";
 import type { Turn } from "../../agent/message.ts";
 import type { ProtocolName } from "../../agent/settings.ts";
 import { t } from "../i18n/index.ts";
+import { showExchange } from "../inspector/navigation.ts";
 import { Button } from "../kit/button.tsx";
 import { formatCost, formatCount, formatDuration } from "../kit/format.ts";
-import { inspectTurn } from "../state/layout.ts";
 import { tokensOf } from "./context-use.ts";
 import { protocolName } from "./names.ts";
 
@@ -17,7 +17,7 @@ export function TurnFacts(props: { messageId: string; protocol: ProtocolName; tu
         small
         variant="ghost"
         icon={ScanSearch}
-        onClick={() => inspectTurn(props.messageId)}
+        onClick={() => showExchange(props.messageId)}
       >{t`Inspect`}</Button>
       <span>{protocolName(props.protocol)}</span>
       <For each={props.turn ? factsOf(props.turn) : []}>{(fact) => <span>{fact}</span>}</For>

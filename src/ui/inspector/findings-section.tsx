@@ -2,20 +2,28 @@ import { For, Show } from "solid-js";
 import type { FindingsView, Place } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
 import { Callout } from "../kit/callout.tsx";
+import { FailureView } from "../kit/failure-view.tsx";
+import { messages } from "../state/conversation.ts";
 import { ExpectedTool } from "./expected-tool.tsx";
 import { FindingCard } from "./finding-card.tsx";
 import { Answer, type Query } from "./live-query.tsx";
 
 export function FindingsSection(props: { place: Place; findings: Query<FindingsView>; live: boolean }) {
+  const failure = () => messages().find(({ id }) => id === props.place.messageId)?.turn?.failure;
   return (
     <Show when={!props.live} fallback={<p class="muted">{t`Findings come when the turn has ended.`}</p>}>
       <Answer to={props.findings}>
         {(view) => (
           <div class="stack">
+            <Show when={failure()}>{(shown) => <FailureView failure={shown()} quiet />}</Show>
             <For
               each={view().findings}
               keyed={false}
-              fallback={<Callout tone="success">{t`No rule found anything wrong with this turn.`}</Callout>}
+              fallback={
+                <Show when={!failure()}>
+                  <Callout tone="success">{t`No rule found anything wrong with this turn.`}</Callout>
+                </Show>
+              }
             >
               {(finding) => <FindingCard finding={finding()} messageId={props.place.messageId} />}
             </For>

@@ -4,6 +4,7 @@ import type { ResponseView } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
 import { CodeBlock } from "../kit/code-block.tsx";
 import { formatDuration } from "../kit/format.ts";
+import { roveFocus } from "../kit/roving-focus.ts";
 import { readingLabel } from "./labels.ts";
 import "./line-list.css";
 
@@ -40,11 +41,15 @@ export function LineList(props: {
       <div
         ref={list}
         class="line-list"
-        role="group"
+        role="listbox"
         aria-label={t`Lines of the response`}
         tabindex="0"
         hidden={props.page.matchCount === 0}
         onScroll={reportWindow}
+        onKeyDown={(event) => {
+          // Home and End scroll the whole list, of which only a window is there to take the focus.
+          if (event.key.startsWith("Arrow")) roveFocus(event, "vertical");
+        }}
       >
         <div
           style={{
@@ -94,8 +99,10 @@ function Row(props: { line: ResponseLine; chosen: boolean; onChoose: () => void 
     <button
       type="button"
       class="line-row mono"
+      role="option"
+      tabindex="-1"
       style={{ height: `${ROW_HEIGHT}px` }}
-      aria-pressed={props.chosen ? "true" : "false"}
+      aria-selected={props.chosen ? "true" : "false"}
       onClick={() => props.onChoose()}
     >
       <span class="line-time">

@@ -13,6 +13,12 @@ export function placeOf(messageId: string): Place {
   return { conversationId: conversationId(), messageId };
 }
 
+/** The next request is the one view that says nothing of the turn. */
+export function showExchange(messageId: string): void {
+  setSection((open) => (open === "next" ? "request" : open));
+  inspectTurn(messageId);
+}
+
 export function showFindings(messageId: string): void {
   setSection("findings");
   inspectTurn(messageId);

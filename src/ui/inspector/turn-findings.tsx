@@ -3,6 +3,7 @@ import { createMemo, For, Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import { t, translate } from "../i18n/index.ts";
 import { Icon } from "../kit/icon.tsx";
+import { messages } from "../state/conversation.ts";
 import { createFindings } from "./findings-query.ts";
 import { SEVERITY_TONES } from "./labels.ts";
 import { placeOf, showFindings } from "./navigation.ts";
@@ -16,7 +17,9 @@ export default function TurnFindings(props: { messageId: string }) {
   const place = createMemo(() => placeOf(props.messageId));
   const news = createFindings(place, worker.inspector.news);
   const findings = () => news.value()?.findings ?? [];
-  const ignoredTools = () => Boolean(news.value()?.uncalled?.length);
+  const wasStopped = () =>
+    messages().find(({ id }) => id === props.messageId)?.turn?.finishReason === "aborted";
+  const ignoredTools = () => Boolean(news.value()?.uncalled?.length) && !wasStopped();
   return (
     <Show when={findings().length > 0 || ignoredTools()}>
       <div class="turn-findings">

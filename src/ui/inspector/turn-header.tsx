@@ -2,7 +2,7 @@ import type { JSX } from "@solidjs/web";
 import { ChevronLeft, ChevronRight, ChevronsRight } from "lucide";
 import { For, Show } from "solid-js";
 import type { Place, TurnView } from "../../worker/inspector/views.ts";
-import { protocolName } from "../chat/names.ts";
+import { authorName, protocolName } from "../chat/names.ts";
 import { t } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
 import { IconButton } from "../kit/button.tsx";
@@ -30,7 +30,7 @@ export function TurnHeader(props: {
     ];
   };
   const origin = () =>
-    [props.turn.protocol && protocolName(props.turn.protocol), props.turn.model?.id]
+    [props.turn.protocol && protocolName(props.turn.protocol), authorName(props.turn.model)]
       .filter(Boolean)
       .join(" · ");
 
