@@ -267,3 +267,13 @@ test("an MCP server's tools are listed, filtered and called by hand", async ({ p
     await server.close();
   }
 });
+
+test("another tab of the side panel opens at its top", async ({ page }) => {
+  await page.setViewportSize({ width: 1440, height: 500 });
+  await page.getByRole("tab", { name: "Settings" }).click();
+  await page.getByLabel("Preset name").scrollIntoViewIfNeeded();
+  await page.getByRole("tab", { name: "Tools" }).click();
+  await button(page, "Write a tool").scrollIntoViewIfNeeded();
+  await page.getByRole("tab", { name: "Settings" }).click();
+  await expect(button(page, "Model and key…")).toBeInViewport();
+});

@@ -130,6 +130,7 @@ test("the example opens with no model, and a version 1 snapshot opens whole", as
   await page.goto("./");
   await button(page, "Explore a recorded run").click();
   await expect(handles(page).log).toContainText(/Recorded with a real model: SmolLM2.*It is 06:26 in Oslo/s);
+  await expect(page.getByText("Recorded with a real model")).toBeInViewport();
   await expectAccessible(page);
 
   const fixture = readFileSync(new URL("../formats/fixtures/snapshot-v1.json", import.meta.url), "utf8");
@@ -137,4 +138,13 @@ test("the example opens with no model, and a version 1 snapshot opens whole", as
   await expect(handles(page).log).toContainText(ANSWER);
   await page.reload();
   expect(JSON.parse(await exported(page, "Snapshot"))).toEqual(JSON.parse(fixture));
+});
+
+test("on a phone, an imported conversation is not left behind a drawer", async ({ page }) => {
+  await page.setViewportSize({ width: 375, height: 740 });
+  await page.goto("./");
+  await button(page, "Side panel").click();
+  await importText(page, "messages.json", caseText("openai-messages.json"));
+  await expect(page.getByRole("complementary")).toBeHidden();
+  await expect(handles(page).log).toContainText(ANSWER);
 });

@@ -28,7 +28,7 @@ export function ReplyEditor(props: {
   }
 
   return (
-    <div class="stack">
+    <div class="hand-editor stack">
       <Field
         label={t`The model's text`}
         hint={
@@ -72,8 +72,8 @@ export function ReplyEditor(props: {
           </div>
         )}
       </For>
-      <div class="hand-extras">
-        <Show when={props.starters.length > 0}>
+      <Show when={props.starters.length > 0}>
+        <div class="row">
           <Menu
             small
             icon={Plus}
@@ -83,17 +83,17 @@ export function ReplyEditor(props: {
               onSelect: () => addCall(starter),
             }))}
           />
-        </Show>
-        <Disclosure class="grow small" summary={t`Reasoning`} open={props.reply.reasoning !== undefined}>
-          <textarea
-            class="mono"
-            aria-label={t`The model's reasoning`}
-            rows={3}
-            value={props.reply.reasoning ?? ""}
-            onInput={(event) => change({ reasoning: event.currentTarget.value })}
-          />
-        </Disclosure>
-      </div>
+        </div>
+      </Show>
+      <Disclosure class="small" summary={t`Reasoning`} open={props.reply.reasoning !== undefined}>
+        <textarea
+          class="mono"
+          aria-label={t`The model's reasoning`}
+          rows={3}
+          value={props.reply.reasoning ?? ""}
+          onInput={(event) => change({ reasoning: event.currentTarget.value })}
+        />
+      </Disclosure>
     </div>
   );
 }

@@ -16,9 +16,14 @@ export default function Announcer() {
   );
 
   createEffect(
-    () => ({ id: conversationId(), running: isRunning(), waiting: waiting(), outcome: outcome() }),
+    () => ({
+      id: conversationId(),
+      running: isRunning(),
+      wait: waiting() && t`Waiting for you`,
+      outcome: outcome(),
+    }),
     (now, before) => {
-      if (now.waiting) setSaid(t`Waiting for you`);
+      if (now.wait) setSaid(now.wait);
       else if (now.running || now.id !== before?.id) setSaid("");
       else if (before.running) setSaid(now.outcome);
     },

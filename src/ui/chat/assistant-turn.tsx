@@ -13,6 +13,7 @@ import { selectedTurnId } from "../state/layout.ts";
 import { BranchSwitch } from "./branch-switch.tsx";
 import { MessageActions } from "./message-actions.tsx";
 import { MessageEditor } from "./message-editor.tsx";
+import { authorName } from "./names.ts";
 import { resultOf, type Row } from "./rows.ts";
 import { ToolCard } from "./tool-card.tsx";
 import { TurnFacts } from "./turn-facts.tsx";
@@ -36,7 +37,7 @@ export function AssistantTurn(props: { row: Row }) {
     <article class={["message", { selected: selectedTurnId() === props.row.id }]} data-role="assistant">
       <div class="message-head row">
         <span class="message-role truncate" title={source()?.model.source}>
-          {source()?.model.id || t`Assistant`}
+          {authorName(source()?.model) || t`Assistant`}
         </span>
         <Show when={turn()?.closing === "plan"}>
           <Badge tone="accent">{t`Plan`}</Badge>

@@ -6,7 +6,14 @@ import { t } from "../i18n/index.ts";
 import { Boundary } from "../kit/boundary.tsx";
 import { IconButton } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
-import { conversationId, damagedCount, isRunning, messages, settings } from "../state/conversation.ts";
+import {
+  conversation,
+  conversationId,
+  damagedCount,
+  isRunning,
+  messages,
+  settings,
+} from "../state/conversation.ts";
 import { createTopic } from "../state/topic.ts";
 import { Welcome } from "../welcome/welcome.tsx";
 import { AddressConsent } from "./address-consent.tsx";
@@ -42,7 +49,12 @@ export function Chat() {
   };
 
   // Opening a conversation and starting a run both mean that the user wants to see its end.
-  createEffect(conversationId, () => follower.follow());
+  // The example is read from its top, which says what model made it.
+  const isExample = createMemo(() => conversation().origin?.format === "example");
+  createEffect(
+    () => ({ id: conversationId(), fromTop: isExample() }),
+    ({ fromTop }) => (fromTop ? follower.rewind() : follower.follow()),
+  );
   createEffect(isRunning, (running) => {
     if (running) follower.follow();
   });

@@ -1,3 +1,4 @@
+import { createUniqueId } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
@@ -7,6 +8,7 @@ import { reportFailure } from "../kit/toast.ts";
 import { conversation, conversationId } from "../state/conversation.ts";
 
 export function NamePointDialog(props: { messageId: string; onClose: () => void }) {
+  const formId = createUniqueId();
   let input!: HTMLInputElement;
   const suggestion = () => t`Point ${conversation().checkpoints.length + 1}`;
 
@@ -19,17 +21,18 @@ export function NamePointDialog(props: { messageId: string; onClose: () => void 
   }
 
   return (
-    <Dialog title={t`Name this point`} onClose={() => props.onClose()}>
-      <form class="stack" onSubmit={save}>
+    <Dialog
+      title={t`Name this point`}
+      onClose={() => props.onClose()}
+      footer={<Button type="submit" form={formId} variant="primary">{t`Save`}</Button>}
+    >
+      <form id={formId} class="stack" onSubmit={save}>
         <Field
           label={t`Name`}
           hint={t`The bookmark in the header returns to it, with the settings and files of that moment.`}
         >
           <input ref={input} autofocus autocomplete="off" maxlength={100} placeholder={suggestion()} />
         </Field>
-        <div class="row">
-          <Button type="submit" variant="primary">{t`Save`}</Button>
-        </div>
       </form>
     </Dialog>
   );

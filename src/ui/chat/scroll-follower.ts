@@ -49,5 +49,9 @@ export function createScrollFollower(
       setFollowing(true);
       requestAnimationFrame(keepUp);
     },
+    rewind(): void {
+      setFollowing(false);
+      elements().scroller.scrollTop = lastTop = 0;
+    },
   };
 }

@@ -81,7 +81,10 @@ export function ToolCard(props: { call: ToolCallPart | LiveCall; result?: ToolRe
   return (
     <div class="tool-card" data-state={state()}>
       <Disclosure summary={summary} open>
-        <Arguments rows={argumentsOf(props.call)} />
+        {/* A question's form says all that its arguments do. */}
+        <Show when={!pending().some(({ kind }) => kind === "question")}>
+          <Arguments rows={argumentsOf(props.call)} />
+        </Show>
         <Show when={finished()?.mistake && finished()?.rawInput}>
           {(raw) => (
             <Disclosure class="tool-section small" summary={t`As the model wrote it`}>

@@ -16,7 +16,7 @@ export interface MenuItem {
   separated?: boolean;
 }
 
-interface MenuProps extends Pick<ButtonProps, "icon" | "variant" | "small" | "disabled" | "class"> {
+interface MenuProps extends Pick<ButtonProps, "icon" | "variant" | "small" | "disabled" | "class" | "title"> {
   label: string;
   iconOnly?: boolean;
   /** Read only while the menu is open. */
@@ -36,7 +36,7 @@ export function Menu(props: MenuProps) {
         disabled={props.disabled}
         class={[props.class, { square: props.iconOnly === true }]}
         aria-label={props.label}
-        title={props.iconOnly ? props.label : undefined}
+        title={props.iconOnly ? props.label : props.title}
         aria-haspopup="menu"
         aria-expanded={anchor() ? "true" : "false"}
         onClick={(event) => setAnchor(anchor() ? undefined : event.currentTarget)}

@@ -1,5 +1,5 @@
 import type { JSX } from "@solidjs/web";
-import { createUniqueId, For } from "solid-js";
+import { createEffect, createMemo, createUniqueId, For } from "solid-js";
 import { roveFocus } from "./roving-focus.ts";
 
 /** `children` is the open tab's content: switch on `value` inside it. */
@@ -14,6 +14,10 @@ export function Tabs<Value extends string>(props: {
   children: JSX.Element;
 }) {
   const id = createUniqueId();
+  let panel!: HTMLDivElement;
+  // The tabs share one scroller.
+  const open = createMemo(() => props.value);
+  createEffect(open, () => void (panel.scrollTop = 0), { defer: true });
   return (
     <div class={["tabs", props.class]}>
       <div class="tab-bar">
@@ -42,7 +46,14 @@ export function Tabs<Value extends string>(props: {
         </div>
         {props.actions}
       </div>
-      <div class="tab-panel" role="tabpanel" id={id} aria-labelledby={`${id}-${props.value}`} tabindex="0">
+      <div
+        ref={panel}
+        class="tab-panel"
+        role="tabpanel"
+        id={id}
+        aria-labelledby={`${id}-${props.value}`}
+        tabindex="0"
+      >
         {props.children}
       </div>
     </div>

@@ -60,7 +60,7 @@ export function BuildList(props: {
                     <td>
                       {build.name} <span class="mono muted">{build.quantization}</span>
                     </td>
-                    <td>{build.downloadBytes ? `≈ ${formatBytes(build.downloadBytes)}` : "–"}</td>
+                    <td>{build.downloadBytes ? `~${formatBytes(build.downloadBytes)}` : "–"}</td>
                     <td>{formatBytes(build.gpuBytes)}</td>
                     <td>
                       <IconButton

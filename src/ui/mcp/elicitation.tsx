@@ -25,7 +25,7 @@ export default function Elicitation(props: { pending: Pending<"elicitation"> }) 
 
   return (
     <div class="mcp-question stack" role="group" aria-label={t`A question from ${request().server}`}>
-      <p class="hint">{t`The MCP server ${request().server} asks:`}</p>
+      <p class="mcp-asker hint">{t`The MCP server ${request().server} asks:`}</p>
       <strong class="prewrap">{request().message}</strong>
       <Switch>
         <Match when={form()}>

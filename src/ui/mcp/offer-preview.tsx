@@ -76,6 +76,13 @@ export function OfferPreview(props: { offer: Offer; onAttach?: (parts: AttachedP
       <Show when={parts()}>
         {(found) => (
           <>
+            <Show when={props.onAttach && found().length > 0}>
+              <div class="row">
+                <Button variant="primary" icon={Paperclip} onClick={() => props.onAttach?.(found())}>
+                  {props.offer.kind === "prompt" ? t`Use this prompt` : t`Add to the draft`}
+                </Button>
+              </div>
+            </Show>
             <For each={found()} fallback={<p class="hint">{t`The server's answer is empty.`}</p>}>
               {(part) =>
                 part.type === "image" ? (
@@ -88,13 +95,6 @@ export function OfferPreview(props: { offer: Offer; onAttach?: (parts: AttachedP
                 )
               }
             </For>
-            <Show when={props.onAttach && found().length > 0}>
-              <div class="row">
-                <Button variant="primary" icon={Paperclip} onClick={() => props.onAttach?.(found())}>
-                  {props.offer.kind === "prompt" ? t`Use this prompt` : t`Add to the draft`}
-                </Button>
-              </div>
-            </Show>
           </>
         )}
       </Show>

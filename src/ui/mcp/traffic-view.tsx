@@ -74,7 +74,9 @@ function Summary(props: { entry: LogEntry }) {
       <span class="small muted numeric">
         {props.entry.tookMs !== undefined && formatDuration(props.entry.tookMs)}
       </span>
-      <Badge tone={props.entry.kind === "error" ? "danger" : "neutral"}>{kind()}</Badge>
+      <span class="mcp-kind">
+        <Badge tone={props.entry.kind === "error" ? "danger" : "neutral"}>{kind()}</Badge>
+      </span>
       <time class="mcp-time small muted numeric">{new Date(props.entry.at).toLocaleTimeString("en-GB")}</time>
     </>
   );

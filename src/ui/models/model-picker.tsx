@@ -25,6 +25,7 @@ export default function ModelPicker(props: {
 }) {
   const [chosen, setChosen] = createSignal<Source>();
   const source = () => chosen() ?? SOURCES[props.initialKind ?? props.value?.kind ?? "endpoint"];
+  const endpoint = () => (props.value?.kind === "endpoint" ? props.value : undefined);
 
   return (
     <div class="model-picker stack">
@@ -40,10 +41,7 @@ export default function ModelPicker(props: {
       />
       <Switch>
         <Match when={source() === "endpoint"}>
-          <EndpointForm
-            value={props.value?.kind === "endpoint" ? props.value : undefined}
-            onChoose={(choice) => props.onChoose(choice)}
-          />
+          <EndpointForm value={endpoint()} onChoose={(choice) => props.onChoose(choice)} />
         </Match>
         <Match when={source() === "browser"}>
           <Boundary>

@@ -39,7 +39,7 @@ export function ToolRow(props: { entry: ToolEntry }) {
           <Badge tone="warning" title={t`Plan mode offers only read-only tools`}>{t`Act only`}</Badge>
         )}
         {props.entry.asks !== "no" && <Badge title={t`Each call waits for your approval`}>{t`Asks`}</Badge>}
-        <span class="tool-row-tokens small numeric" title={t`≈ ${formatCount(props.entry.tokens)} tokens`}>
+        <span class="tool-row-tokens small numeric" title={t`~${formatCount(props.entry.tokens)} tokens`}>
           {formatCount(props.entry.tokens)}
         </span>
         <Toggle

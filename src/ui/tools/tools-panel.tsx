@@ -30,7 +30,7 @@ export default function ToolsPanel() {
       <p class="row wrap numeric">
         <strong class="grow">{t`The model is offered ${offered().length} of ${entries().length} tools`}</strong>
         <span class="tools-cost" title={t`An estimate of what their definitions add to every request`}>
-          {t`≈ ${formatCount(tokensOf(offered()))} tokens`}
+          {t`~${formatCount(tokensOf(offered()))} tokens`}
         </span>
       </p>
       <Show when={entries().length >= FILTER_FROM || query()}>
@@ -66,7 +66,7 @@ function Group(props: { group: ToolGroup }) {
     })[props.group.source];
 
   return (
-    <section class="tool-group" aria-label={title()}>
+    <section class="tool-group" data-source={props.group.source} aria-label={title()}>
       <div class="tool-group-head row">
         <h3 class="eyebrow grow truncate">{title()}</h3>
         <Show when={entries().length > 1}>

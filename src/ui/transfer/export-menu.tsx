@@ -52,7 +52,14 @@ export default function ExportMenu() {
 
   return (
     <>
-      <Menu label={t`Export`} icon={Download} variant="ghost" class="header-action" items={items()} />
+      <Menu
+        label={t`Export`}
+        title={t`Export`}
+        icon={Download}
+        variant="ghost"
+        class="header-action"
+        items={items()}
+      />
       <Boundary inline>
         <Show when={dialog() === "openai"}>
           <OpenAiDialog onClose={close} />

@@ -5,7 +5,7 @@ import { t, translate } from "../i18n/index.ts";
 import { failureOf } from "../kit/failure-of.ts";
 import { dismissToast, reportFailure, toast, toasts } from "../kit/toast.ts";
 import { openConversation } from "../state/conversation.ts";
-import { setMainView, sidebar } from "../state/layout.ts";
+import { setMainView, sidebar, sidePanel } from "../state/layout.ts";
 
 export const LINK_PREFIX = "#snapshot=";
 
@@ -62,6 +62,7 @@ async function readAll(arrivals: Arrival[]): Promise<void> {
   await openConversation(ids[0]);
   setMainView("chat");
   sidebar.retract();
+  sidePanel.retract();
   if (restore) return;
   if (ids.length > 1)
     toast(t`Added ${ids.length} conversations. The first is open, and the others are in the list.`);
