@@ -39,7 +39,12 @@ function ending({ mode, tools, requireCompletion }: Prompt): string {
   const finishers = tools.filter((tool) => tool.lifecycle?.completesRun).map((tool) => tool.name);
   if (finishers.length > 0) return `When you are done, call ${finishers.join(" or ")}.`;
   const rule = requireCompletion ? "Every reply must hold a call. " : "";
-  return `${rule}When you have the answer, give it with:\n<attempt_completion>\n<result>...</result>\n</attempt_completion>`;
+  // The last words are about calling: a small model copies the last form it saw, and would skip the tools.
+  return `${rule}After you have received the results, or if no tool fits, answer with:
+<attempt_completion>
+<result>...</result>
+</attempt_completion>
+Until then, reply with the call of the tool that the task needs, starting with that tool's tag. Never guess a result.`;
 }
 
 function choiceInstruction({ tools, toolChoice }: Prompt): string | undefined {
