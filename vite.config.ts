@@ -1,24 +1,8 @@
 import solid from "@solidjs/vite-plugin";
 import type { Plugin } from "vite";
 import { defineConfig } from "vitest/config";
-import { DEFAULT_PORT, SITE_HEADERS } from "./src/cli/site-headers.ts";
+import { CONTENT_POLICY, DEFAULT_PORT, ISOLATION_HEADERS, SITE_HEADERS } from "./src/cli/site-headers.ts";
 import { serviceWorker } from "./src/setup/service-worker-plugin.ts";
-
-const POLICY = [
-  "default-src 'self'",
-  "script-src 'self' 'wasm-unsafe-eval'",
-  "style-src 'self' 'unsafe-inline'",
-  "img-src 'self' data: blob:",
-  "media-src 'self' data: blob:",
-  "font-src 'self' data:",
-  "worker-src 'self' blob:",
-  // Endpoints and MCP servers are wherever the user says they are.
-  "connect-src * data: blob:",
-  "object-src 'none'",
-  "frame-src 'none'",
-  "base-uri 'none'",
-  "form-action 'none'",
-].join("; ");
 
 /** Only in the build: the dev server injects inline scripts. */
 const contentSecurityPolicy: Plugin = {
@@ -27,7 +11,7 @@ const contentSecurityPolicy: Plugin = {
   transformIndexHtml: () => [
     {
       tag: "meta",
-      attrs: { "http-equiv": "Content-Security-Policy", content: POLICY },
+      attrs: { "http-equiv": "Content-Security-Policy", content: CONTENT_POLICY },
       injectTo: "head-prepend",
     },
   ],
@@ -38,8 +22,8 @@ export default defineConfig({
   plugins: [solid(), contentSecurityPolicy, serviceWorker("src/worker/offline/service-worker.ts")],
   // Unknown paths answer 404, as on a static host.
   appType: "mpa",
-  server: { host: "127.0.0.1", headers: SITE_HEADERS },
-  preview: { port: DEFAULT_PORT },
+  server: { host: "127.0.0.1", headers: ISOLATION_HEADERS },
+  preview: { port: DEFAULT_PORT, headers: SITE_HEADERS },
   build: { outDir: "dist/app", target: "es2023", reportCompressedSize: false, chunkSizeWarningLimit: 7000 },
   worker: { format: "es" },
   // The scanner does not follow `new Worker(…)`; a dependency found late reloads the page.

@@ -22,6 +22,7 @@ test("the command serves the page on loopback, cross-origin isolated", async () 
   expect(site.hostname).toBe("127.0.0.1");
   const page = await fetch(new URL("?model=x", site));
   expect(page.headers.get("cross-origin-embedder-policy")).toBe("credentialless");
+  expect(page.headers.get("content-security-policy")).toContain("script-src 'self' 'wasm-unsafe-eval';");
   const script = await fetch(new URL(/src="([^"]+\.js)"/.exec(await page.text())[1], site));
   expect(script.headers.get("content-type")).toContain("text/javascript");
 });

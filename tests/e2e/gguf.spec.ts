@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import { SITE_HEADERS } from "../../src/cli/site-headers.ts";
 import { handles, send, serveSite } from "../support/browser.ts";
 import {
   addUncompilableTool,
@@ -102,12 +103,7 @@ test.describe("with the service worker", () => {
 });
 
 test.describe("on a cross-origin isolated page", () => {
-  test.use({
-    siteHeaders: {
-      "cross-origin-opener-policy": "same-origin",
-      "cross-origin-embedder-policy": "credentialless",
-    },
-  });
+  test.use({ siteHeaders: SITE_HEADERS });
 
   test("the engine runs on several threads", async ({ page }) => {
     const worker = await openSite(page);

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
+import { CONTENT_POLICY } from "../../src/cli/site-headers.ts";
 import { chat, expect, handles, openSetupLink, send, test } from "../support/browser.ts";
 import { cleanUp, onCleanup } from "../support/cleanup.ts";
 import { startGuarded } from "../support/guarded-server.ts";
@@ -16,7 +17,7 @@ import { startModern } from "../support/modern-server.ts";
 import { type ScriptedEndpoint, startEndpoint } from "../support/scripted-endpoint.ts";
 
 // As a header, the policy binds the worker too.
-test.use({ siteHeaders: { "content-security-policy": "script-src 'self' 'wasm-unsafe-eval'" } });
+test.use({ siteHeaders: { "content-security-policy": CONTENT_POLICY } });
 test.afterEach(cleanUp);
 
 async function openWithModel(page: Page, link: Record<string, string> = {}) {

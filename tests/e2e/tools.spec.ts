@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
+import { SITE_HEADERS } from "../../src/cli/site-headers.ts";
 import { test as base, chat, expect, handles, openSetupLink, send } from "../support/browser.ts";
 import { startEverything } from "../support/mcp-servers.ts";
 import { type ScriptedEndpoint, startEndpoint } from "../support/scripted-endpoint.ts";
@@ -18,6 +19,8 @@ const test = base.extend<{ endpoint: ScriptedEndpoint }>({
     { auto: true },
   ],
 });
+
+test.use({ siteHeaders: SITE_HEADERS });
 
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const switchOf = (page: Page, name: string) => page.getByRole("switch", { name, exact: true });

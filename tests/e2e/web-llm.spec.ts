@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import { SITE_HEADERS } from "../../src/cli/site-headers.ts";
 import { chat, expect, handles, send } from "../support/browser.ts";
 import {
   addUncompilableTool,
@@ -13,7 +14,7 @@ import {
 import type { ModelHub } from "../support/local/model-hub.ts";
 import { openWithScriptedWebLlm, WITH_WEBGPU } from "../support/local/scripted-web-llm.ts";
 
-test.use(WITH_WEBGPU);
+test.use({ ...WITH_WEBGPU, siteHeaders: SITE_HEADERS });
 
 const hermes = (name: string, input: string) =>
   `<tool_call>\n{"name": "${name}", "arguments": ${input}}\n</tool_call>`;
