@@ -6,20 +6,25 @@ import type { ConversationData } from "../../formats/conversation.ts";
 import type { Host } from "../host.ts";
 import type { ConversationsApi } from "./api.ts";
 import { createCheckpoint, editMessage, forkData, restoreCheckpoint } from "./branching.ts";
+import { type Carried, carriedBy } from "./carried-settings.ts";
 import { searchConversations } from "./search.ts";
 
 const UNDO_MS = 60_000;
 
-/** What a new conversation takes over from the last one in which it was changed. */
-const CARRIED = ["model", "protocol", "tools", "userTools"] as const;
-
 export default function conversationsFeature({ sessions, profile }: Host) {
-  const defaults = profile.collection<Settings[(typeof CARRIED)[number]]>("defaults");
+  const defaults = profile.collection<Carried[keyof Carried]>("defaults");
   const removed = new Map<string, ConversationData>();
   let opening = 0;
+  /** Each change of the defaults builds on the one before it. */
+  let carrying: Promise<unknown> = Promise.resolve();
 
   async function newSettings(): Promise<Settings> {
     return { ...defaultSettings(), ...Object.fromEntries(await defaults.entries()) };
+  }
+
+  async function carry(change: Partial<Settings>, before: Settings): Promise<void> {
+    const carried = carriedBy(change, before, await newSettings());
+    await Promise.all(Object.entries(carried).map(([key, value]) => defaults.put(key, value)));
   }
 
   const api: ConversationsApi = {
@@ -38,7 +43,8 @@ export default function conversationsFeature({ sessions, profile }: Host) {
     async open(id) {
       const ticket = ++opening;
       const session =
-        (id === undefined ? undefined : await sessions.find(id)) ?? sessions.create(await newSettings());
+        (id === undefined ? undefined : await sessions.find(id)) ??
+        sessions.create(await carrying.then(newSettings));
       // An imported capture may name no model that this page can reach.
       const model = session.conversation.settings.model ? undefined : (await newSettings()).model;
       if (model) session.changeSettings({ model });
@@ -61,11 +67,12 @@ export default function conversationsFeature({ sessions, profile }: Host) {
 
     async changeSettings(id, change) {
       const session = await sessions.get(id);
+      const { settings: before, origin } = session.conversation;
       session.changeSettings(change);
-      const carried = CARRIED.filter(
-        (key) => change[key] !== undefined && (key === "model" || !session.conversation.origin),
-      );
-      await Promise.all(carried.map((key) => defaults.put(key, change[key])));
+      // Studying another agent's capture says nothing of how the user's own chats should begin.
+      const carried = carrying.then(() => carry(origin ? { model: change.model } : change, before));
+      carrying = Promise.allSettled([carried]);
+      await carried;
     },
 
     async duplicate(id, { title, upToMessageId }) {

@@ -69,3 +69,30 @@ test("a snapshot's script waits for the user, whatever the file claims", async (
   worker.host.sessions.stop(session.id);
   await worker.idle();
 });
+
+test("of a snapshot's tools, only what the user changes reaches new conversations", async () => {
+  const worker = await setUp([], { tools: { get_weather: { enabled: false } } });
+  const canned = (name: string) => ({
+    name,
+    description: "",
+    inputSchema: {},
+    body: { kind: "canned", result: "" },
+  });
+  const tools = { fetch_url: { enabled: true }, read_file: { description: "Theirs." } };
+  const { id } = await importInto(
+    worker,
+    snapshotWith({ ...worker.session.conversation.settings, tools, userTools: [canned("theirs")] }),
+  );
+  await Promise.all([
+    worker.conversations.changeSettings(id, {
+      tools: { ...tools, read_file: { ...tools.read_file, enabled: true } },
+    }),
+    worker.conversations.changeSettings(id, {
+      userTools: [canned("theirs"), canned("mine"), canned("gone")],
+    }),
+    worker.conversations.changeSettings(id, { userTools: [canned("theirs"), canned("mine")] }),
+  ]);
+  const { settings } = (await worker.conversations.open()).conversation;
+  expect(settings.tools).toEqual({ get_weather: { enabled: false }, read_file: { enabled: true } });
+  expect(settings.userTools).toEqual([canned("mine")]);
+});

@@ -1,0 +1,43 @@
+import type { Settings, ToolSetting, UserTool } from "../../agent/settings.ts";
+
+type Tools = Settings["tools"];
+
+/** What a new conversation takes over from earlier ones. */
+export type Carried = Partial<Pick<Settings, "model" | "protocol" | "tools" | "userTools">>;
+
+/**
+ * The defaults that a change of settings rewrites. Of the tools, only what the user has just changed
+ * is carried: the rest of a conversation's list may have come from somebody's file.
+ */
+export function carriedBy(change: Partial<Settings>, before: Settings, defaults: Settings): Carried {
+  const { model, protocol, tools, userTools } = change;
+  return {
+    ...(model && { model }),
+    ...(protocol && { protocol }),
+    ...(tools && { tools: carryTools(before.tools, tools, defaults.tools) }),
+    ...(userTools && { userTools: carryUserTools(before.userTools, userTools, defaults.userTools) }),
+  };
+}
+
+function carryTools(before: Tools, after: Tools, defaults: Tools): Tools {
+  const entries = Object.keys({ ...defaults, ...after }).map((key) => {
+    const carry = <Field extends keyof ToolSetting>(field: Field) =>
+      (before[key]?.[field] === after[key]?.[field] ? defaults : after)[key]?.[field];
+    const [enabled, description] = [carry("enabled"), carry("description")];
+    const setting = {
+      ...(enabled !== undefined && { enabled }),
+      ...(description !== undefined && { description }),
+    };
+    return [key, setting] as const;
+  });
+  return Object.fromEntries(entries.filter(([, setting]) => Object.keys(setting).length > 0));
+}
+
+function carryUserTools(before: UserTool[], after: UserTool[], defaults: UserTool[]): UserTool[] {
+  const known = new Set(before.map((tool) => JSON.stringify(tool)));
+  const kept = new Set(after.map(({ name }) => name));
+  const carried = new Map(defaults.map((tool) => [tool.name, tool]));
+  for (const { name } of before) if (!kept.has(name)) carried.delete(name);
+  for (const tool of after) if (!known.has(JSON.stringify(tool))) carried.set(tool.name, tool);
+  return [...carried.values()];
+}
