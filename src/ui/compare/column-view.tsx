@@ -6,6 +6,7 @@ import { partsOf, worker } from "../../worker/client.ts";
 import type { Column, Comparison } from "../../worker/compare/view.ts";
 import { PendingCard } from "../chat/pending-card.tsx";
 import { t, translate } from "../i18n/index.ts";
+import { showExchange } from "../inspector/navigation.ts";
 import { Badge } from "../kit/badge.tsx";
 import { Button } from "../kit/button.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
@@ -16,7 +17,6 @@ import { LongText } from "../kit/long-text.tsx";
 import { reportFailure } from "../kit/toast.ts";
 import Markdown from "../markdown/markdown.tsx";
 import { pendingRecords } from "../state/activity.ts";
-import { openPanel } from "../state/layout.ts";
 import { showConversation } from "../state/navigate.ts";
 import { CallCard } from "./call-card.tsx";
 import { callDifference, spendingOf } from "./differences.ts";
@@ -44,7 +44,8 @@ export function ColumnView(props: { comparison: Comparison; column: Column; inde
     const { conversationId } = props.comparison;
     await worker.compare.open(props.index, { adopt });
     showConversation(conversationId);
-    if (!adopt) openPanel("inspector");
+    const reply = props.column.messages.find(({ role }) => role === "assistant");
+    if (reply && !adopt) showExchange(reply.id);
   }
 
   return (
@@ -91,14 +92,14 @@ export function ColumnView(props: { comparison: Comparison; column: Column; inde
         <div>
           <dt>{t`Tokens in`}</dt>
           <dd>
-            {spent().estimated && "≈"}
+            {spent().estimated && "~"}
             {formatCount(spent().inputTokens)}
           </dd>
         </div>
         <div>
           <dt>{t`Tokens out`}</dt>
           <dd>
-            {spent().estimated && "≈"}
+            {spent().estimated && "~"}
             {formatCount(spent().outputTokens)}
           </dd>
         </div>

@@ -62,7 +62,7 @@ export default function CompareView() {
         <Show when={turns().length > 0}>
           <Field label={t`Start from`}>
             <select onChange={(event) => setReplayedId(event.currentTarget.value)}>
-              <option value="" selected={!replayed()}>{t`A new question`}</option>
+              <option value="" selected={!replayed()}>{t`A new question, after the messages so far`}</option>
               <For each={turns()} keyed={(turn) => turn.id}>
                 {(turn) => (
                   <option value={turn().id} selected={turn().id === replayedId()}>

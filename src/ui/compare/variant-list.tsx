@@ -1,4 +1,4 @@
-import { Plus, X } from "lucide";
+import { ChevronDown, Plus, X } from "lucide";
 import { createSignal, For, lazy, Show } from "solid-js";
 import type { ProtocolName } from "../../agent/settings.ts";
 import type { Variant } from "../../evals/run-trial.ts";
@@ -8,6 +8,7 @@ import { Boundary } from "../kit/boundary.tsx";
 import { Button, IconButton } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
+import { Icon } from "../kit/icon.tsx";
 import { type ToolWording, VariantOptions } from "./variant-options.tsx";
 import "./variants.css";
 import { labelOf, letterOf, MAX_VARIANTS } from "./variants.ts";
@@ -45,7 +46,7 @@ export function VariantList(props: {
               </div>
               <div class="row wrap">
                 <Button
-                  class="grow"
+                  class="variant-model grow"
                   variant={variant().model ? undefined : "primary"}
                   title={t`Choose a model`}
                   onClick={() => setChoosing({ index })}
@@ -55,6 +56,7 @@ export function VariantList(props: {
                       {(model) => <>{modelName(model())}</>}
                     </Show>
                   </span>
+                  <Icon icon={ChevronDown} size={14} />
                 </Button>
                 <select
                   class="grow"

@@ -11,6 +11,7 @@ import { isFromUser } from "../../wire/turn-record.ts";
 import type { Session } from "../conversations/session.ts";
 import type { Host } from "../host.ts";
 import { annotate } from "../runs/annotate.ts";
+import { occupy } from "../runs/occupy.ts";
 import { listTools, requireModel } from "../runs/plan-turn.ts";
 import { runColumn } from "./run-column.ts";
 import { SharedResults } from "./shared-results.ts";
@@ -22,10 +23,11 @@ export type Start = { text: string } | { messageId: string };
 
 /** Each column is saved as a branch of the conversation, so nothing is lost with the comparison. */
 export default function compareFeature(host: Host) {
-  let current: { comparison: Comparison; controller: AbortController; ended: Promise<unknown> } | undefined;
+  let current: { comparison: Comparison; ended: Promise<unknown> } | undefined;
+  const isRunning = () => current?.comparison.columns.some(({ status }) => status === "running") ?? false;
 
   async function stop(): Promise<void> {
-    current?.controller.abort();
+    if (current && isRunning()) host.sessions.stop(current.comparison.conversationId);
     await current?.ended;
   }
 
@@ -36,10 +38,13 @@ export default function compareFeature(host: Host) {
     async start(conversationId: string, from: Start, variants: Variant[]): Promise<void> {
       const session = await host.sessions.get(conversationId);
       await stop();
-      session.requireIdle();
       for (const variant of variants) requireModel({ ...session.conversation.settings, ...variant });
+      if ("messageId" in from) session.message(from.messageId);
+      // It counts as a run, so that no message and no other tab changes the conversation meanwhile.
+      const occupation = await occupy(host, session);
       const { history, recorded } =
         "text" in from ? addQuestion(session, from.text) : cutBefore(session, from.messageId);
+      session.setRun({});
 
       const asked = history.findLast(isFromUser);
       const columns = variants.map((variant): Column => ({
@@ -52,8 +57,7 @@ export default function compareFeature(host: Host) {
       }));
       const comparison = { conversationId, question: asked ? textOf(asked) : "", columns };
       host.publish("compare", { type: "started", comparison });
-      const controller = new AbortController();
-      const trunk = { session, history, shared: new SharedResults(recorded), signal: controller.signal };
+      const trunk = { session, history, shared: new SharedResults(recorded), signal: occupation.signal };
 
       // Taking turns by column loads each local model once, and keeps the wait out of the times.
       let engineFree: Promise<unknown> = Promise.resolve();
@@ -62,7 +66,11 @@ export default function compareFeature(host: Host) {
         const { kind } = requireModel({ ...session.conversation.settings, ...column.variant });
         return kind === "endpoint" ? run() : (engineFree = engineFree.then(run));
       });
-      current = { comparison, controller, ended: Promise.all(ends) };
+      const ended = Promise.all(ends).then(() => {
+        session.setRun(undefined);
+        return occupation.release();
+      });
+      current = { comparison, ended };
     },
 
     /** Opens a column's branch in its conversation; with `adopt`, its settings hold from then on. */
@@ -77,8 +85,8 @@ export default function compareFeature(host: Host) {
         });
       }
       const session = await host.sessions.get(current.comparison.conversationId);
-      session.requireIdle();
-      if (adopt) await stop();
+      // A column can be looked at while the others still stream.
+      if (adopt || !isRunning()) await stop().then(() => session.requireIdle());
       if (adopt) session.changeSettings(variantChanges(session.conversation.settings, column.variant));
       session.update({ leafId, lastRun: undefined });
     },

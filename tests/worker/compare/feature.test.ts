@@ -117,3 +117,16 @@ test("Stop ends every column", async () => {
   await api.stop();
   expect((await ended()).map(({ status }) => status)).toEqual(["aborted", "aborted"]);
 });
+
+test("a comparison holds its conversation, and Stop in the chat ends it", async () => {
+  const gate = createGate();
+  const { host, api, session, start, ended } = await setUp(() => ({ text: ["So", gate] }));
+  const { api: runs } = await host.feature("runs");
+  await start();
+  await gate.reached;
+  await expect(runs.send(session.id, [{ type: "text", text: "And?" }])).rejects.toThrow("under way");
+  await runs.stop(session.id);
+  expect((await ended()).map(({ status }) => status)).toEqual(["aborted", "aborted"]);
+  await api.stop();
+  expect([session.run, host.sessions.runs.size]).toEqual([undefined, 0]);
+});
