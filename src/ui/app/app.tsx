@@ -8,6 +8,7 @@ import { pendingRecords } from "../state/activity.ts";
 import { conversation } from "../state/conversation.ts";
 import { coveredByDrawer, mainView, pageDialog, sidebar, sidePanel } from "../state/layout.ts";
 import Intake from "../transfer/intake.tsx";
+import { KeysPrompt } from "../transfer/keys-prompt.tsx";
 import "./app.css";
 import { Banners } from "./banners.tsx";
 import { listenForShortcuts } from "./shortcuts.ts";
@@ -81,6 +82,7 @@ export function App() {
         </Show>
         <Boundary inline>
           <Intake />
+          <KeysPrompt />
         </Boundary>
       </div>
       <Toasts />

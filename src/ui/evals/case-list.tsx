@@ -3,7 +3,7 @@ import { createSignal, For, Show } from "solid-js";
 import type { Case } from "../../evals/suite.ts";
 import { worker } from "../../worker/client.ts";
 import type { SuiteEntry } from "../../worker/evals/suite-store.ts";
-import { t } from "../i18n/index.ts";
+import { t, translate } from "../i18n/index.ts";
 import { Button, IconButton } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { Empty } from "../kit/empty.tsx";
@@ -50,7 +50,7 @@ export function CaseList(props: { entry: SuiteEntry }) {
   return (
     <div class="stack">
       <div class="row">
-        <p class="muted grow">{suite()?.description}</p>
+        <p class="muted grow">{translate(suite()?.description ?? "")}</p>
         <Button small icon={Plus} onClick={add}>{t`Add a case`}</Button>
       </div>
       <Show when={lacksAnswers()}>

@@ -47,5 +47,5 @@ export function percent(rate: number): string {
 
 export function runName({ suiteName, createdAt, variants }: StoredRun): string {
   const models = variants.flatMap(({ variant: { model } }) => (model ? modelName(model) : []));
-  return [formatDateTime(createdAt), suiteName, [...new Set(models)].join(", ")].join(" · ");
+  return [formatDateTime(createdAt), translate(suiteName), [...new Set(models)].join(", ")].join(" · ");
 }

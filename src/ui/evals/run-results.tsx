@@ -7,12 +7,12 @@ import { t, translate } from "../i18n/index.ts";
 import { Button, IconButton } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { Dialog } from "../kit/dialog.tsx";
-import { download } from "../kit/download.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { formatCount, formatDuration } from "../kit/format.ts";
 import { Menu } from "../kit/menu.tsx";
 import { reportFailure } from "../kit/toast.ts";
 import { createQuery } from "../state/query.ts";
+import { saveFile } from "../transfer/save-file.ts";
 import { Matrix } from "./matrix.tsx";
 import { RateChart } from "./rate-chart.tsx";
 import { Regressions } from "./regressions.tsx";
@@ -35,15 +35,6 @@ export function RunResults(props: { run: StoredRun; earlier: StoredRun[]; childr
   const failure = () =>
     state()?.failure ?? report()?.trials.findLast((trial) => trial.outcome === "error")?.failure;
 
-  async function save(format: "json" | "csv") {
-    const { id, suiteName } = props.run;
-    download(
-      `${suiteName} results.${format}`,
-      await worker.evals.reportText(id, format),
-      format === "csv" ? "text/csv" : "application/json",
-    );
-  }
-
   return (
     <div class="stack run-results">
       <div class="row wrap">
@@ -53,7 +44,7 @@ export function RunResults(props: { run: StoredRun; earlier: StoredRun[]; childr
           label={t`Download`}
           items={(["json", "csv"] as const).map((format) => ({
             label: format.toUpperCase(),
-            onSelect: () => void save(format).catch(reportFailure),
+            onSelect: () => saveFile({ format: "results", id: props.run.id, as: format }),
           }))}
         />
         <IconButton icon={Trash2} label={t`Delete the run`} onClick={() => setDeleting(true)} />

@@ -3,13 +3,13 @@ import { createSignal, For, Show } from "solid-js";
 import type { Failure } from "../../agent/failure.ts";
 import { worker } from "../../worker/client.ts";
 import type { SuiteEntry } from "../../worker/evals/suite-store.ts";
-import { t } from "../i18n/index.ts";
+import { t, translate } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
-import { download } from "../kit/download.ts";
 import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Menu, type MenuItem } from "../kit/menu.tsx";
 import { reportFailure, toast } from "../kit/toast.ts";
+import { saveFile } from "../transfer/save-file.ts";
 import { chooseSuite, refresh, setTab } from "./state.ts";
 import { SuiteDialog } from "./suite-dialog.tsx";
 
@@ -58,12 +58,12 @@ export function SuiteBar(props: { suites: SuiteEntry[]; suite: SuiteEntry }) {
   const duplicate = async () =>
     show(await worker.evals.saveSuite(await suiteText({ name: t`${props.suite.name} (copy)` })));
   const edit = async () => setEditing(await suiteText());
-  const save = async () => download(`${props.suite.name}.json`, await suiteText(), "application/json");
+  const save = () => saveFile({ format: "suite", id: props.suite.id });
   const items = () => [
     item(t`New suite`, Plus, create),
     item(t`Duplicate`, Copy, duplicate),
     item(t`Rename or edit as JSON`, Braces, edit),
-    item(t`Download as JSON`, Download, save),
+    { label: t`Download as JSON`, icon: Download, onSelect: save },
     {
       ...item(props.suite.id === props.suites[0]?.id ? t`Discard my changes` : t`Delete`, Trash2, remove),
       danger: true,
@@ -84,7 +84,7 @@ export function SuiteBar(props: { suites: SuiteEntry[]; suite: SuiteEntry }) {
               <option
                 value={suite().id}
                 selected={suite().id === props.suite.id}
-              >{`${suite().name} (${suite().size})`}</option>
+              >{`${translate(suite().name)} (${suite().size})`}</option>
             )}
           </For>
         </select>

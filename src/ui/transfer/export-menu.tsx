@@ -4,9 +4,8 @@ import { t } from "../i18n/index.ts";
 import { Boundary } from "../kit/boundary.tsx";
 import { Menu, type MenuItem } from "../kit/menu.tsx";
 import { conversationId, messages } from "../state/conversation.ts";
-import { keysQuestion, saveFile } from "./save-file.ts";
+import { saveFile } from "./save-file.ts";
 
-const KeysDialog = lazy(() => import("./keys-dialog.tsx"));
 const OpenAiDialog = lazy(() => import("./openai-dialog.tsx"));
 const ShareDialog = lazy(() => import("./share-dialog.tsx"));
 
@@ -66,9 +65,6 @@ export default function ExportMenu() {
         </Show>
         <Show when={dialog() === "share"}>
           <ShareDialog onClose={close} />
-        </Show>
-        <Show when={keysQuestion()} keyed>
-          {(question) => <KeysDialog question={question} />}
         </Show>
       </Boundary>
     </>

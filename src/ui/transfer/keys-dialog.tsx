@@ -18,7 +18,7 @@ export default function KeysDialog(props: { question: KeysQuestion }) {
         </>
       }
     >
-      <p>{t`Whoever gets the file could use it. Masking changes only the file, not your conversation.`}</p>
+      <p>{t`Whoever gets the file could use it. Masking changes only the file.`}</p>
       <KeyList keys={props.question.keys} />
     </Dialog>
   );

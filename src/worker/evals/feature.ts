@@ -115,12 +115,11 @@ export default function evalsFeature(host: Host) {
     },
 
     changes: async (id: string, earlierId: string) => changesSince(await report(earlierId), await report(id)),
-    reportText: async (id: string, format: "json" | "csv") => writeReport(await report(id), format),
 
     async openTrial(id: string, slot: Slot): Promise<string> {
       const [{ caseIds, variants }, record] = await Promise.all([store.run(id), store.record(id, slot)]);
       return openTrial(host, `${caseIds[slot.case]} · ${variants[slot.variant]?.label}`, record);
     },
   };
-  return { api };
+  return { api, writeReport };
 }

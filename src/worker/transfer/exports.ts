@@ -15,6 +15,8 @@ export type ExportRequest =
   | { format: "snapshot" | "markdown"; id: string }
   | { format: "openai"; id: string; protocol: ProtocolName }
   | { format: "fine-tuning"; /** Absent for every conversation. */ id?: string; protocol: ProtocolName }
+  | { format: "suite"; id: string }
+  | { format: "results"; /** Of an evaluation run. */ id: string; as: "json" | "csv" }
   | { format: "backup" };
 
 export interface ShareLink {
@@ -30,6 +32,8 @@ const MAX_NAME = 48;
 export async function exportFile(host: Host, request: ExportRequest, guard: ExportGuard): Promise<File> {
   if (request.format === "backup") return backup(host, guard);
   if (request.format === "fine-tuning") return fineTuning(host, request, guard);
+  if (request.format === "suite") return suiteFile(host, request.id, guard);
+  if (request.format === "results") return resultsFile(host, request, guard);
   const data = await dataOf(host, request.id);
   const name = (suffix: string) => fileName(guard.value(data.conversation.title), suffix);
   switch (request.format) {
@@ -87,6 +91,23 @@ async function fineTuning(
     message: say`There is no reply to learn from yet.`,
     remedy: say`Export it once the model has answered.`,
   });
+}
+
+async function suiteFile(host: Host, id: string, guard: ExportGuard): Promise<File> {
+  const { api } = await host.feature("evals");
+  const suite = guard.value(await api.suite(id));
+  return jsonFile(JSON.stringify(suite, null, 2), fileName(suite.name, ".json"));
+}
+
+async function resultsFile(
+  host: Host,
+  { id, as }: Extract<ExportRequest, { format: "results" }>,
+  guard: ExportGuard,
+): Promise<File> {
+  const { api, writeReport } = await host.feature("evals");
+  const report = guard.value(await api.report(id));
+  const type = as === "csv" ? "text/csv" : "application/json";
+  return new File([writeReport(report, as)], fileName(report.suite, `-results.${as}`), { type });
 }
 
 async function dataOf({ sessions }: Host, id: string): Promise<ConversationData> {

@@ -39,6 +39,17 @@ const everyFormat = (id: string): ExportRequest[] => [
   { format: "backup" },
 ];
 
+test("a suite's download points out key-shaped text, and masks it on request", async () => {
+  const browser = await newBrowser();
+  const { api: evals } = await browser.feature("evals");
+  const cases = [{ id: "a", messages: [user(`Is ${KEY} valid?`)], expect: { calls: [] } }];
+  const id = await evals.saveSuite(JSON.stringify({ name: "Keys", cases }));
+  await expect(browser.save({ format: "suite", id })).rejects.toThrow("asked about 1 keys");
+  const masked = await browser.save({ format: "suite", id }, "mask");
+  expect(masked).not.toContain(KEY);
+  expect((await evals.suite(await evals.saveSuite(masked))).cases).toHaveLength(1);
+});
+
 test("a snapshot opens whole in another browser, and as a copy where it came from", async () => {
   const first = await newBrowser();
   const id = await first.addOne(caseText("devtools.har"));
