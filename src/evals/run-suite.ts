@@ -3,8 +3,11 @@ import { say } from "../agent/say.ts";
 import type { Spending } from "./run-trial.ts";
 import type { Score } from "./score.ts";
 
-/** After this many errors in a row, the rest of a variant's trials would only repeat them. */
-const MAX_ERRORS_IN_A_ROW = 5;
+/**
+ * After errors in this many cases in a row, the rest of a variant's trials would only repeat them.
+ * Repeats count once: an endpoint may refuse one case, for its image or its schema, and take the rest.
+ */
+const MAX_BROKEN_CASES = 5;
 
 const MAX_TRIALS = 100_000;
 
@@ -47,7 +50,7 @@ export function slotsOf(size: { cases: number; variants: number; repeats: number
 
 export interface SuiteRun {
   slots: readonly Slot[];
-  /** From an interrupted run. Those that ended in an error are tried again. */
+  /** From an interrupted run. Those that ended in an error are tried again, last, since they may fail again. */
   earlier?: readonly Trial[];
   concurrency: number;
   signal: AbortSignal;
@@ -67,8 +70,13 @@ export async function runSuite({
   const trials = new Map(
     earlier.filter(({ outcome }) => outcome !== "error").map((trial) => [slotKey(trial), trial]),
   );
-  const queue = slots.filter((slot) => !trials.has(slotKey(slot))).values();
-  const errors = new Map<number, Failure[]>();
+  const tried = new Set(earlier.map(slotKey));
+  const open = slots.filter((slot) => !trials.has(slotKey(slot)));
+  const queue = [
+    ...open.filter((slot) => !tried.has(slotKey(slot))),
+    ...open.filter((slot) => tried.has(slotKey(slot))),
+  ].values();
+  const streaks = new Map<number, { cases: Set<number>; failure: Failure }>();
   const [startedAt, resumedAt, total] = [Date.now(), trials.size, slots.length];
   let gaveUp: Failure | undefined;
   onProgress?.({ done: resumedAt, total });
@@ -76,15 +84,17 @@ export async function runSuite({
   async function work(): Promise<void> {
     for (const slot of queue) {
       if (signal.aborted) return;
-      const streak = errors.get(slot.variant)?.[MAX_ERRORS_IN_A_ROW - 1];
-      gaveUp ??= streak;
-      if (streak) continue;
+      const streak = streaks.get(slot.variant);
+      if (streak && streak.cases.size >= MAX_BROKEN_CASES) {
+        gaveUp ??= streak.failure;
+        continue;
+      }
       const trial = await run(slot);
       trials.set(slotKey(slot), trial);
-      errors.set(
-        slot.variant,
-        trial.outcome === "error" ? [...(errors.get(slot.variant) ?? []), trial.failure] : [],
-      );
+      if (trial.outcome === "error") {
+        const cases = new Set(streaks.get(slot.variant)?.cases).add(slot.case);
+        streaks.set(slot.variant, { cases, failure: trial.failure });
+      } else streaks.delete(slot.variant);
       const done = trials.size;
       onProgress?.(
         { done, total, msLeft: ((Date.now() - startedAt) / (done - resumedAt)) * (total - done) },

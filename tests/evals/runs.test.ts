@@ -122,7 +122,25 @@ describe("a run", () => {
       run: async (slot) => trial(ran[ran.push(slot) - 1]!),
     });
     expect([first.trials.length, second.trials.length]).toEqual([4, 20]);
-    expect(ran).toEqual([slots[1], ...slots.slice(4)]);
+    expect(ran).toEqual([...slots.slice(4), slots[1]]);
+  });
+
+  test("does not give up over the repeats of one case that the endpoint refuses", async () => {
+    const { trials, gaveUp } = await runSuite({
+      slots: slotsOf({ cases: 3, variants: 1, repeats: 6 }),
+      signal,
+      concurrency: 1,
+      run: async (slot) => trial(slot, "EPP"[slot.case]),
+    });
+    expect([trials.length, gaveUp]).toEqual([18, undefined]);
+  });
+
+  test("gets past earlier errors that come again", async () => {
+    const own = slots.slice(0, 10);
+    const run = async (slot: Slot) => trial(slot, "EPEEPEEPPP"[slot.case]);
+    const earlier = await Promise.all(own.slice(0, 7).map(run));
+    const { trials } = await runSuite({ slots: own, signal, concurrency: 1, earlier, run });
+    expect(trials).toHaveLength(10);
   });
 
   test("gives up on a variant whose endpoint keeps failing, and goes on with the next", async () => {
