@@ -3,6 +3,7 @@ import { FailureError } from "../agent/failure.ts";
 import { isJsonObject, type JsonObject, type JsonSchema } from "../agent/json.ts";
 import { say } from "../agent/say.ts";
 import type { ToolDefinition } from "../agent/tool.ts";
+import { firstField, recordsOf } from "./json-records.ts";
 import { checkSize, JsonSource } from "./read-json.ts";
 import type { SuiteFile } from "./read-suite.ts";
 import { SUITE_FORMAT, type Case, type ExpectedCall, type Suite } from "./suite.ts";
@@ -39,23 +40,15 @@ const answerSchema = v.object({
   ground_truth: v.array(v.record(v.string(), v.record(v.string(), v.array(v.unknown())))),
 });
 
-/** Its files are JSON Lines, whatever their suffix says. */
-export function isBfcl(text: string): boolean {
-  const [first = ""] = text.trimStart().split(/[\r\n]/, 1);
-  return /"(question|ground_truth)"\s*:\s*\[/.test(first) && !/"cases"\s*:/.test(first);
-}
-
-export function isBfclAnswers(text: string): boolean {
-  return isBfcl(text) && /"ground_truth"\s*:/.test(text.slice(0, 2000));
-}
-
-export function firstBfclId(text: string): string | undefined {
-  return /"id"\s*:\s*"([^"]*)"/.exec(text.slice(0, 2000))?.[1];
+/** Goes by content, since its files are JSON Lines under the suffix `.json`. */
+export function bfclPartOf(text: string): "questions" | "answers" | undefined {
+  const name = firstField(text, ["question", "ground_truth", "cases"])?.name;
+  return name === "question" ? "questions" : name === "ground_truth" ? "answers" : undefined;
 }
 
 /** The single-turn sets of the Berkeley Function Calling Leaderboard. Without answers, no call is expected. */
 export function readBfcl(questions: SuiteFile, answers?: SuiteFile): Suite {
-  if (isBfclAnswers(questions.text)) {
+  if (bfclPartOf(questions.text) === "answers") {
     throw new FailureError({
       code: "bad-suite",
       message: say`${questions.name} holds BFCL's answers, not its questions.`,
@@ -64,7 +57,7 @@ export function readBfcl(questions: SuiteFile, answers?: SuiteFile): Suite {
   }
   const truths = answers && readAnswers(answers);
   const ids = new Set<string>();
-  const cases = linesOf(questions.text).map((source): Case => {
+  const cases = sourcesOf(questions.text).map((source): Case => {
     const { id, question, function: functions } = source.read(questionSchema);
     const [turn] = question;
     if (!turn || question.length > 1 || !functions)
@@ -118,8 +111,8 @@ function readAnswers({ text }: SuiteFile) {
   checkSize(text.length);
   try {
     return new Map(
-      linesOf(text)
-        .map((line) => line.read(answerSchema))
+      sourcesOf(text)
+        .map((source) => source.read(answerSchema))
         .map(({ id, ground_truth: truth }) => [id, truth]),
     );
   } catch (thrown) {
@@ -131,10 +124,8 @@ function readAnswers({ text }: SuiteFile) {
   }
 }
 
-function linesOf(text: string): JsonSource[] {
-  return text
-    .split(/\r\n?|\n/)
-    .flatMap((line, index) => (line.trim() ? new JsonSource(line.trim(), index + 1) : []));
+function sourcesOf(text: string): JsonSource[] {
+  return Array.from(recordsOf(text), (record) => new JsonSource(record.text, record.line));
 }
 
 function toJsonSchema(

@@ -2,7 +2,8 @@ import { FailureError } from "../agent/failure.ts";
 import { isJsonObject } from "../agent/json.ts";
 import { say } from "../agent/say.ts";
 import { findTool, toolKey, type ToolDefinition } from "../agent/tool.ts";
-import { firstBfclId, isBfcl, isBfclAnswers, readBfcl } from "./bfcl.ts";
+import { bfclPartOf, readBfcl } from "./bfcl.ts";
+import { firstField } from "./json-records.ts";
 import { patternProblem } from "./match.ts";
 import { checkSize, JsonSource, type Path } from "./read-json.ts";
 import { caseSchema, suiteSchema, type Case, type Suite } from "./suite.ts";
@@ -15,7 +16,7 @@ export interface SuiteFile {
 /** Reads a suite, or BFCL's questions with their answers. Throws a `FailureError` that names the line. */
 export function readSuite(file: SuiteFile, answers?: SuiteFile): Suite {
   checkSize(file.text.length);
-  if (isBfcl(file.text)) return readBfcl(file, answers);
+  if (bfclPartOf(file.text)) return readBfcl(file, answers);
   if (answers) {
     throw new FailureError({
       code: "bad-suite",
@@ -38,10 +39,11 @@ export function readSuite(file: SuiteFile, answers?: SuiteFile): Suite {
 
 /** Reads files that were chosen together. Each of BFCL's answer files goes with the questions that start as it does. */
 export function readSuites(files: readonly SuiteFile[]): Suite[] {
-  const answers = files.filter(({ text }) => isBfclAnswers(text));
+  const answers = files.filter(({ text }) => bfclPartOf(text) === "answers");
+  const firstId = ({ text }: SuiteFile) => firstField(text, ["id"])?.value;
   const pairs = files
     .filter((file) => !answers.includes(file))
-    .map((file) => [file, answers.find(({ text }) => firstBfclId(text) === firstBfclId(file.text))] as const);
+    .map((file) => [file, answers.find((other) => firstId(other) === firstId(file))] as const);
   const stray = answers.find((file) => !pairs.some(([, paired]) => paired === file));
   return stray ? [readSuite(stray)] : pairs.map((pair) => readSuite(...pair));
 }
@@ -55,12 +57,13 @@ export function readCase(text: string, suite: Suite): Case {
   return testCase;
 }
 
+/** A suite may have as many tools as cases, so they are not searched again for each case. */
+const toolsByKey = new WeakMap<ToolDefinition[], Map<string, ToolDefinition>>();
+
 export function toolsOf({ tools }: Case, { tools: shared = [] }: Suite): ToolDefinition[] {
-  return (
-    tools?.flatMap((entry) =>
-      typeof entry === "string" ? (shared.find((tool) => toolKey(tool) === entry) ?? []) : entry,
-    ) ?? shared
-  );
+  const byKey = toolsByKey.get(shared) ?? new Map(shared.map((tool) => [toolKey(tool), tool]));
+  toolsByKey.set(shared, byKey);
+  return tools?.flatMap((entry) => (typeof entry === "string" ? (byKey.get(entry) ?? []) : entry)) ?? shared;
 }
 
 /** What the schema cannot see: a case that no model could pass, or that any would. */
@@ -69,6 +72,8 @@ function problemOf(testCase: Case, suite: Suite, takenIds: ReadonlySet<string>):
   if (takenIds.has(id)) return [["id"], say`Another case has this id: choose a new one.`];
   if (!expect.calls && !expect.contains?.length)
     return [["expect"], say`Give "calls", "contains" or both. An empty "calls" means no call at all.`];
+  const caller = messages.findIndex(({ role, calls }) => role === "user" && calls?.length);
+  if (caller >= 0) return [["messages", caller, "calls"], say`Only an assistant's message can hold calls.`];
   const last = messages.at(-1);
   if (last?.role === "assistant" && !last.calls?.length)
     return [
@@ -77,10 +82,10 @@ function problemOf(testCase: Case, suite: Suite, takenIds: ReadonlySet<string>):
     ];
 
   const offered = toolsOf(testCase, suite);
-  const keys = offered.map(toolKey);
-  const unknown = tools.findIndex((entry) => typeof entry === "string" && !keys.includes(entry));
+  const keys = new Set(offered.map(toolKey));
+  const unknown = tools.findIndex((entry) => typeof entry === "string" && !keys.has(entry));
   if (unknown >= 0) return [["tools", unknown], say`The suite has no such tool.`];
-  if (new Set(keys).size < keys.length) return [["tools"], say`Two tools have the same name.`];
+  if (keys.size < offered.length) return [["tools"], say`Two tools have the same name.`];
 
   for (const [path, calls] of [
     [["expect", "calls"], expect.calls ?? []],

@@ -29,6 +29,11 @@ describe("a suite", () => {
     ['"expect": {', '"expect": { "contains": ["x"],', /calls\[0\] on line 8 .*"results"/],
     ['"role": "user"', '"role": "assistant"', /messages\[0\] on line 7/],
     ['"inputSchema": {}', `"inputSchema": ${"[".repeat(100_000)}`, /line 3 is nested/],
+    [
+      '"role": "user"',
+      '"role": "user", "calls": [{"name": "ping", "output": 1}]',
+      /messages\[0\]\.calls on line 7/,
+    ],
     [SUITE, "[]", /list of cases/],
     [SUITE, "", /not valid JSON on line 1/],
   ])("names the line and the field of mistake %#", (right, wrong, message) => {
@@ -114,20 +119,47 @@ describe("BFCL", () => {
     expect(readSuite(questions).cases[0]!.expect).toEqual({ calls: [] });
   });
 
+  const indented = (value: unknown) => JSON.stringify(value, undefined, 2);
+  const second = { ...question, id: "q_1" };
+
+  test.each([
+    ["indented", `${indented(question)}\n${indented(second)}\n`],
+    ["a list", indented([question, second])],
+    ["a list on one line", JSON.stringify([question, second])],
+    ["commented", `// Two {\r\n${lines(question)}\r\n\r\n${lines(second)}`],
+  ])("may be %s", (_, text) => {
+    expect(readSuite(file(text))).toEqual(readSuite(file(lines(question, second))));
+  });
+
+  test("is told from a suite by its own fields, not by a parameter's name", () => {
+    const parameters = { type: "dict", properties: { cases: { type: "integer" } } };
+    const text = lines({ function: [{ name: "count", parameters }], id: "q_0", question: question.question });
+    expect(readSuite(file(text)).matching).toBe("bfcl");
+  });
+
+  test.each([
+    [`${lines(question).slice(0, -1)}\n${lines(second)}`, /not valid JSON on line 1\./],
+    [`${lines(question)}\n${lines(second).slice(0, 20)}`, /not valid JSON on line 2\./],
+    [`${lines(question)}\nand\n${lines(second)}`, /not valid JSON on line 2\./],
+    [`${lines(question)}\n${indented({ ...second, id: 1 })}`, /id on line 3 /],
+  ])("names the line of broken text %#", (text, message) => {
+    expect(() => readSuite(file(text))).toThrow(message);
+  });
+
   test("pairs files that were chosen together", () => {
     expect(readSuites([answers, file(SUITE), questions])).toEqual([readSuite(file(SUITE)), suite]);
     expect(() => readSuites([answers])).toThrow("answers, not its questions");
   });
 
   test.each([
-    [{ ...question, id: "q_1" }, /id on line 2 .*no answer for q_1/],
+    [second, /id on line 2 .*no answer for q_1/],
     [
       { ...question, question: [...question.question, ...question.question] },
       /question on line 2 .*single-turn/,
     ],
     [{ ...question, function: [{ name: 3 }] }, /function\[0\]\.name on line 2/],
-  ])("refuses a bad line %#", (second, message) => {
-    expect(() => readSuite(file(lines(question, second)), answers)).toThrow(message);
+  ])("refuses a bad line %#", (record, message) => {
+    expect(() => readSuite(file(lines(question, record)), answers)).toThrow(message);
   });
 });
 
