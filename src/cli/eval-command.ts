@@ -1,6 +1,7 @@
+import { setMaxListeners } from "node:events";
 import { existsSync } from "node:fs";
 import { appendFile, readFile, stat, writeFile } from "node:fs/promises";
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { checkSize, decodeFile } from "../evals/read-json.ts";
 import { readSuite, type SuiteFile } from "../evals/read-suite.ts";
@@ -11,6 +12,7 @@ import { STARTER_SUITE } from "../evals/starter-suite.ts";
 import type { Suite } from "../evals/suite.ts";
 import { createGateway } from "../index.ts";
 import { protocols } from "../protocols/index.ts";
+import { withoutKey } from "./eval-key.ts";
 import { EVAL_HELP, readEvalOptions, type EvalOptions } from "./eval-options.ts";
 import { evalTable } from "./eval-table.ts";
 
@@ -33,6 +35,8 @@ export async function evalCommand(args: string[]): Promise<number> {
   }
 
   const controller = new AbortController();
+  // Each trial in flight listens, and Node warns of a leak from the eleventh on.
+  setMaxListeners(0, controller.signal);
   const interrupt = () => controller.abort();
   process.once("SIGINT", interrupt);
   const { report, complete } = await measure(job, controller.signal).finally(() =>
@@ -55,6 +59,7 @@ interface Job {
   suite: Suite;
   subjects: Subject[];
   slots: Slot[];
+  apiKey?: string;
 }
 
 /** Does everything that can fail for a reason of the user's, before the first request is paid for. */
@@ -82,8 +87,22 @@ async function prepare(options: EvalOptions): Promise<Job> {
     }));
   });
   const slots = slotsOf({ cases: suite.cases.length, variants: subjects.length, repeats });
-  if (options.out) await appendFile(options.out, "");
-  return { options, suite, subjects, slots };
+  await checkOut(options);
+  return { options, suite, subjects, slots, apiKey };
+}
+
+async function checkOut({
+  out,
+  file,
+  answers,
+  systemPromptFile,
+  xmlTemplateFile,
+}: EvalOptions): Promise<void> {
+  if (!out) return;
+  const inputs = [file, answers, systemPromptFile, xmlTemplateFile];
+  if (inputs.some((path) => path && resolve(path) === resolve(out)))
+    throw new Error(`--out would overwrite ${out}, which this run reads. Give another name.`);
+  await appendFile(out, "");
 }
 
 async function loadSuite({ file, answers }: EvalOptions): Promise<Suite> {
@@ -109,7 +128,7 @@ async function load(path: string): Promise<SuiteFile> {
 }
 
 async function measure(
-  { options, suite, subjects, slots }: Job,
+  { options, suite, subjects, slots, apiKey }: Job,
   signal: AbortSignal,
 ): Promise<{ report: Report; complete: boolean }> {
   const ids = suite.cases.map(({ id }) => id);
@@ -127,7 +146,7 @@ async function measure(
         signal,
         repeat: slot.repeat,
       });
-      return { ...slot, ...score, ...spent };
+      return { ...slot, ...withoutKey(score, apiKey), ...spent };
     },
     onProgress: (progress, trial) =>
       trial && tell(progressLine(progress, `${names[trial.variant]!.label} ${ids[trial.case]}`, trial)),
@@ -160,7 +179,8 @@ function progressLine({ done, total, msLeft = 0 }: Progress, name: string, trial
 
 /** One line on stderr. Some of it is a model's or a file's text, which must not steer the terminal. */
 function tell(text: string): void {
-  process.stderr.write(`${stripVTControlCharacters(text).replace(/\p{Cc}+/gu, " ")}\n`);
+  const plain = stripVTControlCharacters(text).replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]+/gu, " ");
+  process.stderr.write(`${plain}\n`);
 }
 
 function messageOf(thrown: unknown): string {

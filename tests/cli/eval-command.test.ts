@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { evalCommand } from "../../src/cli/eval-command.ts";
+import { STARTER_SUITE } from "../../src/evals/starter-suite.ts";
 import { errorReply, startEndpoint, type Responder } from "../support/scripted-endpoint.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "wireloupe-eval-"));
@@ -78,6 +79,44 @@ test("the key comes from the environment and is never printed", async () => {
   expect(refused.stderr + refused.stdout).not.toContain("sk-wrong-one");
   vi.stubEnv("MY_KEY", "sk-right-one");
   expect((await run(["starter", "--key-env", "MY_KEY"], lisbon, "sk-right-one")).status).toBe(0);
+});
+
+test("a key that a reply repeats is masked, also where the quote cuts it short", async () => {
+  const key = "sk-0123456789abcdefghijklmnopqrstuvwxyz";
+  vi.stubEnv("WIRELOUPE_API_KEY", key);
+  const out = join(folder, "echo.json");
+  const { stdout, stderr } = await run(["starter", "--out", out], ({ body }) =>
+    body.tools
+      ? { toolCalls: [{ name: "get_weather", input: { city: "x".repeat(55) + key } }] }
+      : `Use ${key}.`,
+  );
+  const written = readFileSync(out, "utf8");
+  expect(stderr).toContain("x$API_KEY…");
+  expect(written).toContain("Use $API_KEY.");
+  expect(stdout + stderr + written).not.toContain("0123456789");
+});
+
+test("a model's control characters do not reach the terminal", async () => {
+  const text = "a\u001B[2J\u009B31m\r\b\u202E\u2028z";
+  const { stdout, stderr } = await run(["starter", "--protocol", "native"], (_, index) => ({
+    toolCalls: [index === 0 ? { name: text } : { name: "get_weather", input: { city: text } }],
+  }));
+  expect(stderr).toMatch(/no tool "a +z"/);
+  expect(stdout + stderr).toMatch(/^[\n\p{L}\p{N}\p{P}\p{S} ]+$/u);
+});
+
+test("many requests at a time bring no warning from Node", async () => {
+  const warn = vi.spyOn(process, "emitWarning");
+  await run(["starter", "--repeats", "3", "--concurrency", "12"]);
+  expect(warn).not.toHaveBeenCalled();
+});
+
+test("--out does not overwrite the suite", async () => {
+  const own = join(folder, "own.json");
+  writeFileSync(own, JSON.stringify(STARTER_SUITE));
+  const { status, stderr } = await run([own, "--out", own]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("would overwrite")]);
+  expect(JSON.parse(readFileSync(own, "utf8"))).toEqual(STARTER_SUITE);
 });
 
 const broken = join(folder, "broken.json");
