@@ -88,7 +88,7 @@ export function Chat() {
         </div>
       </div>
       <div class="chat-foot">
-        <Show when={!follower.isFollowing() && !isEmpty()}>
+        <Show when={!follower.isAtEnd() && !isEmpty()}>
           <IconButton
             class="chat-to-end"
             variant={undefined}

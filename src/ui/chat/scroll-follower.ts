@@ -8,7 +8,7 @@ export function createScrollFollower(
   elements: () => { scroller: HTMLElement; content: HTMLElement },
   enabled: () => boolean,
 ) {
-  const [isFollowing, show] = createSignal(true);
+  const [isAtEnd, show] = createSignal(true);
   let following = true;
   let lastTop = 0;
 
@@ -28,7 +28,8 @@ export function createScrollFollower(
 
   function keepUp(): void {
     const { scroller } = elements();
-    if (!following) return;
+    if (!following)
+      return void show(scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop < SLACK);
     scroller.scrollTop = enabled() ? scroller.scrollHeight : 0;
     lastTop = scroller.scrollTop;
   }
@@ -44,7 +45,7 @@ export function createScrollFollower(
   });
 
   return {
-    isFollowing,
+    isAtEnd,
     follow(): void {
       setFollowing(true);
       requestAnimationFrame(keepUp);
