@@ -22,7 +22,7 @@ export function estimateTokens(text: string): number {
   return Math.round((sampled * step) / SAMPLE_LENGTH);
 }
 
-export function estimateMessageTokens(message: ChatMessage): number {
+function estimateMessageTokens(message: ChatMessage): number {
   let tokens = MESSAGE_OVERHEAD_TOKENS;
   if (Array.isArray(message.content)) {
     for (const part of message.content)

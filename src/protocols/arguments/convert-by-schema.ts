@@ -17,7 +17,7 @@ function branchesOf(schema: JsonSchema): JsonSchema[] {
 }
 
 /** The JSON types that a schema names. None means that any will do. */
-export function typesOf(schema: JsonSchema): string[] {
+function typesOf(schema: JsonSchema): string[] {
   if (schema.type !== undefined) return [schema.type].flat().filter((type) => typeof type === "string");
   if (Array.isArray(schema.enum)) return [...new Set(schema.enum.map(typeOf))];
   if ("const" in schema) return [typeOf(schema.const)];

@@ -36,7 +36,7 @@ export function textOfParameter(
   return typeof value === "string" || value === undefined ? value : JSON.stringify(value);
 }
 
-export function missingParameter(toolName: string, parameter: string): Mistake {
+function missingParameter(toolName: string, parameter: string): Mistake {
   return {
     kind: "missing-parameter",
     parameter,

@@ -4,7 +4,7 @@ import { t } from "../i18n/index.ts";
 import { Button } from "./button.tsx";
 import { reportFailure } from "./toast.ts";
 
-export async function copyText(text: string): Promise<void> {
+async function copyText(text: string): Promise<void> {
   if (isSecureContext) return navigator.clipboard.writeText(text);
   // Plain-http pages, common on a local network, have no clipboard API.
   const fill = (event: ClipboardEvent) => {

@@ -1,4 +1,4 @@
-import { language, t } from "../i18n/index.ts";
+import { language } from "../i18n/index.ts";
 
 // English and Chinese write digits alike, and making a formatter costs more than using one.
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
@@ -41,14 +41,4 @@ export function formatCost(dollars: number): string {
 
 export function formatDateTime(epochMs: number): string {
   return new Date(epochMs).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
-}
-
-/** How long ago, in a few characters; a date once it is more than a week. */
-export function formatAgo(epochMs: number, now = Date.now()): string {
-  const minutes = Math.floor((now - epochMs) / 60_000);
-  if (minutes < 1) return t`just now`;
-  if (minutes < 60) return t`${minutes} min ago`;
-  if (minutes < 24 * 60) return t`${Math.floor(minutes / 60)} h ago`;
-  if (minutes < 7 * 24 * 60) return t`${Math.floor(minutes / (24 * 60))} d ago`;
-  return new Date(epochMs).toLocaleDateString(language(), { dateStyle: "medium" });
 }

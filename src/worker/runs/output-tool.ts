@@ -2,7 +2,7 @@ import { isJsonObject, type JsonSchema } from "../../agent/json.ts";
 import type { Tool } from "../../agent/tool.ts";
 
 /** Its result is the run's structured output. */
-export const OUTPUT_TOOL_NAME = "submit_result";
+const OUTPUT_TOOL_NAME = "submit_result";
 
 /** The tool through which a model hands in JSON of the user's shape. The loop does the validating. */
 export function outputTool(schema: JsonSchema): Tool {
