@@ -1,7 +1,7 @@
 export const DELTA_LENGTH = 4;
 
-/** The answer's last word, by which a page is seen to have shown it all. */
-export const LAST_WORD = "FINIS";
+/** The answer's last word, by which a page is seen to have shown it all. One delta long, so never split. */
+export const LAST_WORD = "OVER";
 
 const SENTENCE = "A request is **rendered** from the history, and each `reply` is parsed back into it. ";
 const codeLine = (index) =>

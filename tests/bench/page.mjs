@@ -42,7 +42,8 @@ export async function connect(page, site, mock) {
 
 /** Resolves with the page's clock, a frame after a change brings the text. It reads only what changed. */
 export function appearance(text) {
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`"${text}" did not appear in five minutes.`)), 300_000);
     const holds = (node) => node.textContent.includes(text);
     const observer = new MutationObserver((records) => {
       const found = records.some((record) =>
