@@ -68,6 +68,15 @@ test.each([
   });
 });
 
+test.each([
+  ["unreadable-call", "weather", "xml"],
+  ["unexpected-call", "greeting", "xml"],
+  ["call-as-text", "weather", "native"],
+] as const)("a call in a made-up layout is classed as %s in %s under %s", async (kind, id, protocol) => {
+  const reply = "<tool_call>\n<name>get_weather</name>\n<city>Lisbon</city>\n</tool_call>";
+  expect((await trialOf(STARTER_SUITE, starter(id), [reply], { protocol })).score).toMatchObject({ kind });
+});
+
 test("a mended call is right after repair, and wrong under Strict", async () => {
   const replies = [calling(["set_timer", { minutes: "25" }])];
   expect((await trialOf(STARTER_SUITE, starter("timer"), replies)).score.outcome).toBe("repaired");

@@ -39,6 +39,8 @@ test.each([
   ["tools that never close", "", "\n<get_weather> a"],
   ["values that never close", "", "<get_weather><city>a</get_weather>"],
   ["dialect calls that never close", "", "<tool_call>a b"],
+  ["wrappers that never close", "", "\n<function_calls>\n<a>"],
+  ["a made-up layout", "<tool_call>\n<name>", "<a>b</a> "],
   ["adjacent calls", "", "<list_files />"],
   ["space", "<get_weather>", " \n"],
 ])("the work on %s grows in step with its length", (_name, start, unit) => {

@@ -104,6 +104,38 @@ describe("calls that go back to the model", () => {
   });
 });
 
+describe("a wrapper around a made-up layout", () => {
+  test.each([
+    "<tool_call>\n<name>get_weather</name>\n<arguments>\n<argument>city</argument>Oslo\n</arguments>\n</tool_call>",
+    "<tool_call>\nget_weather\ncity=Oslo\n</tool_call>",
+    '<tool_call>get_weather("Oslo")</tool_call>',
+    "Looking.<tool_call>\n<function>get_weather</function>\n<city>Oslo</city>\n</tool_call>",
+    "<function_calls>\nget_weather(Oslo)\n</function_calls>",
+  ])("is an unreadable call, and no answer: %j", (output) => {
+    for (const size of [1, output.length]) {
+      const { calls, shown } = decode(chunksOf(output, size));
+      expect(calls).toMatchObject([{ toolName: "get_weather", mistake: { kind: "unreadable-arguments" } }]);
+      expect(shown).not.toContain("<");
+    }
+  });
+
+  test("that names no tool gets the list of tools", () => {
+    expect(decode("<tool_call>\ncity=Oslo\n</tool_call>").calls[0]?.mistake?.message).toContain(
+      "get_weather",
+    );
+  });
+
+  test.each([OSLO, "<function=get_weather><parameter=city>Oslo</parameter></function>"])(
+    "does not hide a readable call inside it: %j",
+    (call) => expect(decode(`<tool_call>\nOne moment.\n${call}\n</tool_call>`).runnable).toEqual([oslo]),
+  );
+
+  test.each(["Hermes puts <tool_call> before get_weather and </tool_call> after.", "<tool_call> is a tag."])(
+    "is told from a mention: %j",
+    (output) => expect(decode(output)).toMatchObject({ calls: [], text: output }),
+  );
+});
+
 describe("doubtful calls", () => {
   test.each([
     ["only in thinking", `<thinking>${OSLO}</thinking>`],

@@ -12,6 +12,10 @@ export function isWrapper(tag: Tag): boolean {
   return DIALECTS.some(({ wrapper }) => wrapper?.test(tag.name));
 }
 
+export function opensDialectCall(tag: Tag): boolean {
+  return DIALECTS.some(({ open }) => open.test(tag.text));
+}
+
 /** Reads the call that `tag`, which comes next, opens in another dialect, or reads nothing. */
 export function* readDialectCall(scanner: Scanner, tag: Tag): Reading<RawCall | undefined> {
   const candidates = DIALECTS.filter(({ open }) => open.test(tag.text));

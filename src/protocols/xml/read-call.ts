@@ -2,6 +2,7 @@ import { trimValue, type RawCall, type RawValue } from "../dialects/dialect.ts";
 import { isWrapper, readDialectCall } from "../dialects/read-dialect-call.ts";
 import type { Reading, Scanner, Tag } from "../reading/scanner.ts";
 import { paragraphs } from "../user-content.ts";
+import { readGarbledCall } from "./read-garbled-call.ts";
 import { readValue } from "./read-value.ts";
 import type { AnswerTag, Vocabulary } from "./vocabulary.ts";
 
@@ -18,17 +19,17 @@ export function* readCall(
   tag: Tag,
   atLineStart: boolean,
 ): Reading<RawCall | undefined> {
-  const { scanner } = context;
+  const { scanner, vocabulary } = context;
   const start = scanner.offset;
-  let call = yield* readUnwrapped(context, tag, atLineStart);
-  if (!call && tag.kind === "open" && isWrapper(tag)) {
-    scanner.skip(tag.text.length);
-    yield* scanner.skipSpace();
-    const inner = yield* scanner.peekTag();
-    call = inner && (yield* readUnwrapped(context, inner, true));
-    if (!call) scanner.backTo(start);
-  }
-  return call;
+  const call = yield* readUnwrapped(context, tag, atLineStart);
+  if (call || tag.kind !== "open" || !isWrapper(tag)) return call;
+  scanner.skip(tag.text.length);
+  yield* scanner.skipSpace();
+  const inner = yield* scanner.peekTag();
+  const wrapped = inner && (yield* readUnwrapped(context, inner, true));
+  if (wrapped) return wrapped;
+  scanner.backTo(start);
+  return yield* readGarbledCall(scanner, vocabulary, tag, atLineStart);
 }
 
 function* readUnwrapped(context: CallContext, tag: Tag, atLineStart: boolean): Reading<RawCall | undefined> {
