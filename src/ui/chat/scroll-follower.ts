@@ -3,6 +3,10 @@ import { createSignal, onSettled } from "solid-js";
 /** How near the end still counts as being there, in pixels. */
 const SLACK = 24;
 
+function distanceToEnd({ scrollHeight, clientHeight, scrollTop }: HTMLElement): number {
+  return scrollHeight - clientHeight - scrollTop;
+}
+
 /** Keeps a scroller at its end while its content grows, until the user scrolls up. */
 export function createScrollFollower(
   elements: () => { scroller: HTMLElement; content: HTMLElement },
@@ -19,8 +23,9 @@ export function createScrollFollower(
 
   /** Content that shrinks also moves the position up, but then it is still at the end. */
   function noticeScrolling(): void {
-    const { scrollTop, scrollHeight, clientHeight } = elements().scroller;
-    const left = scrollHeight - clientHeight - scrollTop;
+    const { scroller } = elements();
+    const { scrollTop } = scroller;
+    const left = distanceToEnd(scroller);
     if (scrollTop < lastTop && left > 1) setFollowing(false);
     else if (scrollTop !== lastTop && left < SLACK) setFollowing(true);
     lastTop = scrollTop;
@@ -28,8 +33,7 @@ export function createScrollFollower(
 
   function keepUp(): void {
     const { scroller } = elements();
-    if (!following)
-      return void show(scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop < SLACK);
+    if (!following) return void show(distanceToEnd(scroller) < SLACK);
     scroller.scrollTop = enabled() ? scroller.scrollHeight : 0;
     lastTop = scroller.scrollTop;
   }
