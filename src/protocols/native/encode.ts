@@ -12,9 +12,9 @@ import type { EncodedRequest, Prompt } from "../../agent/protocol.ts";
 import { findTool, type ToolDefinition } from "../../agent/tool.ts";
 import { modelSchema } from "../model-schema.ts";
 import { isMadeBy, pairedHistory, type AnsweredCall } from "../paired-history.ts";
-import { PLAN_MODE, resumption, serverInstructions } from "../shared-wording.ts";
 import { hash, toolAliases, type ToolAliases } from "../tool-names.ts";
 import { addUserContent, attachedFiles, paragraphs } from "../user-content.ts";
+import { PLAN_MODE, resumption, serverInstructions } from "../wording.ts";
 
 export function encodeNative(history: readonly Message[], prompt: Prompt): EncodedRequest {
   const aliases = toolAliases(prompt.tools);

@@ -4,8 +4,8 @@ import { partsOf, textOf, type Environment, type Message } from "../../agent/mes
 import { modelText } from "../../agent/model-text.ts";
 import type { EncodedRequest, Prompt } from "../../agent/protocol.ts";
 import { isMadeBy, pairedHistory, type AnsweredCall } from "../paired-history.ts";
-import { resumption } from "../shared-wording.ts";
 import { addUserContent, attachedFiles, paragraphs } from "../user-content.ts";
+import { resumption } from "../wording.ts";
 import { callGrammar } from "./call-grammar.ts";
 import { block, renderCall, renderValue } from "./render-call.ts";
 import { systemPrompt } from "./system-prompt.ts";

@@ -1,5 +1,5 @@
 import type { NotePart } from "../../agent/message.ts";
-import { TIME_UNITS } from "../shared-wording.ts";
+import { TIME_UNITS } from "../wording.ts";
 import { QUESTION_TAG } from "./vocabulary.ts";
 
 export type CapturedPiece =

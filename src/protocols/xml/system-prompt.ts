@@ -1,7 +1,7 @@
 import type { Prompt } from "../../agent/protocol.ts";
 import { findTool, type ToolDefinition } from "../../agent/tool.ts";
-import { PLAN_MODE, serverInstructions } from "../shared-wording.ts";
 import { paragraphs } from "../user-content.ts";
+import { PLAN_MODE, serverInstructions } from "../wording.ts";
 import { describeXmlTool } from "./describe-tool.ts";
 import { DEFAULT_XML_TEMPLATE } from "./template.ts";
 
