@@ -3,7 +3,7 @@ import { isJsonObject } from "../agent/json.ts";
 import { createMessage, partsOf, textOf, type Message, type Part } from "../agent/message.ts";
 import { modelText } from "../agent/model-text.ts";
 import { definitionOf } from "../agent/tool.ts";
-import { resultOf, resultsAfter, type TurnRecord } from "../wire/turn-record.ts";
+import { resultOf, resultsAfter, type TurnRecord } from "../analysis/turn-record.ts";
 import type { Case, ExpectedCall } from "./suite.ts";
 
 /** A case's messages as a history. */

@@ -1,9 +1,9 @@
 import type { Hooks } from "../agent/hooks.ts";
+import { runAgent } from "../agent/loop/run-agent.ts";
+import type { RunOptions } from "../agent/loop/run-options.ts";
 import { partsOf, type Message, type ToolCallPart } from "../agent/message.ts";
 import type { Model } from "../agent/model.ts";
 import type { Protocol } from "../agent/protocol.ts";
-import { runAgent } from "../agent/run-agent.ts";
-import type { RunOptions } from "../agent/run-options.ts";
 import { defaultSettings, type Settings, type Setup } from "../agent/settings.ts";
 import { toolKey, ToolOutput } from "../agent/tool.ts";
 import { contentId } from "../wire/content-id.ts";

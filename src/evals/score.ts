@@ -2,7 +2,7 @@ import type { Failure } from "../agent/failure.ts";
 import { partsOf, textOf, type Message, type MistakeKind, type ToolCallPart } from "../agent/message.ts";
 import { say } from "../agent/say.ts";
 import { toolKey } from "../agent/tool.ts";
-import { writtenInput } from "../wire/turn-record.ts";
+import { writtenInput } from "../analysis/turn-record.ts";
 import { findMismatch, type Mismatch } from "./match.ts";
 import type { Case, ExpectedCall, Matching } from "./suite.ts";
 

@@ -1,8 +1,7 @@
 import { FailureError } from "../agent/failure.ts";
+import { objectOf, objectsIn } from "../agent/fields.ts";
 import { say } from "../agent/say.ts";
-import { objectsIn } from "../wire/sent-prompt.ts";
 import type { Source } from "./capture/capture.ts";
-import { objectOf } from "./capture/fields.ts";
 import type { Literal } from "./capture/literals.ts";
 
 const WHAT_IMPORTS = say`Import a Wireloupe snapshot or backup, a proxy log, a HAR file, an OpenAI request or message list, or a Cline history.`;

@@ -1,5 +1,5 @@
 import { newId } from "../agent/id.ts";
-import type { Approval } from "../agent/run-options.ts";
+import type { Approval } from "../agent/loop/run-options.ts";
 import type { Publish } from "./topics.ts";
 
 export interface ApprovalRequest {

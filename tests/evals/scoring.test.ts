@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { isJsonObject } from "../../src/agent/json.ts";
+import { turnAt } from "../../src/analysis/turn-record.ts";
 import { caseOf } from "../../src/evals/case-messages.ts";
 import { readCase, readSuite } from "../../src/evals/read-suite.ts";
 import { STARTER_SUITE } from "../../src/evals/starter-suite.ts";
-import { turnAt } from "../../src/wire/turn-record.ts";
 import { repliesFor, trialOf } from "./oracle.ts";
 
 const starter = (id: string) => STARTER_SUITE.cases.find((testCase) => testCase.id === id)!;

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { importConversation } from "../../src/formats/import-conversation.ts";
 import { importText } from "../../src/formats/import-text.ts";
 import { openBranch } from "../../src/formats/open-branch.ts";
 import { writeSnapshot } from "../../src/formats/snapshot/write-snapshot.ts";
+import { importConversation } from "../../src/library/import-conversation.ts";
 import { protocols } from "../../src/protocols/index.ts";
 import { joinPieces } from "../../src/wire/pieces.ts";
 import { refusalOf } from "../support/strict-provider.ts";

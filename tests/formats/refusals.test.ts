@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { importConversation } from "../../src/formats/import-conversation.ts";
 import { MAX_BYTES } from "../../src/formats/limits.ts";
+import { importConversation } from "../../src/library/import-conversation.ts";
 import { caseText } from "./sample-captures.ts";
 
 const nested = (levels: number) => "[".repeat(levels) + "]".repeat(levels);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { importConversation } from "../../src/formats/import-conversation.ts";
+import { importConversation } from "../../src/library/import-conversation.ts";
 import {
   assistant,
   blocks,

@@ -1,5 +1,5 @@
 import { afterEach, expect, test } from "vitest";
-import { connectMcp } from "../../src/mcp/connect-mcp.ts";
+import { connectMcp } from "../../src/library/connect-mcp.ts";
 import { Connection } from "../../src/mcp/connection.ts";
 import { serverTools } from "../../src/mcp/server-tools.ts";
 import { cleanUp, onCleanup } from "../support/cleanup.ts";

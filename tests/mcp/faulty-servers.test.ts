@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { connectMcp } from "../../src/library/connect-mcp.ts";
 import { Call } from "../../src/mcp/call.ts";
-import { connectMcp } from "../../src/mcp/connect-mcp.ts";
 import { Connection } from "../../src/mcp/connection.ts";
 import { mendResult } from "../../src/mcp/mend-result.ts";
 import { cleanUp, onCleanup } from "../support/cleanup.ts";

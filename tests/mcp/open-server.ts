@@ -1,5 +1,5 @@
 import type { Tool, ToolContext, ToolOutput } from "../../src/agent/tool.ts";
-import { connectMcp, type McpOptions } from "../../src/mcp/connect-mcp.ts";
+import { connectMcp, type McpOptions } from "../../src/library/connect-mcp.ts";
 import { onCleanup } from "../support/cleanup.ts";
 
 export function callTool(

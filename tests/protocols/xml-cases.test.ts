@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import type { ChatRequest } from "../../src/agent/chat-request.ts";
+import { runAgent } from "../../src/agent/loop/run-agent.ts";
 import { createMessage, partsOf, textOf } from "../../src/agent/message.ts";
 import type { Model } from "../../src/agent/model.ts";
-import { runAgent } from "../../src/agent/run-agent.ts";
 import { defaultSettings } from "../../src/agent/settings.ts";
 import { protocols } from "../../src/protocols/index.ts";
 import { chunksOf, MODEL, TOOLS } from "./fixtures.ts";

@@ -1,8 +1,7 @@
+import { asText, instantOf, keywordOf, objectOf, objectsIn, stringOf } from "../../agent/fields.ts";
 import { isJsonObject, type JsonObject } from "../../agent/json.ts";
 import type { ImagePart, ReasoningPart } from "../../agent/message.ts";
 import type { Usage } from "../../agent/model.ts";
-import { asText, objectsIn } from "../../wire/sent-prompt.ts";
-import { instantOf, keywordOf, objectOf, stringOf } from "./fields.ts";
 import { usageOf } from "./usage-of.ts";
 
 export interface CapturedCall {

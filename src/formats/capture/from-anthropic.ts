@@ -1,5 +1,5 @@
+import { objectOf } from "../../agent/fields.ts";
 import type { JsonObject } from "../../agent/json.ts";
-import { objectOf } from "./fields.ts";
 
 /** An event or a whole answer of Anthropic's Messages API, as the Chat Completions chunk that says the same. */
 export function fromAnthropic(event: JsonObject): JsonObject {

@@ -1,9 +1,8 @@
+import { asText, numberOf, objectOf, objectsIn, stringOf } from "../../agent/fields.ts";
 import { isJsonObject, type JsonObject } from "../../agent/json.ts";
 import type { Sampling, ToolChoice } from "../../agent/settings.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
-import { asText, objectsIn } from "../../wire/sent-prompt.ts";
 import { type CapturedMessage, readMessage } from "./captured-message.ts";
-import { numberOf, objectOf, stringOf } from "./fields.ts";
 import { splitMcpName } from "./read-turn.ts";
 
 /** Everything in a request besides its history. */

@@ -1,13 +1,12 @@
 import type { Failure } from "../../agent/failure.ts";
+import { asText, instantOf, numberOf, objectOf, objectsIn, stringOf } from "../../agent/fields.ts";
 import { isJsonObject, type JsonObject } from "../../agent/json.ts";
 import type { FinishReason } from "../../agent/model.ts";
 import { say } from "../../agent/say.ts";
-import { asText, objectsIn } from "../../wire/sent-prompt.ts";
 import { parseWithinLimits } from "../limits.ts";
-import { fromAnthropic } from "./from-anthropic.ts";
 import type { Traffic } from "./capture.ts";
 import { type CapturedCall, type CapturedMessage, emptyMessage, readMessage } from "./captured-message.ts";
-import { instantOf, numberOf, objectOf, stringOf } from "./fields.ts";
+import { fromAnthropic } from "./from-anthropic.ts";
 import { CUT_MARK } from "./literal-builder.ts";
 import { linesOf } from "./literals.ts";
 import { usageOf } from "./usage-of.ts";

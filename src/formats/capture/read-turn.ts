@@ -1,3 +1,5 @@
+import { checkForeignInput } from "../../agent/check-foreign-input.ts";
+import { asText, objectOf, stringOf } from "../../agent/fields.ts";
 import type { ToolCallPart } from "../../agent/message.ts";
 import type { Reply } from "../../agent/protocol.ts";
 import type { ProtocolName } from "../../agent/settings.ts";
@@ -5,10 +7,7 @@ import type { ToolDefinition } from "../../agent/tool.ts";
 import { protocols } from "../../protocols/index.ts";
 import { readCapturedReply } from "../../protocols/xml/read-captured-reply.ts";
 import { CLOSING_TAGS, MCP_TAG } from "../../protocols/xml/vocabulary.ts";
-import { checkForeignInput } from "../../wire/check-foreign-input.ts";
-import { asText } from "../../wire/sent-prompt.ts";
 import type { CapturedCall, CapturedMessage } from "./captured-message.ts";
-import { objectOf, stringOf } from "./fields.ts";
 
 /** What Cline adds to a reply whose stream it cut after the first call. */
 const INTERRUPTION = /\n\n\[Response interrupted[^\n]{0,300}$/;

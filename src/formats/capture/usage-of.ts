@@ -1,5 +1,5 @@
+import { numberOf, objectOf } from "../../agent/fields.ts";
 import type { Usage } from "../../agent/model.ts";
-import { numberOf, objectOf } from "./fields.ts";
 
 /** Token counts, in OpenAI's spelling, Anthropic's, or either of Cline's. */
 export function usageOf(value: unknown): Usage | undefined {

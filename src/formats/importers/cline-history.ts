@@ -1,7 +1,7 @@
-import { say } from "../../agent/say.ts";
-import { objectsIn } from "../../wire/sent-prompt.ts";
-import type { Importer } from "../capture/capture.ts";
+import { objectsIn } from "../../agent/fields.ts";
 import type { JsonObject } from "../../agent/json.ts";
+import { say } from "../../agent/say.ts";
+import type { Importer } from "../capture/capture.ts";
 
 /** Cline's and Roo Code's `api_conversation_history.json`, from the XML era and the native one. */
 export const clineHistory: Importer = {

@@ -1,6 +1,6 @@
+import { objectOf } from "../../agent/fields.ts";
 import { say } from "../../agent/say.ts";
 import type { Importer } from "../capture/capture.ts";
-import { objectOf } from "../capture/fields.ts";
 
 /** The `ID.messages.json` that the Cline SDK keeps for a session. */
 export const clineSdk: Importer = {

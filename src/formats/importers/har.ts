@@ -1,9 +1,8 @@
+import { asText, instantOf, numberOf, objectOf, objectsIn } from "../../agent/fields.ts";
 import { isJsonObject, type JsonObject } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
-import { asText, objectsIn } from "../../wire/sent-prompt.ts";
 import { decodeBase64 } from "../base64.ts";
 import type { Capture, Importer } from "../capture/capture.ts";
-import { instantOf, numberOf, objectOf } from "../capture/fields.ts";
 import { decodeText } from "../decode-text.ts";
 import { parseWithinLimits } from "../limits.ts";
 

@@ -1,8 +1,7 @@
-import { say } from "../../agent/say.ts";
+import { asText, objectOf, objectsIn } from "../../agent/fields.ts";
 import { isJsonObject } from "../../agent/json.ts";
-import { asText, objectsIn } from "../../wire/sent-prompt.ts";
+import { say } from "../../agent/say.ts";
 import type { Capture, Importer } from "../capture/capture.ts";
-import { objectOf } from "../capture/fields.ts";
 
 /** A request body or a list of messages; as JSON Lines, one of those or one message on each line. */
 export const openai: Importer = {

@@ -1,6 +1,6 @@
 import { Plus, X } from "lucide";
 import { For, Show } from "solid-js";
-import type { ByHandAsk, HandReply } from "../../wire/hand-reply.ts";
+import type { ByHandAsk, HandReply } from "../../models/by-hand/hand-reply.ts";
 import { t } from "../i18n/index.ts";
 import { IconButton } from "../kit/button.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";

@@ -1,6 +1,6 @@
 import { Hand } from "lucide";
 import { createSignal } from "solid-js";
-import type { HandReply } from "../../wire/hand-reply.ts";
+import type { HandReply } from "../../models/by-hand/hand-reply.ts";
 import { answer } from "../../worker/client.ts";
 import type { Pending } from "../../worker/pending.ts";
 import { t } from "../i18n/index.ts";

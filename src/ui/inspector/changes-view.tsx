@@ -1,6 +1,6 @@
 import { For, Show } from "solid-js";
-import type { Change } from "../../wire/request-diff.ts";
-import type { DiffLine } from "../../wire/text-diff.ts";
+import type { Change } from "../../analysis/request-diff.ts";
+import type { DiffLine } from "../../analysis/text-diff.ts";
 import { worker } from "../../worker/client.ts";
 import type { Place } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";

@@ -1,6 +1,6 @@
 import { createMemo, For, Show } from "solid-js";
-import type { Breakdown } from "../../wire/breakdown.ts";
-import type { Price } from "../../wire/price.ts";
+import type { Breakdown } from "../../analysis/breakdown.ts";
+import type { Price } from "../../analysis/price.ts";
 import { worker } from "../../worker/client.ts";
 import type { CostView, Place, TurnView } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";

@@ -1,5 +1,5 @@
 import { createSignal } from "solid-js";
-import type { HandReply } from "../../wire/hand-reply.ts";
+import type { HandReply } from "../../models/by-hand/hand-reply.ts";
 import { worker } from "../../worker/client.ts";
 import { ReplyEditor } from "../by-hand/reply-editor.tsx";
 import { t } from "../i18n/index.ts";

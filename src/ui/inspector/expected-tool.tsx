@@ -1,5 +1,5 @@
 import { createSignal, createUniqueId, For, Show } from "solid-js";
-import type { Expectation } from "../../wire/expectation.ts";
+import type { Expectation } from "../../analysis/expectation.ts";
 import { toolKey, worker } from "../../worker/client.ts";
 import type { Place } from "../../worker/inspector/views.ts";
 import { t, translate } from "../i18n/index.ts";

@@ -1,5 +1,5 @@
-import type { Evidence } from "../../wire/findings/evidence.ts";
-import type { Finding } from "../../wire/findings/finding.ts";
+import type { Evidence } from "../../analysis/findings/evidence.ts";
+import type { Finding } from "../../analysis/findings/finding.ts";
 import { t, translate } from "../i18n/index.ts";
 import { Callout } from "../kit/callout.tsx";
 import { ExcerptView } from "./excerpt.tsx";

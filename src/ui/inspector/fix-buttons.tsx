@@ -1,5 +1,5 @@
 import { createSignal, For } from "solid-js";
-import type { Fix } from "../../wire/findings/finding.ts";
+import type { Fix } from "../../analysis/findings/finding.ts";
 import { worker } from "../../worker/client.ts";
 import { translate } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";

@@ -1,6 +1,6 @@
-import type { Category } from "../../wire/breakdown.ts";
-import type { Reading } from "../../wire/chunk-reading.ts";
-import type { Price } from "../../wire/price.ts";
+import type { Category } from "../../analysis/breakdown.ts";
+import type { Reading } from "../../analysis/chunk-reading.ts";
+import type { Price } from "../../analysis/price.ts";
 import { t } from "../i18n/index.ts";
 import { formatCost, formatCount } from "../kit/format.ts";
 

@@ -1,5 +1,5 @@
 import { createEffect, createMemo, createSignal, For, Show } from "solid-js";
-import type { ResponseLine } from "../../wire/response-lines.ts";
+import type { ResponseLine } from "../../analysis/response-lines.ts";
 import type { ResponseView } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
 import { CodeBlock } from "../kit/code-block.tsx";

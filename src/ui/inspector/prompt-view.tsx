@@ -1,5 +1,5 @@
 import { createMemo, createSignal, For, Show } from "solid-js";
-import type { SentBlock, SentMessage, SentPrompt } from "../../wire/sent-prompt.ts";
+import type { SentBlock, SentMessage, SentPrompt } from "../../apis/sent-prompt.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";

@@ -1,5 +1,5 @@
 import { createMemo, createSignal, For, Match, Show, Switch } from "solid-js";
-import type { SentPrompt } from "../../wire/sent-prompt.ts";
+import type { SentPrompt } from "../../apis/sent-prompt.ts";
 import { parseJson, worker } from "../../worker/client.ts";
 import type { Place, RequestView } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
@@ -13,8 +13,8 @@ import { ChangesView } from "./changes-view.tsx";
 import { ExcerptView } from "./excerpt.tsx";
 import { findMatches, type Passage } from "./find-matches.ts";
 import { HeaderList } from "./header-list.tsx";
-import { PromptView } from "./prompt-view.tsx";
 import { Answer, createLiveQuery } from "./live-query.tsx";
+import { PromptView } from "./prompt-view.tsx";
 import { TemplateView } from "./template-view.tsx";
 
 export function RequestSection(props: { place: Place }) {

@@ -1,5 +1,5 @@
 import { For, Show } from "solid-js";
-import type { Span, Step } from "../../wire/timeline.ts";
+import type { Span, Step } from "../../analysis/timeline.ts";
 import { worker } from "../../worker/client.ts";
 import type { Place } from "../../worker/inspector/views.ts";
 import { t, translate } from "../i18n/index.ts";
@@ -9,8 +9,8 @@ import { Disclosure } from "../kit/disclosure.tsx";
 import { formatCount, formatDuration } from "../kit/format.ts";
 import { messages } from "../state/conversation.ts";
 import { percent } from "./labels.ts";
-import { goToTurn } from "./navigation.ts";
 import { Answer, createLiveQuery } from "./live-query.tsx";
+import { goToTurn } from "./navigation.ts";
 import "./timeline.css";
 
 /** The run of the chosen turn, as a waterfall. */

@@ -1,5 +1,5 @@
+import type { Approval, RunOptions } from "../../agent/loop/run-options.ts";
 import { partsOf, type Message } from "../../agent/message.ts";
-import type { Approval, RunOptions } from "../../agent/run-options.ts";
 import { toolKey, ToolOutput, type Tool } from "../../agent/tool.ts";
 import { fileTools } from "../../tools/workspace/file-tools.ts";
 import type { AvailableTool, Host } from "../host.ts";

@@ -1,12 +1,12 @@
 import { newId } from "../../agent/id.ts";
 import { batchDelta } from "../../agent/live-reply.ts";
+import { runAgent } from "../../agent/loop/run-agent.ts";
 import type { FileChanges, Message } from "../../agent/message.ts";
 import type { ExchangeLog } from "../../agent/model.ts";
 import type { ReplyDelta } from "../../agent/protocol.ts";
-import { runAgent } from "../../agent/run-agent.ts";
-import { findingsOf } from "../../wire/findings/index.ts";
+import { findingsOf } from "../../analysis/findings/index.ts";
+import { turnAt } from "../../analysis/turn-record.ts";
 import { recordExchange } from "../../wire/recorder.ts";
-import { turnAt } from "../../wire/turn-record.ts";
 import type { Session } from "../conversations/session.ts";
 import { filesOf, type Workspace } from "../conversations/workspace.ts";
 import type { Host } from "../host.ts";

@@ -1,8 +1,8 @@
 import { isJsonObject } from "../../agent/json.ts";
+import type { Approval } from "../../agent/loop/run-options.ts";
 import { partsOf, type Message, type ToolCallPart } from "../../agent/message.ts";
-import type { Approval } from "../../agent/run-options.ts";
 import { ToolOutput } from "../../agent/tool.ts";
-import { resultOf, resultsAfter } from "../../wire/turn-record.ts";
+import { resultOf, resultsAfter } from "../../analysis/turn-record.ts";
 
 /** How a call ended: with its result, or with the user's refusal. `undefined`: it was cancelled. */
 export type Outcome = ToolOutput | Approval | undefined;

@@ -1,8 +1,8 @@
 import type { Failure } from "../../agent/failure.ts";
 import type { Message } from "../../agent/message.ts";
 import type { ReplyDelta } from "../../agent/protocol.ts";
+import type { Finding } from "../../analysis/findings/finding.ts";
 import type { Variant } from "../../evals/run-trial.ts";
-import type { Finding } from "../../wire/findings/finding.ts";
 
 export interface Column {
   variant: Variant;

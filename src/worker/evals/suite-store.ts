@@ -3,12 +3,12 @@ import { FailureError } from "../../agent/failure.ts";
 import { newId } from "../../agent/id.ts";
 import { say } from "../../agent/say.ts";
 import { toolKey } from "../../agent/tool.ts";
+import { turnAt } from "../../analysis/turn-record.ts";
 import { caseOf } from "../../evals/case-messages.ts";
 import { checkSize, decodeFile } from "../../evals/read-json.ts";
 import { readCase, readSuite, readSuites, toolsOf } from "../../evals/read-suite.ts";
 import { STARTER_SUITE } from "../../evals/starter-suite.ts";
 import { SUITE_FORMAT, suiteSchema, type Case, type Suite } from "../../evals/suite.ts";
-import { turnAt } from "../../wire/turn-record.ts";
 import type { Host } from "../host.ts";
 
 /** Its edits are stored like any suite, so deleting it brings back the one that ships. */

@@ -1,7 +1,7 @@
-import { breakdownOf, rememberingCount } from "../../wire/breakdown.ts";
-import { type Price, priceOf, totalPrice } from "../../wire/price.ts";
-import { toSentPrompt } from "../../wire/sent-prompt.ts";
-import { isForeign } from "../../wire/turn-record.ts";
+import { breakdownOf, rememberingCount } from "../../analysis/breakdown.ts";
+import { type Price, priceOf, totalPrice } from "../../analysis/price.ts";
+import { isForeign } from "../../analysis/turn-record.ts";
+import { toSentPrompt } from "../../apis/sent-prompt.ts";
 import type { PriceList } from "./price-list.ts";
 import { renderRequest, type TurnReader } from "./turn-reader.ts";
 import type { CostView, TurnCost } from "./views.ts";

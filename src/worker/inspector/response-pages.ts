@@ -1,5 +1,5 @@
+import { type ResponseLine, ResponseLines, searchLines } from "../../analysis/response-lines.ts";
 import type { Exchange } from "../../wire/exchange.ts";
-import { type ResponseLine, ResponseLines, searchLines } from "../../wire/response-lines.ts";
 import type { TurnReader } from "./turn-reader.ts";
 import type { Place, ResponseView } from "./views.ts";
 

@@ -1,10 +1,10 @@
+import { clip } from "../../agent/clip.ts";
 import { FailureError } from "../../agent/failure.ts";
+import { runAgent } from "../../agent/loop/run-agent.ts";
 import { type Message, partsOf, textOf } from "../../agent/message.ts";
-import { runAgent } from "../../agent/run-agent.ts";
 import { toolKey } from "../../agent/tool.ts";
-import { clip } from "../../wire/clip.ts";
+import { writtenInput } from "../../analysis/turn-record.ts";
 import { recordExchange, type Recording } from "../../wire/recorder.ts";
-import { writtenInput } from "../../wire/turn-record.ts";
 import type { Session } from "../conversations/session.ts";
 import type { Host } from "../host.ts";
 import { occupy } from "../runs/occupy.ts";

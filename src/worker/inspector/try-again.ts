@@ -4,11 +4,12 @@ import { outputText } from "../../agent/model-text.ts";
 import { say } from "../../agent/say.ts";
 import type { Settings } from "../../agent/settings.ts";
 import { toolKey } from "../../agent/tool.ts";
-import { callStarters } from "../../wire/call-starters.ts";
-import { createHandModel } from "../../wire/hand-model.ts";
-import { asHandReply, type HandReply } from "../../wire/hand-reply.ts";
-import { offeredTools } from "../../wire/offered-tools.ts";
-import { patchSettings } from "../../wire/patch-settings.ts";
+import { offeredTools } from "../../analysis/offered-tools.ts";
+import { replyText, type TurnRecord, writtenInput } from "../../analysis/turn-record.ts";
+import { callStarters } from "../../models/by-hand/call-starters.ts";
+import { createHandModel } from "../../models/by-hand/hand-model.ts";
+import type { HandReply } from "../../models/by-hand/hand-reply.ts";
+import { toolAliases } from "../../protocols/tool-names.ts";
 import { editMessage } from "../conversations/branching.ts";
 import type { Host } from "../host.ts";
 import { requireModel } from "../runs/plan-turn.ts";
@@ -123,6 +124,34 @@ export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Pr
         remedy: say`Wait for the tool to answer, then edit its result.`,
       });
     },
+  };
+}
+
+/** A turn's reply as the model wrote it, for a person to edit. */
+function asHandReply({ message, setup }: TurnRecord): HandReply {
+  const aliases = toolAliases(setup?.tools ?? []);
+  const inText = message.turn?.protocol === "xml" && message.turn.rawText !== undefined;
+  const reasoning = partsOf(message, "reasoning").filter((part) => part.field || !inText);
+  return {
+    text: replyText(message),
+    reasoning: reasoning.map((part) => part.text).join("\n") || undefined,
+    calls: (inText ? [] : partsOf(message, "tool-call")).map((call) => ({
+      name: aliases.aliasOf({ name: call.toolName, server: call.server }),
+      argumentsText: writtenInput(call),
+    })),
+  };
+}
+
+/** Unlike a spread, it keeps the sampling values and tool settings that the patch does not mention. */
+function patchSettings(settings: Settings, patch: Partial<Settings>): Settings {
+  const tools = Object.entries(patch.tools ?? {}).map(
+    ([key, tool]) => [key, { ...settings.tools[key], ...tool }] as const,
+  );
+  return {
+    ...settings,
+    ...patch,
+    sampling: { ...settings.sampling, ...patch.sampling },
+    tools: { ...settings.tools, ...Object.fromEntries(tools) },
   };
 }
 

@@ -1,14 +1,14 @@
 import { modelView } from "../../agent/compaction.ts";
 import { FailureError } from "../../agent/failure.ts";
 import type { Message } from "../../agent/message.ts";
+import type { EncodedRequest } from "../../agent/protocol.ts";
 import { say } from "../../agent/say.ts";
 import { defaultSettings } from "../../agent/settings.ts";
-import type { EncodedRequest } from "../../agent/protocol.ts";
+import { turnAt, type TurnRecord } from "../../analysis/turn-record.ts";
+import { readSentPrompt } from "../../apis/sent-prompt.ts";
 import { protocols } from "../../protocols/index.ts";
 import type { Exchange, Piece } from "../../wire/exchange.ts";
 import { joinPieces } from "../../wire/pieces.ts";
-import { readSentPrompt } from "../../wire/sent-prompt.ts";
-import { turnAt, type TurnRecord } from "../../wire/turn-record.ts";
 import type { Session } from "../conversations/session.ts";
 
 /** Enough for an error's text. */

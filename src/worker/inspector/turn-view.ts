@@ -1,8 +1,8 @@
 import { partsOf } from "../../agent/message.ts";
-import { knownTools } from "../../wire/expectation.ts";
-import { findingsOf } from "../../wire/findings/index.ts";
-import { priceOf } from "../../wire/price.ts";
-import { speedOf } from "../../wire/speed.ts";
+import { knownTools } from "../../analysis/expectation.ts";
+import { findingsOf } from "../../analysis/findings/index.ts";
+import { priceOf } from "../../analysis/price.ts";
+import { speedOf } from "../../analysis/speed.ts";
 import type { PriceList } from "./price-list.ts";
 import type { TurnReader } from "./turn-reader.ts";
 import type { FindingsView, TurnView } from "./views.ts";

@@ -2,13 +2,13 @@ import type { Failure } from "../../agent/failure.ts";
 import type { FinishReason, ModelIdentity, Usage } from "../../agent/model.ts";
 import type { ProtocolName } from "../../agent/settings.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
-import type { Breakdown } from "../../wire/breakdown.ts";
-import type { Finding } from "../../wire/findings/finding.ts";
-import type { ByHandAsk, HandReply } from "../../wire/hand-reply.ts";
-import type { Price } from "../../wire/price.ts";
-import type { ResponseLine } from "../../wire/response-lines.ts";
-import type { SentPrompt } from "../../wire/sent-prompt.ts";
-import type { Speed } from "../../wire/speed.ts";
+import type { Breakdown } from "../../analysis/breakdown.ts";
+import type { Finding } from "../../analysis/findings/finding.ts";
+import type { Price } from "../../analysis/price.ts";
+import type { ResponseLine } from "../../analysis/response-lines.ts";
+import type { Speed } from "../../analysis/speed.ts";
+import type { SentPrompt } from "../../apis/sent-prompt.ts";
+import type { ByHandAsk, HandReply } from "../../models/by-hand/hand-reply.ts";
 
 /** One of a turn's exchanges, or without `exchangeId` its last. */
 export interface Place {

@@ -1,4 +1,4 @@
-import type { Approval } from "../../agent/run-options.ts";
+import type { Approval } from "../../agent/loop/run-options.ts";
 import type { AvailableTool, Host } from "../host.ts";
 import type { PendingPlace } from "../pending.ts";
 

@@ -1,7 +1,7 @@
 import type { RunResult } from "../../agent/events.ts";
+import { runAgent } from "../../agent/loop/run-agent.ts";
 import type { Message } from "../../agent/message.ts";
 import type { Model } from "../../agent/model.ts";
-import { runAgent } from "../../agent/run-agent.ts";
 import type { Settings } from "../../agent/settings.ts";
 import { toolKey } from "../../agent/tool.ts";
 import type { Session } from "../conversations/session.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { createGateway } from "../../../src/library/gateway.ts";
 import { resolveEndpoint } from "../../../src/models/endpoint/endpoint.ts";
 import { PRESETS } from "../../../src/models/endpoint/presets.ts";
-import { createGateway } from "../../../src/models/gateway.ts";
 import { errorReply } from "../../support/scripted-endpoint.ts";
 import { ask, HELLO, modelOn } from "./fixtures.ts";
 

@@ -1,0 +1,50 @@
+import type { RunEvent, RunUsage } from "../events.ts";
+import type { Awaitable, Hooks, ToolPolicy } from "../hooks.ts";
+import type { Message, ToolCallPart } from "../message.ts";
+import type { ExchangeLog, SentRequest } from "../model.ts";
+import type { ReplyDelta } from "../protocol.ts";
+import type { RpcTraffic, Tool } from "../tool.ts";
+import type { TurnPlan } from "../turn-plan.ts";
+
+export interface Approval {
+  approved: boolean;
+  /** The model sees it. */
+  reason?: string;
+  /** Replaces the model's arguments. */
+  input?: unknown;
+}
+
+export interface RunOptions {
+  /** One branch, oldest first. It is not changed. */
+  history: readonly Message[];
+  /** Added to the history before the first request. */
+  input?: readonly Message[];
+  /** Called before each request. A `FailureError` fails the run with its failure. */
+  planTurn(): Awaitable<TurnPlan>;
+  signal: AbortSignal;
+  /** What earlier runs have used. */
+  totals?: Pick<RunUsage, "totalInputTokens" | "totalOutputTokens">;
+  onEvent?(event: RunEvent): void;
+  /** The reply as it arrives, with the corrections that the delta events cannot express. */
+  onDelta?(delta: ReplyDelta): void;
+  /** Awaited between steps and before a tool starts, so that slow listeners can catch up. */
+  settle?(): Awaitable<unknown>;
+  hooks?: readonly Hooks[];
+  /** Gives `undefined` for a call that needs no approval. */
+  approve?(call: {
+    tool: Tool;
+    toolCall: ToolCallPart;
+    input: unknown;
+    iteration: number;
+    /** From a hook, for this call. */
+    policy?: ToolPolicy;
+  }): Awaitable<Approval | undefined>;
+  /** Returns text for the model to keep a run going that would otherwise end. */
+  completionGuard?(): Awaitable<string | undefined | void>;
+  /** Completes a message just before it joins the history. */
+  annotate?(message: Message): void;
+  /** Keeps a turn that failed or was stopped with nothing in it, so that its exchange has a home. */
+  keepEmptyTurns?: boolean;
+  recordExchange?(messageId: string, request: SentRequest): ExchangeLog;
+  recordTraffic?(messageId: string, toolCallId: string, traffic: RpcTraffic): void;
+}

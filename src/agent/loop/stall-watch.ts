@@ -1,0 +1,56 @@
+import { FailureError } from "../failure.ts";
+import { isJsonObject } from "../json.ts";
+import { outputText } from "../model-text.ts";
+import { say } from "../say.ts";
+import type { Answer } from "./answer-call.ts";
+
+const LIMIT = 3;
+
+/**
+ * Fails a run that is getting nowhere. It counts turns and not calls, so a model whose parallel
+ * calls share one mistake still hears of it before the run ends.
+ */
+export class StallWatch {
+  #mistakes = 0;
+  #repeats = 0;
+  #previous = "";
+
+  afterCalls(answers: readonly Answer[]): void {
+    const judged = answers.filter(
+      ({ result }) => result.outcome !== "denied" && result.outcome !== "skipped",
+    );
+    const last = judged.at(-1);
+    const signature = JSON.stringify(
+      judged.map(({ call, result }) => [call.server, call.toolName, call.input, result.output]),
+      sortKeys,
+    );
+    this.#repeats = signature === this.#previous ? this.#repeats + 1 : 1;
+    this.#previous = signature;
+    if (!last) return;
+
+    if (judged.every((answer) => answer.mistake)) this.afterMistake(outputText(last.result.output));
+    else this.#mistakes = 0;
+
+    if (this.#repeats < LIMIT) return;
+    throw new FailureError({
+      code: "repeated-call",
+      message: say`The model repeated the same call to ${last.call.toolName} ${LIMIT} times and got the same result.`,
+      remedy: say`Tell it what to do differently, and go on.`,
+    });
+  }
+
+  afterMistake(reason: string): void {
+    if (++this.#mistakes < LIMIT) return;
+    throw new FailureError({
+      code: "too-many-mistakes",
+      message: say`The run ended after ${LIMIT} mistakes in a row. The last one: ${reason.slice(0, 500)}`,
+      remedy: say`Tell it what to do differently, and go on.`,
+    });
+  }
+}
+
+function sortKeys(_key: string, value: unknown): unknown {
+  return isJsonObject(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+}

@@ -1,0 +1,100 @@
+import { toFailure, type Notice } from "../failure.ts";
+import type { ModelOutcome } from "../model.ts";
+import type { EncodedRequest, Reply, ReplyDelta } from "../protocol.ts";
+import { promptOf, type TurnPlan } from "../turn-plan.ts";
+import { childController, untilAborted } from "../until-aborted.ts";
+import type { Run } from "./run.ts";
+
+/** When it is we who cut a reply, a local engine gets this long to report its usage. */
+const WIND_DOWN_MS = 2000;
+
+export interface StreamedReply {
+  reply: Reply;
+  outcome: ModelOutcome;
+  firstTokenAt?: number;
+}
+
+/** Sends one request and decodes its reply as it arrives. Whatever happens, what arrived is kept. */
+export async function streamReply(
+  run: Run,
+  plan: TurnPlan,
+  { request, grammar }: EncodedRequest,
+  turn: { messageId: string; onNotice(notice: Notice): void },
+): Promise<StreamedReply> {
+  const { recordExchange } = run.options;
+  const { sampling, constrainCalls, strict } = plan.settings;
+  const decoder = plan.protocol.createDecoder(promptOf(plan), deltaEmitter(run));
+  const { controller, release } = childController(run.signal);
+  let firstTokenAt: number | undefined;
+  let open = true;
+  let outcome: ModelOutcome;
+
+  try {
+    const streaming = plan.model.stream(request, {
+      signal: controller.signal,
+      sampling,
+      grammar,
+      constrainCalls: constrainCalls && !strict,
+      onNotice: turn.onNotice,
+      record: recordExchange && ((sent) => recordExchange(turn.messageId, sent)),
+      onDelta(delta) {
+        if (!open || controller.signal.aborted) return;
+        firstTokenAt ??= Date.now();
+        decoder.push(delta);
+        if (decoder.satisfied) controller.abort();
+      },
+    });
+    outcome = await untilAborted(untilAborted(streaming, controller.signal, WIND_DOWN_MS), run.signal);
+  } catch (thrown) {
+    outcome = { finishReason: "error", calls: [], failure: toFailure(thrown) };
+  }
+  open = false;
+  release();
+
+  // The rest of one network chunk may have been read after the abort, so the model's verdict does not count.
+  if (controller.signal.aborted) {
+    const { failure: _failure, ...rest } = outcome;
+    outcome = { ...rest, finishReason: run.signal.aborted ? "aborted" : "stop" };
+  }
+  return { reply: decoder.end(outcome), outcome, firstTokenAt };
+}
+
+function deltaEmitter(run: Run): (delta: ReplyDelta) => void {
+  const { iteration } = run;
+  let text = "";
+  let reasoning = "";
+  return (delta) => {
+    run.options.onDelta?.(delta);
+    switch (delta.type) {
+      case "text":
+        return run.emit({
+          type: "assistant-text-delta",
+          iteration,
+          text: delta.text,
+          accumulatedText: (text += delta.text),
+        });
+      case "reasoning":
+        return run.emit({
+          type: "assistant-reasoning-delta",
+          iteration,
+          text: delta.text,
+          accumulatedText: (reasoning += delta.text),
+        });
+      case "tool-call": {
+        const { index, toolName, server, parameter } = delta;
+        return run.emit({
+          type: "tool-call-delta",
+          iteration,
+          index,
+          toolName,
+          server,
+          parameter,
+          text: delta.text,
+        });
+      }
+      case "text-was-reasoning":
+        reasoning += text;
+        text = "";
+    }
+  };
+}

@@ -1,0 +1,42 @@
+import { checkForeignInput } from "../agent/check-foreign-input.ts";
+import type { Mistake, ToolCallPart } from "../agent/message.ts";
+import { findTool, type ToolDefinition } from "../agent/tool.ts";
+import { nearestName } from "../protocols/mistakes.ts";
+import { toolAliases } from "../protocols/tool-names.ts";
+import { isForeign, type TurnRecord } from "./turn-record.ts";
+
+/** The tools on offer in a turn: from its setup, or else from its request. Empty also means unknown. */
+export function offeredTools({ setup, sent }: TurnRecord): ToolDefinition[] {
+  return (
+    setup?.tools ??
+    sent?.tools.map(({ name, description, parameters }) => ({
+      name,
+      description,
+      inputSchema: parameters,
+    })) ??
+    []
+  );
+}
+
+export function toolOf(tools: readonly ToolDefinition[], call: ToolCallPart): ToolDefinition | undefined {
+  return (
+    findTool(tools, call) ??
+    (call.server === undefined ? toolAliases(tools).toolOf(call.toolName) : undefined)
+  );
+}
+
+export function nearestTool<Tool extends { name: string }>(
+  tools: readonly Tool[],
+  name: string,
+): Tool | undefined {
+  const names = tools.map((tool) => tool.name);
+  const nearest = nearestName(name, names, Math.ceil(name.length / 2));
+  return tools.find((tool) => tool.name === nearest);
+}
+
+/** Why a call could not run. Another agent's call is checked now, if its request shows the schema. */
+export function mistakeOf(turn: TurnRecord, call: ToolCallPart): Mistake | undefined {
+  if (call.mistake || !isForeign(turn.message) || !turn.sent?.tools.length) return call.mistake;
+  const tool = toolOf(offeredTools(turn), call);
+  return tool && checkForeignInput(tool, call.input);
+}

@@ -1,0 +1,57 @@
+import { partsOf, textOf, type Message, type ToolCallPart, type ToolResultPart } from "../agent/message.ts";
+import type { Setup } from "../agent/settings.ts";
+import type { SentPrompt } from "../apis/sent-prompt.ts";
+
+/** All that is known about one turn. A capture may lack everything optional, and `message.turn` too. */
+export interface TurnRecord {
+  /** The branch before the turn. */
+  history: readonly Message[];
+  message: Message;
+  /** The results of its calls. */
+  results: ToolResultPart[];
+  setup?: Setup;
+  /** Its last request, as recorded. */
+  sent?: SentPrompt;
+  /** That request after the chat template, if someone has fetched it. */
+  templated?: string;
+}
+
+/** The turn of the assistant message at `index`. */
+export function turnAt(branch: readonly Message[], index: number): TurnRecord {
+  return { history: branch.slice(0, index), message: branch[index]!, results: resultsAfter(branch, index) };
+}
+
+/** Another agent made it: its prompt is not ours, and its calls went through none of our checks. */
+export function isForeign(message: Message): boolean {
+  return message.turn?.runId === undefined;
+}
+
+/** What the model wrote outside its function calls, with the markup where that was kept. */
+export function replyText(message: Message): string {
+  return message.turn?.rawText ?? textOf(message);
+}
+
+export function resultsAfter(branch: readonly Message[], index: number): ToolResultPart[] {
+  const results: ToolResultPart[] = [];
+  for (let at = index + 1; branch[at]?.role === "tool"; at++)
+    results.push(...partsOf(branch[at]!, "tool-result"));
+  return results;
+}
+
+export function resultOf(results: readonly ToolResultPart[], call: ToolCallPart): ToolResultPart | undefined {
+  return results.find((result) => result.toolCallId === call.toolCallId);
+}
+
+/** The arguments as the model wrote them, where that is known. */
+export function writtenInput(call: ToolCallPart): string {
+  return call.rawInput ?? JSON.stringify(call.input) ?? "";
+}
+
+/** The messages since the user last spoke. The loop's own reminders are not the user speaking. */
+export function currentRun(history: readonly Message[]): readonly Message[] {
+  return history.slice(history.findLastIndex(isFromUser) + 1);
+}
+
+export function isFromUser(message: Message): boolean {
+  return message.role === "user" && message.content.some((part) => part.type !== "note");
+}

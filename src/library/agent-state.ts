@@ -1,0 +1,91 @@
+import type { RunEvent } from "../agent/events.ts";
+import { unansweredCalls } from "../agent/interruption.ts";
+import type { Message } from "../agent/message.ts";
+import type { AgentSnapshot } from "./agent-config.ts";
+
+type Summary = Omit<AgentSnapshot, "messages" | "pendingToolCalls">;
+
+const NO_USAGE = {
+  inputTokens: 0,
+  outputTokens: 0,
+  cacheReadTokens: 0,
+  totalInputTokens: 0,
+  totalOutputTokens: 0,
+};
+
+/** As an inherited getter, it costs a delta next to nothing, and logging or spreading an event copies no history. */
+class LazySnapshot {
+  readonly #take: () => AgentSnapshot;
+
+  constructor(take: () => AgentSnapshot) {
+    this.#take = take;
+  }
+
+  get snapshot(): AgentSnapshot {
+    return this.#take();
+  }
+}
+
+/** What an agent remembers, kept up to date from its runs' events. */
+export class AgentState {
+  /** Only ever appended to, so a length names a moment. */
+  readonly messages: Message[];
+  summary: Readonly<Summary>;
+
+  constructor(identity: Pick<Summary, "agentId" | "agentRole">, messages: Message[]) {
+    this.messages = messages;
+    this.summary = { ...identity, status: "idle", iteration: 0, usage: NO_USAGE };
+  }
+
+  begin(): void {
+    const { lastError: _lastError, runId: _runId, usage, ...rest } = this.summary;
+    const { totalInputTokens, totalOutputTokens } = usage;
+    this.summary = {
+      ...rest,
+      status: "running",
+      iteration: 0,
+      usage: { ...NO_USAGE, totalInputTokens, totalOutputTokens },
+    };
+  }
+
+  apply(event: RunEvent): void {
+    switch (event.type) {
+      case "message-added":
+        return void this.messages.push(event.message);
+      case "run-started":
+        return this.#set({ runId: event.runId });
+      case "turn-started":
+        return this.#set({ iteration: event.iteration });
+      case "usage-updated":
+        return this.#set({ usage: event.usage });
+      case "run-finished":
+      case "run-failed": {
+        const { status, error } = event.result;
+        return this.#set({ status, ...(error && { lastError: error.message }) });
+      }
+      default:
+    }
+  }
+
+  /** Fixes this moment at a constant cost. The function makes its deep copy. */
+  moment(): () => AgentSnapshot {
+    const { summary } = this;
+    const { length } = this.messages;
+    return () => {
+      const messages = this.messages.slice(0, length);
+      return structuredClone({
+        ...summary,
+        messages,
+        pendingToolCalls: unansweredCalls(messages).map((call) => call.toolCallId),
+      });
+    };
+  }
+
+  withSnapshot<Target extends object>(target: Target): Target & { snapshot: AgentSnapshot } {
+    return Object.assign(new LazySnapshot(this.moment()), target);
+  }
+
+  #set(change: Partial<Summary>): void {
+    this.summary = { ...this.summary, ...change };
+  }
+}

@@ -1,0 +1,232 @@
+import type { RunEvent } from "../agent/events.ts";
+import { FailureError } from "../agent/failure.ts";
+import type { Hooks } from "../agent/hooks.ts";
+import { newId } from "../agent/id.ts";
+import { runAgent } from "../agent/loop/run-agent.ts";
+import type { Model } from "../agent/model.ts";
+import type { Protocol } from "../agent/protocol.ts";
+import type { Mode, ProtocolName } from "../agent/settings.ts";
+import type { TurnPlan } from "../agent/turn-plan.ts";
+import { untilAborted } from "../agent/until-aborted.ts";
+import { protocols } from "../protocols/index.ts";
+import type {
+  AgentEvent,
+  AgentHooks,
+  AgentInput,
+  AgentOptions,
+  AgentRunResult,
+  AgentSnapshot,
+  MessageInput,
+} from "./agent-config.ts";
+import { AgentParts } from "./agent-parts.ts";
+import { AgentState } from "./agent-state.ts";
+import { checkConfig } from "./check-config.ts";
+import { createGateway, type ProviderConfig } from "./gateway.ts";
+import { readInput } from "./read-input.ts";
+
+const HOOK_POINTS = [
+  "beforeRun",
+  "beforeModel",
+  "afterModel",
+  "beforeTool",
+  "afterTool",
+  "afterRun",
+] as const;
+
+/** With a model from a gateway, or with what it takes to make one. */
+export type AgentConfig = AgentOptions &
+  ({ model: Model } | (ProviderConfig & { modelId: string; model?: undefined }));
+
+export function createAgent(config: AgentConfig): Agent {
+  return new Agent(config);
+}
+
+/** The loop with a memory: one conversation, one run at a time. */
+export class Agent {
+  readonly #model: Model;
+  readonly #options: AgentOptions;
+  readonly #identity: Pick<AgentSnapshot, "agentId" | "agentRole">;
+  readonly #parts: AgentParts;
+  readonly #listeners = new Set<(event: AgentEvent) => unknown>();
+  #state: AgentState;
+  #protocol: Protocol;
+  #mode: Mode;
+  #controller: AbortController | undefined;
+  #hasRun = false;
+
+  /** Throws if the config cannot work, with the cause and the remedy. */
+  constructor(options: AgentConfig) {
+    const model = options.model ?? createGateway({ providerConfigs: [options] }).createAgentModel(options);
+    checkConfig(model, options);
+    const { agentId = newId(), agentRole } = options;
+    this.#model = model;
+    this.#options = options;
+    this.#identity = { agentId, ...(agentRole !== undefined && { agentRole }) };
+    this.#parts = new AgentParts(agentId, options);
+    this.#state = new AgentState(this.#identity, readInput(options.initialMessages));
+    this.#protocol = this.#protocolNamed(options.protocol ?? "native");
+    this.#mode = options.mode ?? "act";
+  }
+
+  /** Whether `run` or `continue` has been called. */
+  get hasRun(): boolean {
+    return this.#hasRun;
+  }
+
+  /** Resolves however the run ends. It rejects only for input that is no message, or during another run. */
+  run(input: AgentInput): Promise<AgentRunResult> {
+    return this.continue(input);
+  }
+
+  /** Like `run`. Without input, it goes on from where the history stops. */
+  async continue(input?: AgentInput): Promise<AgentRunResult> {
+    const state = this.#state;
+    if (state.summary.status === "running") {
+      throw new FailureError({
+        code: "run-under-way",
+        message: "This agent is already running.",
+        remedy: "Wait for the run to end, or abort it.",
+      });
+    }
+    const messages = readInput(input);
+    const { signal } = (this.#controller = new AbortController());
+    this.#hasRun = true;
+    state.begin();
+
+    // A failed set-up is thrown by the first turn, so that it ends the run like any other failure.
+    const setUp = untilAborted(this.#parts.setUp(), signal);
+    await setUp.catch(() => undefined);
+    const hooks = [...this.#parts.hooks];
+    let heard: Promise<unknown> = Promise.resolve();
+    const awaited = hooks.filter((set) => set.onEvent);
+
+    const onEvent = (plain: RunEvent) => {
+      state.apply(plain);
+      if (this.#listeners.size + awaited.length === 0) return;
+      const event = state.withSnapshot(plain);
+      for (const listener of this.#listeners) tell(listener, event);
+      for (const set of awaited) heard = heard.then(() => set.onEvent?.(event)).catch(report);
+    };
+
+    const result = await runAgent({
+      history: state.messages,
+      input: messages,
+      signal,
+      totals: state.summary.usage,
+      planTurn: () => setUp.then(() => this.#planTurn()),
+      hooks: hooks.map((set) => withSnapshots(set, state)),
+      approve: this.#parts.approve,
+      completionGuard: () => this.#options.completionPolicy?.completionGuard?.(),
+      annotate: (message) => {
+        message.environment &&= { ...message.environment, mode: this.#mode };
+      },
+      onEvent,
+      settle: () => heard,
+    });
+    // The caller's copy, like a snapshot: changing it must not change what the model is sent next.
+    const toolCalls = result.toolCalls.map((call) => ({ ...call, output: structuredClone(call.output) }));
+    return { ...this.#identity, ...result, messages: structuredClone(result.messages), toolCalls };
+  }
+
+  /** The run resolves as `aborted`, with the reason as its error's message. */
+  abort(reason?: unknown): void {
+    this.#controller?.abort(reason);
+  }
+
+  /** Listeners are called at once and not awaited. Returns the function that unsubscribes. */
+  subscribe(listener: (event: AgentEvent) => unknown): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  /** A deep copy. Its `messages` survive JSON and go into `restore`. */
+  snapshot(): AgentSnapshot {
+    return this.#state.moment()();
+  }
+
+  /** Aborts a run under way and replaces the history. Tools, hooks and listeners stay. */
+  restore(messages: readonly MessageInput[]): void {
+    const state = new AgentState(this.#identity, readInput([messages].flat()));
+    this.abort("The agent's state was restored.");
+    this.#state = state;
+  }
+
+  /** Holds from the next request on, during a run too. */
+  setProtocol(protocol: ProtocolName): void {
+    this.#protocol = this.#protocolNamed(protocol);
+  }
+
+  /** Holds from the next request on, during a run too. */
+  setMode(mode: Mode): void {
+    checkConfig(this.#model, { mode });
+    this.#mode = mode;
+  }
+
+  #protocolNamed(name: ProtocolName): Protocol {
+    if (Object.hasOwn(protocols, name)) return protocols[name];
+    throw new FailureError({
+      code: "unknown-protocol",
+      message: `There is no protocol named "${name}".`,
+      remedy: `Use "xml" or "native".`,
+    });
+  }
+
+  #planTurn(): TurnPlan {
+    const {
+      systemPrompt = "",
+      strict = false,
+      modelOptions: sampling = {},
+      completionPolicy,
+      ...options
+    } = this.#options;
+    const { toolChoice, maxIterations, contextLimit, resultLimit, xmlTemplate } = options;
+    const mode = this.#mode;
+    const tools = this.#parts.enabledTools().filter((tool) => mode === "act" || tool.readOnly);
+    const instructions = tools.flatMap(({ server, serverInstructions: text }) =>
+      server && text ? [[server, text] as const] : [],
+    );
+    const requireCompletion = completionPolicy?.requireCompletionTool ?? false;
+    return {
+      model: this.#model,
+      protocol: this.#protocol,
+      tools,
+      serverInstructions: Object.fromEntries(instructions),
+      settings: {
+        systemPrompt,
+        mode,
+        strict,
+        sampling,
+        requireCompletion,
+        constrainCalls: true,
+        toolChoice,
+        maxIterations,
+        contextLimit,
+        resultLimit,
+        xmlTemplate,
+      },
+    };
+  }
+}
+
+function withSnapshots(hooks: AgentHooks, state: AgentState): Hooks {
+  // Each hook gets the context of its own point, which TypeScript cannot follow through the loop.
+  const entries = HOOK_POINTS.map((point) => [
+    point,
+    (context: object) => hooks[point]?.(state.withSnapshot(context) as never),
+  ]);
+  return Object.fromEntries(entries) as Hooks;
+}
+
+function tell(listener: (event: AgentEvent) => unknown, event: AgentEvent): void {
+  try {
+    const result = listener(event);
+    if (result instanceof Promise) result.catch(report);
+  } catch (thrown) {
+    report(thrown);
+  }
+}
+
+/** An observer's fault must not end the run, and must not vanish either. */
+function report(thrown: unknown): void {
+  console.error("An agent's listener threw:", thrown);
+}

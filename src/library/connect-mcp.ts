@@ -1,0 +1,48 @@
+import { FailureError } from "../agent/failure.ts";
+import type { Tool } from "../agent/tool.ts";
+import type { Elicit } from "../mcp/call.ts";
+import type { ServerConfig } from "../mcp/server-config.ts";
+
+export interface McpOptions extends Omit<ServerConfig, "oauthClient"> {
+  /** Answers the server's questions. Without it, the server is told that it cannot ask any. */
+  elicit?: Elicit;
+}
+
+export interface McpServer {
+  /** As of the server's latest list. */
+  readonly tools: Tool[];
+  /** What the server wants models to know. */
+  readonly instructions: string | undefined;
+  close(): Promise<void>;
+}
+
+/** Connects to an MCP server over HTTP. Rejects with an error that names the cause and the remedy. */
+export async function connectMcp({ elicit, ...server }: McpOptions): Promise<McpServer> {
+  const [{ Connection }, { serverTools }, { resourceTool }] = await Promise.all([
+    import("../mcp/connection.ts"),
+    import("../mcp/server-tools.ts"),
+    import("../mcp/resource-tool.ts"),
+  ]);
+  const connection = new Connection(server, { canElicit: elicit !== undefined });
+  const { failure } = await connection.refresh();
+  if (failure) {
+    await connection.close();
+    throw new FailureError(failure);
+  }
+  return {
+    get tools() {
+      const reader = resourceTool([connection], elicit);
+      // With a `server`, the readers of several connections can serve one agent.
+      const tools = [
+        ...serverTools(connection, elicit),
+        ...(reader ? [{ ...reader, server: server.name }] : []),
+      ];
+      const serverInstructions = connection.state.catalog?.instructions;
+      return serverInstructions ? tools.map((tool) => ({ ...tool, serverInstructions })) : tools;
+    },
+    get instructions() {
+      return connection.state.catalog?.instructions;
+    },
+    close: () => connection.close(),
+  };
+}

@@ -1,0 +1,27 @@
+import type { ChatRequest } from "../../agent/chat-request.ts";
+import type { JsonSchema } from "../../agent/json.ts";
+import type { CallGrammar } from "../../agent/protocol.ts";
+import { propertiesOf, requiredOf } from "../../protocols/model-schema.ts";
+import type { ByHandAsk } from "./hand-reply.ts";
+
+const BLANKS: Record<string, unknown> = { number: 0, integer: 0, boolean: false, array: [], object: {} };
+
+/** A blank call of each tool on offer, with its required parameters. */
+export function callStarters({ tools }: ChatRequest, grammar?: CallGrammar): ByHandAsk["starters"] {
+  if (tools)
+    return tools.map(({ function: tool }) => ({ name: tool.name, text: blankJson(tool.parameters) }));
+  return (grammar?.calls ?? []).map(({ begin, body, end }) => {
+    const inner =
+      body.kind === "json"
+        ? blankJson(body.schema)
+        : body.parameters.map(({ name, required }) => (required ? `<${name}></${name}>\n` : "")).join("");
+    const name = /<tool_name>(.*)<\/tool_name>/.exec(begin)?.[1] ?? /<(.*?)>/.exec(begin)?.[1] ?? begin;
+    return { name, text: begin + inner + end };
+  });
+}
+
+function blankJson(schema: JsonSchema): string {
+  const properties = propertiesOf(schema);
+  const blanks = requiredOf(schema).map((name) => [name, BLANKS[String(properties.get(name)?.type)] ?? ""]);
+  return JSON.stringify(Object.fromEntries(blanks));
+}

@@ -1,0 +1,81 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { assemble, ResponseLines, searchLines } from "../../src/analysis/response-lines.ts";
+import { deltaEvent } from "../support/scripted-endpoint.ts";
+
+const read = (response: string, arrivals: number[] = []) => new ResponseLines().read({ response, arrivals });
+const texts = (...parts: string[]) => parts.map((content) => deltaEvent({ content })).join("");
+
+test("a line has its number, the time of its last character, and what it says", () => {
+  const first = deltaEvent({ reasoning_content: "Hm" });
+  const call = deltaEvent({ tool_calls: [{ function: { name: "f", arguments: "{" } }] });
+  const response = `${first}${call}: ping\r\n\r\ndata: {oops\n\ndata: [DONE]`;
+  const lines = read(response, [5, first.length + 10, 40, response.length]);
+  expect(
+    lines.map(({ number, at, readings }) => [number, at, readings.map(({ kind }) => kind).join()]),
+  ).toEqual([
+    [1, 5, "reasoning"],
+    [3, 40, "call,arguments"],
+    [5, 40, "comment"],
+    [7, 40, "unreadable"],
+    [9, 40, "done"],
+  ]);
+});
+
+test("an answer that is one JSON document is read whole", () => {
+  const lines = read(JSON.stringify({ error: { message: "No such model." } }, null, 2));
+  expect(lines).toHaveLength(5);
+  expect(assemble(lines)).toEqual([{ kind: "error", text: "No such model." }]);
+});
+
+test("a response read as it grows gives the same lines as one read at the end", () => {
+  const response = texts("a", "b").replaceAll("\n", "\r\n") + "data: x\r\rdata: [DONE]\n";
+  fc.assert(
+    fc.property(fc.array(fc.integer({ min: 1, max: response.length })), (cuts) => {
+      const reader = new ResponseLines();
+      const arrivals: number[] = [];
+      let lines;
+      for (const cut of [...cuts.toSorted((a, b) => a - b), response.length]) {
+        arrivals.push(arrivals.length, cut);
+        lines = reader.read({ response: response.slice(0, cut), arrivals });
+      }
+      expect(lines).toEqual(read(response, arrivals));
+    }),
+  );
+});
+
+test("a search finds raw text, parsed text and a word that spans lines", () => {
+  const lines = read(
+    `${texts("It ra", "i", "ns in", " Oslo")}data: {"choices":[{"delta":{"content":"\\u96e8"}}]}\n`,
+  );
+  const found = (query: string) => searchLines(lines, query).map(({ number }) => number);
+  expect(found("RAINS")).toEqual([1, 3, 5]);
+  expect(found("雨")).toEqual([9]);
+  expect(found("\\u96")).toEqual([9]);
+  expect(found("snow")).toEqual([]);
+  expect(assemble(lines)).toEqual([{ kind: "text", text: "It rains in Oslo雨" }]);
+});
+
+test("joining keeps interleaved calls apart, and gives a repeated usage once", () => {
+  const piece = (index: number, id: string, name: string, input: string) =>
+    deltaEvent({ tool_calls: [{ index, id, function: { name, arguments: input } }] });
+  const usage = (output: number) => `data: {"usage":{"prompt_tokens":9,"completion_tokens":${output}}}\n\n`;
+  const response = [
+    piece(0, "a", "f", "[1"),
+    piece(1, "b", "g", "[2"),
+    usage(1),
+    piece(0, "a", "f", "]"),
+    piece(1, "", "", "]"),
+    piece(1, "c", "h", "[]"),
+    usage(2),
+  ];
+  expect(assemble(read(response.join(""))).map(({ text }) => text)).toEqual([
+    "f",
+    "[1]",
+    "g",
+    "[2]",
+    "h",
+    "[]",
+    "9 → 2",
+  ]);
+});
