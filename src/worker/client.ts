@@ -1,8 +1,7 @@
 import { wrap } from "comlink";
 import { type Failure, FailureError, toFailure } from "../agent/failure.ts";
 import { say } from "../agent/say.ts";
-import type { Features } from "./features.ts";
-import type { CallResult, TopicMessage, WorkerApi } from "./main.worker.ts";
+import type { CallResult, Features, TopicMessage, WorkerApi } from "./main.worker.ts";
 import type { PendingKind, PendingKinds } from "./pending.ts";
 import type { Topics } from "./topics.ts";
 

@@ -1,9 +1,6 @@
-import type { Model } from "../agent/model.ts";
-import type { ModelChoice, Settings } from "../agent/settings.ts";
 import type { Tool } from "../agent/tool.ts";
 import type { Sessions } from "./conversations/sessions.ts";
-import type { Workspace } from "./conversations/workspace.ts";
-import type { Features } from "./features.ts";
+import type { ToolScope } from "./conversations/workspace.ts";
 import type { ApprovalRequest, Ask } from "./pending.ts";
 import type { Profile } from "./profile/profile.ts";
 import type { Publish } from "./topics.ts";
@@ -14,21 +11,14 @@ export interface Host {
   profile: Profile;
   publish: Publish;
   ask: Ask;
-  /** Another feature, loaded on first use. */
-  feature<Name extends keyof Features>(name: Name): Promise<Features[Name]>;
+  /** This worker's one instance of a feature, made on first use. */
+  feature<Instance>(create: Feature<Instance>): Instance;
+  /** The same, from an `import()` of a feature that should not be fetched with its caller. */
+  lazyFeature<Instance>(module: Promise<{ default: Feature<Instance> }>): Promise<Instance>;
 }
 
-/** Makes the model of one kind of choice. It sends nothing and loads nothing until it streams. */
-export type ModelSource<Kind extends ModelChoice["kind"]> = (
-  choice: Extract<ModelChoice, { kind: Kind }>,
-  scope: { conversationId?: string },
-) => Promise<Model>;
-
-export interface ToolScope {
-  conversationId: string;
-  settings: Settings;
-  workspace: Workspace;
-}
+/** The default export of a `feature.ts`. The page calls the instance's `api`; other members serve other features. */
+export type Feature<Instance> = (host: Host) => Instance;
 
 /** A tool that exists for a conversation, whether or not it is switched on. */
 export interface AvailableTool {

@@ -2,8 +2,28 @@ import { expose } from "comlink";
 import { type Failure, toFailure } from "../agent/failure.ts";
 import { newId } from "../agent/id.ts";
 import { createHost } from "./create-host.ts";
-import type { Features } from "./features.ts";
 import { takeLock } from "./locks.ts";
+
+/** What the page can call. Each is fetched on first use. */
+const features = {
+  conversations: () => import("./conversations/feature.ts"),
+  profile: () => import("./profile/feature.ts"),
+  runs: () => import("./runs/feature.ts"),
+  attachments: () => import("./attachments/feature.ts"),
+  endpoints: () => import("./endpoints/feature.ts"),
+  settings: () => import("./settings/feature.ts"),
+  local: () => import("./local/feature.ts"),
+  tools: () => import("./tools/feature.ts"),
+  mcp: () => import("./mcp/feature.ts"),
+  inspector: () => import("./inspector/feature.ts"),
+  transfer: () => import("./transfer/feature.ts"),
+  compare: () => import("./compare/feature.ts"),
+  evals: () => import("./evals/feature.ts"),
+};
+
+export type Features = {
+  [Name in keyof typeof features]: ReturnType<Awaited<ReturnType<(typeof features)[Name]>>["default"]>;
+};
 
 /** Failures cross as data, because comlink keeps only an error's message. */
 export type CallResult = { value: unknown } | { failure: Failure };
@@ -16,6 +36,16 @@ export interface TopicMessage {
 
 const { host, answer } = createHost((topic, value) => postMessage({ topic, value } satisfies TopicMessage));
 
+/** Kept by name, because a fresh `import()` takes a moment in which a later call could overtake this one. */
+const loaded = new Map<keyof Features, Promise<{ api: object }>>();
+
+function load(name: keyof Features): Promise<{ api: object }> {
+  const feature = loaded.get(name) ?? host.lazyFeature<{ api: object }>(features[name]());
+  loaded.set(name, feature);
+  feature.catch(() => loaded.delete(name));
+  return feature;
+}
+
 const api = {
   /** Gives the name of a lock that is held for as long as this worker lives. */
   async lifeLock(): Promise<string | undefined> {
@@ -26,7 +56,7 @@ const api = {
   async call(feature: string, method: string, args: unknown[]): Promise<CallResult> {
     try {
       // The client's types tie each name to its arguments.
-      const methods = (await host.feature(feature as keyof Features)).api as Record<
+      const methods = (await load(feature as keyof Features)).api as Record<
         string,
         (...args: unknown[]) => unknown
       >;

@@ -1,6 +1,5 @@
 import { newId } from "../agent/id.ts";
 import type { Approval } from "../agent/loop/run-options.ts";
-import type { Publish } from "./topics.ts";
 
 export interface ApprovalRequest {
   toolName: string;
@@ -36,16 +35,12 @@ export type Ask = <Kind extends PendingKind>(
   options: PendingPlace & { signal: AbortSignal },
 ) => Promise<PendingKinds[Kind]["answer"]>;
 
-export function createPendingRecords(publish: Publish): {
+export function createPendingRecords(onChange: (pending: Pending[]) => void): {
   ask: Ask;
   answer(id: string, answer: unknown): void;
 } {
   const waiting = new Map<string, { record: Pending; resolve(answer: unknown): void }>();
-  const announce = () =>
-    publish(
-      "pending",
-      [...waiting.values()].map(({ record }) => record),
-    );
+  const announce = () => onChange([...waiting.values()].map(({ record }) => record));
 
   const ask: Ask = (kind, request, { signal, ...place }) =>
     new Promise((resolve, reject) => {

@@ -32,7 +32,7 @@ export default function CompareView() {
     const own = edited();
     return own?.conversationId === conversationId() ? own.variants : bothProtocols(settings());
   });
-  const tools = createQuery(conversationId, (id) => worker.compare.tools(id));
+  const tools = createQuery(conversationId, (id) => worker.runs.enabledTools(id));
   const turns = createMemo(() => messages().filter(({ role }) => role === "assistant"));
   const replayed = () => turns().find(({ id }) => id === replayedId());
   const running = () => comparison()?.columns.some(({ status }) => status === "running") ?? false;

@@ -33,7 +33,7 @@ function ToolChoiceField() {
   const [visits, setVisits] = createSignal(0);
   const enabled = createQuery(
     () => ({ id: conversationId(), visits: visits() }),
-    ({ id }) => worker.settings.enabledTools(id),
+    ({ id }) => worker.runs.enabledTools(id),
   );
 
   const options = createMemo(() => {

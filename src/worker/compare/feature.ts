@@ -4,7 +4,6 @@ import { newId } from "../../agent/id.ts";
 import { resumption } from "../../agent/interruption.ts";
 import { createMessage, textOf, type Message } from "../../agent/message.ts";
 import { say } from "../../agent/say.ts";
-import { toolKey } from "../../agent/tool.ts";
 import { isFromUser } from "../../analysis/turn-record.ts";
 import type { Variant } from "../../evals/run-trial.ts";
 import { titleOf } from "../../formats/title-of.ts";
@@ -12,7 +11,7 @@ import type { Session } from "../conversations/session.ts";
 import type { Host } from "../host.ts";
 import { annotate } from "../runs/annotate.ts";
 import { occupy } from "../runs/occupy.ts";
-import { listTools, requireModel } from "../runs/plan-turn.ts";
+import { requireModel } from "../runs/plan-turn.ts";
 import { runColumn } from "./run-column.ts";
 import { SharedResults } from "./shared-results.ts";
 import { variantChanges } from "./variant-settings.ts";
@@ -89,16 +88,6 @@ export default function compareFeature(host: Host) {
       if (adopt || !isRunning()) await stop().then(() => session.requireIdle());
       if (adopt) session.changeSettings(variantChanges(session.conversation.settings, column.variant));
       session.update({ leafId, lastRun: undefined });
-    },
-
-    /** The tools that are switched on, with their own descriptions. */
-    async tools(conversationId: string): Promise<{ key: string; description: string }[]> {
-      const { conversation, workspace } = await host.sessions.get(conversationId);
-      const { settings } = conversation;
-      const { available } = await listTools(host, { conversationId, settings, workspace });
-      return available
-        .filter(({ tool, onByDefault }) => settings.tools[toolKey(tool)]?.enabled ?? onByDefault)
-        .map(({ tool }) => ({ key: toolKey(tool), description: tool.description }));
     },
   };
   return { api };

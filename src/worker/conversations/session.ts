@@ -12,7 +12,7 @@ import { WireStore } from "../../storage/wire-store.ts";
 import { WriteQueue } from "../../storage/write-queue.ts";
 import { MessageTree } from "./message-tree.ts";
 import type { ConversationEvent, ConversationView, RunState } from "./view.ts";
-import { filesOf, type Workspace } from "./workspace.ts";
+import { filesOf, type ToolScope, type Workspace } from "./workspace.ts";
 
 export const RUN_UNDER_WAY: Failure = {
   code: "run-under-way",
@@ -103,6 +103,10 @@ export class Session {
       message: say`That message is not in this conversation.`,
       remedy: say`Open the conversation again.`,
     });
+  }
+
+  toolScope(): ToolScope {
+    return { conversationId: this.id, settings: this.#conversation.settings, workspace: this.workspace };
   }
 
   requireIdle(): void {

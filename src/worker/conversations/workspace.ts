@@ -1,10 +1,18 @@
 import type { FileChanges, Message } from "../../agent/message.ts";
+import type { Settings } from "../../agent/settings.ts";
 
 /** A conversation's text files, by path. */
 export interface Workspace {
   files(): ReadonlyMap<string, string>;
   /** `null` deletes. The change joins the next message, so each branch keeps its own files. */
   write(path: string, content: string | null): void;
+}
+
+/** What decides which tools exist, and what they work on. */
+export interface ToolScope {
+  conversationId: string;
+  settings: Settings;
+  workspace: Workspace;
 }
 
 export function filesOf(branch: readonly Message[], pending: FileChanges | undefined): Map<string, string> {

@@ -5,10 +5,9 @@ import { diffRequests, type RequestDiff } from "../../analysis/request-diff.ts";
 import { assemble } from "../../analysis/response-lines.ts";
 import { type Timeline, timelineOf, turnsAround } from "../../analysis/timeline.ts";
 import { readSentPrompt } from "../../apis/sent-prompt.ts";
-import { createHandModel } from "../../models/by-hand/hand-model.ts";
 import { asCurl, asFetch } from "../../wire/copy-as.ts";
 import type { Session } from "../conversations/session.ts";
-import type { Host, ModelSource } from "../host.ts";
+import type { Host } from "../host.ts";
 import { costView } from "./cost-view.ts";
 import { nextRequests } from "./next-requests.ts";
 import { priceList } from "./price-list.ts";
@@ -92,7 +91,7 @@ export default function inspectorFeature(host: Host) {
       if (templated.has(exchange.bodyId) || choice?.kind !== "endpoint")
         return templated.get(exchange.bodyId);
       const prompt = await (
-        await host.feature("endpoints")
+        await host.lazyFeature(import("../endpoints/feature.ts"))
       ).api.applyTemplate(choice, await reader.body(exchange));
       if (prompt === undefined) return undefined;
       templated.set(exchange.bodyId, prompt);
@@ -133,10 +132,5 @@ export default function inspectorFeature(host: Host) {
       nextRequests(host, await host.sessions.get(conversationId), draft),
   };
 
-  const createModel: ModelSource<"by-hand"> = (_, { conversationId }) =>
-    Promise.resolve(
-      createHandModel((question, signal) => host.ask("reply", question, { conversationId, signal })),
-    );
-
-  return { api, createModel };
+  return { api };
 }

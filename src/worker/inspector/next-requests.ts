@@ -10,23 +10,24 @@ import { createHandModel } from "../../models/by-hand/hand-model.ts";
 import type { Session } from "../conversations/session.ts";
 import type { Host } from "../host.ts";
 import { annotate } from "../runs/annotate.ts";
+import { planTurn } from "../runs/plan-turn.ts";
 import type { NextRequest } from "./views.ts";
 
 /** What sending the draft would ask of the model under each protocol. It sends and stores nothing. */
 export async function nextRequests(host: Host, session: Session, draft: Part[]): Promise<NextRequest[]> {
-  const runs = await host.feature("runs");
   const history = withDraft(session, draft);
-  const { id: conversationId, workspace } = session;
   const choice = session.conversation.settings.model;
   const standIn = choice ? undefined : createHandModel(() => Promise.resolve(undefined));
 
   const previews = (["xml", "native"] as const).map(async (protocol): Promise<NextRequest> => {
     const settings = { ...session.conversation.settings, protocol };
-    const { plan, setup } = await runs.planTurn({ conversationId, settings, workspace }, standIn);
+    const { plan, setup } = await planTurn(host, { ...session.toolScope(), settings }, standIn);
     const { request } = plan.protocol.encode(modelView(history), promptOf(plan));
     const body =
       choice?.kind === "endpoint"
-        ? await (await host.feature("endpoints")).previewBody(choice, request, settings.sampling)
+        ? await (
+            await host.lazyFeature(import("../endpoints/feature.ts"))
+          ).previewBody(choice, request, settings.sampling)
         : JSON.stringify(request);
     const prompt = readSentPrompt(body) ?? toSentPrompt(request);
     const limit = contextLimitOf(plan);

@@ -21,7 +21,9 @@ export function priceList(host: Host, session: Session): PriceList {
     if (given || choice?.kind !== "endpoint") return given;
     const key = JSON.stringify(choice);
     if (!listed.has(key)) {
-      const model = host.feature("endpoints").then((endpoints) => endpoints.createModel(choice));
+      const model = host
+        .lazyFeature(import("../endpoints/feature.ts"))
+        .then((endpoints) => endpoints.createModel(choice));
       // An imported setup may name an address that is none.
       listed.set(
         key,

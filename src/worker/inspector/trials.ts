@@ -8,6 +8,7 @@ import { recordExchange, type Recording } from "../../wire/recorder.ts";
 import type { Session } from "../conversations/session.ts";
 import type { Host } from "../host.ts";
 import { occupy } from "../runs/occupy.ts";
+import { planTurn } from "../runs/plan-turn.ts";
 import type { Trial, Trials } from "./views.ts";
 
 const TRIALS = 5;
@@ -57,7 +58,6 @@ async function askOnce(
   history: Message[],
   signal: AbortSignal,
 ): Promise<Message | undefined> {
-  const runs = await host.feature("runs");
   const recordings: Recording[] = [];
   const { messages, error, status } = await runAgent({
     history,
@@ -65,12 +65,7 @@ async function askOnce(
     keepEmptyTurns: true,
     hooks: [{ afterModel: () => ({ stop: true }) }],
     async planTurn() {
-      const { id: conversationId, conversation, workspace } = session;
-      const { plan, setup } = await runs.planTurn({
-        conversationId,
-        settings: conversation.settings,
-        workspace,
-      });
+      const { plan, setup } = await planTurn(host, session.toolScope());
       session.addSetup(setup);
       return plan;
     },

@@ -12,21 +12,23 @@ import type { HandReply } from "../../models/by-hand/hand-reply.ts";
 import { toolAliases } from "../../protocols/tool-names.ts";
 import { editMessage } from "../conversations/branching.ts";
 import type { Host } from "../host.ts";
-import { requireModel } from "../runs/plan-turn.ts";
+import runsFeature from "../runs/feature.ts";
+import { listTools, requireModel } from "../runs/plan-turn.ts";
 import { runTrials } from "./trials.ts";
 import { renderRequest, type TurnReader } from "./turn-reader.ts";
 import type { Editables, Place } from "./views.ts";
 
 /** Ways to run a turn again. Each makes a branch, and the original stays. */
 export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Promise<TurnReader>) {
+  const runs = host.feature(runsFeature);
+
   async function open({ conversationId, messageId }: Place) {
-    const [reader, runs] = await Promise.all([readerOf(conversationId), host.feature("runs")]);
+    const reader = await readerOf(conversationId);
     const { session } = reader;
     const rerun = (request: Parameters<typeof runs.rerun>[2]) =>
       runs.rerun(conversationId, messageId, request);
     return {
       session,
-      runs,
       rerun,
       record: reader.stored(messageId),
       settings: session.conversation.settings,
@@ -46,12 +48,8 @@ export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Pr
       tool: { name: string; server?: string },
       how: "force" | "only",
     ): Promise<void> {
-      const { session, runs, rerun, settings } = await open(place);
-      const { available } = await runs.listTools({
-        conversationId: session.id,
-        settings,
-        workspace: session.workspace,
-      });
+      const { session, rerun, settings } = await open(place);
+      const { available } = await listTools(host, session.toolScope());
       const keys = available.map((entry) => toolKey(entry.tool));
       const entry = available[keys.indexOf(toolKey(tool))];
       if (!entry) throw toolGone(toolKey(tool));
@@ -101,7 +99,7 @@ export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Pr
       toolCallId: string,
       edited: { text: string; isError: boolean },
     ): Promise<void> {
-      const { session, runs, settings } = await open(place);
+      const { session, settings } = await open(place);
       requireModel(settings);
       const { branch, index } = (await readerOf(session.id)).locate(place.messageId);
       for (const message of branch.slice(index + 1)) {

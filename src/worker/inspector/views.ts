@@ -120,12 +120,6 @@ export interface Trials {
   results: Trial[];
 }
 
-declare module "../pending.ts" {
-  interface PendingKinds {
-    reply: { request: ByHandAsk; answer: HandReply };
-  }
-}
-
 declare module "../topics.ts" {
   interface Topics {
     /** The latest series of trials. */

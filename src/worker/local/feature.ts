@@ -14,7 +14,7 @@ import { createLocalModel } from "../../models/local/local-model.ts";
 import { filesOf } from "../../models/local/model-files.ts";
 import { recommend, type Recommendation } from "../../models/local/recommend.ts";
 import { type Build, customMlc, listBuilds, mlcContextSize } from "../../models/local/web-llm/catalog.ts";
-import type { Host, ModelSource } from "../host.ts";
+import type { Host } from "../host.ts";
 import { Shelf, type ShelfEntry } from "./shelf.ts";
 
 export interface LocalModels {
@@ -98,14 +98,12 @@ export default function localFeature(host: Host) {
     },
   };
 
-  const createModel: ModelSource<"web-llm" | "gguf"> = (choice) =>
-    Promise.resolve(
-      createLocalModel(choice, {
-        slot,
-        contextLimit: () => contextLimitOf(choice),
-        whenStored: () => shelf.whenStored(choice),
-      }),
-    );
+  const createModel = (choice: LocalChoice) =>
+    createLocalModel(choice, {
+      slot,
+      contextLimit: () => contextLimitOf(choice),
+      whenStored: () => shelf.whenStored(choice),
+    });
 
   return { api, createModel };
 }

@@ -1,5 +1,6 @@
 import type { Part } from "../../agent/message.ts";
 import type { ModelChoice, Settings } from "../../agent/settings.ts";
+import type { ToolDefinition } from "../../agent/tool.ts";
 
 /**
  * Each call resolves once the run has begun and its input is in the history. The `conversation`
@@ -17,4 +18,6 @@ export interface RunsApi {
   stop(id: string): Promise<void>;
   /** The model's context limit, if it is known without a request. */
   contextLimit(choice: ModelChoice): Promise<number | undefined>;
+  /** The tools that are switched on, with their own descriptions. */
+  enabledTools(id: string): Promise<ToolDefinition[]>;
 }

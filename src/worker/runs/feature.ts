@@ -1,10 +1,10 @@
 import { createMessage } from "../../agent/message.ts";
-import type { Model } from "../../agent/model.ts";
-import type { ModelChoice, Settings } from "../../agent/settings.ts";
+import type { Settings } from "../../agent/settings.ts";
+import { definitionOf } from "../../agent/tool.ts";
 import { titleOf } from "../../formats/title-of.ts";
-import type { Host, ToolScope } from "../host.ts";
+import type { Host } from "../host.ts";
 import type { RunsApi } from "./api.ts";
-import { createModel, listTools, planTurn, requireModel } from "./plan-turn.ts";
+import { createModel, isOn, listTools, requireModel } from "./plan-turn.ts";
 import { type RunRequest, startRun } from "./start-run.ts";
 
 export default function runsFeature(host: Host) {
@@ -56,13 +56,13 @@ export default function runsFeature(host: Host) {
 
     stop: (id) => Promise.resolve(sessions.stop(id)),
     contextLimit: async (choice) => (await createModel(host, choice)).facts?.().contextLimit,
+
+    async enabledTools(id) {
+      const scope = (await sessions.get(id)).toolScope();
+      const { available } = await listTools(host, scope);
+      return available.filter((entry) => isOn(entry, scope.settings)).map(({ tool }) => definitionOf(tool));
+    },
   };
 
-  return {
-    api,
-    rerun,
-    createModel: (choice: ModelChoice, conversationId?: string) => createModel(host, choice, conversationId),
-    listTools: (scope: ToolScope) => listTools(host, scope),
-    planTurn: (scope: ToolScope, standIn?: Model) => planTurn(host, scope, standIn),
-  };
+  return { api, rerun };
 }

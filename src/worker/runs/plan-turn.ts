@@ -4,10 +4,18 @@ import { say } from "../../agent/say.ts";
 import type { ModelChoice, Settings, Setup } from "../../agent/settings.ts";
 import { definitionOf, toolKey } from "../../agent/tool.ts";
 import type { TurnPlan } from "../../agent/turn-plan.ts";
+import type { ByHandAsk, HandReply } from "../../models/by-hand/hand-reply.ts";
 import { protocols } from "../../protocols/index.ts";
 import { contentId } from "../../wire/content-id.ts";
-import type { AvailableTool, Host, ToolScope } from "../host.ts";
+import type { ToolScope } from "../conversations/workspace.ts";
+import type { AvailableTool, Host } from "../host.ts";
 import { outputTool } from "./output-tool.ts";
+
+declare module "../pending.ts" {
+  interface PendingKinds {
+    reply: { request: ByHandAsk; answer: HandReply };
+  }
+}
 
 export interface PlannedTurn {
   plan: TurnPlan;
@@ -26,23 +34,26 @@ export function requireModel({ model }: Settings): ModelChoice {
   });
 }
 
+/** It sends nothing and loads no weights until it streams. */
 export async function createModel(host: Host, choice: ModelChoice, conversationId?: string): Promise<Model> {
   switch (choice.kind) {
     case "endpoint":
-      return (await host.feature("endpoints")).createModel(choice);
+      return (await host.lazyFeature(import("../endpoints/feature.ts"))).createModel(choice);
     case "web-llm":
     case "gguf":
-      return (await host.feature("local")).createModel(choice, { conversationId });
-    case "by-hand":
-      return (await host.feature("inspector")).createModel(choice, { conversationId });
+      return (await host.lazyFeature(import("../local/feature.ts"))).createModel(choice);
+    case "by-hand": {
+      const { createHandModel } = await import("../../models/by-hand/hand-model.ts");
+      return createHandModel((question, signal) => host.ask("reply", question, { conversationId, signal }));
+    }
   }
 }
 
 /** The tools of all sources. One of the user's hides a server's of the same name, as in an imported capture. */
 export async function listTools(host: Host, scope: ToolScope) {
   const [own, served] = await Promise.all([
-    host.feature("tools").then((source) => source.listTools(scope)),
-    host.feature("mcp").then((source) => source.listTools(scope)),
+    host.lazyFeature(import("../tools/feature.ts")).then((source) => source.listTools(scope)),
+    host.lazyFeature(import("../mcp/feature.ts")).then((source) => source.listTools(scope)),
   ]);
   const taken = new Set(
     own.tools.filter((entry) => isOn(entry, scope.settings)).map(({ tool }) => toolKey(tool)),
@@ -93,7 +104,7 @@ export async function planTurn(host: Host, scope: ToolScope, standIn?: Model): P
   return { plan, setup, available };
 }
 
-function isOn({ tool, onByDefault }: AvailableTool, settings: Settings): boolean {
+export function isOn({ tool, onByDefault }: AvailableTool, settings: Settings): boolean {
   return settings.tools[toolKey(tool)]?.enabled ?? onByDefault;
 }
 

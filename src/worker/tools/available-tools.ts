@@ -4,7 +4,8 @@ import type { BuiltInTool, ToolServices } from "../../tools/built-in-tool.ts";
 import { builtInTools } from "../../tools/built-in-tools.ts";
 import { scriptResult } from "../../tools/sandbox/script.ts";
 import { contentId } from "../../wire/content-id.ts";
-import type { AvailableTool, Host, ToolScope } from "../host.ts";
+import type { ToolScope } from "../conversations/workspace.ts";
+import type { AvailableTool, Host } from "../host.ts";
 import { runScript, searchLines } from "./isolated-jobs.ts";
 
 /** The built-in tools and the user's. One of the user's takes the place of a built-in one of its name. */

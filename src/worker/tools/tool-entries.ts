@@ -3,7 +3,8 @@ import type { JsonSchema } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
 import { definitionOf, toolKey } from "../../agent/tool.ts";
 import { fileTools } from "../../tools/workspace/file-tools.ts";
-import type { AvailableTool, Host, ToolScope } from "../host.ts";
+import type { ToolScope } from "../conversations/workspace.ts";
+import type { AvailableTool, Host } from "../host.ts";
 import { availableTools } from "./available-tools.ts";
 import type { ToolEntry } from "./view.ts";
 
@@ -74,10 +75,9 @@ export async function requireTool(host: Host, scope: ToolScope, key: string): Pr
 }
 
 export async function scopeOf({ sessions }: Host, conversationId: string): Promise<ToolScope> {
-  const { conversation, workspace } = await sessions.get(conversationId);
-  return { conversationId, settings: conversation.settings, workspace };
+  return (await sessions.get(conversationId)).toolScope();
 }
 
 async function servedTools(host: Host, scope: ToolScope): Promise<AvailableTool[]> {
-  return (await (await host.feature("mcp")).listTools(scope)).tools;
+  return (await (await host.lazyFeature(import("../mcp/feature.ts"))).listTools(scope)).tools;
 }

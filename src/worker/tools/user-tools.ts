@@ -1,7 +1,8 @@
-import type { UserTool } from "../../agent/settings.ts";
 import { say } from "../../agent/say.ts";
+import type { UserTool } from "../../agent/settings.ts";
 import { toolKey } from "../../agent/tool.ts";
 import { type DraftProblems, readDraft, type ToolDraft } from "../../tools/user/read-draft.ts";
+import conversationsFeature from "../conversations/feature.ts";
 import type { Host } from "../host.ts";
 import { userGrantKey } from "./available-tools.ts";
 import { runScript } from "./isolated-jobs.ts";
@@ -42,11 +43,10 @@ export async function saveDraft(
   const isTrusted = former?.body.kind !== "script" || (await approvals.get(userGrantKey(former))) === "allow";
   if (tool.body.kind === "script" && isTrusted) await approvals.put(userGrantKey(tool), "allow");
 
-  const conversations = await host.feature("conversations");
   const { userTools, tools } = session.conversation.settings;
   // The editor's description is the one that counts, so an override of it is dropped.
   const { [formerKey ?? toolKey(tool)]: setting, ...others } = tools;
-  await conversations.api.changeSettings(id, {
+  await host.feature(conversationsFeature).api.changeSettings(id, {
     userTools: former
       ? userTools.map((other) => (toolKey(other) === formerKey ? tool : other))
       : [...userTools, tool],
@@ -57,21 +57,21 @@ export async function saveDraft(
 
 /** A tool that the user already has gets the new definition, and keeps its result or script. */
 export async function addTools(host: Host, id: string, added: UserTool[]): Promise<void> {
-  const [session, conversations] = await Promise.all([host.sessions.get(id), host.feature("conversations")]);
+  const session = await host.sessions.get(id);
   const byKey = new Map(session.conversation.settings.userTools.map((tool) => [toolKey(tool), tool]));
   for (const tool of added) {
     const known = byKey.get(toolKey(tool));
     byKey.set(toolKey(tool), { ...known, ...tool, body: known?.body ?? tool.body });
   }
-  await conversations.api.changeSettings(id, { userTools: [...byKey.values()] });
+  await host.feature(conversationsFeature).api.changeSettings(id, { userTools: [...byKey.values()] });
 }
 
 export async function deleteTool(host: Host, id: string, key: string): Promise<void> {
-  const [session, conversations] = await Promise.all([host.sessions.get(id), host.feature("conversations")]);
+  const session = await host.sessions.get(id);
   const { userTools, tools } = session.conversation.settings;
   // Its setting would otherwise pass to the built-in tool that it had replaced, and could switch that on.
   const { [key]: _setting, ...others } = tools;
-  await conversations.api.changeSettings(id, {
+  await host.feature(conversationsFeature).api.changeSettings(id, {
     userTools: userTools.filter((tool) => toolKey(tool) !== key),
     tools: others,
   });

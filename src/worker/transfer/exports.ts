@@ -94,7 +94,7 @@ async function fineTuning(
 }
 
 async function suiteFile(host: Host, id: string, guard: ExportGuard): Promise<File> {
-  const { api } = await host.feature("evals");
+  const { api } = await host.lazyFeature(import("../evals/feature.ts"));
   const suite = guard.value(await api.suite(id));
   return jsonFile(JSON.stringify(suite, null, 2), fileName(suite.name, ".json"));
 }
@@ -104,7 +104,7 @@ async function resultsFile(
   { id, as }: Extract<ExportRequest, { format: "results" }>,
   guard: ExportGuard,
 ): Promise<File> {
-  const { api, writeReport } = await host.feature("evals");
+  const { api, writeReport } = await host.lazyFeature(import("../evals/feature.ts"));
   const report = guard.value(await api.report(id));
   const type = as === "csv" ? "text/csv" : "application/json";
   return new File([writeReport(report, as)], fileName(report.suite, `-results.${as}`), { type });

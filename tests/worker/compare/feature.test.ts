@@ -1,6 +1,9 @@
 import "fake-indexeddb/auto";
 import { IDBFactory } from "fake-indexeddb";
 import { expect, onTestFinished, test, vi } from "vitest";
+import compareFeature from "../../../src/worker/compare/feature.ts";
+import conversationsFeature from "../../../src/worker/conversations/feature.ts";
+import runsFeature from "../../../src/worker/runs/feature.ts";
 import { textOf } from "../../../src/agent/message.ts";
 // Loaded ahead, so that compiling them does not count against the first test.
 import "../../../src/worker/compare/feature.ts";
@@ -47,13 +50,13 @@ async function setUp(responder: Responder, { approved = true } = {}) {
     }
   });
   await host.profile.accept(endpoint.url);
-  const { id } = (await (await host.feature("conversations")).api.open()).conversation;
+  const { id } = (await host.feature(conversationsFeature).api.open()).conversation;
   const session = await host.sessions.get(id);
   session.changeSettings({
     model: { kind: "endpoint", baseUrl: endpoint.url, modelId: "scripted" },
     tools: { write_to_file: { enabled: true } },
   });
-  const { api } = await host.feature("compare");
+  const { api } = host.feature(compareFeature);
   const start = (from: Start = { text: "Go." }) =>
     api.start(id, from, [{ protocol: "native" }, { protocol: "xml" }]);
   const ended = () =>
@@ -112,7 +115,7 @@ test("each column has its own files, and any can become the branch with its sett
 test("Stop ends every column", async () => {
   const gate = createGate();
   const { api, start, ended } = await setUp(() => ({ text: ["So", gate] }));
-  await start();
+  start();
   await gate.reached;
   await api.stop();
   expect((await ended()).map(({ status }) => status)).toEqual(["aborted", "aborted"]);
@@ -121,8 +124,8 @@ test("Stop ends every column", async () => {
 test("a comparison holds its conversation, and Stop in the chat ends it", async () => {
   const gate = createGate();
   const { host, api, session, start, ended } = await setUp(() => ({ text: ["So", gate] }));
-  const { api: runs } = await host.feature("runs");
-  await start();
+  const { api: runs } = host.feature(runsFeature);
+  start();
   await gate.reached;
   await expect(runs.send(session.id, [{ type: "text", text: "And?" }])).rejects.toThrow("under way");
   await runs.stop(session.id);

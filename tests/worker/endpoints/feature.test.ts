@@ -1,6 +1,7 @@
 import "fake-indexeddb/auto";
 import { IDBFactory } from "fake-indexeddb";
 import { beforeEach, expect, test } from "vitest";
+import endpointsFeature from "../../../src/worker/endpoints/feature.ts";
 import { createHost } from "../../../src/worker/create-host.ts";
 import { ask, HELLO, modelOn } from "../../models/endpoint/fixtures.ts";
 import { errorReply, type ScriptedReply } from "../../support/scripted-endpoint.ts";
@@ -11,7 +12,7 @@ const NO_KEY = { apiKey: "", headers: {}, remember: false };
 beforeEach(() => void (globalThis.indexedDB = new IDBFactory()));
 
 /** Each call is a new start of the worker, over the same database. */
-const start = () => createHost(() => {}).host.feature("endpoints");
+const start = () => createHost(() => {}).host.feature(endpointsFeature);
 
 async function serve(replies: ScriptedReply[]) {
   const { endpoint } = await modelOn(replies);
@@ -20,7 +21,7 @@ async function serve(replies: ScriptedReply[]) {
 
 test("an address that the user has not accepted is sent nothing", async () => {
   const { endpoint, choice } = await serve(["Hi"]);
-  const { api, createModel } = await start();
+  const { api, createModel } = start();
   expect(await api.facts(choice)).toEqual({ adjustments: [] });
   await expect(api.applyTemplate(choice, "{}")).rejects.toMatchObject({ code: "address-not-accepted" });
   expect((await ask(await createModel(choice))).failure?.code).toBe("address-not-accepted");
@@ -30,7 +31,7 @@ test("an address that the user has not accepted is sent nothing", async () => {
 test("a provider's name does not draw its key to another address", async () => {
   const [own, stranger] = await Promise.all([serve([]), serve(["Hi"])]);
   const { host } = createHost(() => {});
-  const { api, createModel } = await host.feature("endpoints");
+  const { api, createModel } = host.feature(endpointsFeature);
   await api.adopt({ ...own.choice, providerId: "openai" }, { ...NO_KEY, apiKey: KEY });
   await host.profile.accept(stranger.choice.baseUrl);
   expect((await ask(await createModel({ ...stranger.choice, providerId: "openai" }))).text).toBe("Hi");
@@ -39,26 +40,26 @@ test("a provider's name does not draw its key to another address", async () => {
 
 test("a key that is no longer to be remembered is erased, and works until the worker ends", async () => {
   const { choice } = await serve([]);
-  const { api } = await start();
+  const { api } = start();
   await api.adopt(choice, { ...NO_KEY, apiKey: KEY, remember: true });
-  expect(await (await start()).api.credentials(choice.baseUrl)).toMatchObject({ apiKey: KEY });
+  expect(await start().api.credentials(choice.baseUrl)).toMatchObject({ apiKey: KEY });
   await api.adopt(choice, { ...NO_KEY, apiKey: KEY });
   expect(await api.credentials(choice.baseUrl)).toMatchObject({ apiKey: KEY });
-  expect(await (await start()).api.credentials(choice.baseUrl)).toBeUndefined();
+  expect(await start().api.credentials(choice.baseUrl)).toBeUndefined();
 });
 
 test.each([
   ["invalid-url", { baseUrl: `http://127.0.0.1/v1?api_key=${KEY}`, modelId: "m" }],
   ["missing-model", { baseUrl: "http://127.0.0.1/v1", modelId: " " }],
 ])("a choice is refused as %s", async (code, choice) => {
-  await expect((await start()).api.adopt({ kind: "endpoint", ...choice }, NO_KEY)).rejects.toMatchObject({
+  await expect(start().api.adopt({ kind: "endpoint", ...choice }, NO_KEY)).rejects.toMatchObject({
     code,
   });
 });
 
 test("the preview is the body that is sent, adjustments included", async () => {
   const { endpoint, choice } = await serve([errorReply(400, "seed is not supported"), "Hi"]);
-  const { api, createModel, previewBody } = await start();
+  const { api, createModel, previewBody } = start();
   await api.adopt(choice, NO_KEY);
   await ask(await createModel(choice), HELLO, { sampling: { seed: 1 } });
   expect(await previewBody(choice, HELLO, { seed: 1 })).toBe(JSON.stringify(endpoint.requests[1]?.body));

@@ -1,6 +1,10 @@
 import "fake-indexeddb/auto";
 import { IDBFactory } from "fake-indexeddb";
 import { expect, onTestFinished, vi } from "vitest";
+import conversationsFeature from "../../../src/worker/conversations/feature.ts";
+import endpointsFeature from "../../../src/worker/endpoints/feature.ts";
+import inspectorFeature from "../../../src/worker/inspector/feature.ts";
+import runsFeature from "../../../src/worker/runs/feature.ts";
 import type { Settings } from "../../../src/agent/settings.ts";
 import { createHost } from "../../../src/worker/create-host.ts";
 import type { Place } from "../../../src/worker/inspector/views.ts";
@@ -26,16 +30,16 @@ export async function setUp(
   onTestFinished(() => endpoint.close());
   const topics: Partial<Topics> = {};
   const { host, answer } = createHost((topic, value) => (topics[topic] = value));
-  const conversations = (await host.feature("conversations")).api;
-  const runs = (await host.feature("runs")).api;
-  const inspector = (await host.feature("inspector")).api;
+  const conversations = host.feature(conversationsFeature).api;
+  const runs = host.feature(runsFeature).api;
+  const inspector = host.feature(inspectorFeature).api;
   const { id } = (await conversations.open()).conversation;
-  const model = await (
-    await host.feature("endpoints")
-  ).api.adopt(
-    { kind: "endpoint", baseUrl: endpoint.url, modelId: "scripted" },
-    { apiKey: KEY, headers: {}, remember: false },
-  );
+  const model = await host
+    .feature(endpointsFeature)
+    .api.adopt(
+      { kind: "endpoint", baseUrl: endpoint.url, modelId: "scripted" },
+      { apiKey: KEY, headers: {}, remember: false },
+    );
   await conversations.changeSettings(id, { model, ...change });
   const session = await host.sessions.get(id);
 

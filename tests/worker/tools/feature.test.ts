@@ -1,6 +1,8 @@
 import "fake-indexeddb/auto";
 import { IDBFactory } from "fake-indexeddb";
 import { expect, test, vi } from "vitest";
+import conversationsFeature from "../../../src/worker/conversations/feature.ts";
+import toolsFeature from "../../../src/worker/tools/feature.ts";
 import type { UserTool } from "../../../src/agent/settings.ts";
 import type { ToolDraft } from "../../../src/tools/user/read-draft.ts";
 import { createHost } from "../../../src/worker/create-host.ts";
@@ -19,8 +21,8 @@ vi.mock("../../../src/worker/mcp/feature.ts", () => ({
 async function setUp() {
   globalThis.indexedDB = new IDBFactory();
   const { host } = createHost(() => {});
-  const conversations = (await host.feature("conversations")).api;
-  const tools = (await host.feature("tools")).api;
+  const conversations = host.feature(conversationsFeature).api;
+  const tools = host.feature(toolsFeature).api;
   const { id } = (await conversations.open()).conversation;
   const entry = async (key: string) => (await tools.list(id, "browser")).find((tool) => tool.key === key);
   const call = (key: string, input: unknown) => tools.callByHand(id, key, input, "hand-1");

@@ -1,5 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { partsOf } from "../../../src/agent/message.ts";
+import toolsFeature from "../../../src/worker/tools/feature.ts";
+import transferFeature from "../../../src/worker/transfer/feature.ts";
 import { xmlCall } from "../../support/scripted-model.ts";
 import { setUp } from "../inspector/set-up.ts";
 
@@ -29,7 +31,7 @@ test("under XML the in-browser tools get their arguments whole, and the workspac
   const tools = Object.fromEntries(names.map((name) => [name, { enabled: true }]));
   const replies = [...STEPS.map(([name, input]) => xmlCall(name, input)), "Done."];
   const { host, id, session, chat } = await setUp(replies, { protocol: "xml", tools });
-  const workspace = (await host.feature("tools")).api;
+  const workspace = host.feature(toolsFeature).api;
   for (const name of names) await workspace.setAsks(id, name, false);
   await workspace.writeFile(id, "gone.txt", "Deleted before the first message");
   await workspace.deleteFile(id, "gone.txt");
@@ -38,7 +40,7 @@ test("under XML the in-browser tools get their arguments whole, and the workspac
   expect(results.map(({ output }) => output)).toEqual(STEPS.map(([, , output]) => output));
 
   await workspace.writeFile(id, "constructor", "Added after the last message");
-  const transfer = (await host.feature("transfer")).api;
+  const transfer = host.feature(transferFeature).api;
   const saved = await transfer.exportFile({ format: "snapshot", id }, "keep");
   if ("keys" in saved) throw new Error("It asked about keys.");
   const copy = await host.sessions.get((await transfer.importFile(saved.value)).ids[0]!);

@@ -1,6 +1,8 @@
 import "fake-indexeddb/auto";
 import { IDBFactory } from "fake-indexeddb";
 import { describe, expect, test } from "vitest";
+import evalsFeature from "../../../src/worker/evals/feature.ts";
+import transferFeature from "../../../src/worker/transfer/feature.ts";
 import { newId } from "../../../src/agent/id.ts";
 import { createHost } from "../../../src/worker/create-host.ts";
 import type { KeyChoice } from "../../../src/worker/transfer/export-guard.ts";
@@ -16,7 +18,7 @@ const PRESET = {
 async function newBrowser() {
   globalThis.indexedDB = new IDBFactory();
   const { host } = createHost(() => {});
-  const { api } = await host.feature("transfer");
+  const { api } = host.feature(transferFeature);
   const add = (text: string) => api.importFile(new Blob([text]));
   return {
     ...host,
@@ -41,7 +43,7 @@ const everyFormat = (id: string): ExportRequest[] => [
 
 test("a suite's download points out key-shaped text, and masks it on request", async () => {
   const browser = await newBrowser();
-  const { api: evals } = await browser.feature("evals");
+  const { api: evals } = browser.feature(evalsFeature);
   const cases = [{ id: "a", messages: [user(`Is ${KEY} valid?`)], expect: { calls: [] } }];
   const id = await evals.saveSuite(JSON.stringify({ name: "Keys", cases }));
   await expect(browser.save({ format: "suite", id })).rejects.toThrow("asked about 1 keys");

@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { writeSnapshot } from "../../../src/formats/snapshot/write-snapshot.ts";
+import transferFeature from "../../../src/worker/transfer/feature.ts";
 import { assistant, call, logged, user } from "../../formats/sample-captures.ts";
 import { setUp } from "../inspector/set-up.ts";
 
@@ -7,7 +8,7 @@ const answerWith = (...tool_calls: object[]) =>
   JSON.stringify({ choices: [{ message: assistant(null, { tool_calls }) }] });
 
 async function importInto({ host }: Awaited<ReturnType<typeof setUp>>, text: string) {
-  const { ids } = await (await host.feature("transfer")).api.importFile(new Blob([text]));
+  const { ids } = await host.feature(transferFeature).api.importFile(new Blob([text]));
   return host.sessions.get(ids[0]!);
 }
 
