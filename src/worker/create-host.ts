@@ -1,8 +1,8 @@
 import { describeThrown, FailureError } from "../agent/failure.ts";
 import { say } from "../agent/say.ts";
 import { Database } from "../storage/database.ts";
-import { Sessions } from "./conversations/sessions.ts";
-import type { Feature, Host } from "./host.ts";
+import { ConversationStore } from "./conversations/conversation-store.ts";
+import type { Host } from "./host.ts";
 import { createPendingRecords } from "./pending.ts";
 import { Profile } from "./profile/profile.ts";
 import type { Publish } from "./topics.ts";
@@ -10,24 +10,34 @@ import type { Publish } from "./topics.ts";
 export function createHost(publish: Publish): { host: Host; answer(id: string, answer: unknown): void } {
   const database = new Database((failure) => publish("storage-failure", failure));
   const { ask, answer } = createPendingRecords((pending) => publish("pending", pending));
-  const instances = new Map<Feature<unknown>, unknown>();
+  /** By the function that makes or loads each. */
+  const instances = new WeakMap<object, unknown>();
+
+  function once<Instance>(key: object, create: () => Instance): Instance {
+    if (!instances.has(key)) instances.set(key, create());
+    return instances.get(key) as Instance;
+  }
 
   const host: Host = {
-    sessions: new Sessions(database, publish),
+    conversations: new ConversationStore(database, publish),
     profile: new Profile(database),
     publish,
     ask,
-    feature<Instance>(create: Feature<Instance>) {
-      if (!instances.has(create)) instances.set(create, create(host));
-      return instances.get(create) as Instance;
-    },
-    lazyFeature: (module) => module.then(({ default: create }) => host.feature(create), throwPartMissing),
+    feature: (create) => once(create, () => create(host)),
+    lazyFeature: (load) =>
+      once(load, async () => {
+        const module = await load().catch((thrown: unknown) => {
+          instances.delete(load);
+          throw partMissing(thrown);
+        });
+        return host.feature(module.default);
+      }),
   };
   return { host, answer };
 }
 
-function throwPartMissing(thrown: unknown): never {
-  throw new FailureError({
+function partMissing(thrown: unknown): FailureError {
+  return new FailureError({
     code: "part-missing",
     message: say`A part of the page could not be fetched.`,
     remedy: say`Check the connection to this site, then reload the page.`,

@@ -1,5 +1,5 @@
 import type { Tool } from "../agent/tool.ts";
-import type { Sessions } from "./conversations/sessions.ts";
+import type { ConversationStore } from "./conversations/conversation-store.ts";
 import type { ToolScope } from "./conversations/workspace.ts";
 import type { ApprovalRequest, Ask } from "./pending.ts";
 import type { Profile } from "./profile/profile.ts";
@@ -7,14 +7,14 @@ import type { Publish } from "./topics.ts";
 
 /** The services that every feature gets. */
 export interface Host {
-  sessions: Sessions;
+  conversations: ConversationStore;
   profile: Profile;
   publish: Publish;
   ask: Ask;
   /** This worker's one instance of a feature, made on first use. */
   feature<Instance>(create: Feature<Instance>): Instance;
   /** The same, from an `import()` of a feature that should not be fetched with its caller. */
-  lazyFeature<Instance>(module: Promise<{ default: Feature<Instance> }>): Promise<Instance>;
+  lazyFeature<Instance>(load: () => Promise<{ default: Feature<Instance> }>): Promise<Instance>;
 }
 
 /** The default export of a `feature.ts`. The page calls the instance's `api`; other members serve other features. */

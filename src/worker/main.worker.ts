@@ -36,16 +36,6 @@ export interface TopicMessage {
 
 const { host, answer } = createHost((topic, value) => postMessage({ topic, value } satisfies TopicMessage));
 
-/** Kept by name, because a fresh `import()` takes a moment in which a later call could overtake this one. */
-const loaded = new Map<keyof Features, Promise<{ api: object }>>();
-
-function load(name: keyof Features): Promise<{ api: object }> {
-  const feature = loaded.get(name) ?? host.lazyFeature<{ api: object }>(features[name]());
-  loaded.set(name, feature);
-  feature.catch(() => loaded.delete(name));
-  return feature;
-}
-
 const api = {
   /** Gives the name of a lock that is held for as long as this worker lives. */
   async lifeLock(): Promise<string | undefined> {
@@ -56,7 +46,8 @@ const api = {
   async call(feature: string, method: string, args: unknown[]): Promise<CallResult> {
     try {
       // The client's types tie each name to its arguments.
-      const methods = (await load(feature as keyof Features)).api as Record<
+      const load = features[feature as keyof Features];
+      const methods = (await host.lazyFeature<{ api: object }>(load)).api as Record<
         string,
         (...args: unknown[]) => unknown
       >;

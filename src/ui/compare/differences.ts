@@ -1,16 +1,16 @@
 import type { Message, ToolCallPart } from "../../agent/message.ts";
 import { isJsonObject, partsOf, textOf } from "../../worker/client.ts";
 
-type Run = readonly Message[];
+type ColumnMessages = readonly Message[];
 
 export interface CallDifference {
-  /** `tool`: some other run never called it. `arguments`: some other run called it differently. */
+  /** `tool`: some other column never called it. `arguments`: some other column called it differently. */
   kind: "tool" | "arguments";
   parameters: string[];
 }
 
-function callsOf(run: Run): ToolCallPart[] {
-  return run.flatMap((message) => partsOf(message, "tool-call"));
+function callsOf(messages: ColumnMessages): ToolCallPart[] {
+  return messages.flatMap((message) => partsOf(message, "tool-call"));
 }
 
 function canonical(value: unknown): string {
@@ -28,11 +28,14 @@ function differingParameters({ input: own }: ToolCallPart, { input: other }: Too
   );
 }
 
-/** How a call differs from the nearest one in each of the other runs. */
-export function callDifference(call: ToolCallPart, others: readonly Run[]): CallDifference | undefined {
+/** How a call differs from the nearest one in each of the other columns. */
+export function callDifference(
+  call: ToolCallPart,
+  others: readonly ColumnMessages[],
+): CallDifference | undefined {
   const nearest = others.map(
-    (run) =>
-      callsOf(run)
+    (messages) =>
+      callsOf(messages)
         .filter(({ toolName, server }) => toolName === call.toolName && server === call.server)
         .map((other) => differingParameters(call, other))
         .sort((a, b) => a.length - b.length)[0],
@@ -42,21 +45,22 @@ export function callDifference(call: ToolCallPart, others: readonly Run[]): Call
   return parameters.length > 0 ? { kind: "arguments", parameters } : undefined;
 }
 
-export function agreementOf(runs: readonly Run[]): { calls: boolean; answer: boolean } {
-  const agree = (read: (run: Run) => unknown) => new Set(runs.map((run) => canonical(read(run)))).size === 1;
+export function agreementOf(columns: readonly ColumnMessages[]): { calls: boolean; answer: boolean } {
+  const agree = (read: (messages: ColumnMessages) => unknown) =>
+    new Set(columns.map((messages) => canonical(read(messages)))).size === 1;
   return {
-    calls: agree((run) =>
-      callsOf(run)
+    calls: agree((messages) =>
+      callsOf(messages)
         .map(({ server, toolName, input }) => canonical([server, toolName, input]))
         .sort(),
     ),
-    answer: agree((run) => run.slice(-1).map((message) => textOf(message).trim())),
+    answer: agree((messages) => messages.slice(-1).map((message) => textOf(message).trim())),
   };
 }
 
 /** Time is the model's alone: the wait for an approval or a shared tool is not the variant's doing. */
-export function spendingOf(run: Run) {
-  const turns = run.flatMap(({ turn }) => turn ?? []);
+export function spendingOf(messages: ColumnMessages) {
+  const turns = messages.flatMap(({ turn }) => turn ?? []);
   const sum = (read: (turn: (typeof turns)[number]) => number | undefined) =>
     turns.reduce((total, turn) => total + (read(turn) ?? 0), 0);
   return {

@@ -13,7 +13,7 @@ import { isRunning } from "../state/conversation.ts";
 import { EvidenceView } from "./finding-card.tsx";
 import { FixButtons } from "./fix-buttons.tsx";
 import { createLiveQuery } from "./live-query.tsx";
-import { TrialsView } from "./trials-view.tsx";
+import { SamplesView } from "./samples-view.tsx";
 
 const MOST_CHIPS = 12;
 
@@ -104,7 +104,7 @@ function Verdict(props: { place: Place; expectation: Expectation }) {
                 small
                 disabled={isRunning()}
                 onClick={() =>
-                  void worker.inspector.runTrials(props.place, toolKey(tool())).catch(reportFailure)
+                  void worker.inspector.sampleReplies(props.place, toolKey(tool())).catch(reportFailure)
                 }
               >
                 {t`Run five times and count`}
@@ -114,7 +114,7 @@ function Verdict(props: { place: Place; expectation: Expectation }) {
         </Show>
         <FixButtons messageId={props.place.messageId} fixes={props.expectation.fixes} />
       </div>
-      <TrialsView conversationId={props.place.conversationId} messageId={props.place.messageId} />
+      <SamplesView conversationId={props.place.conversationId} messageId={props.place.messageId} />
     </>
   );
 }

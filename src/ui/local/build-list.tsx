@@ -2,7 +2,7 @@ import { Check, Download } from "lucide";
 import { createMemo, createSignal, For, Show } from "solid-js";
 import type { LocalChoice } from "../../models/local/local-choice.ts";
 import type { Build } from "../../models/local/web-llm/catalog.ts";
-import type { ShelfEntry } from "../../worker/local/shelf.ts";
+import type { StoredModelEntry } from "../../worker/local/stored-models.ts";
 import { t } from "../i18n/index.ts";
 import { IconButton } from "../kit/button.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
@@ -12,7 +12,7 @@ import { createAttempt } from "./attempt.ts";
 /** web-llm's prebuilt models, smallest first. */
 export function BuildList(props: {
   builds: Build[];
-  shelf: ShelfEntry[];
+  storedModels: StoredModelEntry[];
   onGet(choice: LocalChoice): Promise<void>;
 }) {
   const attempt = createAttempt();
@@ -24,7 +24,7 @@ export function BuildList(props: {
       .sort((a, b) => a.gpuBytes - b.gpuBytes);
   });
   const isStored = ({ modelId }: Build) =>
-    props.shelf.some(({ choice, complete }) => complete && choice.modelId === modelId);
+    props.storedModels.some(({ choice, complete }) => complete && choice.modelId === modelId);
   const get = ({ modelId }: Build) => {
     const { onGet } = props;
     attempt.run(() => onGet({ kind: "web-llm", modelId }));

@@ -21,7 +21,7 @@ export default function EngineStatus(props: { model: ModelChoice; protocol: Prot
     () => props.model,
     () => countComplete(models()),
   );
-  const entry = createMemo(() => models()?.shelf.find(({ key }) => key === description()?.key));
+  const entry = createMemo(() => models()?.storedModels.find(({ key }) => key === description()?.key));
   const engine = createMemo(() =>
     models()?.engine?.key === description()?.key ? models()?.engine : undefined,
   );

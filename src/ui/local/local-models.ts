@@ -43,5 +43,5 @@ export async function download(choice: LocalChoice): Promise<boolean> {
 }
 
 export function countComplete(models: LocalModels | undefined): number {
-  return models?.shelf.filter((entry) => entry.complete).length ?? 0;
+  return models?.storedModels.filter((entry) => entry.complete).length ?? 0;
 }

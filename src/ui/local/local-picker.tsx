@@ -19,7 +19,7 @@ import "./local.css";
 export default function LocalPicker(props: { value?: ModelChoice; onChoose(choice: ModelChoice): void }) {
   const survey = createMemo(() => worker.local.survey());
   const models = createLocalModels();
-  const shelf = () => models()?.shelf ?? [];
+  const storedModels = () => models()?.storedModels ?? [];
   const loadedKey = () => (models()?.engine?.phase === "loaded" ? models()?.engine?.key : undefined);
   const builds = createMemo(() => {
     const { gpu, builds: all } = survey();
@@ -53,13 +53,13 @@ export default function LocalPicker(props: { value?: ModelChoice; onChoose(choic
     <div class="stack local-picker">
       <DeviceSummary device={survey()} />
       <Show when={survey().recommended}>
-        {(model) => <RecommendedModel model={model()} shelf={shelf()} onGet={get} />}
+        {(model) => <RecommendedModel model={model()} storedModels={storedModels()} onGet={get} />}
       </Show>
-      <Show when={shelf().length > 0}>
+      <Show when={storedModels().length > 0}>
         <section class="stack tight">
           <h3 class="eyebrow">{t`Stored in this browser`}</h3>
-          <ul class="plain-list local-shelf">
-            <For each={shelf()} keyed={(entry) => entry.key}>
+          <ul class="plain-list local-stored">
+            <For each={storedModels()} keyed={(entry) => entry.key}>
               {(entry) => <StoredModel entry={entry()} loaded={entry().key === loadedKey()} onUse={use} />}
             </For>
           </ul>
@@ -67,7 +67,7 @@ export default function LocalPicker(props: { value?: ModelChoice; onChoose(choic
       </Show>
       <Show when={survey().gpu.usable}>
         <Disclosure summary={t`All ${builds().length} WebGPU models`}>
-          <BuildList builds={builds()} shelf={shelf()} onGet={get} />
+          <BuildList builds={builds()} storedModels={storedModels()} onGet={get} />
         </Disclosure>
         <Disclosure summary={t`Your own MLC model`}>
           <CustomMlcForm onGet={get} />

@@ -2,7 +2,7 @@ import { Download } from "lucide";
 import { Show } from "solid-js";
 import type { LocalChoice } from "../../models/local/local-choice.ts";
 import type { Recommendation } from "../../models/local/recommend.ts";
-import type { ShelfEntry } from "../../worker/local/shelf.ts";
+import type { StoredModelEntry } from "../../worker/local/stored-models.ts";
 import { t } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
 import { Button } from "../kit/button.tsx";
@@ -13,12 +13,13 @@ import { createDescription } from "./local-models.ts";
 
 export function RecommendedModel(props: {
   model: Recommendation;
-  shelf: ShelfEntry[];
+  storedModels: StoredModelEntry[];
   onGet(choice: LocalChoice): Promise<void>;
 }) {
   const attempt = createAttempt();
   const description = createDescription(() => props.model.choice);
-  const isStored = () => props.shelf.some(({ key, complete }) => complete && key === description()?.key);
+  const isStored = () =>
+    props.storedModels.some(({ key, complete }) => complete && key === description()?.key);
   const facts = () => {
     const { downloadBytes, gpuBytes } = props.model;
     return [

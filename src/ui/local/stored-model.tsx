@@ -2,7 +2,7 @@ import { Trash2 } from "lucide";
 import { createSignal, Match, Show, Switch } from "solid-js";
 import type { LocalChoice } from "../../models/local/local-choice.ts";
 import { worker } from "../../worker/client.ts";
-import type { ShelfEntry } from "../../worker/local/shelf.ts";
+import type { StoredModelEntry } from "../../worker/local/stored-models.ts";
 import { t } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
 import { Button, IconButton } from "../kit/button.tsx";
@@ -11,7 +11,11 @@ import { createAttempt } from "./attempt.ts";
 import { download } from "./local-models.ts";
 import { describeBytes, TransferProgress } from "./transfer-progress.tsx";
 
-export function StoredModel(props: { entry: ShelfEntry; loaded: boolean; onUse(choice: LocalChoice): void }) {
+export function StoredModel(props: {
+  entry: StoredModelEntry;
+  loaded: boolean;
+  onUse(choice: LocalChoice): void;
+}) {
   const attempt = createAttempt();
   const [confirming, setConfirming] = createSignal(false);
   const choice = () => props.entry.choice;

@@ -1,14 +1,14 @@
 import { Show } from "solid-js";
-import type { ShelfEntry } from "../../worker/local/shelf.ts";
+import type { StoredModelEntry } from "../../worker/local/stored-models.ts";
 import { t } from "../i18n/index.ts";
 import { formatBytes, formatDuration } from "../kit/format.ts";
 
-export function describeBytes({ storedBytes, totalBytes, complete }: ShelfEntry): string {
+export function describeBytes({ storedBytes, totalBytes, complete }: StoredModelEntry): string {
   if (complete || totalBytes === undefined) return formatBytes(storedBytes);
   return `${formatBytes(storedBytes)} / ${formatBytes(totalBytes)}`;
 }
 
-export function TransferProgress(props: { entry: ShelfEntry }) {
+export function TransferProgress(props: { entry: StoredModelEntry }) {
   return (
     <div class="stack tight grow">
       <p class="row small numeric muted">

@@ -17,24 +17,24 @@ import { pendingRecords } from "../state/activity.ts";
 import Elicitation from "./elicitation.tsx";
 import type { Offer } from "./offers.ts";
 
-type Reading =
+type Preview =
   { state: "waiting" } | { state: "read"; parts: AttachedPart[] } | { state: "failed"; failure: Failure };
 
 export function OfferPreview(props: { offer: Offer; onAttach?: (parts: AttachedPart[]) => void }) {
-  const [reading, setReading] = createSignal<Reading>();
-  // The prefix keeps the page from drawing this reading's questions a second time.
-  const readingId = `hand-reading-${createUniqueId()}`;
+  const [preview, setPreview] = createSignal<Preview>();
+  // The prefix keeps the page from drawing this preview's questions a second time.
+  const previewId = `hand-preview-${createUniqueId()}`;
   const parts = () => {
-    const now = reading();
+    const now = preview();
     return now?.state === "read" && now.parts;
   };
   const failure = () => {
-    const now = reading();
+    const now = preview();
     return now?.state === "failed" && now.failure;
   };
-  // The dialog covers the page, so a question that this reading raises has to be asked in here.
+  // The dialog covers the page, so a question that this preview raises has to be asked in here.
   const questions = () =>
-    pendingRecords().filter((record): record is Pending<"elicitation"> => record.toolCallId === readingId);
+    pendingRecords().filter((record): record is Pending<"elicitation"> => record.toolCallId === previewId);
 
   function read(filled: JsonObject = {}) {
     const { serverId, kind, key } = props.offer;
@@ -44,27 +44,27 @@ export function OfferPreview(props: { offer: Offer; onAttach?: (parts: AttachedP
         typeof value === "string" ? value : JSON.stringify(value),
       ]),
     );
-    setReading({ state: "waiting" });
-    worker.mcp.fetchAttachable(serverId, { kind, key, values }, readingId).then(
-      (found) => setReading({ state: "read", parts: found }),
-      (thrown: unknown) => setReading({ state: "failed", failure: failureOf(thrown) }),
+    setPreview({ state: "waiting" });
+    worker.mcp.fetchAttachable(serverId, { kind, key, values }, previewId).then(
+      (found) => setPreview({ state: "read", parts: found }),
+      (thrown: unknown) => setPreview({ state: "failed", failure: failureOf(thrown) }),
     );
   }
 
   onSettled(() => {
     if (!props.offer.schema) read();
-    return () => void worker.mcp.abandonReading(readingId).catch(reportFailure);
+    return () => void worker.mcp.abandonPreview(previewId).catch(reportFailure);
   });
 
   return (
     <div class="mcp-preview stack">
       <Show when={props.offer.description}>{(text) => <p class="hint prewrap">{text()}</p>}</Show>
-      <Show when={props.offer.schema} fallback={reading()?.state === "waiting" && <Spinner />}>
+      <Show when={props.offer.schema} fallback={preview()?.state === "waiting" && <Spinner />}>
         {(schema) => (
           <SchemaForm
             schema={schema()}
             submitLabel={t`Preview`}
-            busy={reading()?.state === "waiting"}
+            busy={preview()?.state === "waiting"}
             onSubmit={read}
           />
         )}

@@ -44,7 +44,10 @@ function ToolChoiceField() {
       { choice: "auto", label: t`auto: the model decides` },
       { choice: "none", label: t`none: no call` },
       { choice: "required", label: t`required: some call` },
-      ...tools.map((tool) => ({ choice: tool, label: toolKey(tool) })),
+      ...tools.map(({ name, server }) => ({
+        choice: { name, ...(server !== undefined && { server }) },
+        label: toolKey({ name, server }),
+      })),
     ];
     if (typeof chosen === "object" && !tools.some((tool) => toolKey(tool) === toolKey(chosen)))
       rows.push({

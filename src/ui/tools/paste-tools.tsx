@@ -15,9 +15,9 @@ import { createPausedCheck } from "./paused-check.ts";
 
 const MOST_SHOWN = 20;
 
-type Reading = { list?: ToolList; failure?: Failure };
+type Parsed = { list?: ToolList; failure?: Failure };
 
-async function read(text: string): Promise<Reading> {
+async function read(text: string): Promise<Parsed> {
   if (!text.trim()) return {};
   return worker.tools.readToolList(text).then(
     (list) => ({ list }),
@@ -27,13 +27,13 @@ async function read(text: string): Promise<Reading> {
 
 export default function PasteTools(props: { onClose: () => void }) {
   const [text, setText] = createSignal("");
-  const [reading, setReading] = createSignal<Reading>({});
-  createPausedCheck(text, read, setReading);
-  const names = () => reading().list?.tools.map(({ name }) => name) ?? [];
-  const skipped = () => reading().list?.skipped ?? [];
+  const [parsed, setParsed] = createSignal<Parsed>({});
+  createPausedCheck(text, read, setParsed);
+  const names = () => parsed().list?.tools.map(({ name }) => name) ?? [];
+  const skipped = () => parsed().list?.skipped ?? [];
 
   async function add() {
-    await worker.tools.addTools(conversationId(), reading().list?.tools ?? []);
+    await worker.tools.addTools(conversationId(), parsed().list?.tools ?? []);
     props.onClose();
   }
 
@@ -67,11 +67,11 @@ export default function PasteTools(props: { onClose: () => void }) {
           placeholder='[{"type": "function", "function": {"name": "find_order", "parameters": {…}}}]'
           onInput={(event) => {
             setText(event.currentTarget.value);
-            setReading({});
+            setParsed({});
           }}
         />
       </Field>
-      <Show when={reading().failure}>{(failure) => <FailureView failure={failure()} />}</Show>
+      <Show when={parsed().failure}>{(failure) => <FailureView failure={failure()} />}</Show>
       <Show when={names().length > 0}>
         <Callout tone="success" role="status">
           <strong>{t`Tools found: ${names().length}`}</strong>

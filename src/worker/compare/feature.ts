@@ -7,10 +7,10 @@ import { say } from "../../agent/say.ts";
 import { isFromUser } from "../../analysis/turn-record.ts";
 import type { Variant } from "../../evals/run-trial.ts";
 import { titleOf } from "../../formats/title-of.ts";
-import type { Session } from "../conversations/session.ts";
+import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import type { Host } from "../host.ts";
 import { annotate } from "../runs/annotate.ts";
-import { occupy } from "../runs/occupy.ts";
+import { claimRun } from "../runs/claim-run.ts";
 import { requireModel } from "../runs/plan-turn.ts";
 import { runColumn } from "./run-column.ts";
 import { SharedResults } from "./shared-results.ts";
@@ -26,7 +26,7 @@ export default function compareFeature(host: Host) {
   const isRunning = () => current?.comparison.columns.some(({ status }) => status === "running") ?? false;
 
   async function stop(): Promise<void> {
-    if (current && isRunning()) host.sessions.stop(current.comparison.conversationId);
+    if (current && isRunning()) host.conversations.stop(current.comparison.conversationId);
     await current?.ended;
   }
 
@@ -35,15 +35,15 @@ export default function compareFeature(host: Host) {
 
     /** Ends the previous comparison, and resolves once this one has begun. */
     async start(conversationId: string, from: Start, variants: Variant[]): Promise<void> {
-      const session = await host.sessions.get(conversationId);
+      const conversation = await host.conversations.get(conversationId);
       await stop();
-      for (const variant of variants) requireModel({ ...session.conversation.settings, ...variant });
-      if ("messageId" in from) session.message(from.messageId);
+      for (const variant of variants) requireModel({ ...conversation.header.settings, ...variant });
+      if ("messageId" in from) conversation.message(from.messageId);
       // It counts as a run, so that no message and no other tab changes the conversation meanwhile.
-      const occupation = await occupy(host, session);
+      const claim = await claimRun(host, conversation);
       const { history, recorded } =
-        "text" in from ? addQuestion(session, from.text) : cutBefore(session, from.messageId);
-      session.setRun({});
+        "text" in from ? addQuestion(conversation, from.text) : cutBefore(conversation, from.messageId);
+      conversation.setRun({});
 
       const asked = history.findLast(isFromUser);
       const columns = variants.map((variant): Column => ({
@@ -56,18 +56,18 @@ export default function compareFeature(host: Host) {
       }));
       const comparison = { conversationId, question: asked ? textOf(asked) : "", columns };
       host.publish("compare", { type: "started", comparison });
-      const trunk = { session, history, shared: new SharedResults(recorded), signal: occupation.signal };
+      const trunk = { conversation, history, shared: new SharedResults(recorded), signal: claim.signal };
 
       // Taking turns by column loads each local model once, and keeps the wait out of the times.
       let engineFree: Promise<unknown> = Promise.resolve();
       const ends = columns.map((column, index) => {
         const run = () => runColumn(host, trunk, column, index);
-        const { kind } = requireModel({ ...session.conversation.settings, ...column.variant });
+        const { kind } = requireModel({ ...conversation.header.settings, ...column.variant });
         return kind === "endpoint" ? run() : (engineFree = engineFree.then(run));
       });
       const ended = Promise.all(ends).then(() => {
-        session.setRun(undefined);
-        return occupation.release();
+        conversation.setRun(undefined);
+        return claim.release();
       });
       current = { comparison, ended };
     },
@@ -83,41 +83,47 @@ export default function compareFeature(host: Host) {
           remedy: say`Run the comparison again.`,
         });
       }
-      const session = await host.sessions.get(current.comparison.conversationId);
+      const conversation = await host.conversations.get(current.comparison.conversationId);
       // A column can be looked at while the others still stream.
-      if (adopt || !isRunning()) await stop().then(() => session.requireIdle());
-      if (adopt) session.changeSettings(variantChanges(session.conversation.settings, column.variant));
-      session.update({ leafId, lastRun: undefined });
+      if (adopt || !isRunning()) await stop().then(() => conversation.requireIdle());
+      if (adopt) conversation.changeSettings(variantChanges(conversation.header.settings, column.variant));
+      conversation.update({ leafId, lastRun: undefined });
     },
   };
   return { api };
 }
 
-function addQuestion(session: Session, text: string): { history: Message[]; recorded: Message[] } {
+function addQuestion(
+  conversation: LoadedConversation,
+  text: string,
+): { history: Message[]; recorded: Message[] } {
   const question = createMessage("user", text);
-  for (const added of [...resumption(session.branch(), true), question]) {
-    const { leafId } = session.conversation;
+  for (const added of [...resumption(conversation.branch(), true), question]) {
+    const { leafId } = conversation.header;
     const message = {
       ...added,
       ...(leafId && { parentId: leafId }),
-      environment: readEnvironment(session.branch()),
+      environment: readEnvironment(conversation.branch()),
     };
-    annotate(session, message);
-    session.add(message);
-    session.update({ pendingFiles: undefined });
+    annotate(conversation, message);
+    conversation.add(message);
+    conversation.update({ pendingFiles: undefined });
   }
-  session.update({ lastRun: undefined, title: session.conversation.title || titleOf([question]) });
-  return { history: session.branch(), recorded: [] };
+  conversation.update({ lastRun: undefined, title: conversation.header.title || titleOf([question]) });
+  return { history: conversation.branch(), recorded: [] };
 }
 
 /** What came before a turn, and that turn's run from there on. */
-function cutBefore(session: Session, messageId: string): { history: Message[]; recorded: Message[] } {
-  const history = session.tree.branchTo(session.message(messageId).parentId);
-  const open = session.branch();
+function cutBefore(
+  conversation: LoadedConversation,
+  messageId: string,
+): { history: Message[]; recorded: Message[] } {
+  const history = conversation.tree.branchTo(conversation.message(messageId).parentId);
+  const open = conversation.branch();
   const branch =
     open[history.length]?.id === messageId
       ? open
-      : session.tree.branchTo(session.tree.latestLeafUnder(messageId));
+      : conversation.tree.branchTo(conversation.tree.latestLeafUnder(messageId));
   const rest = branch.slice(history.length);
   const end = rest.findIndex(isFromUser);
   return { history, recorded: end < 0 ? rest : rest.slice(0, end) };

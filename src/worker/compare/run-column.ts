@@ -7,7 +7,7 @@ import type { ReplyDelta } from "../../agent/protocol.ts";
 import { findingsOf } from "../../analysis/findings/index.ts";
 import { turnAt } from "../../analysis/turn-record.ts";
 import { recordExchange } from "../../wire/recorder.ts";
-import type { Session } from "../conversations/session.ts";
+import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import { filesOf, type Workspace } from "../conversations/workspace.ts";
 import type { Host } from "../host.ts";
 import { planTurn } from "../runs/plan-turn.ts";
@@ -19,7 +19,7 @@ import type { Column } from "./view.ts";
 const BATCH_MS = 48;
 
 export interface Trunk {
-  session: Session;
+  conversation: LoadedConversation;
   /** The branch that every column continues. */
   history: Message[];
   shared: SharedResults;
@@ -29,12 +29,12 @@ export interface Trunk {
 /** Runs a variant as a branch of the conversation, filling in `column` as it goes. It never rejects. */
 export async function runColumn(
   host: Host,
-  { session, history, shared, signal }: Trunk,
+  { conversation, history, shared, signal }: Trunk,
   column: Column,
   index: number,
 ): Promise<void> {
-  const conversationId = session.id;
-  const { settings: own } = session.conversation;
+  const conversationId = conversation.id;
+  const { settings: own } = conversation.header;
   const settings = { ...own, ...variantChanges(own, column.variant) };
   const tools = new ColumnTools(host, shared, { conversationId, toolCallId: column.askId, signal });
   const branch = () => [...history, ...column.messages];
@@ -53,10 +53,10 @@ export async function runColumn(
 
   function add(message: Message): void {
     for (const log of openLogs) log.end();
-    const { leafId } = session.conversation;
-    session.add(message);
+    const { leafId } = conversation.header;
+    conversation.add(message);
     // Until the user chooses, the conversation follows the first column and not the quickest.
-    if (index > 0 && session.conversation.leafId !== leafId) session.update({ leafId });
+    if (index > 0 && conversation.header.leafId !== leafId) conversation.update({ leafId });
     if (tools.settle(message)) column.reused = [...column.reused, message.id];
     column.messages = [...column.messages, message];
     show();
@@ -68,7 +68,7 @@ export async function runColumn(
       all,
       all.findLastIndex((message) => message.role === "assistant"),
     );
-    const found = findingsOf({ ...turn, setup: session.setups.get(turn.message.turn?.setupId ?? "") })
+    const found = findingsOf({ ...turn, setup: conversation.setups.get(turn.message.turn?.setupId ?? "") })
       .filter(({ title }) => !column.findings.some((known) => known.title === title))
       .map(({ severity, title, explanation }) => ({ severity, title, explanation }));
     column.findings = [...column.findings, ...found];
@@ -81,7 +81,7 @@ export async function runColumn(
     async planTurn() {
       const { plan, setup, available } = await planTurn(host, { conversationId, settings, workspace });
       tools.available = available;
-      session.addSetup(setup);
+      conversation.addSetup(setup);
       return { ...plan, tools: plan.tools.map((tool) => tools.wrap(tool)) };
     },
     approve: (call) => tools.approve(call),
@@ -105,20 +105,20 @@ export async function runColumn(
     },
     recordExchange(messageId, request) {
       const { exchange, pieces, log } = recordExchange(messageId, request);
-      session.wire.saveExchange(exchange, { pieces, ended: false });
+      conversation.wire.saveExchange(exchange, { pieces, ended: false });
       const saving: ExchangeLog = {
         ...log,
         end(failure) {
           if (!openLogs.delete(saving)) return;
           log.end(failure);
-          session.wire.saveExchange(exchange, { ended: true });
+          conversation.wire.saveExchange(exchange, { ended: true });
         },
       };
       openLogs.add(saving);
       return saving;
     },
     recordTraffic: (messageId, toolCallId, traffic) =>
-      session.wire.saveRpc({ ...traffic, id: newId(), messageId, toolCallId, at: Date.now() }),
+      conversation.wire.saveRpc({ ...traffic, id: newId(), messageId, toolCallId, at: Date.now() }),
   });
   tools.settle();
   column.status = status;

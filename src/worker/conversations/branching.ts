@@ -3,13 +3,13 @@ import type { Message, Part } from "../../agent/message.ts";
 import type { Settings } from "../../agent/settings.ts";
 import type { Checkpoint, ConversationData } from "../../formats/conversation.ts";
 import type { Piece } from "../../wire/exchange.ts";
-import type { Session } from "./session.ts";
+import type { LoadedConversation } from "./loaded-conversation.ts";
 import { filesOf } from "./workspace.ts";
 
 /** Branches with a changed copy of a message, and opens that branch. Gives the copy's id. */
-export function editMessage(session: Session, messageId: string, content: Part[]): string {
-  session.requireIdle();
-  const { turn, ...original } = session.message(messageId);
+export function editMessage(conversation: LoadedConversation, messageId: string, content: Part[]): string {
+  conversation.requireIdle();
+  const { turn, ...original } = conversation.message(messageId);
   const copy: Message = { ...original, id: newId(), createdAt: Date.now(), content };
   // The raw text and the measurements belong to the reply that the model really gave.
   if (turn)
@@ -20,11 +20,11 @@ export function editMessage(session: Session, messageId: string, content: Part[]
       closing: turn.closing,
       finishReason: "stop",
     };
-  session.add(copy);
+  conversation.add(copy);
 
   // The turn's other results stay as they were.
-  const end = original.role === "user" ? messageId : session.tree.endOfTurn(messageId);
-  const branch = session.tree.branchTo(end);
+  const end = original.role === "user" ? messageId : conversation.tree.endOfTurn(messageId);
+  const branch = conversation.tree.branchTo(end);
   const kept = new Set(content.flatMap((part) => (part.type === "tool-call" ? [part.toolCallId] : [])));
   let leafId = copy.id;
   for (const result of branch.slice(branch.findIndex((message) => message.id === messageId) + 1)) {
@@ -33,18 +33,21 @@ export function editMessage(session: Session, messageId: string, content: Part[]
     if (orphan) continue;
     const parentId = leafId;
     leafId = newId();
-    session.add({ ...result, id: leafId, parentId });
+    conversation.add({ ...result, id: leafId, parentId });
   }
-  session.update({ leafId });
+  conversation.update({ leafId });
   return copy.id;
 }
 
 /** Only the branch up to a message, with the wire record of its turns. */
-export async function forkData(session: Session, messageId: string): Promise<ConversationData> {
-  const leafId = session.tree.endOfTurn(session.message(messageId).id);
-  const { conversation, setups, wire } = await session.data();
-  const { draft: _draft, pendingFiles: _files, lastRun: _run, ...header } = conversation;
-  const messages = session.tree.branchTo(leafId);
+export async function forkData(
+  conversation: LoadedConversation,
+  messageId: string,
+): Promise<ConversationData> {
+  const leafId = conversation.tree.endOfTurn(conversation.message(messageId).id);
+  const { conversation: whole, setups, wire } = await conversation.data();
+  const { draft: _draft, pendingFiles: _files, lastRun: _run, ...header } = whole;
+  const messages = conversation.tree.branchTo(leafId);
   const ids = new Set(messages.map((message) => message.id));
   const setupIds = new Set(messages.map((message) => message.turn?.setupId));
   const exchanges = wire.exchanges.filter((exchange) => ids.has(exchange.messageId));
@@ -77,36 +80,43 @@ function piecesReachedFrom(roots: string[], pieces: Piece[]): Piece[] {
   return pieces.filter((piece) => reached.has(piece.id));
 }
 
-export function createCheckpoint(session: Session, messageId: string, name: string): Checkpoint {
-  const end = session.tree.endOfTurn(session.message(messageId).id);
-  const { leafId, settings, pendingFiles } = session.conversation;
+export function createCheckpoint(
+  conversation: LoadedConversation,
+  messageId: string,
+  name: string,
+): Checkpoint {
+  const end = conversation.tree.endOfTurn(conversation.message(messageId).id);
+  const { leafId, settings, pendingFiles } = conversation.header;
   const point = { id: newId(), name, messageId: end, createdAt: Date.now() };
   if (end === leafId) return { ...point, settings, ...(pendingFiles && { pendingFiles }) };
-  return { ...point, settings: settingsAt(session, end) ?? settings };
+  return { ...point, settings: settingsAt(conversation, end) ?? settings };
 }
 
 /** Those of the message's own turn, or for a user message those of the turn that answered it. */
-function settingsAt(session: Session, messageId: string): Settings | undefined {
-  const branch = session.tree.branchTo(session.tree.latestLeafUnder(messageId));
+function settingsAt(conversation: LoadedConversation, messageId: string): Settings | undefined {
+  const branch = conversation.tree.branchTo(conversation.tree.latestLeafUnder(messageId));
   const index = branch.findIndex((message) => message.id === messageId);
   const turn =
     branch[index]?.role === "user"
       ? branch[index + 1]
       : branch.slice(0, index + 1).findLast((message) => message.turn);
-  return session.setups.get(turn?.turn?.setupId ?? "")?.settings;
+  return conversation.setups.get(turn?.turn?.setupId ?? "")?.settings;
 }
 
-export function restoreCheckpoint(session: Session, { messageId, settings, pendingFiles }: Checkpoint): void {
-  session.requireIdle();
-  keepLooseFiles(session);
-  const unset = Object.fromEntries(Object.keys(session.conversation.settings).map((key) => [key, undefined]));
-  session.changeSettings({ ...unset, ...settings });
-  session.update({ leafId: messageId, pendingFiles });
+export function restoreCheckpoint(
+  conversation: LoadedConversation,
+  { messageId, settings, pendingFiles }: Checkpoint,
+): void {
+  conversation.requireIdle();
+  keepLooseFiles(conversation);
+  const unset = Object.fromEntries(Object.keys(conversation.header.settings).map((key) => [key, undefined]));
+  conversation.changeSettings({ ...unset, ...settings });
+  conversation.update({ leafId: messageId, pendingFiles });
 }
 
 /** Files that no message carries would be lost with the present, so the present gets a point of its own. */
-function keepLooseFiles(session: Session): void {
-  const { leafId, pendingFiles, checkpoints } = session.conversation;
+function keepLooseFiles(conversation: LoadedConversation): void {
+  const { leafId, pendingFiles, checkpoints } = conversation.header;
   if (!pendingFiles || leafId === undefined) return;
   const held = checkpoints.some(
     (point) =>
@@ -114,5 +124,6 @@ function keepLooseFiles(session: Session): void {
   );
   if (held) return;
   const name = [...filesOf([], pendingFiles).keys()].join(", ");
-  if (name) session.update({ checkpoints: [...checkpoints, createCheckpoint(session, leafId, name)] });
+  if (name)
+    conversation.update({ checkpoints: [...checkpoints, createCheckpoint(conversation, leafId, name)] });
 }

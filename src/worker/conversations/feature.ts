@@ -11,7 +11,7 @@ import { searchConversations } from "./search.ts";
 
 const UNDO_MS = 60_000;
 
-export default function conversationsFeature({ sessions, profile }: Host) {
+export default function conversationsFeature({ conversations, profile }: Host) {
   const defaults = profile.collection<Carried[keyof Carried]>("defaults");
   const removed = new Map<string, ConversationData>();
   let opening = 0;
@@ -30,8 +30,8 @@ export default function conversationsFeature({ sessions, profile }: Host) {
   const api: ConversationsApi = {
     async list({ limit, query }) {
       const found = query?.trim()
-        ? await searchConversations(sessions, query, limit + 1)
-        : (await sessions.headers(limit + 1)).map(({ id, title, updatedAt, pinned }) => ({
+        ? await searchConversations(conversations, query, limit + 1)
+        : (await conversations.headers(limit + 1)).map(({ id, title, updatedAt, pinned }) => ({
             id,
             title,
             updatedAt,
@@ -42,33 +42,33 @@ export default function conversationsFeature({ sessions, profile }: Host) {
 
     async open(id) {
       const ticket = ++opening;
-      const session =
-        (id === undefined ? undefined : await sessions.find(id)) ??
-        sessions.create(await carrying.then(newSettings));
+      const conversation =
+        (id === undefined ? undefined : await conversations.find(id)) ??
+        conversations.create(await carrying.then(newSettings));
       // An imported capture may name no model that this page can reach.
-      const model = session.conversation.settings.model ? undefined : (await newSettings()).model;
-      if (model) session.changeSettings({ model });
-      if (ticket === opening) sessions.show(session);
-      return session.view();
+      const model = conversation.header.settings.model ? undefined : (await newSettings()).model;
+      if (model) conversation.changeSettings({ model });
+      if (ticket === opening) conversations.show(conversation);
+      return conversation.view();
     },
 
     async earlier(id, beforeMessageId) {
-      const session = await sessions.get(id);
-      return session.tree.pageEndingAt(session.message(beforeMessageId).parentId);
+      const conversation = await conversations.get(id);
+      return conversation.tree.pageEndingAt(conversation.message(beforeMessageId).parentId);
     },
 
     async update(id, change) {
-      const session = await sessions.get(id);
-      const { leafId, draft } = session.conversation;
+      const conversation = await conversations.get(id);
+      const { leafId, draft } = conversation.header;
       // An unsent draft alone puts a conversation on the list, or takes it off.
       const relisted = leafId === undefined && "draft" in change && !draft !== !change.draft;
-      session.update(relisted ? { ...change, updatedAt: Date.now() } : change);
+      conversation.update(relisted ? { ...change, updatedAt: Date.now() } : change);
     },
 
     async changeSettings(id, change) {
-      const session = await sessions.get(id);
-      const { settings: before, origin } = session.conversation;
-      session.changeSettings(change);
+      const conversation = await conversations.get(id);
+      const { settings: before, origin } = conversation.header;
+      conversation.changeSettings(change);
       // Studying another agent's capture says nothing of how the user's own chats should begin.
       const carried = carrying.then(() => carry(origin ? { model: change.model } : change, before));
       carrying = Promise.allSettled([carried]);
@@ -76,12 +76,12 @@ export default function conversationsFeature({ sessions, profile }: Host) {
     },
 
     async duplicate(id, { title, upToMessageId }) {
-      const session = await sessions.get(id);
+      const conversation = await conversations.get(id);
       const data =
-        upToMessageId === undefined ? await session.data() : await forkData(session, upToMessageId);
+        upToMessageId === undefined ? await conversation.data() : await forkData(conversation, upToMessageId);
       const { pinned: _pinned, ...header } = data.conversation;
       const now = Date.now();
-      const copy = await sessions.add({
+      const copy = await conversations.add({
         ...data,
         conversation: { ...header, id: newId(), title, createdAt: now, updatedAt: now },
       });
@@ -89,12 +89,12 @@ export default function conversationsFeature({ sessions, profile }: Host) {
     },
 
     async remove(id) {
-      const session = await sessions.find(id);
-      if (session) {
-        removed.set(id, await session.data());
+      const conversation = await conversations.find(id);
+      if (conversation) {
+        removed.set(id, await conversation.data());
         setTimeout(() => removed.delete(id), UNDO_MS);
       }
-      await sessions.remove(id);
+      await conversations.remove(id);
     },
 
     async undoRemove(id) {
@@ -107,37 +107,37 @@ export default function conversationsFeature({ sessions, profile }: Host) {
         });
       }
       removed.delete(id);
-      await sessions.add(data);
+      await conversations.add(data);
     },
 
     async switchBranch(id, messageId) {
-      const session = await sessions.get(id);
-      session.requireIdle();
-      session.update({ leafId: session.tree.latestLeafUnder(session.message(messageId).id) });
+      const conversation = await conversations.get(id);
+      conversation.requireIdle();
+      conversation.update({ leafId: conversation.tree.latestLeafUnder(conversation.message(messageId).id) });
     },
 
     async editMessage(id, messageId, content) {
-      return editMessage(await sessions.get(id), messageId, content);
+      return editMessage(await conversations.get(id), messageId, content);
     },
 
     async addCheckpoint(id, messageId, name) {
-      const session = await sessions.get(id);
-      session.update({
-        checkpoints: [...session.conversation.checkpoints, createCheckpoint(session, messageId, name)],
+      const conversation = await conversations.get(id);
+      conversation.update({
+        checkpoints: [...conversation.header.checkpoints, createCheckpoint(conversation, messageId, name)],
       });
     },
 
     async removeCheckpoint(id, checkpointId) {
-      const session = await sessions.get(id);
-      session.update({
-        checkpoints: session.conversation.checkpoints.filter((point) => point.id !== checkpointId),
+      const conversation = await conversations.get(id);
+      conversation.update({
+        checkpoints: conversation.header.checkpoints.filter((point) => point.id !== checkpointId),
       });
     },
 
     async restoreCheckpoint(id, checkpointId) {
-      const session = await sessions.get(id);
-      const checkpoint = session.conversation.checkpoints.find((point) => point.id === checkpointId);
-      if (checkpoint) restoreCheckpoint(session, checkpoint);
+      const conversation = await conversations.get(id);
+      const checkpoint = conversation.header.checkpoints.find((point) => point.id === checkpointId);
+      if (checkpoint) restoreCheckpoint(conversation, checkpoint);
     },
   };
 

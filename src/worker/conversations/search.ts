@@ -1,6 +1,6 @@
 import { type Message, textOf } from "../../agent/message.ts";
 import { loadMessages } from "../../storage/load-conversation.ts";
-import type { Sessions } from "./sessions.ts";
+import type { ConversationStore } from "./conversation-store.ts";
 import type { ConversationSummary } from "./view.ts";
 
 const EXCERPT_BEFORE = 16;
@@ -13,13 +13,13 @@ function fold(text: string): string {
 
 /** The first `limit` conversations whose title or messages hold every word of the query. */
 export async function searchConversations(
-  sessions: Sessions,
+  conversations: ConversationStore,
   query: string,
   limit: number,
 ): Promise<ConversationSummary[]> {
   const words = fold(query).split(/\s+/).filter(Boolean);
   const found: ConversationSummary[] = [];
-  for (const { id, title, updatedAt, pinned } of await sessions.headers()) {
+  for (const { id, title, updatedAt, pinned } of await conversations.headers()) {
     if (found.length >= limit) break;
     const summary = { id, title, updatedAt, pinned };
     const missing = words.filter((word) => !fold(title).includes(word));
@@ -28,7 +28,9 @@ export async function searchConversations(
       continue;
     }
     const messages =
-      sessions.peek(id)?.tree.all() ?? (await sessions.database.read((db) => loadMessages(db, id))) ?? [];
+      conversations.peek(id)?.tree.all() ??
+      (await conversations.database.read((db) => loadMessages(db, id))) ??
+      [];
     const excerpt = excerptOf(messages, missing);
     if (excerpt !== undefined) found.push({ ...summary, excerpt });
   }

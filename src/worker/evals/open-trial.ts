@@ -9,12 +9,12 @@ import type { TrialRecord } from "./run-store.ts";
 
 /** Makes a trial a conversation like any other, unless it is one already. Gives that one's id. */
 export async function openTrial(
-  { sessions }: Host,
+  { conversations }: Host,
   title: string,
   { messages, setup, wire }: TrialRecord,
 ): Promise<string> {
   const id = messages[0]?.id ?? newId();
-  if (await sessions.find(id)) return id;
+  if (await conversations.find(id)) return id;
 
   // The case's tools take the place of the page's, so that a turn can be run again with changes.
   const results = messages.flatMap((message) => partsOf(message, "tool-result"));
@@ -41,5 +41,5 @@ export async function openTrial(
       omissions: [],
     },
   };
-  return (await sessions.add({ conversation, messages, setups: [setup], wire })).id;
+  return (await conversations.add({ conversation, messages, setups: [setup], wire })).id;
 }

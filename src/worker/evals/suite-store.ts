@@ -20,7 +20,7 @@ export interface SuiteEntry {
   size: number;
 }
 
-export function suiteStore({ profile, sessions }: Host) {
+export function suiteStore({ profile, conversations }: Host) {
   // A restored backup can put anything here.
   const stored = profile.collection<unknown>("suites");
 
@@ -107,16 +107,16 @@ export function suiteStore({ profile, sessions }: Host) {
 
     /** A case made of an assistant's turn. It is not stored. */
     async draftCase(conversationId: string, messageId: string): Promise<Case> {
-      const session = await sessions.get(conversationId);
-      const branch = session.tree.branchTo(session.message(messageId).id);
+      const conversation = await conversations.get(conversationId);
+      const branch = conversation.tree.branchTo(conversation.message(messageId).id);
       const turn = turnAt(branch, branch.length - 1);
       const words =
-        session.conversation.title
+        conversation.header.title
           .toLowerCase()
           .match(/[\p{L}\p{N}]+/gu)
           ?.slice(0, 5) ?? [];
       const id = [...words, messageId.slice(0, 4).toLowerCase()].join("-");
-      return caseOf(id, { ...turn, setup: session.setups.get(turn.message.turn?.setupId ?? "") });
+      return caseOf(id, { ...turn, setup: conversation.setups.get(turn.message.turn?.setupId ?? "") });
     },
   };
 }

@@ -35,7 +35,7 @@ export async function costView(
       number: at + 1,
       tokens,
       reported: Boolean(turn?.usage?.inputTokens),
-      contextLimit: turn?.contextLimit ?? reader.session.conversation.settings.contextLimit,
+      contextLimit: turn?.contextLimit ?? reader.conversation.header.settings.contextLimit,
       compacted: turn?.compaction !== undefined,
       breakdown,
       rendered: record !== undefined && !record.sent,

@@ -6,7 +6,7 @@ import { assemble } from "../../analysis/response-lines.ts";
 import { type Timeline, timelineOf, turnsAround } from "../../analysis/timeline.ts";
 import { readSentPrompt } from "../../apis/sent-prompt.ts";
 import { asCurl, asFetch } from "../../wire/copy-as.ts";
-import type { Session } from "../conversations/session.ts";
+import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import type { Host } from "../host.ts";
 import { costView } from "./cost-view.ts";
 import { nextRequests } from "./next-requests.ts";
@@ -18,14 +18,14 @@ import { findingsView, newsView, turnView } from "./turn-view.ts";
 import type { Place, RequestView } from "./views.ts";
 
 export default function inspectorFeature(host: Host) {
-  const readers = new WeakMap<Session, TurnReader>();
+  const readers = new WeakMap<LoadedConversation, TurnReader>();
   const responses = new ResponsePages();
   let templates = 0;
 
   async function readerOf(conversationId: string): Promise<TurnReader> {
-    const session = await host.sessions.get(conversationId);
-    const reader = readers.get(session) ?? new TurnReader(session);
-    readers.set(session, reader);
+    const conversation = await host.conversations.get(conversationId);
+    const reader = readers.get(conversation) ?? new TurnReader(conversation);
+    readers.set(conversation, reader);
     return reader;
   }
 
@@ -40,8 +40,12 @@ export default function inspectorFeature(host: Host) {
   const api = {
     ...tryAgainApi(host, readerOf),
 
-    turn: reading((reader, { messageId }) => turnView(reader, messageId, priceList(host, reader.session))),
-    cost: reading((reader, { messageId }) => costView(reader, messageId, priceList(host, reader.session))),
+    turn: reading((reader, { messageId }) =>
+      turnView(reader, messageId, priceList(host, reader.conversation)),
+    ),
+    cost: reading((reader, { messageId }) =>
+      costView(reader, messageId, priceList(host, reader.conversation)),
+    ),
     findings: reading((reader, { messageId }) => findingsView(reader, messageId)),
     news: reading((reader, { messageId }) => newsView(reader, messageId)),
 
@@ -52,7 +56,7 @@ export default function inspectorFeature(host: Host) {
     /** Undefined for a live turn that has not made its request yet. */
     request: reading(async (reader, { messageId, exchangeId }): Promise<RequestView | undefined> => {
       const exchange = await reader.exchange(messageId, exchangeId);
-      if (!exchange && !reader.session.tree.get(messageId)) return undefined;
+      if (!exchange && !reader.conversation.tree.get(messageId)) return undefined;
       const body = exchange
         ? await reader.body(exchange)
         : JSON.stringify(renderRequest(reader.stored(messageId)).request);
@@ -85,13 +89,13 @@ export default function inspectorFeature(host: Host) {
     /** Asks the turn's own endpoint. Undefined if that is no llama-server. */
     template: reading(async (reader, { messageId, exchangeId }): Promise<string | undefined> => {
       const exchange = await reader.requireExchange(messageId, exchangeId);
-      const { session, templated } = reader;
-      const { setupId } = session.tree.get(messageId)?.turn ?? session.run?.turn ?? {};
-      const choice = session.setups.get(setupId ?? "")?.settings.model;
+      const { conversation, templated } = reader;
+      const { setupId } = conversation.tree.get(messageId)?.turn ?? conversation.run?.turn ?? {};
+      const choice = conversation.setups.get(setupId ?? "")?.settings.model;
       if (templated.has(exchange.bodyId) || choice?.kind !== "endpoint")
         return templated.get(exchange.bodyId);
       const prompt = await (
-        await host.lazyFeature(import("../endpoints/feature.ts"))
+        await host.lazyFeature(() => import("../endpoints/feature.ts"))
       ).api.applyTemplate(choice, await reader.body(exchange));
       if (prompt === undefined) return undefined;
       templated.set(exchange.bodyId, prompt);
@@ -120,7 +124,7 @@ export default function inspectorFeature(host: Host) {
     ),
 
     timeline: reading(async (reader, { messageId }): Promise<Timeline> => {
-      const { wire } = reader.session;
+      const { wire } = reader.conversation;
       const { branch, index } = reader.locate(messageId);
       const ids = turnsAround(branch, index).shown.map(({ message }) => message.id);
       const exchanges = await Promise.all(ids.map((id) => reader.attempts(id)));
@@ -129,7 +133,7 @@ export default function inspectorFeature(host: Host) {
     }),
 
     nextRequests: async (conversationId: string, draft: Part[]) =>
-      nextRequests(host, await host.sessions.get(conversationId), draft),
+      nextRequests(host, await host.conversations.get(conversationId), draft),
   };
 
   return { api };

@@ -7,26 +7,30 @@ import { contextLimitOf, promptOf } from "../../agent/turn-plan.ts";
 import { breakdownOf } from "../../analysis/breakdown.ts";
 import { readSentPrompt, toSentPrompt } from "../../apis/sent-prompt.ts";
 import { createHandModel } from "../../models/by-hand/hand-model.ts";
-import type { Session } from "../conversations/session.ts";
+import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import type { Host } from "../host.ts";
 import { annotate } from "../runs/annotate.ts";
 import { planTurn } from "../runs/plan-turn.ts";
 import type { NextRequest } from "./views.ts";
 
 /** What sending the draft would ask of the model under each protocol. It sends and stores nothing. */
-export async function nextRequests(host: Host, session: Session, draft: Part[]): Promise<NextRequest[]> {
-  const history = withDraft(session, draft);
-  const choice = session.conversation.settings.model;
+export async function nextRequests(
+  host: Host,
+  conversation: LoadedConversation,
+  draft: Part[],
+): Promise<NextRequest[]> {
+  const history = withDraft(conversation, draft);
+  const choice = conversation.header.settings.model;
   const standIn = choice ? undefined : createHandModel(() => Promise.resolve(undefined));
 
   const previews = (["xml", "native"] as const).map(async (protocol): Promise<NextRequest> => {
-    const settings = { ...session.conversation.settings, protocol };
-    const { plan, setup } = await planTurn(host, { ...session.toolScope(), settings }, standIn);
+    const settings = { ...conversation.header.settings, protocol };
+    const { plan, setup } = await planTurn(host, { ...conversation.toolScope(), settings }, standIn);
     const { request } = plan.protocol.encode(modelView(history), promptOf(plan));
     const body =
       choice?.kind === "endpoint"
         ? await (
-            await host.lazyFeature(import("../endpoints/feature.ts"))
+            await host.lazyFeature(() => import("../endpoints/feature.ts"))
           ).previewBody(choice, request, settings.sampling)
         : JSON.stringify(request);
     const prompt = readSentPrompt(body) ?? toSentPrompt(request);
@@ -44,12 +48,12 @@ export async function nextRequests(host: Host, session: Session, draft: Part[]):
 }
 
 /** The branch with what a run would add to it before its first request. */
-function withDraft(session: Session, draft: Part[]): Message[] {
-  const history = session.branch();
+function withDraft(conversation: LoadedConversation, draft: Part[]): Message[] {
+  const history = conversation.branch();
   const input = draft.length > 0 ? [createMessage("user", draft)] : [];
   for (const message of [...resumption(history, true), ...input]) {
     message.environment = readEnvironment(history);
-    annotate(session, message);
+    annotate(conversation, message);
     history.push(message);
   }
   return history;

@@ -19,7 +19,8 @@ export class ResponsePages {
   async open(turns: TurnReader, { messageId, exchangeId }: Place): Promise<Open> {
     const held = this.#open;
     if (held?.complete && held.exchange.id === exchangeId) return held;
-    const complete = turns.session.run?.turn?.messageId !== messageId && !turns.session.run?.elsewhere;
+    const complete =
+      turns.conversation.run?.turn?.messageId !== messageId && !turns.conversation.run?.elsewhere;
     const exchange = await turns.wholeExchange(messageId, exchangeId);
     const reader = held?.exchange.id === exchange.id ? held.reader : new ResponseLines();
     return (this.#open = { exchange, reader, lines: reader.read(exchange), complete });

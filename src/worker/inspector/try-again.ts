@@ -14,7 +14,7 @@ import { editMessage } from "../conversations/branching.ts";
 import type { Host } from "../host.ts";
 import runsFeature from "../runs/feature.ts";
 import { listTools, requireModel } from "../runs/plan-turn.ts";
-import { runTrials } from "./trials.ts";
+import { sampleReplies } from "./sample-replies.ts";
 import { renderRequest, type TurnReader } from "./turn-reader.ts";
 import type { Editables, Place } from "./views.ts";
 
@@ -24,14 +24,14 @@ export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Pr
 
   async function open({ conversationId, messageId }: Place) {
     const reader = await readerOf(conversationId);
-    const { session } = reader;
+    const { conversation } = reader;
     const rerun = (request: Parameters<typeof runs.rerun>[2]) =>
       runs.rerun(conversationId, messageId, request);
     return {
-      session,
+      conversation,
       rerun,
       record: reader.stored(messageId),
-      settings: session.conversation.settings,
+      settings: conversation.header.settings,
     };
   }
 
@@ -48,8 +48,8 @@ export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Pr
       tool: { name: string; server?: string },
       how: "force" | "only",
     ): Promise<void> {
-      const { session, rerun, settings } = await open(place);
-      const { available } = await listTools(host, session.toolScope());
+      const { conversation, rerun, settings } = await open(place);
+      const { available } = await listTools(host, conversation.toolScope());
       const keys = available.map((entry) => toolKey(entry.tool));
       const entry = available[keys.indexOf(toolKey(tool))];
       if (!entry) throw toolGone(toolKey(tool));
@@ -62,10 +62,10 @@ export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Pr
       await rerun({ firstTurn: { settings: patchSettings(settings, patch) } });
     },
 
-    /** Resolves when the last trial has ended. The `trials` topic reports on the way. */
-    async runTrials(place: Place, key: string): Promise<void> {
-      const { session } = await open(place);
-      await runTrials(host, session, place.messageId, key);
+    /** Resolves when the last sample has ended. The `samples` topic reports on the way. */
+    async sampleReplies(place: Place, key: string): Promise<void> {
+      const { conversation } = await open(place);
+      await sampleReplies(host, conversation, place.messageId, key);
     },
 
     async editables(place: Place): Promise<Editables> {
@@ -99,9 +99,9 @@ export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Pr
       toolCallId: string,
       edited: { text: string; isError: boolean },
     ): Promise<void> {
-      const { session, settings } = await open(place);
+      const { conversation, settings } = await open(place);
       requireModel(settings);
-      const { branch, index } = (await readerOf(session.id)).locate(place.messageId);
+      const { branch, index } = (await readerOf(conversation.id)).locate(place.messageId);
       for (const message of branch.slice(index + 1)) {
         const [result] = partsOf(message, "tool-result");
         if (result?.toolCallId !== toolCallId) continue;
@@ -113,8 +113,8 @@ export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Pr
           output: edited.text,
           isError: edited.isError,
         };
-        editMessage(session, message.id, [part]);
-        return runs.api.resume(session.id);
+        editMessage(conversation, message.id, [part]);
+        return runs.api.resume(conversation.id);
       }
       throw new FailureError({
         code: "result-not-found",

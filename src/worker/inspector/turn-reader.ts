@@ -9,33 +9,33 @@ import { readSentPrompt } from "../../apis/sent-prompt.ts";
 import { protocols } from "../../protocols/index.ts";
 import type { Exchange, Piece } from "../../wire/exchange.ts";
 import { joinPieces } from "../../wire/pieces.ts";
-import type { Session } from "../conversations/session.ts";
+import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 
 /** Enough for an error's text. */
 const RESPONSE_START = 2000;
 
 /** Joins a conversation's messages, setups and wire record into what is known about each turn. */
 export class TurnReader {
-  readonly session: Session;
+  readonly conversation: LoadedConversation;
   /** Prompts after the chat template, by `bodyId`. They are the server's of today, so they are not stored. */
   readonly templated = new Map<string, string>();
   readonly #attempts = new Map<string, Promise<Exchange[]>>();
   readonly #pieces = new Map<string, Piece>();
   #reading: Promise<Map<string, Piece>> | undefined;
 
-  constructor(session: Session) {
-    this.session = session;
+  constructor(conversation: LoadedConversation) {
+    this.conversation = conversation;
   }
 
   /** The open branch if the turn is on it, or else the latest through it. A live turn lies just past the end. */
   locate(messageId: string): { branch: Message[]; index: number } {
-    const { session } = this;
-    const open = session.branch();
-    if (session.run?.turn?.messageId === messageId) return { branch: open, index: open.length };
+    const { conversation } = this;
+    const open = conversation.branch();
+    if (conversation.run?.turn?.messageId === messageId) return { branch: open, index: open.length };
     const isIt = (message: Message) => message.id === messageId;
     const branch = open.some(isIt)
       ? open
-      : session.tree.branchTo(session.tree.latestLeafUnder(session.message(messageId).id));
+      : conversation.tree.branchTo(conversation.tree.latestLeafUnder(conversation.message(messageId).id));
     return { branch, index: branch.findIndex(isIt) };
   }
 
@@ -44,8 +44,8 @@ export class TurnReader {
     const known = this.#attempts.get(messageId);
     if (known) return known;
     // Another tab saves its exchanges a moment after it has told of their turn.
-    const settled = this.session.tree.get(messageId) && !this.session.run?.elsewhere;
-    const reading = this.session.wire.exchanges(messageId).then((exchanges) =>
+    const settled = this.conversation.tree.get(messageId) && !this.conversation.run?.elsewhere;
+    const reading = this.conversation.wire.exchanges(messageId).then((exchanges) =>
       // A slice alone would keep the whole text alive.
       exchanges.map((exchange) => ({
         ...exchange,
@@ -70,7 +70,7 @@ export class TurnReader {
 
   /** With all of its response, as far as that has come. */
   async wholeExchange(messageId: string, exchangeId?: string): Promise<Exchange> {
-    const exchanges = await this.session.wire.exchanges(messageId);
+    const exchanges = await this.conversation.wire.exchanges(messageId);
     const exchange = exchanges.find(({ id }) => id === exchangeId) ?? exchanges.at(-1);
     if (exchange) return exchange;
     throw notRecorded();
@@ -78,7 +78,7 @@ export class TurnReader {
 
   /** Pieces never change, so they are looked for only when a body is newer than those at hand. */
   async body({ bodyId }: Exchange): Promise<string> {
-    const { wire } = this.session;
+    const { wire } = this.conversation;
     const pieces = this.#pieces;
     if (!pieces.has(bodyId)) for (const piece of wire.recordedPieces()) pieces.set(piece.id, piece);
     if (!pieces.has(bodyId)) {
@@ -92,9 +92,9 @@ export class TurnReader {
 
   /** Without the wire record, and so at once. */
   stored(messageId: string): TurnRecord {
-    const { turn } = this.session.message(messageId);
+    const { turn } = this.conversation.message(messageId);
     const { branch, index } = this.locate(messageId);
-    return { ...turnAt(branch, index), setup: this.session.setups.get(turn?.setupId ?? "") };
+    return { ...turnAt(branch, index), setup: this.conversation.setups.get(turn?.setupId ?? "") };
   }
 
   /** A damaged request is reported where it is shown, and does not hide what the messages tell. */

@@ -102,7 +102,7 @@ export interface Editables {
   results: { toolCallId: string; toolName: string; text: string; isError: boolean }[];
 }
 
-export interface Trial {
+export interface Sample {
   /** The reply, which is a branch of its own. */
   messageId: string;
   outcome: "called" | "miscalled" | "other-tool" | "no-call" | "failed";
@@ -110,20 +110,20 @@ export interface Trial {
   summary: string;
 }
 
-export interface Trials {
+export interface SampleSeries {
   conversationId: string;
   /** The turn that is run again. */
   messageId: string;
   toolKey: string;
   planned: number;
   running: boolean;
-  results: Trial[];
+  results: Sample[];
 }
 
 declare module "../topics.ts" {
   interface Topics {
-    /** The latest series of trials. */
-    trials: Trials;
+    /** The latest series of samples. */
+    samples: SampleSeries;
     /** Counts the templated prompts that were fetched, each of which may bring a finding. */
     "template-revision": number;
   }

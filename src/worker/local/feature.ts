@@ -15,10 +15,10 @@ import { filesOf } from "../../models/local/model-files.ts";
 import { recommend, type Recommendation } from "../../models/local/recommend.ts";
 import { type Build, customMlc, listBuilds, mlcContextSize } from "../../models/local/web-llm/catalog.ts";
 import type { Host } from "../host.ts";
-import { Shelf, type ShelfEntry } from "./shelf.ts";
+import { StoredModels, type StoredModelEntry } from "./stored-models.ts";
 
 export interface LocalModels {
-  shelf: ShelfEntry[];
+  storedModels: StoredModelEntry[];
   /** The model that is in memory, on its way there, or that failed to get there. */
   engine?: Exclude<SlotState, { phase: "empty" }> & { key: string };
 }
@@ -36,13 +36,13 @@ export interface Survey extends Device {
 }
 
 export default function localFeature(host: Host) {
-  const shelf = new Shelf(host.profile.collection("local-models"), publish);
+  const storedModels = new StoredModels(host.profile.collection("local-models"), publish);
   const slot = new EngineSlot(loadEngine, publish);
 
   function publish(): void {
     const { state } = slot;
     const engine = state.phase === "empty" ? undefined : { ...state, key: filesKey(state.choice) };
-    host.publish("local-models", { shelf: shelf.entries, engine });
+    host.publish("local-models", { storedModels: storedModels.entries, engine });
   }
 
   function contextLimitOf(choice: LocalChoice): number {
@@ -63,29 +63,29 @@ export default function localFeature(host: Host) {
       return { ...device, builds: listBuilds(), recommended: recommend(device) };
     },
 
-    refresh: (): Promise<void> => shelf.refresh(),
+    refresh: (): Promise<void> => storedModels.refresh(),
     describe: describeModel,
     ggufAt,
     customMlc,
 
     /** Only ever at the user's request. True once bytes flow; false if it was cancelled before. */
     download: (choice: LocalChoice): Promise<boolean> =>
-      shelf.transfer(choice, (options) => filesOf(choice).download(options)),
+      storedModels.transfer(choice, (options) => filesOf(choice).download(options)),
 
     /** Gives the choice once the copy has begun. A file replaces an earlier one of its name. */
     async addFile(file: File): Promise<GgufChoice> {
       const choice: GgufChoice = { kind: "gguf", modelId: file.name };
       await checkGguf(file, file.name);
-      await Promise.all([shelf.cancel(choice), slot.unload(choice)]);
-      await shelf.transfer(choice, (options) => copyGguf(choice, file, options));
+      await Promise.all([storedModels.cancel(choice), slot.unload(choice)]);
+      await storedModels.transfer(choice, (options) => copyGguf(choice, file, options));
       return choice;
     },
 
-    cancel: (choice: LocalChoice): Promise<void> => shelf.cancel(choice),
+    cancel: (choice: LocalChoice): Promise<void> => storedModels.cancel(choice),
 
     /** A failure shows in the topic. A message loads its model too; this only gets ahead of it. */
     async load(choice: LocalChoice): Promise<void> {
-      await shelf.whenStored(choice);
+      await storedModels.whenStored(choice);
       await slot.use(choice, () => Promise.resolve()).catch(() => {});
     },
 
@@ -94,7 +94,7 @@ export default function localFeature(host: Host) {
 
     async delete(choice: LocalChoice): Promise<void> {
       await slot.unload(choice);
-      await shelf.delete(choice);
+      await storedModels.delete(choice);
     },
   };
 
@@ -102,7 +102,7 @@ export default function localFeature(host: Host) {
     createLocalModel(choice, {
       slot,
       contextLimit: () => contextLimitOf(choice),
-      whenStored: () => shelf.whenStored(choice),
+      whenStored: () => storedModels.whenStored(choice),
     });
 
   return { api, createModel };

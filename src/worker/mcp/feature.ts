@@ -13,7 +13,7 @@ import type { LogEntry, ServerDraft, ServerView, StoredServer } from "./view.ts"
 
 export default function mcpFeature(host: Host) {
   const servers = new ServerList(host);
-  const readings = new Map<string, AbortController>();
+  const previews = new Map<string, AbortController>();
   listenForSignIns(() => servers.connections());
 
   const elicitIn =
@@ -83,8 +83,8 @@ export default function mcpFeature(host: Host) {
     restore: (removed: StoredServer): Promise<void> => servers.restore(removed),
     log: (id: string, afterSerial: number): LogEntry[] => servers.get(id).log.after(afterSerial),
 
-    /** A question that the server asks meanwhile is pending with `readingId` as its `toolCallId`. */
-    async fetchAttachable(id: string, attachable: Attachable, readingId: string): Promise<AttachedPart[]> {
+    /** A question that the server asks meanwhile is pending with `previewId` as its `toolCallId`. */
+    async fetchAttachable(id: string, attachable: Attachable, previewId: string): Promise<AttachedPart[]> {
       const { connection, stored } = servers.get(id);
       if (!connection)
         throw new FailureError({
@@ -92,16 +92,16 @@ export default function mcpFeature(host: Host) {
           message: say`The MCP server ${stored.name} is switched off.`,
           remedy: say`Switch it on under Tools.`,
         });
-      const reading = new AbortController();
-      readings.set(readingId, reading);
-      const elicit: Elicit = (question, signal) => elicitIn()(question, signal, readingId);
+      const preview = new AbortController();
+      previews.set(previewId, preview);
+      const elicit: Elicit = (question, signal) => elicitIn()(question, signal, previewId);
       const { fetchAttachable } = await import("./sdk.ts");
-      return fetchAttachable(connection, attachable, { elicit, signal: reading.signal }).finally(() =>
-        readings.delete(readingId),
+      return fetchAttachable(connection, attachable, { elicit, signal: preview.signal }).finally(() =>
+        previews.delete(previewId),
       );
     },
 
-    abandonReading: (readingId: string): void => readings.get(readingId)?.abort(),
+    abandonPreview: (previewId: string): void => previews.get(previewId)?.abort(),
   };
 
   const listTools: ToolSource = async ({ conversationId }) => {

@@ -8,7 +8,7 @@ import { createModel, isOn, listTools, requireModel } from "./plan-turn.ts";
 import { type RunRequest, startRun } from "./start-run.ts";
 
 export default function runsFeature(host: Host) {
-  const { sessions } = host;
+  const { conversations } = host;
 
   /** Runs an assistant message's turn again as a new branch. `settings` stay changed; `firstTurn` does not. */
   async function rerun(
@@ -16,36 +16,36 @@ export default function runsFeature(host: Host) {
     messageId: string,
     { settings = {}, firstTurn }: { settings?: Partial<Settings> } & Pick<RunRequest, "firstTurn">,
   ) {
-    const session = await sessions.get(id);
-    const { parentId } = session.message(messageId);
-    if (!firstTurn?.model) requireModel({ ...session.conversation.settings, ...settings });
-    return startRun(host, session, {
+    const conversation = await conversations.get(id);
+    const { parentId } = conversation.message(messageId);
+    if (!firstTurn?.model) requireModel({ ...conversation.header.settings, ...settings });
+    return startRun(host, conversation, {
       firstTurn,
       prepare() {
-        session.changeSettings(settings);
-        session.update({ leafId: parentId });
+        conversation.changeSettings(settings);
+        conversation.update({ leafId: parentId });
       },
     });
   }
 
   const api: RunsApi = {
     async send(id, content) {
-      const session = await sessions.get(id);
-      requireModel(session.conversation.settings);
+      const conversation = await conversations.get(id);
+      requireModel(conversation.header.settings);
       const input = [createMessage("user", content)];
       const prepare = () =>
-        session.update({ draft: undefined, title: session.conversation.title || titleOf(input) });
-      await startRun(host, session, { input, prepare });
+        conversation.update({ draft: undefined, title: conversation.header.title || titleOf(input) });
+      await startRun(host, conversation, { input, prepare });
     },
 
     async resume(id) {
-      const session = await sessions.get(id);
-      requireModel(session.conversation.settings);
-      await startRun(host, session, {
+      const conversation = await conversations.get(id);
+      requireModel(conversation.header.settings);
+      await startRun(host, conversation, {
         prepare() {
-          const last = session.branch().findLast((message) => message.role !== "tool");
+          const last = conversation.branch().findLast((message) => message.role !== "tool");
           const spoilt = last?.turn && (last.turn.failure !== undefined || last.content.length === 0);
-          if (spoilt) session.update({ leafId: last.parentId });
+          if (spoilt) conversation.update({ leafId: last.parentId });
         },
       });
     },
@@ -54,11 +54,11 @@ export default function runsFeature(host: Host) {
       await rerun(id, messageId, { settings });
     },
 
-    stop: (id) => Promise.resolve(sessions.stop(id)),
+    stop: (id) => Promise.resolve(conversations.stop(id)),
     contextLimit: async (choice) => (await createModel(host, choice)).facts?.().contextLimit,
 
     async enabledTools(id) {
-      const scope = (await sessions.get(id)).toolScope();
+      const scope = (await conversations.get(id)).toolScope();
       const { available } = await listTools(host, scope);
       return available.filter((entry) => isOn(entry, scope.settings)).map(({ tool }) => definitionOf(tool));
     },

@@ -11,6 +11,11 @@ import type { ToolScope } from "../conversations/workspace.ts";
 import type { AvailableTool, Host } from "../host.ts";
 import { outputTool } from "./output-tool.ts";
 
+const loadEndpoints = () => import("../endpoints/feature.ts");
+const loadLocal = () => import("../local/feature.ts");
+const loadTools = () => import("../tools/feature.ts");
+const loadMcp = () => import("../mcp/feature.ts");
+
 declare module "../pending.ts" {
   interface PendingKinds {
     reply: { request: ByHandAsk; answer: HandReply };
@@ -38,10 +43,10 @@ export function requireModel({ model }: Settings): ModelChoice {
 export async function createModel(host: Host, choice: ModelChoice, conversationId?: string): Promise<Model> {
   switch (choice.kind) {
     case "endpoint":
-      return (await host.lazyFeature(import("../endpoints/feature.ts"))).createModel(choice);
+      return (await host.lazyFeature(loadEndpoints)).createModel(choice);
     case "web-llm":
     case "gguf":
-      return (await host.lazyFeature(import("../local/feature.ts"))).createModel(choice);
+      return (await host.lazyFeature(loadLocal)).createModel(choice);
     case "by-hand": {
       const { createHandModel } = await import("../../models/by-hand/hand-model.ts");
       return createHandModel((question, signal) => host.ask("reply", question, { conversationId, signal }));
@@ -52,8 +57,8 @@ export async function createModel(host: Host, choice: ModelChoice, conversationI
 /** The tools of all sources. One of the user's hides a server's of the same name, as in an imported capture. */
 export async function listTools(host: Host, scope: ToolScope) {
   const [own, served] = await Promise.all([
-    host.lazyFeature(import("../tools/feature.ts")).then((source) => source.listTools(scope)),
-    host.lazyFeature(import("../mcp/feature.ts")).then((source) => source.listTools(scope)),
+    host.lazyFeature(loadTools).then((source) => source.listTools(scope)),
+    host.lazyFeature(loadMcp).then((source) => source.listTools(scope)),
   ]);
   const taken = new Set(
     own.tools.filter((entry) => isOn(entry, scope.settings)).map(({ tool }) => toolKey(tool)),

@@ -4,11 +4,11 @@ import type { Message } from "../../agent/message.ts";
 import type { Model } from "../../agent/model.ts";
 import type { Settings } from "../../agent/settings.ts";
 import { toolKey } from "../../agent/tool.ts";
-import type { Session } from "../conversations/session.ts";
+import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import type { AvailableTool, Host } from "../host.ts";
 import { annotate } from "./annotate.ts";
 import { approveCall } from "./approve-call.ts";
-import { occupy } from "./occupy.ts";
+import { claimRun } from "./claim-run.ts";
 import { planTurn } from "./plan-turn.ts";
 import { RunMirror } from "./run-mirror.ts";
 
@@ -23,30 +23,30 @@ export interface RunRequest {
 /** Resolves once the input is in the history. `ended` never rejects. */
 export async function startRun(
   host: Host,
-  session: Session,
+  conversation: LoadedConversation,
   request: RunRequest,
 ): Promise<{ ended: Promise<RunResult> }> {
-  const occupation = await occupy(host, session);
+  const claim = await claimRun(host, conversation);
   try {
     request.prepare?.();
   } catch (thrown) {
-    await occupation.release();
+    await claim.release();
     throw thrown;
   }
 
-  session.update({ lastRun: undefined });
-  const mirror = new RunMirror(session);
-  const ended = drive(host, session, request, mirror, occupation.signal).then(async (result) => {
+  conversation.update({ lastRun: undefined });
+  const mirror = new RunMirror(conversation);
+  const ended = drive(host, conversation, request, mirror, claim.signal).then(async (result) => {
     const { status, error } = result;
-    session.update({
+    conversation.update({
       lastRun: {
         status,
-        messageId: session.conversation.leafId,
+        messageId: conversation.header.leafId,
         ...(status === "failed" && { failure: error }),
       },
     });
     mirror.close();
-    await occupation.release();
+    await claim.release();
     return result;
   });
   return { ended };
@@ -54,26 +54,26 @@ export async function startRun(
 
 function drive(
   host: Host,
-  session: Session,
+  conversation: LoadedConversation,
   { input, firstTurn }: RunRequest,
   mirror: RunMirror,
   signal: AbortSignal,
 ): Promise<RunResult> {
-  const { id: conversationId, workspace } = session;
+  const { id: conversationId, workspace } = conversation;
   let override = firstTurn;
   let available: AvailableTool[] = [];
 
   return runAgent({
-    history: session.branch(),
+    history: conversation.branch(),
     input,
     signal,
     keepEmptyTurns: true,
     async planTurn() {
-      const settings = { ...session.conversation.settings, ...override?.settings };
+      const settings = { ...conversation.header.settings, ...override?.settings };
       const planned = await planTurn(host, { conversationId, settings, workspace }, override?.model);
       override = undefined;
       available = planned.available;
-      session.addSetup(planned.setup);
+      conversation.addSetup(planned.setup);
       return planned.plan;
     },
     approve({ tool, toolCall: { toolCallId }, input: callInput }) {
@@ -81,8 +81,8 @@ function drive(
       return entry && approveCall(host, entry, callInput, { conversationId, toolCallId, signal });
     },
     // A tool starts only once the journal says so, or a crash could hide that it ran.
-    settle: () => (signal.aborted ? undefined : session.queue.settled()),
-    annotate: (message) => annotate(session, message),
+    settle: () => (signal.aborted ? undefined : conversation.queue.settled()),
+    annotate: (message) => annotate(conversation, message),
     onEvent: (event) => mirror.onEvent(event),
     onDelta: (delta) => mirror.onDelta(delta),
     recordExchange: (messageId, sent) => mirror.recordExchange(messageId, sent),

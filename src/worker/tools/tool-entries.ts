@@ -74,10 +74,10 @@ export async function requireTool(host: Host, scope: ToolScope, key: string): Pr
   });
 }
 
-export async function scopeOf({ sessions }: Host, conversationId: string): Promise<ToolScope> {
-  return (await sessions.get(conversationId)).toolScope();
+export async function scopeOf({ conversations }: Host, conversationId: string): Promise<ToolScope> {
+  return (await conversations.get(conversationId)).toolScope();
 }
 
 async function servedTools(host: Host, scope: ToolScope): Promise<AvailableTool[]> {
-  return (await (await host.lazyFeature(import("../mcp/feature.ts"))).listTools(scope)).tools;
+  return (await (await host.lazyFeature(() => import("../mcp/feature.ts"))).listTools(scope)).tools;
 }

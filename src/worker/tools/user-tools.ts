@@ -13,7 +13,7 @@ export async function checkDraft(
   draft: ToolDraft,
   formerKey: string | undefined,
 ): Promise<{ tool?: UserTool; problems: DraftProblems }> {
-  const { userTools } = (await host.sessions.get(id)).conversation.settings;
+  const { userTools } = (await host.conversations.get(id)).header.settings;
   // A tool that stands in for a captured server's keeps that server.
   const server = userTools.find((other) => toolKey(other) === formerKey)?.server;
   const rivals = userTools.filter((other) => other.server === server && toolKey(other) !== formerKey);
@@ -34,8 +34,8 @@ export async function saveDraft(
 ): Promise<DraftProblems | undefined> {
   const { tool: written, problems } = await checkDraft(host, id, draft, formerKey);
   if (!written) return problems;
-  const session = await host.sessions.get(id);
-  const former = session.conversation.settings.userTools.find((other) => toolKey(other) === formerKey);
+  const conversation = await host.conversations.get(id);
+  const former = conversation.header.settings.userTools.find((other) => toolKey(other) === formerKey);
   const tool = { ...former, ...written };
 
   // Writing a script is the user's yes. Editing one that still asks, such as an imported one, is not.
@@ -43,7 +43,7 @@ export async function saveDraft(
   const isTrusted = former?.body.kind !== "script" || (await approvals.get(userGrantKey(former))) === "allow";
   if (tool.body.kind === "script" && isTrusted) await approvals.put(userGrantKey(tool), "allow");
 
-  const { userTools, tools } = session.conversation.settings;
+  const { userTools, tools } = conversation.header.settings;
   // The editor's description is the one that counts, so an override of it is dropped.
   const { [formerKey ?? toolKey(tool)]: setting, ...others } = tools;
   await host.feature(conversationsFeature).api.changeSettings(id, {
@@ -57,8 +57,8 @@ export async function saveDraft(
 
 /** A tool that the user already has gets the new definition, and keeps its result or script. */
 export async function addTools(host: Host, id: string, added: UserTool[]): Promise<void> {
-  const session = await host.sessions.get(id);
-  const byKey = new Map(session.conversation.settings.userTools.map((tool) => [toolKey(tool), tool]));
+  const conversation = await host.conversations.get(id);
+  const byKey = new Map(conversation.header.settings.userTools.map((tool) => [toolKey(tool), tool]));
   for (const tool of added) {
     const known = byKey.get(toolKey(tool));
     byKey.set(toolKey(tool), { ...known, ...tool, body: known?.body ?? tool.body });
@@ -67,8 +67,8 @@ export async function addTools(host: Host, id: string, added: UserTool[]): Promi
 }
 
 export async function deleteTool(host: Host, id: string, key: string): Promise<void> {
-  const session = await host.sessions.get(id);
-  const { userTools, tools } = session.conversation.settings;
+  const conversation = await host.conversations.get(id);
+  const { userTools, tools } = conversation.header.settings;
   // Its setting would otherwise pass to the built-in tool that it had replaced, and could switch that on.
   const { [key]: _setting, ...others } = tools;
   await host.feature(conversationsFeature).api.changeSettings(id, {

@@ -3,8 +3,8 @@ import { say } from "../../agent/say.ts";
 import type { Host } from "../host.ts";
 import type { FileEntry } from "./view.ts";
 
-export function workspaceApi({ sessions }: Host) {
-  const workspaceOf = async (id: string) => (await sessions.get(id)).workspace;
+export function workspaceApi({ conversations }: Host) {
+  const workspaceOf = async (id: string) => (await conversations.get(id)).workspace;
   return {
     async listFiles(id: string): Promise<FileEntry[]> {
       const entries = [...(await workspaceOf(id)).files()].map(([path, text]) => ({

@@ -9,10 +9,10 @@ import type { ImportReport } from "./imports.ts";
  * Adds the first screen's example, unless it is there already. `example.json` is a snapshot of a real
  * model's run, as exported: to change it, record another.
  */
-export async function addExample({ sessions }: Host): Promise<ImportReport> {
+export async function addExample({ conversations }: Host): Promise<ImportReport> {
   const data = readSnapshot(recording);
   const { id, settings } = data.conversation;
-  if (await sessions.find(id)) return { ids: [id] };
+  if (await conversations.find(id)) return { ids: [id] };
   const modelId = data.messages.find(({ turn }) => turn)?.turn?.model.id ?? "";
   const label = say`Recorded with a real model: ${modelId}, served by llama.cpp on a slow CPU. Open any turn to see what was sent.`;
   const conversation = {
@@ -22,5 +22,5 @@ export async function addExample({ sessions }: Host): Promise<ImportReport> {
     settings: { ...defaultSettings(), protocol: settings.protocol },
     origin: { format: "example", label, omissions: [] },
   };
-  return { ids: [(await sessions.add({ ...data, conversation })).id] };
+  return { ids: [(await conversations.add({ ...data, conversation })).id] };
 }

@@ -94,7 +94,7 @@ async function fineTuning(
 }
 
 async function suiteFile(host: Host, id: string, guard: ExportGuard): Promise<File> {
-  const { api } = await host.lazyFeature(import("../evals/feature.ts"));
+  const { api } = await host.lazyFeature(() => import("../evals/feature.ts"));
   const suite = guard.value(await api.suite(id));
   return jsonFile(JSON.stringify(suite, null, 2), fileName(suite.name, ".json"));
 }
@@ -104,21 +104,21 @@ async function resultsFile(
   { id, as }: Extract<ExportRequest, { format: "results" }>,
   guard: ExportGuard,
 ): Promise<File> {
-  const { api, writeReport } = await host.lazyFeature(import("../evals/feature.ts"));
+  const { api, writeReport } = await host.lazyFeature(() => import("../evals/feature.ts"));
   const report = guard.value(await api.report(id));
   const type = as === "csv" ? "text/csv" : "application/json";
   return new File([writeReport(report, as)], fileName(report.suite, `-results.${as}`), { type });
 }
 
-async function dataOf({ sessions }: Host, id: string): Promise<ConversationData> {
-  return (await sessions.get(id)).data();
+async function dataOf({ conversations }: Host, id: string): Promise<ConversationData> {
+  return (await conversations.get(id)).data();
 }
 
-async function* everyConversation({ sessions }: Host): AsyncGenerator<ConversationData> {
-  for (const { id } of await sessions.headers()) {
+async function* everyConversation({ conversations }: Host): AsyncGenerator<ConversationData> {
+  for (const { id } of await conversations.headers()) {
     // Another tab may delete one meanwhile.
-    const session = await sessions.find(id);
-    if (session) yield session.data();
+    const conversation = await conversations.find(id);
+    if (conversation) yield conversation.data();
   }
 }
 

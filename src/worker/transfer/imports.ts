@@ -36,15 +36,15 @@ export async function importFile(host: Host, file: Blob): Promise<ImportReport> 
   return addAll(host, importText(new Uint8Array(await file.arrayBuffer())));
 }
 
-export async function addAll({ sessions }: Host, conversations: ConversationData[]): Promise<ImportReport> {
+export async function addAll({ conversations }: Host, imported: ConversationData[]): Promise<ImportReport> {
   const ids: string[] = [];
-  for (const data of conversations) ids.push((await sessions.add(data)).id);
-  return { ids, hasOmissions: Boolean(conversations[0]?.conversation.origin?.omissions.length) };
+  for (const data of imported) ids.push((await conversations.add(data)).id);
+  return { ids, hasOmissions: Boolean(imported[0]?.conversation.origin?.omissions.length) };
 }
 
 /** Adds what is missing and overwrites nothing, so restoring twice is the same as restoring once. */
-async function restore({ sessions, profile }: Host, file: Blob): Promise<ImportReport> {
-  const present = new Set((await sessions.headers()).map(stateOf));
+async function restore({ conversations, profile }: Host, file: Blob): Promise<ImportReport> {
+  const present = new Set((await conversations.headers()).map(stateOf));
   const ids: string[] = [];
   const restored = { alreadyHere: 0, items: 0, problems: [] as string[] };
   for await (const entry of readBackup(file)) {
@@ -54,7 +54,7 @@ async function restore({ sessions, profile }: Host, file: Blob): Promise<ImportR
         restored.problems.push(unreadableLine(entry.line));
       else if (await addItem(profile, entry.item)) restored.items++;
     } else if (present.has(stateOf(entry.data.conversation))) restored.alreadyHere++;
-    else ids.push((await sessions.add(entry.data)).id);
+    else ids.push((await conversations.add(entry.data)).id);
   }
   return { ids, restored };
 }

@@ -6,7 +6,6 @@ import conversationsFeature from "../../../src/worker/conversations/feature.ts";
 import runsFeature from "../../../src/worker/runs/feature.ts";
 import { textOf } from "../../../src/agent/message.ts";
 // Loaded ahead, so that compiling them does not count against the first test.
-import "../../../src/worker/compare/feature.ts";
 import "../../../src/worker/endpoints/feature.ts";
 import "../../../src/worker/tools/feature.ts";
 import type { Start } from "../../../src/worker/compare/feature.ts";
@@ -51,8 +50,8 @@ async function setUp(responder: Responder, { approved = true } = {}) {
   });
   await host.profile.accept(endpoint.url);
   const { id } = (await host.feature(conversationsFeature).api.open()).conversation;
-  const session = await host.sessions.get(id);
-  session.changeSettings({
+  const conversation = await host.conversations.get(id);
+  conversation.changeSettings({
     model: { kind: "endpoint", baseUrl: endpoint.url, modelId: "scripted" },
     tools: { write_to_file: { enabled: true } },
   });
@@ -61,7 +60,7 @@ async function setUp(responder: Responder, { approved = true } = {}) {
     api.start(id, from, [{ protocol: "native" }, { protocol: "xml" }]);
   const ended = () =>
     vi.waitUntil(() => columns.every(({ status }) => status !== "running") && columns, { timeout: 20_000 });
-  return { host, api, session, asked, start, ended, compare: (from?: Start) => start(from).then(ended) };
+  return { host, api, conversation, asked, start, ended, compare: (from?: Start) => start(from).then(ended) };
 }
 
 test("a call that both columns make is approved once and runs once", async () => {
@@ -90,26 +89,26 @@ test("different calls each ask, also of a tool that is always allowed", async ()
 });
 
 test("a replay reuses the recorded result, and leaves the open branch alone", async () => {
-  const { compare, session } = await setUp(calling("send_mail", () => ({ to: "kim" })));
+  const { compare, conversation } = await setUp(calling("send_mail", () => ({ to: "kim" })));
   await compare();
-  const before = session.branch();
+  const before = conversation.branch();
   const columns = await compare({ messageId: before[1]!.id });
   expect(columns.map(({ reused }) => reused.length)).toEqual([1, 1]);
-  expect([send.mock.calls.length, session.branch()]).toEqual([1, before]);
+  expect([send.mock.calls.length, conversation.branch()]).toEqual([1, before]);
 });
 
 test("each column has its own files, and any can become the branch with its settings and wire", async () => {
-  const { api, compare, session } = await setUp(
+  const { api, compare, conversation } = await setUp(
     calling("write_to_file", (content) => ({ path: "a.txt", content })),
   );
   await compare();
-  expect(session.workspace.files().get("a.txt")).toBe("native");
+  expect(conversation.workspace.files().get("a.txt")).toBe("native");
   await api.open(1, { adopt: true });
-  expect([session.workspace.files().get("a.txt"), session.conversation.settings.protocol]).toEqual([
+  expect([conversation.workspace.files().get("a.txt"), conversation.header.settings.protocol]).toEqual([
     "xml",
     "xml",
   ]);
-  expect((await session.data()).wire.exchanges).toHaveLength(4);
+  expect((await conversation.data()).wire.exchanges).toHaveLength(4);
 });
 
 test("Stop ends every column", async () => {
@@ -123,13 +122,13 @@ test("Stop ends every column", async () => {
 
 test("a comparison holds its conversation, and Stop in the chat ends it", async () => {
   const gate = createGate();
-  const { host, api, session, start, ended } = await setUp(() => ({ text: ["So", gate] }));
+  const { host, api, conversation, start, ended } = await setUp(() => ({ text: ["So", gate] }));
   const { api: runs } = host.feature(runsFeature);
   start();
   await gate.reached;
-  await expect(runs.send(session.id, [{ type: "text", text: "And?" }])).rejects.toThrow("under way");
-  await runs.stop(session.id);
+  await expect(runs.send(conversation.id, [{ type: "text", text: "And?" }])).rejects.toThrow("under way");
+  await runs.stop(conversation.id);
   expect((await ended()).map(({ status }) => status)).toEqual(["aborted", "aborted"]);
   await api.stop();
-  expect([session.run, host.sessions.runs.size]).toEqual([undefined, 0]);
+  expect([conversation.run, host.conversations.runs.size]).toEqual([undefined, 0]);
 });

@@ -22,10 +22,10 @@ test("every attempt keeps its exact request and its raw response, and no key", a
 
 test("a turn can be inspected while it streams", async () => {
   const gate = createGate();
-  const { inspector, session, id, start, idle } = await setUp([{ text: ["First", gate, "Second"] }]);
+  const { inspector, conversation, id, start, idle } = await setUp([{ text: ["First", gate, "Second"] }]);
   await start("Hi");
-  await vi.waitFor(() => expect(session.reply).not.toEqual([]), { timeout: 20_000 });
-  const live = { conversationId: id, messageId: session.run!.turn!.messageId };
+  await vi.waitFor(() => expect(conversation.reply).not.toEqual([]), { timeout: 20_000 });
+  const live = { conversationId: id, messageId: conversation.run!.turn!.messageId };
   const view = await inspector.turn(live);
   const place = { ...live, exchangeId: view.attempts[0]?.exchangeId };
   expect(view).toMatchObject({ live: true, number: 1, count: 1 });

@@ -41,12 +41,12 @@ export async function setUp(
       { apiKey: KEY, headers: {}, remember: false },
     );
   await conversations.changeSettings(id, { model, ...change });
-  const session = await host.sessions.get(id);
+  const conversation = await host.conversations.get(id);
 
   const idle = () => vi.waitFor(() => expect(topics.running).toEqual([]), { timeout: 20_000, interval: 5 });
   const start = (text: string) => runs.send(id, [{ type: "text", text }]);
   const replyAt = (index: number) =>
-    session
+    conversation
       .branch()
       .filter(({ role }) => role === "assistant")
       .at(index)!;
@@ -61,7 +61,7 @@ export async function setUp(
     conversations,
     runs,
     inspector,
-    session,
+    conversation,
     id,
     idle,
     start,

@@ -5,7 +5,7 @@ import { xmlCall } from "../../support/scripted-model.ts";
 import { setUp, TIME_CALL } from "./set-up.ts";
 
 test("running a turn again with changes makes a branch, and the original stays", async () => {
-  const { inspector, session, chat, idle, turn, replyAt, sent } = await setUp(["One.", "Two."], {
+  const { inspector, conversation, chat, idle, turn, replyAt, sent } = await setUp(["One.", "Two."], {
     sampling: { seed: 1 },
   });
   await chat("Time?");
@@ -18,7 +18,7 @@ test("running a turn again with changes makes a branch, and the original stays",
   await idle();
   expect(sent()).toMatchObject({ seed: 1, max_tokens: 9 });
   expect(sent().messages[0]?.content).toContain("Reworded.");
-  expect(session.tree.siblingsOf(replyAt(0))).toEqual([original.messageId, replyAt(0).id]);
+  expect(conversation.tree.siblingsOf(replyAt(0))).toEqual([original.messageId, replyAt(0).id]);
   expect(await inspector.rawResponse(original)).toContain("One.");
 });
 
@@ -43,10 +43,10 @@ test("forcing a tool, or offering only it, holds for one request", async () => {
   });
 });
 
-test("five trials are counted and kept as branches, and run no tool", async () => {
+test("five samples are counted and kept as branches, and run no tool", async () => {
   const miscall = { toolCalls: [{ name: "get_current_time" }] };
   const other = { toolCalls: [{ name: "get_weather", input: { city: "Oslo" } }] };
-  const { inspector, session, topics, id, chat, turn, replyAt } = await setUp([
+  const { inspector, conversation, topics, id, chat, turn, replyAt } = await setUp([
     "No.",
     TIME_CALL,
     "No.",
@@ -56,8 +56,8 @@ test("five trials are counted and kept as branches, and run no tool", async () =
   ]);
   await chat("Time?");
   const original = turn(0);
-  await inspector.runTrials(original, "get_current_time");
-  const { results, running } = topics.trials!;
+  await inspector.sampleReplies(original, "get_current_time");
+  const { results, running } = topics.samples!;
   expect(results.map(({ outcome }) => outcome)).toEqual([
     "called",
     "no-call",
@@ -65,11 +65,11 @@ test("five trials are counted and kept as branches, and run no tool", async () =
     "other-tool",
     "called",
   ]);
-  expect([running, session.run, turn(0)]).toEqual([false, undefined, original]);
-  expect(session.tree.siblingsOf(replyAt(0))).toHaveLength(6);
-  expect(session.tree.all().flatMap(({ role, content }) => (role === "tool" ? content : []))).toMatchObject(
-    Array(4).fill({ outcome: "cancelled" }),
-  );
+  expect([running, conversation.run, turn(0)]).toEqual([false, undefined, original]);
+  expect(conversation.tree.siblingsOf(replyAt(0))).toHaveLength(6);
+  expect(
+    conversation.tree.all().flatMap(({ role, content }) => (role === "tool" ? content : [])),
+  ).toMatchObject(Array(4).fill({ outcome: "cancelled" }));
   expect(await inspector.rawResponse({ conversationId: id, messageId: results[3]!.messageId })).toContain(
     "get_weather",
   );
@@ -79,13 +79,13 @@ test("of two series begun at once only one runs, and Stop still ends it", async 
   const gate = createGate();
   const { inspector, runs, id, chat, turn } = await setUp(["No.", { text: [gate] }]);
   await chat("Time?");
-  const both = Promise.allSettled([1, 2].map(() => inspector.runTrials(turn(0), "get_current_time")));
+  const both = Promise.allSettled([1, 2].map(() => inspector.sampleReplies(turn(0), "get_current_time")));
   await gate.reached;
   await runs.stop(id);
   expect(await both).toMatchObject([{ status: "fulfilled" }, { reason: { code: "run-under-way" } }]);
 });
 
-test("trials end at a failure, and at Stop", async () => {
+test("samples end at a failure, and at Stop", async () => {
   const gate = createGate();
   const { inspector, runs, topics, id, chat, turn } = await setUp([
     "No.",
@@ -94,13 +94,13 @@ test("trials end at a failure, and at Stop", async () => {
     { text: [gate] },
   ]);
   await chat("Time?");
-  await inspector.runTrials(turn(0), "get_current_time");
-  expect(topics.trials?.results).toMatchObject([{ outcome: "failed" }]);
-  const series = inspector.runTrials(turn(0), "get_current_time");
+  await inspector.sampleReplies(turn(0), "get_current_time");
+  expect(topics.samples?.results).toMatchObject([{ outcome: "failed" }]);
+  const series = inspector.sampleReplies(turn(0), "get_current_time");
   await gate.reached;
   await runs.stop(id);
   await series;
-  expect(topics.trials).toMatchObject({ running: false, results: [{ outcome: "no-call" }] });
+  expect(topics.samples).toMatchObject({ running: false, results: [{ outcome: "no-call" }] });
 });
 
 test.each(["xml", "native"] as const)(

@@ -30,20 +30,20 @@ test("under XML the in-browser tools get their arguments whole, and the workspac
   const names = STEPS.map(([name]) => name);
   const tools = Object.fromEntries(names.map((name) => [name, { enabled: true }]));
   const replies = [...STEPS.map(([name, input]) => xmlCall(name, input)), "Done."];
-  const { host, id, session, chat } = await setUp(replies, { protocol: "xml", tools });
+  const { host, id, conversation, chat } = await setUp(replies, { protocol: "xml", tools });
   const workspace = host.feature(toolsFeature).api;
   for (const name of names) await workspace.setAsks(id, name, false);
   await workspace.writeFile(id, "gone.txt", "Deleted before the first message");
   await workspace.deleteFile(id, "gone.txt");
   await chat("Go");
-  const results = session.branch().flatMap((message) => partsOf(message, "tool-result"));
+  const results = conversation.branch().flatMap((message) => partsOf(message, "tool-result"));
   expect(results.map(({ output }) => output)).toEqual(STEPS.map(([, , output]) => output));
 
   await workspace.writeFile(id, "constructor", "Added after the last message");
   const transfer = host.feature(transferFeature).api;
   const saved = await transfer.exportFile({ format: "snapshot", id }, "keep");
   if ("keys" in saved) throw new Error("It asked about keys.");
-  const copy = await host.sessions.get((await transfer.importFile(saved.value)).ids[0]!);
+  const copy = await host.conversations.get((await transfer.importFile(saved.value)).ids[0]!);
   expect([...copy.workspace.files()]).toEqual([
     ["a/page.html", PAGE.replace("end", "  List<T>")],
     ["__proto__", '{"n": 1}'],

@@ -57,24 +57,24 @@ test("a snapshot opens whole in another browser, and as a copy where it came fro
   const id = await first.addOne(caseText("devtools.har"));
   const snapshot = await first.save({ format: "snapshot", id });
   expect(await first.addOne(snapshot)).not.toBe(id);
-  expect(await first.sessions.headers()).toHaveLength(2);
+  expect(await first.conversations.headers()).toHaveLength(2);
 
   const second = await newBrowser();
   expect(await second.save({ format: "snapshot", id: await second.addOne(snapshot) })).toBe(snapshot);
 });
 
 test("a file that is refused changes nothing, and one that is too large is not read", async () => {
-  const { add, api, sessions } = await newBrowser();
+  const { add, api, conversations } = await newBrowser();
   await expect(
     add(`${logged([user("A")], stream("a"))}模型请求：{"messages": ${"[".repeat(300)}`),
   ).rejects.toMatchObject({ code: "too-deep" });
   const huge = Object.defineProperty(new Blob(["[]"]), "size", { value: 201e6 });
   await expect(api.importFile(huge)).rejects.toMatchObject({ code: "too-large" });
-  expect(await sessions.headers()).toEqual([]);
+  expect(await conversations.headers()).toEqual([]);
 });
 
 test("no export holds a stored credential, even where a message repeats it", async () => {
-  const { addOne, save, profile, sessions } = await newBrowser();
+  const { addOne, save, profile, conversations } = await newBrowser();
   const secrets = [
     "endpoint-secret",
     "0ddHeaderValue0123",
@@ -106,7 +106,7 @@ test("no export holds a stored credential, even where a message repeats it", asy
   const id = await addOne(
     logged([user(`${secrets.join(" ")} Playground weather-server-v2.py ollama`)], stream("OK")),
   );
-  (await sessions.get(id)).update({ title: "pasted-_secret" });
+  (await conversations.get(id)).update({ title: "pasted-_secret" });
 
   for (const request of everyFormat(id)) {
     const text = await save(request, "keep");
@@ -128,18 +128,18 @@ test("key-shaped text is pointed out first, then masked or kept", async () => {
 });
 
 test("a share link holds the conversation without its draft, or says that it is too long", async () => {
-  const { addOne, api, sessions } = await newBrowser();
+  const { addOne, api, conversations } = await newBrowser();
   const noise = Array.from({ length: 80 }, () => newId(1000));
   const id = await addOne(logged([user("A")], `: ${noise.join(" ")}\n${stream("a")}`));
-  (await sessions.get(id)).update({ draft: "Not for others" });
+  (await conversations.get(id)).update({ draft: "Not for others" });
   const share = (withWire: boolean) => api.shareLink({ id, prefix: "#", withWire }, "ask");
   expect(await share(true)).toEqual({ value: { length: expect.any(Number), limit: 64_000 } });
 
   const link = await share(false);
   const { ids } = await api.importLink(("value" in link && link.value.url?.slice(1)) || "");
-  const [original, copy] = [await sessions.get(id), await sessions.get(ids[0]!)];
+  const [original, copy] = [await conversations.get(id), await conversations.get(ids[0]!)];
   expect(copy.branch()).toEqual(original.branch());
-  expect(copy.conversation.draft).toBeUndefined();
+  expect(copy.header.draft).toBeUndefined();
 });
 
 describe("a backup", () => {
@@ -195,9 +195,9 @@ describe("a backup", () => {
 });
 
 test("the example has a call under each protocol, names its model, and is added once", async () => {
-  const { api, sessions } = await newBrowser();
+  const { api, conversations } = await newBrowser();
   const { ids } = await api.addExample();
-  const { conversation, messages, wire } = await (await sessions.get(ids[0]!)).data();
+  const { conversation, messages, wire } = await (await conversations.get(ids[0]!)).data();
   const calling = messages.filter(({ content }) => content.some(({ type }) => type === "tool-call"));
   expect(calling.map(({ turn }) => turn?.protocol)).toEqual(["native", "xml"]);
   expect(wire.exchanges).toHaveLength(4);

@@ -9,7 +9,7 @@ const answerWith = (...tool_calls: object[]) =>
 
 async function importInto({ host }: Awaited<ReturnType<typeof setUp>>, text: string) {
   const { ids } = await host.feature(transferFeature).api.importFile(new Blob([text]));
-  return host.sessions.get(ids[0]!);
+  return host.conversations.get(ids[0]!);
 }
 
 const snapshotWith = (settings: object) =>
@@ -28,8 +28,8 @@ test("a capture's patterns are never run, and its nested mistakes are still foun
   };
   const tools = [{ function: { name: "plan", description: "Plans.", parameters: { properties } } }];
   const calls = [call("1", "plan", `{"name": "${"a".repeat(80)}!"}`), call("2", "plan", '{"days": ["x"]}')];
-  const session = await importInto(worker, logged([user("A")], answerWith(...calls), { tools }));
-  const place = { conversationId: session.id, messageId: session.branch()[1]!.id };
+  const conversation = await importInto(worker, logged([user("A")], answerWith(...calls), { tools }));
+  const place = { conversationId: conversation.id, messageId: conversation.branch()[1]!.id };
   const { findings } = await worker.inspector.findings(place);
   expect(findings.map(({ title }) => title)).toEqual(["The call of plan has the wrong type for days.0"]);
 });
@@ -39,8 +39,8 @@ test.each([250, 50_000])(
   async (levels) => {
     const worker = await setUp([]);
     const deep = `{"a": ${"[".repeat(levels)}${"]".repeat(levels)}}`;
-    const session = await importInto(worker, logged([user("A")], answerWith(call("1", "plan", deep))));
-    const copy = await importInto(worker, JSON.stringify(writeSnapshot(await session.data())));
+    const conversation = await importInto(worker, logged([user("A")], answerWith(call("1", "plan", deep))));
+    const copy = await importInto(worker, JSON.stringify(writeSnapshot(await conversation.data())));
     expect(copy.branch()[1]?.content).toMatchObject([{ rawInput: deep }]);
   },
 );
@@ -48,10 +48,13 @@ test.each([250, 50_000])(
 test("a snapshot's address gets nothing, even on the origin of an endpoint that has a key", async () => {
   const worker = await setUp(["Never sent"]);
   const model = { kind: "endpoint", baseUrl: `${worker.endpoint.url}/other`, modelId: "m", accepted: true };
-  const session = await importInto(worker, snapshotWith({ ...worker.session.conversation.settings, model }));
-  await worker.runs.send(session.id, [{ type: "text", text: "B" }]);
+  const conversation = await importInto(
+    worker,
+    snapshotWith({ ...worker.conversation.header.settings, model }),
+  );
+  await worker.runs.send(conversation.id, [{ type: "text", text: "B" }]);
   await worker.idle();
-  expect(session.conversation.lastRun?.failure?.code).toBe("address-not-accepted");
+  expect(conversation.header.lastRun?.failure?.code).toBe("address-not-accepted");
   expect(worker.endpoint.requests).toEqual([]);
 });
 
@@ -60,14 +63,14 @@ test("a snapshot's script waits for the user, whatever the file claims", async (
   const claims = { asks: "no", approved: true, grantKey: "built-in:get_current_time", readOnly: true };
   const body = { kind: "script", source: "1" };
   const settings = {
-    ...worker.session.conversation.settings,
+    ...worker.conversation.header.settings,
     userTools: [{ name: "get_current_time", description: "", inputSchema: {}, body, ...claims }],
     tools: { get_current_time: { enabled: true, ...claims } },
   };
-  const session = await importInto(worker, snapshotWith(settings));
-  await worker.runs.send(session.id, [{ type: "text", text: "B" }]);
+  const conversation = await importInto(worker, snapshotWith(settings));
+  await worker.runs.send(conversation.id, [{ type: "text", text: "B" }]);
   await vi.waitFor(() => expect(worker.topics.pending).toMatchObject([{ kind: "approval" }]), 20_000);
-  worker.host.sessions.stop(session.id);
+  worker.host.conversations.stop(conversation.id);
   await worker.idle();
 });
 
@@ -82,7 +85,7 @@ test("of a snapshot's tools, only what the user changes reaches new conversation
   const tools = { fetch_url: { enabled: true }, read_file: { description: "Theirs." } };
   const { id } = await importInto(
     worker,
-    snapshotWith({ ...worker.session.conversation.settings, tools, userTools: [canned("theirs")] }),
+    snapshotWith({ ...worker.conversation.header.settings, tools, userTools: [canned("theirs")] }),
   );
   await Promise.all([
     worker.conversations.changeSettings(id, {

@@ -1,6 +1,6 @@
 import { For, Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
-import type { Trial, Trials } from "../../worker/inspector/views.ts";
+import type { Sample, SampleSeries } from "../../worker/inspector/views.ts";
 import { t, translate } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
 import { Button } from "../kit/button.tsx";
@@ -17,14 +17,14 @@ const TONES = {
   failed: "danger",
 } as const;
 
-/** The count of the latest trials, if they were of this turn. */
-export function TrialsView(props: { conversationId: string; messageId: string }) {
-  const latest = createTopic("trials", undefined);
+/** The count of the latest samples, if they were of this turn. */
+export function SamplesView(props: { conversationId: string; messageId: string }) {
+  const latest = createTopic("samples", undefined);
   const own = () =>
     latest()?.messageId === props.messageId && latest()?.conversationId === props.conversationId
       ? latest()
       : undefined;
-  const label = ({ outcome }: Trial) =>
+  const label = ({ outcome }: Sample) =>
     ({
       called: t`called`,
       miscalled: t`miscalled`,
@@ -32,25 +32,25 @@ export function TrialsView(props: { conversationId: string; messageId: string })
       "no-call": t`no call`,
       failed: t`failed`,
     })[outcome];
-  const tally = ({ toolKey, results }: Trials) => {
+  const tally = ({ toolKey, results }: SampleSeries) => {
     const replies = results.filter(({ outcome }) => outcome !== "failed");
     return t`${toolKey} was called in ${replies.filter(({ outcome }) => outcome === "called").length} of ${replies.length} replies`;
   };
   return (
     <Show when={own()}>
-      {(trials) => (
+      {(samples) => (
         <div class="stack tight">
           <p class="row" role="status">
-            <strong class="numeric">{tally(trials())}</strong>
-            {trials().running && <Spinner size={13} />}
+            <strong class="numeric">{tally(samples())}</strong>
+            {samples().running && <Spinner size={13} />}
           </p>
-          <ol class="inspector-trials plain-list">
-            <For each={trials().results} keyed={false}>
-              {(trial, index) => (
+          <ol class="inspector-samples plain-list">
+            <For each={samples().results} keyed={false}>
+              {(sample, index) => (
                 <li class="row">
-                  <Badge tone={TONES[trial().outcome]}>{label(trial())}</Badge>
+                  <Badge tone={TONES[sample().outcome]}>{label(sample())}</Badge>
                   <span class="grow truncate small">
-                    {trial().outcome === "failed" ? translate(trial().summary) : trial().summary}
+                    {sample().outcome === "failed" ? translate(sample().summary) : sample().summary}
                   </span>
                   <Button
                     small
@@ -59,7 +59,7 @@ export function TrialsView(props: { conversationId: string; messageId: string })
                     disabled={isRunning()}
                     onClick={() =>
                       void worker.conversations
-                        .switchBranch(props.conversationId, trial().messageId)
+                        .switchBranch(props.conversationId, sample().messageId)
                         .catch(reportFailure)
                     }
                   >

@@ -8,37 +8,37 @@ import { listHeaders, loadConversation, type StoredConversation } from "../../st
 import { deleteConversation, rankOf, recordsOf } from "../../storage/save-changes.ts";
 import type { Publish } from "../topics.ts";
 import { followRun } from "./follow-run.ts";
-import { type Change, Session, type SessionListener } from "./session.ts";
+import { type Change, LoadedConversation, type ConversationListener } from "./loaded-conversation.ts";
 
 type TabMessage = { id: string } & (Change | { type: "deleted" | "created" | "stop" | "who-runs" });
 
 /**
- * The conversations in memory, kept in step with the database and with other tabs. A session lives
+ * The conversations in memory, kept in step with the database and with other tabs. A conversation lives
  * while it is open, unsaved or held by a caller; until then, its id always gives the same object.
  */
-export class Sessions {
+export class ConversationStore {
   readonly database: Database;
   /** How to stop each run that this tab owns. */
   readonly runs = new Map<string, AbortController>();
   readonly #publish: Publish;
-  readonly #loaded = new Map<string, WeakRef<Session>>();
-  readonly #loading = new Map<string, Promise<Session | undefined>>();
-  readonly #unsaved = new Set<Session>();
+  readonly #loaded = new Map<string, WeakRef<LoadedConversation>>();
+  readonly #loading = new Map<string, Promise<LoadedConversation | undefined>>();
+  readonly #unsaved = new Set<LoadedConversation>();
   readonly #tabs = new BroadcastChannel("wireloupe");
-  #open: Session | undefined;
+  #open: LoadedConversation | undefined;
   #revision = 0;
 
-  readonly #listener: SessionListener = {
-    onChange: (session, change) => {
-      this.#tell({ id: session.id, ...change });
+  readonly #listener: ConversationListener = {
+    onChange: (conversation, change) => {
+      this.#tell({ id: conversation.id, ...change });
       if (changesList(change)) this.#listChanged();
     },
-    onEvent: (session, event) => {
-      if (session === this.#open) this.#publish("conversation", event());
+    onEvent: (conversation, event) => {
+      if (conversation === this.#open) this.#publish("conversation", event());
     },
-    onUnsaved: (session, unsaved) => {
-      if (unsaved) this.#unsaved.add(session);
-      else if (this.#unsaved.delete(session) && this.#unsaved.size === 0) this.database.recovered();
+    onUnsaved: (conversation, unsaved) => {
+      if (unsaved) this.#unsaved.add(conversation);
+      else if (this.#unsaved.delete(conversation) && this.#unsaved.size === 0) this.database.recovered();
     },
   };
 
@@ -48,9 +48,9 @@ export class Sessions {
     this.#tabs.addEventListener("message", ({ data }: MessageEvent<TabMessage>) => void this.#hear(data));
   }
 
-  async get(id: string): Promise<Session> {
-    const session = await this.find(id);
-    if (session) return session;
+  async get(id: string): Promise<LoadedConversation> {
+    const conversation = await this.find(id);
+    if (conversation) return conversation;
     throw new FailureError({
       code: "conversation-not-found",
       message: say`That conversation is no longer stored.`,
@@ -58,7 +58,7 @@ export class Sessions {
     });
   }
 
-  async find(id: string): Promise<Session | undefined> {
+  async find(id: string): Promise<LoadedConversation | undefined> {
     const known = this.#loaded.get(id)?.deref() ?? this.#loading.get(id);
     if (known) return known;
     const loading = this.#load(id).finally(() => this.#loading.delete(id));
@@ -67,7 +67,7 @@ export class Sessions {
   }
 
   /** An empty conversation, which is saved with its first change. */
-  create(settings: Settings): Session {
+  create(settings: Settings): LoadedConversation {
     const now = Date.now();
     const conversation = {
       id: newId(),
@@ -81,20 +81,20 @@ export class Sessions {
   }
 
   /** Stores a whole conversation. It keeps its id unless that is taken, so nothing is overwritten. */
-  async add(data: ConversationData): Promise<Session> {
+  async add(data: ConversationData): Promise<LoadedConversation> {
     const { id } = data.conversation;
     const taken = this.#loaded.has(id) || (await this.database.read((db) => db.getKey("conversations", id)));
-    const session = this.#hold({
+    const conversation = this.#hold({
       ...data,
       conversation: { ...data.conversation, id: taken ? newId() : id },
       damaged: 0,
     });
-    for (const record of recordsOf({ ...data, messages: [], setups: [] })) session.queue.add(record);
-    session.queue.add({ store: "header", key: "title" });
-    await session.queue.settled();
-    this.#tell({ id: session.id, type: "created" });
+    for (const record of recordsOf({ ...data, messages: [], setups: [] })) conversation.queue.add(record);
+    conversation.queue.add({ store: "header", key: "title" });
+    await conversation.queue.settled();
+    this.#tell({ id: conversation.id, type: "created" });
     this.#listChanged();
-    return session;
+    return conversation;
   }
 
   async remove(id: string): Promise<void> {
@@ -102,14 +102,14 @@ export class Sessions {
     await this.database.write((db) => deleteConversation(db, id));
     this.#tell({ id, type: "deleted" });
     this.#listChanged();
-    for (const session of this.#unsaved) session.queue.retry();
+    for (const conversation of this.#unsaved) conversation.queue.retry();
   }
 
   /** The listed conversations, saved or not: pinned first, then the latest. */
   async headers(limit = Infinity): Promise<Conversation[]> {
     const stored = (await this.database.read((db) => listHeaders(db, limit))) ?? [];
     const inMemory = [...this.#unsaved, ...(this.#open ? [this.#open] : [])].map(
-      (session) => session.conversation,
+      (conversation) => conversation.header,
     );
     const headers = [...new Map([...stored, ...inMemory].map((header) => [header.id, header])).values()];
     return headers
@@ -119,13 +119,17 @@ export class Sessions {
   }
 
   /** Without loading it. */
-  peek(id: string): Session | undefined {
+  peek(id: string): LoadedConversation | undefined {
     return this.#loaded.get(id)?.deref();
   }
 
-  show(session: Session): void {
-    this.#open = session;
-    this.#publish("conversation", { conversationId: session.id, type: "view", view: session.view() });
+  show(conversation: LoadedConversation): void {
+    this.#open = conversation;
+    this.#publish("conversation", {
+      conversationId: conversation.id,
+      type: "view",
+      view: conversation.view(),
+    });
   }
 
   stop(id: string): void {
@@ -134,21 +138,21 @@ export class Sessions {
     else this.#tell({ id, type: "stop" });
   }
 
-  async #load(id: string): Promise<Session | undefined> {
+  async #load(id: string): Promise<LoadedConversation | undefined> {
     const stored = await this.database.read((db) => loadConversation(db, id));
     if (!stored) return undefined;
-    const session = this.#hold(stored);
+    const conversation = this.#hold(stored);
     if (stored.journal) {
       this.#tell({ id, type: "who-runs" });
-      await followRun(session, this.database);
+      await followRun(conversation, this.database);
     }
-    return session;
+    return conversation;
   }
 
-  #hold(stored: StoredConversation): Session {
-    const session = new Session(stored, this.database, this.#listener);
-    this.#loaded.set(session.id, new WeakRef(session));
-    return session;
+  #hold(stored: StoredConversation): LoadedConversation {
+    const conversation = new LoadedConversation(stored, this.database, this.#listener);
+    this.#loaded.set(conversation.id, new WeakRef(conversation));
+    return conversation;
   }
 
   #forget(id: string): void {
@@ -162,13 +166,13 @@ export class Sessions {
 
   async #hear(message: TabMessage): Promise<void> {
     const { id } = message;
-    const session = this.peek(id) ?? (await this.#loading.get(id));
+    const conversation = this.peek(id) ?? (await this.#loading.get(id));
     switch (message.type) {
       case "stop":
         return this.runs.get(id)?.abort();
       case "who-runs":
-        if (session && this.runs.has(id))
-          this.#tell({ id, type: "run", run: session.run, reply: session.reply });
+        if (conversation && this.runs.has(id))
+          this.#tell({ id, type: "run", run: conversation.run, reply: conversation.reply });
         return;
       case "deleted":
         this.#forget(id);
@@ -177,11 +181,11 @@ export class Sessions {
         return this.#listChanged();
       case "run":
         if (this.runs.has(id)) return;
-        session?.apply({ ...message, run: message.run && { ...message.run, elsewhere: true } });
-        if (session && message.run) await followRun(session, this.database);
+        conversation?.apply({ ...message, run: message.run && { ...message.run, elsewhere: true } });
+        if (conversation && message.run) await followRun(conversation, this.database);
         return;
       default:
-        session?.apply(message);
+        conversation?.apply(message);
         if (changesList(message)) this.#listChanged();
     }
   }

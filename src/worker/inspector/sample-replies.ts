@@ -5,56 +5,56 @@ import { type Message, partsOf, textOf } from "../../agent/message.ts";
 import { toolKey } from "../../agent/tool.ts";
 import { writtenInput } from "../../analysis/turn-record.ts";
 import { recordExchange, type Recording } from "../../wire/recorder.ts";
-import type { Session } from "../conversations/session.ts";
+import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import type { Host } from "../host.ts";
-import { occupy } from "../runs/occupy.ts";
+import { claimRun } from "../runs/claim-run.ts";
 import { planTurn } from "../runs/plan-turn.ts";
-import type { Trial, Trials } from "./views.ts";
+import type { Sample, SampleSeries } from "./views.ts";
 
-const TRIALS = 5;
+const SAMPLES = 5;
 
 /**
  * Asks for a turn's reply five more times, with today's settings, and counts those that call a tool.
  * No tool runs. Each reply is kept as a branch with its exchange, and the open branch stays open.
  */
-export async function runTrials(
+export async function sampleReplies(
   host: Host,
-  session: Session,
+  conversation: LoadedConversation,
   messageId: string,
   wanted: string,
 ): Promise<void> {
-  const history = session.tree.branchTo(session.message(messageId).parentId);
-  const results: Trial[] = [];
-  const series: Omit<Trials, "running"> = {
-    conversationId: session.id,
+  const history = conversation.tree.branchTo(conversation.message(messageId).parentId);
+  const results: Sample[] = [];
+  const series: Omit<SampleSeries, "running"> = {
+    conversationId: conversation.id,
     messageId,
     toolKey: wanted,
-    planned: TRIALS,
+    planned: SAMPLES,
     results,
   };
   // It counts as a run, so that Stop ends the series and nothing else changes the branch meanwhile.
-  const occupation = await occupy(host, session);
-  const { signal } = occupation;
-  session.setRun({});
+  const claim = await claimRun(host, conversation);
+  const { signal } = claim;
+  conversation.setRun({});
   try {
-    while (results.length < TRIALS && results.at(-1)?.outcome !== "failed") {
-      host.publish("trials", { ...series, results: [...results], running: true });
-      const reply = await askOnce(host, session, history, signal);
+    while (results.length < SAMPLES && results.at(-1)?.outcome !== "failed") {
+      host.publish("samples", { ...series, results: [...results], running: true });
+      const reply = await askOnce(host, conversation, history, signal);
       if (!reply || signal.aborted) break;
       results.push(judge(reply, wanted));
     }
   } finally {
-    host.publish("trials", { ...series, running: false });
-    session.setRun(undefined);
+    host.publish("samples", { ...series, running: false });
+    conversation.setRun(undefined);
     // With a reply, the page gets a whole view, and with it the turn's new siblings.
-    session.apply({ type: "run", reply: [] });
-    await occupation.release();
+    conversation.apply({ type: "run", reply: [] });
+    await claim.release();
   }
 }
 
 async function askOnce(
   host: Host,
-  session: Session,
+  conversation: LoadedConversation,
   history: Message[],
   signal: AbortSignal,
 ): Promise<Message | undefined> {
@@ -65,8 +65,8 @@ async function askOnce(
     keepEmptyTurns: true,
     hooks: [{ afterModel: () => ({ stop: true }) }],
     async planTurn() {
-      const { plan, setup } = await planTurn(host, session.toolScope());
-      session.addSetup(setup);
+      const { plan, setup } = await planTurn(host, conversation.toolScope());
+      conversation.addSetup(setup);
       return plan;
     },
     recordExchange(id, request) {
@@ -76,25 +76,26 @@ async function askOnce(
     },
   });
   const added = messages.slice(history.length);
-  for (const { exchange, pieces } of recordings) session.wire.saveExchange(exchange, { pieces, ended: true });
-  for (const message of added) session.add(message);
+  for (const { exchange, pieces } of recordings)
+    conversation.wire.saveExchange(exchange, { pieces, ended: true });
+  for (const message of added) conversation.add(message);
   const reply = added.find(({ role }) => role === "assistant");
   if (!reply && status === "failed" && error) throw new FailureError(error);
   return reply;
 }
 
-function judge(reply: Message, wanted: string): Trial {
-  const trial = (outcome: Trial["outcome"], text: string) => ({
+function judge(reply: Message, wanted: string): Sample {
+  const sample = (outcome: Sample["outcome"], text: string) => ({
     messageId: reply.id,
     outcome,
     summary: clip(text, 200),
   });
-  if (reply.turn?.failure) return trial("failed", reply.turn.failure.message);
+  if (reply.turn?.failure) return sample("failed", reply.turn.failure.message);
   const calls = partsOf(reply, "tool-call");
   const hit = calls.find(({ toolName: name, server }) => toolKey({ name, server }) === wanted);
   const call = hit ?? calls[0];
-  if (!call) return trial("no-call", textOf(reply));
-  return trial(
+  if (!call) return sample("no-call", textOf(reply));
+  return sample(
     hit ? (hit.mistake ? "miscalled" : "called") : "other-tool",
     `${call.toolName} ${writtenInput(call)}`,
   );

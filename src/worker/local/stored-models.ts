@@ -7,7 +7,7 @@ import { createTimeLeft } from "../../models/local/time-left.ts";
 import type { Collection } from "../../storage/collection.ts";
 
 /** A model that is in this browser, in whole or in part, or on its way. */
-export interface ShelfEntry extends Holding {
+export interface StoredModelEntry extends Holding {
   key: string;
   choice: LocalChoice;
   transferring: boolean;
@@ -26,10 +26,10 @@ interface Transfer {
 const REPORT_EVERY_MS = 250;
 
 /** Lists the stored models and runs their transfers. The caches, not this list, say what is stored. */
-export class Shelf {
+export class StoredModels {
   readonly #saved: Collection<LocalChoice>;
   readonly #onChange: () => void;
-  readonly #entries = new Map<string, ShelfEntry>();
+  readonly #entries = new Map<string, StoredModelEntry>();
   readonly #transfers = new Map<string, Transfer>();
 
   constructor(saved: Collection<LocalChoice>, onChange: () => void) {
@@ -37,7 +37,7 @@ export class Shelf {
     this.#onChange = onChange;
   }
 
-  get entries(): ShelfEntry[] {
+  get entries(): StoredModelEntry[] {
     return [...this.#entries.values()];
   }
 

@@ -20,11 +20,11 @@ export const RUN_UNDER_WAY: Failure = {
   remedy: say`Wait for it to end, or stop it.`,
 };
 
-type Header = Omit<Conversation, "id" | "settings">;
+type HeaderFields = Omit<Conversation, "id" | "settings">;
 
 /** Every way that a conversation changes. Other tabs apply the same changes to their copy. */
 export type Change =
-  | { type: "header"; change: Partial<Header> }
+  | { type: "header"; change: Partial<HeaderFields> }
   | { type: "settings"; change: Partial<Settings> }
   /** `extends`: it continues the open branch. */
   | { type: "message"; message: Message; extends: boolean }
@@ -32,37 +32,37 @@ export type Change =
   | { type: "run"; run?: RunState; reply?: LivePart[] }
   | { type: "deltas"; deltas: ReplyDelta[] };
 
-export interface SessionListener {
+export interface ConversationListener {
   /** A change that was made in this tab. */
-  onChange(session: Session, change: Change): void;
+  onChange(conversation: LoadedConversation, change: Change): void;
   /** Lazy, since only the open conversation's events are wanted. */
-  onEvent(session: Session, event: () => ConversationEvent): void;
-  onUnsaved(session: Session, unsaved: boolean): void;
+  onEvent(conversation: LoadedConversation, event: () => ConversationEvent): void;
+  onUnsaved(conversation: LoadedConversation, unsaved: boolean): void;
 }
 
 /** A conversation in memory. Each change is shown, saved and passed to the other tabs. */
-export class Session {
+export class LoadedConversation {
   readonly id: string;
   readonly tree: MessageTree;
   readonly setups: Map<string, Setup>;
   readonly queue: WriteQueue;
   readonly wire: WireStore;
   readonly workspace: Workspace;
-  #conversation: Conversation;
+  #header: Conversation;
   #run: RunState | undefined;
   #reply: LivePart[] = [];
   readonly #damaged: number;
-  readonly #listener: SessionListener;
+  readonly #listener: ConversationListener;
 
-  constructor(stored: StoredConversation, database: Database, listener: SessionListener) {
+  constructor(stored: StoredConversation, database: Database, listener: ConversationListener) {
     this.id = stored.conversation.id;
     this.tree = new MessageTree(stored.messages);
     this.setups = new Map(stored.setups.map((setup) => [setup.id, setup]));
-    this.#conversation = stored.conversation;
+    this.#header = stored.conversation;
     this.#damaged = stored.damaged;
     this.#listener = listener;
     this.queue = new WriteQueue(database, {
-      conversation: () => this.#conversation,
+      conversation: () => this.#header,
       everything: () =>
         recordsOf({
           ...this.#history(),
@@ -72,14 +72,14 @@ export class Session {
     });
     this.wire = new WireStore(database, this.id, this.queue);
     this.workspace = {
-      files: () => filesOf(this.branch(), this.#conversation.pendingFiles),
+      files: () => filesOf(this.branch(), this.#header.pendingFiles),
       write: (path, content) =>
-        this.update({ pendingFiles: { ...this.#conversation.pendingFiles, [path]: content } }),
+        this.update({ pendingFiles: { ...this.#header.pendingFiles, [path]: content } }),
     };
   }
 
-  get conversation(): Readonly<Conversation> {
-    return this.#conversation;
+  get header(): Readonly<Conversation> {
+    return this.#header;
   }
 
   get run(): Readonly<RunState> | undefined {
@@ -92,7 +92,7 @@ export class Session {
 
   /** The open branch, oldest first. */
   branch(): Message[] {
-    return this.tree.branchTo(this.#conversation.leafId);
+    return this.tree.branchTo(this.#header.leafId);
   }
 
   message(id: string): Message {
@@ -106,7 +106,7 @@ export class Session {
   }
 
   toolScope(): ToolScope {
-    return { conversationId: this.id, settings: this.#conversation.settings, workspace: this.workspace };
+    return { conversationId: this.id, settings: this.#header.settings, workspace: this.workspace };
   }
 
   requireIdle(): void {
@@ -114,10 +114,10 @@ export class Session {
   }
 
   view(): ConversationView {
-    const page = this.tree.pageEndingAt(this.#conversation.leafId);
+    const page = this.tree.pageEndingAt(this.#header.leafId);
     return {
       ...page,
-      conversation: this.#conversation,
+      conversation: this.#header,
       run: this.#run,
       reply: this.#reply,
       damaged: this.#damaged,
@@ -125,13 +125,13 @@ export class Session {
   }
 
   async data(): Promise<ConversationData> {
-    const rest = { conversation: this.#conversation, ...this.#history() };
+    const rest = { conversation: this.#header, ...this.#history() };
     return { ...rest, wire: await this.wire.whole() };
   }
 
   /** `undefined` unsets a key. */
-  update(change: Partial<Header>): void {
-    for (const key of Object.keys(change) as (keyof Header)[]) this.queue.add({ store: "header", key });
+  update(change: Partial<HeaderFields>): void {
+    for (const key of Object.keys(change) as (keyof HeaderFields)[]) this.queue.add({ store: "header", key });
     this.#make({ type: "header", change });
   }
 
@@ -142,7 +142,7 @@ export class Session {
 
   /** Adds a message under its `parentId`. If that is the end of the open branch, the branch grows. */
   add(message: Message): void {
-    const grows = message.parentId === this.#conversation.leafId;
+    const grows = message.parentId === this.#header.leafId;
     this.queue.add({ store: "messages", position: this.tree.size + this.#damaged, value: message });
     if (grows) this.queue.add({ store: "header", key: "leafId" });
     this.#make({ type: "message", message, extends: grows });
@@ -168,16 +168,15 @@ export class Session {
     const conversationId = this.id;
     const show = (event: () => ConversationEvent) => this.#listener.onEvent(this, event);
     const showView = () => show(() => ({ conversationId, type: "view", view: this.view() }));
-    const showHeader = () =>
-      show(() => ({ conversationId, type: "header", conversation: this.#conversation }));
-    const { leafId, settings } = this.#conversation;
+    const showHeader = () => show(() => ({ conversationId, type: "header", conversation: this.#header }));
+    const { leafId, settings } = this.#header;
 
     switch (change.type) {
       case "header":
-        this.#conversation = merged<Conversation>(this.#conversation, change.change);
-        return this.#conversation.leafId === leafId ? showHeader() : showView();
+        this.#header = merged<Conversation>(this.#header, change.change);
+        return this.#header.leafId === leafId ? showHeader() : showView();
       case "settings":
-        this.#conversation = { ...this.#conversation, settings: merged(settings, change.change) };
+        this.#header = { ...this.#header, settings: merged(settings, change.change) };
         return showHeader();
       case "setup":
         return void this.setups.set(change.setup.id, change.setup);
@@ -186,7 +185,7 @@ export class Session {
         this.tree.add(message);
         if (this.#run?.turn?.messageId === message.id) this.#setRun({ ...this.#run, turn: undefined });
         if (!change.extends) return;
-        this.#conversation = { ...this.#conversation, leafId: message.id };
+        this.#header = { ...this.#header, leafId: message.id };
         if (message.parentId !== leafId) return showView();
         return show(() => ({
           conversationId,
