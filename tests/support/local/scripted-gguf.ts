@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { type GgufValue, type Tensor, writeGguf } from "./write-gguf.ts";
 import { CONTROL_TOKENS, END_OF_TURN, MERGES, spell, TAG_TOKENS, TOKENS } from "./vocabulary.ts";
+import { type GgufValue, type Tensor, TOKEN_TYPE, writeGguf } from "./write-gguf.ts";
 
 export const ANSWER = "The clock has spoken.";
 
@@ -46,8 +46,10 @@ export function scriptedGguf({
   const cues = ["<|xml|>", "<|answer|>", "<|endless|>"];
   const pieces = Object.values(REPLIES).flat().map(spell);
   const tokens = [...new Set([...TOKENS, ...extraTokens.map(spell), ...cues, ...pieces])];
-  const typeOf = (token: string) =>
-    [...CONTROL_TOKENS, ...cues].includes(token) ? 3 : TAG_TOKENS.includes(token) ? 4 : 1;
+  const typeOf = (token: string) => {
+    if ([...CONTROL_TOKENS, ...cues].includes(token)) return TOKEN_TYPE.control;
+    return TAG_TOKENS.includes(token) ? TOKEN_TYPE.userDefined : TOKEN_TYPE.normal;
+  };
 
   // A token's embedding is its state. State 0, of every other token, begins the function call.
   const states = tokens.map(() => 0);
