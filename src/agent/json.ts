@@ -15,6 +15,17 @@ export function isTooDeep(value: unknown, depth = 0): boolean {
   return depth >= MAX_DEPTH || Object.values(value).some((inner) => isTooDeep(inner, depth + 1));
 }
 
+/** A copy in which every string, keys included, has been changed. */
+export function mapStrings<Value>(value: Value, change: (text: string) => string): Value;
+export function mapStrings(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, change));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [change(key), mapStrings(item, change)]),
+  );
+}
+
 /** The parsed value, or `undefined` (which no JSON text denotes) when the text is not JSON. */
 export function parseJson(text: string): unknown {
   try {

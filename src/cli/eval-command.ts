@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { appendFile, readFile, stat, writeFile } from "node:fs/promises";
 import { basename, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { Masker, withoutScheme } from "../agent/masker.ts";
 import { checkSize, decodeFile } from "../evals/read-json.ts";
 import { readSuite, type SuiteFile } from "../evals/read-suite.ts";
 import { reportOf, writeReport, type Report } from "../evals/report.ts";
@@ -12,7 +13,6 @@ import { STARTER_SUITE } from "../evals/starter-suite.ts";
 import type { Suite } from "../evals/suite.ts";
 import { createGateway } from "../index.ts";
 import { protocols } from "../protocols/index.ts";
-import { withoutKey } from "./eval-key.ts";
 import { EVAL_HELP, readEvalOptions, type EvalOptions } from "./eval-options.ts";
 import { evalTable } from "./eval-table.ts";
 
@@ -59,7 +59,8 @@ interface Job {
   suite: Suite;
   subjects: Subject[];
   slots: Slot[];
-  apiKey?: string;
+  /** A failed trial quotes the reply, which may repeat the key. The endpoint's errors come masked already. */
+  masker: Masker;
 }
 
 /** Does everything that can fail for a reason of the user's, before the first request is paid for. */
@@ -88,7 +89,8 @@ async function prepare(options: EvalOptions): Promise<Job> {
   });
   const slots = slotsOf({ cases: suite.cases.length, variants: subjects.length, repeats });
   await checkOut(options);
-  return { options, suite, subjects, slots, apiKey };
+  const masker = new Masker([[withoutScheme(apiKey ?? ""), "$API_KEY"]], { anyStart: true });
+  return { options, suite, subjects, slots, masker };
 }
 
 async function checkOut({
@@ -128,7 +130,7 @@ async function load(path: string): Promise<SuiteFile> {
 }
 
 async function measure(
-  { options, suite, subjects, slots, apiKey }: Job,
+  { options, suite, subjects, slots, masker }: Job,
   signal: AbortSignal,
 ): Promise<{ report: Report; complete: boolean }> {
   const ids = suite.cases.map(({ id }) => id);
@@ -146,7 +148,11 @@ async function measure(
         signal,
         repeat: slot.repeat,
       });
-      return { ...slot, ...withoutKey(score, apiKey), ...spent };
+      const quotes = score.outcome === "failed" && {
+        detail: masker.mask(score.detail),
+        reply: masker.mask(score.reply),
+      };
+      return { ...slot, ...score, ...quotes, ...spent };
     },
     onProgress: (progress, trial) =>
       trial && tell(progressLine(progress, `${names[trial.variant]!.label} ${ids[trial.case]}`, trial)),

@@ -1,3 +1,4 @@
+import { clip } from "../agent/clip.ts";
 import type { Failure } from "../agent/failure.ts";
 import { partsOf, textOf, type Message, type MistakeKind, type ToolCallPart } from "../agent/message.ts";
 import { say } from "../agent/say.ts";
@@ -61,7 +62,7 @@ export function score({ expect }: Case, replies: readonly Message[], matching: M
 function excerptOf(reply: Message | undefined): string {
   if (!reply) return "";
   const calls = partsOf(reply, "tool-call").map((call) => `${keyOf(call)} ${writtenInput(call)}`);
-  return (reply.turn?.rawText ?? [textOf(reply), ...calls].join("\n")).trim().slice(0, EXCERPT_LENGTH);
+  return clip((reply.turn?.rawText ?? [textOf(reply), ...calls].join("\n")).trim(), EXCERPT_LENGTH);
 }
 
 export function fits(expected: ExpectedCall, call: ToolCallPart, matching: Matching): boolean {

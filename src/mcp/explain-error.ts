@@ -9,6 +9,7 @@ import {
   UnauthorizedError,
 } from "@modelcontextprotocol/client";
 import { describeThrown, FailureError, type Failure } from "../agent/failure.ts";
+import { Masker, withoutScheme } from "../agent/masker.ts";
 import { say } from "../agent/say.ts";
 import { diagnose } from "../net/diagnose.ts";
 import { networkFailure } from "./network-failure.ts";
@@ -17,7 +18,6 @@ import { FetchFailed, redirected } from "./server-fetch.ts";
 import type { SignIn } from "./sign-in.ts";
 
 const MAX_DETAIL = 600;
-const SHORTEST_SECRET = 6;
 
 /** Names the cause of anything that the SDK throws. No credential gets into the result. */
 export async function explainError(error: unknown, server: ServerConfig, signIn?: SignIn): Promise<Failure> {
@@ -106,11 +106,8 @@ function withoutSecrets(text: string, { headers = {}, oauthClient, url }: Server
     oauthClient?.secret ?? "",
     ...new URL(url).searchParams.values(),
   ];
-  return values
-    .map((value) => value.replace(/^(Bearer|Basic) +/i, ""))
-    .filter((secret) => secret.length >= SHORTEST_SECRET)
-    .reduce((clean, secret) => clean.replaceAll(secret, "…"), text)
-    .replace(/\bBearer +[\w.~+/=-]{12,}/g, "Bearer …");
+  const masker = new Masker(values.map((value) => [withoutScheme(value), "…"]));
+  return masker.mask(text).replace(/\bBearer +[\w.~+/=-]{12,}/g, "Bearer …");
 }
 
 export function findCause<Found>(error: unknown, type: new (...args: never[]) => Found): Found | undefined {

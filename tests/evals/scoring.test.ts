@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { isJsonObject } from "../../src/agent/json.ts";
+import { Masker } from "../../src/agent/masker.ts";
 import { turnAt } from "../../src/analysis/turn-record.ts";
 import { caseOf } from "../../src/evals/case-messages.ts";
 import { readCase, readSuite } from "../../src/evals/read-suite.ts";
@@ -37,6 +38,14 @@ describe.each(["xml", "native"] as const)("on the starter suite, under %s", (pro
       expect(score, testCase.id).toMatchObject({ outcome: "failed", kind: "wrong-value" });
     }
   });
+});
+
+test("a quote that ends inside a key says that it was cut, so an export can mask what is left", async () => {
+  const key = `sk-${"a1B2".repeat(10)}`;
+  const { score } = await trialOf(STARTER_SUITE, starter("weather"), ["x".repeat(290) + key], {
+    protocol: "native",
+  });
+  expect(new Masker([[key]]).mask(JSON.stringify(score))).toContain(`x${"•".repeat(10)}…`);
 });
 
 test.each([

@@ -191,6 +191,15 @@ describe("a HAR file", () => {
     expect(JSON.stringify(importText(leaky))).not.toMatch(/sk-example|query-secret/);
   });
 
+  test("loses a short key too, but no setting that only sounds like one", () => {
+    const body = { messages: [user("Is sk-1234 by Dickens?")], max_tokens: 50, author: "Dickens" };
+    const headers = [{ name: "Authorization", value: "Bearer sk-1234" }];
+    const request = { url: "https://llm.example/v1", headers, postData: { text: JSON.stringify(body) } };
+    const [data] = importText(JSON.stringify({ log: { entries: [{ request }] } }));
+    expect(data.messages[0]?.content).toEqual([{ type: "text", text: "Is $API_KEY by Dickens?" }]);
+    expect(data.conversation.settings.sampling.maxTokens).toBe(50);
+  });
+
   test("may hold Anthropic's Messages API, in base64", () => {
     const events = [
       {

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
+import { Masker } from "../../src/agent/masker.ts";
 import type { ConversationData } from "../../src/formats/conversation.ts";
 import { importText } from "../../src/formats/import-text.ts";
 import { keysIn, maskKeys } from "../../src/formats/secrets/key-shapes.ts";
-import { maskConversation, maskOf, textsOf } from "../../src/formats/secrets/mask-conversation.ts";
+import { maskConversation, textsOf } from "../../src/formats/secrets/mask-conversation.ts";
 import { joinPieces } from "../../src/wire/pieces.ts";
 import { assistant, logged, stream, user } from "./sample-captures.ts";
 
@@ -62,19 +63,7 @@ test("a key is found where a request's pieces meet", () => {
     { id: "whole", parts: ["left", "inner"] },
   ];
   expect([...textsOf(data)].flatMap(keysIn)).toHaveLength(1);
-  expect(JSON.stringify(maskConversation(data, maskOf([KEY])))).not.toContain("a1B2");
-});
-
-test("a stored secret of any shape is masked, also where it is escaped", () => {
-  const secret = 'pass"word/1';
-  expect(maskOf([secret])([secret, JSON.stringify(secret), encodeURIComponent(secret)].join(" "))).toMatch(
-    /^•+ "•+" •+$/,
-  );
-});
-
-test("so is the start of one that a title cut, but not another key that begins alike", () => {
-  const other = `${KEY.slice(0, 20)}zzzz`;
-  expect(maskOf([KEY])(`${other} ${KEY.slice(0, 30)}…`)).toBe(`${other} ${"•".repeat(30)}…`);
+  expect(JSON.stringify(maskConversation(data, new Masker([[KEY]]).mask))).not.toContain("a1B2");
 });
 
 test("a conversation with nothing to mask is not touched", () => {

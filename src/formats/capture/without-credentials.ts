@@ -1,66 +1,72 @@
-import { isJsonObject } from "../../agent/json.ts";
+import { mapStrings } from "../../agent/json.ts";
+import { isCredentialName, Masker, withoutScheme } from "../../agent/masker.ts";
 import type { Capture } from "./capture.ts";
 
 const PLACEHOLDER = "$API_KEY";
 /** Any header can carry a credential, so only those known not to are kept. */
 const HARMLESS_HEADER =
   /^(?:accept|content-type|user-agent|retry-after|date|server|anthropic-(?:version|beta)|openai-(?:version|processing-ms)|x-(?:title|request-id|ratelimit-.*))$/;
-const SECRET_NAME = /key|auth|secret|passw|cookie|credential|signature|(?:^|[^a-z])token$|headers$/i;
-/** Shorter ones are stand-ins, such as `ollama`, and would match ordinary text. */
-const MIN_SECRET_LENGTH = 12;
-const MAX_SECRETS = 32;
+/** Cookies and lists of headers mix secrets with names and settings, which are short. */
+const LONG_WORD = /[^\s;,=]{12,}/g;
+const MAX_SECRETS = 64;
 
 /** Takes credentials out of a capture's address, headers and request fields, and wherever the capture repeats them. */
 export function withoutCredentials(capture: Capture): Capture {
   const { traffic } = capture;
-  const secrets = new Set<string>();
-  const collect = (value: unknown): void => {
-    if (typeof value === "object" && value !== null) return Object.values(value).forEach(collect);
-    for (const word of String(value).split(/[\s;,=]+/))
-      if (word.length >= MIN_SECRET_LENGTH && secrets.size < MAX_SECRETS) secrets.add(word);
-  };
-
-  const fields = Object.entries(capture.request);
-  const hidden = fields.filter(([name]) => SECRET_NAME.test(name) && name !== "prompt_cache_key");
-  for (const [name, value] of Object.entries(traffic?.requestHeaders ?? {}))
-    if (SECRET_NAME.test(name)) collect(value);
-  for (const [, value] of hidden) collect(value);
-  const url = cleanUrl(traffic?.url ?? "", collect);
-
-  const scrub = (text: string) =>
-    [...secrets].reduce((rest, secret) => rest.replaceAll(secret, () => PLACEHOLDER), text);
-  const scrubValue = (value: unknown): unknown => {
-    if (Array.isArray(value)) return value.map(scrubValue);
-    if (isJsonObject(value))
-      return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, scrubValue(member)]));
-    return typeof value === "string" ? scrub(value) : value;
-  };
-  const request = Object.fromEntries([
-    ...fields.map(([name, value]) => [name, secrets.size > 0 ? scrubValue(value) : value] as const),
-    ...hidden.map(([name]) => [name, PLACEHOLDER] as const),
-  ]);
+  const hidden = Object.entries(capture.request).filter(([name]) => holdsCredentials(name));
+  const headers = Object.entries(traffic?.requestHeaders ?? {}).filter(([name]) => holdsCredentials(name));
+  const address = readAddress(traffic?.url ?? "");
+  const values = [...headers, ...hidden].map(([, value]) => value);
+  const secrets = [...new Set([...values, ...address.credentials].flatMap(secretsIn))].slice(0, MAX_SECRETS);
+  const { mask } = new Masker(secrets.map((secret) => [secret, PLACEHOLDER]));
   return {
     ...capture,
-    request,
+    request: {
+      ...(secrets.length > 0 ? mapStrings(capture.request, mask) : capture.request),
+      ...Object.fromEntries(hidden.map(([name]) => [name, PLACEHOLDER])),
+    },
     traffic: traffic && {
       ...traffic,
-      url: scrub(url),
+      url: mask(address.url),
       requestHeaders: cleanHeaders(traffic.requestHeaders ?? {}),
       responseHeaders: traffic.responseHeaders && cleanHeaders(traffic.responseHeaders),
-      body: traffic.body === undefined || hidden.length > 0 ? undefined : scrub(traffic.body),
-      response: scrub(traffic.response),
+      body: traffic.body === undefined || hidden.length > 0 ? undefined : mask(traffic.body),
+      response: mask(traffic.response),
     },
   };
 }
 
-function cleanUrl(address: string, collect: (secret: string) => void): string {
-  if (!URL.canParse(address)) return "";
-  const url = new URL(address);
-  if (!/^https?:$/.test(url.protocol)) return "";
-  collect(url.password);
-  for (const [name, value] of url.searchParams) if (SECRET_NAME.test(name)) collect(value);
-  const version = url.searchParams.get("api-version");
-  return url.origin + url.pathname + (version ? `?api-version=${encodeURIComponent(version)}` : "");
+/** A request also counts a model's tokens, as in `max_tokens` and `stop_token_ids`. */
+function holdsCredentials(name: string): boolean {
+  return (
+    name !== "prompt_cache_key" &&
+    (/headers$/i.test(name) || isCredentialName(name.replace(/token(?=.)/gi, "")))
+  );
+}
+
+/** A value without a digit may be a setting, such as an `author`, that the conversation mentions too. */
+function secretsIn(value: unknown): string[] {
+  const whole = typeof value === "string" ? withoutScheme(value) : "";
+  return /^[^\s;,=]*$/.test(whole) && /\d/.test(whole) ? [whole] : longWordsIn(value);
+}
+
+function longWordsIn(value: unknown): string[] {
+  if (typeof value === "object" && value !== null) return Object.values(value).flatMap(longWordsIn);
+  return String(value).match(LONG_WORD) ?? [];
+}
+
+function readAddress(address: string): { url: string; credentials: string[] } {
+  if (!URL.canParse(address)) return { url: "", credentials: [] };
+  const { protocol, origin, password, pathname, searchParams } = new URL(address);
+  if (!/^https?:$/.test(protocol)) return { url: "", credentials: [] };
+  const version = searchParams.get("api-version");
+  return {
+    url: origin + pathname + (version ? `?api-version=${encodeURIComponent(version)}` : ""),
+    credentials: [
+      password,
+      ...[...searchParams].flatMap(([name, value]) => (holdsCredentials(name) ? value : [])),
+    ],
+  };
 }
 
 function cleanHeaders(headers: Record<string, string>): Record<string, string> {

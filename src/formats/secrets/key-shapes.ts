@@ -1,3 +1,4 @@
+import { bulletsFor } from "../../agent/masker.ts";
 import { say } from "../../agent/say.ts";
 
 /** The more specific first. None backtracks over more than it has read once, so a search is linear. */
@@ -35,11 +36,6 @@ export function keysIn(text: string): FoundKey[] {
   }));
 }
 
-/** Of the same length, so that offsets into the text, such as a response's arrival times, still hold. */
-export function masked(secret: string): string {
-  return "•".repeat(secret.length);
-}
-
 export function maskKeys(text: string): string {
-  return text.replace(KEY, masked);
+  return text.replace(KEY, bulletsFor);
 }

@@ -1,49 +1,13 @@
-import { isJsonObject } from "../../agent/json.ts";
+import { isJsonObject, mapStrings } from "../../agent/json.ts";
 import type { Piece, WireRecord } from "../../wire/exchange.ts";
 import { joinPieces, splitBody } from "../../wire/pieces.ts";
 import type { ConversationData } from "../conversation.ts";
-import { masked } from "./key-shapes.ts";
 
 /** Gives the same string when there is nothing to mask. */
 export type Mask = (text: string) => string;
 
 /** A stream has a key in fragments that no search finds, so the whole stream has to go. */
 const RESPONSE_LEFT_OUT = ": This response was left out of the export because it held a key.\n\n";
-
-const TELLING_START = 12;
-
-/** Masks these very secrets, also where JSON or a URL has escaped them. */
-export function maskOf(secrets: readonly string[]): Mask {
-  const spellings = new Set(
-    secrets.flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)]),
-  );
-  const longestFirst = [...spellings].sort((a, b) => b.length - a.length);
-  return (text) => longestFirst.reduce((rest, secret) => maskSecret(rest, secret), text);
-}
-
-/** A title or a capped result may end inside the secret, so a long enough start of it counts too. */
-function maskSecret(text: string, secret: string): string {
-  const head = secret.slice(0, TELLING_START);
-  let result = "";
-  let done = 0;
-  for (let at = text.indexOf(head); head && at !== -1; at = text.indexOf(head, Math.max(done, at + 1))) {
-    let length = head.length;
-    while (length < secret.length && text[at + length] === secret[length]) length++;
-    // Otherwise it is another key of the same provider, which begins alike.
-    if (length < secret.length && /[\w.-]/.test(text.charAt(at + length))) continue;
-    result += text.slice(done, at) + masked(secret.slice(0, length));
-    done = at + length;
-  }
-  return result + text.slice(done);
-}
-
-export function maskValue<Value>(value: Value, mask: Mask): Value;
-export function maskValue(value: unknown, mask: Mask): unknown {
-  if (typeof value === "string") return mask(value);
-  if (Array.isArray(value)) return value.map((item: unknown) => maskValue(item, mask));
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [mask(key), maskValue(item, mask)]));
-}
 
 export function* textsOfValue(value: unknown): Generator<string> {
   if (typeof value === "string") yield value;
@@ -67,7 +31,7 @@ export function maskConversation(data: ConversationData, mask: Mask): Conversati
   const spoken = new Set(
     data.messages.filter((message) => changes(textsOfValue(message))).map(({ id }) => id),
   );
-  return { ...maskValue(rest, mask), wire: maskWire(wire, mask, spoken) };
+  return { ...mapStrings(rest, mask), wire: maskWire(wire, mask, spoken) };
 }
 
 function maskWire({ exchanges, pieces, rpc }: WireRecord, mask: Mask, spoken: Set<string>): WireRecord {
@@ -87,11 +51,11 @@ function maskWire({ exchanges, pieces, rpc }: WireRecord, mask: Mask, spoken: Se
     return split.bodyId;
   };
   const cleaned = exchanges.map((exchange) => ({
-    ...maskValue(exchange, mask),
+    ...mapStrings(exchange, mask),
     bodyId: maskBody(exchange.bodyId),
     ...(spoken.has(exchange.messageId) && { response: RESPONSE_LEFT_OUT, arrivals: [] }),
   }));
-  return { exchanges: cleaned, pieces: [...kept.values()], rpc: maskValue(rpc, mask) };
+  return { exchanges: cleaned, pieces: [...kept.values()], rpc: mapStrings(rpc, mask) };
 }
 
 /** Each text piece, and each two that follow one another in some request. No request is rebuilt. */

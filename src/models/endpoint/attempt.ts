@@ -34,7 +34,7 @@ export async function attempt(target: Target, body: RequestBody, options: Stream
   const url = urlAt(endpoint.base, "/chat/completions");
   const text = JSON.stringify(body);
   const log = options.record?.({
-    url: endpoint.base.search ? endpoint.redactor.mask(url) : url,
+    url: endpoint.base.search ? endpoint.masker.mask(url) : url,
     headers: { "content-type": "application/json", ...endpoint.maskedHeaders },
     body: text,
   });
@@ -73,16 +73,16 @@ async function readResponse(
   { target, body, options, watchdog, log }: Reading,
 ): Promise<Attempt> {
   const { endpoint, modelId } = target;
-  const { redactor } = endpoint;
+  const { masker } = endpoint;
   const visible = [...response.headers].filter(([name]) => name !== "set-cookie");
   log?.respond(
     response.status,
-    Object.fromEntries(visible.map(([name, value]) => [name, redactor.mask(value)])),
+    Object.fromEntries(visible.map(([name, value]) => [name, masker.mask(value)])),
   );
   if (isRedirect(response)) return failed(explainDiagnosis(endpoint, { kind: "redirect" }));
 
   const refused = (text: string, status?: number): Attempt => {
-    const complaint = readComplaint(redactor.mask(text), status);
+    const complaint = readComplaint(masker.mask(text), status);
     const failure = explainRefusal({ ...complaint, endpoint, modelId, sentTools: body.tools !== undefined });
     return {
       ...failed(failure),
@@ -93,7 +93,7 @@ async function readResponse(
 
   // A stop can come in the middle of a network chunk; what follows it is recorded but not passed on.
   const reader = createCompletionReader((delta) => options.signal.aborted || options.onDelta(delta));
-  const record = log && redactor.pipe((text) => log.receive(text));
+  const record = log && masker.pipe((text) => log.receive(text));
   let errorText = "";
   const ending = await readBody(response, watchdog, (text) => {
     record?.push(text);
@@ -121,7 +121,7 @@ function explainFault(fault: Fault, ending: Awaited<ReturnType<typeof readBody>>
     };
   }
   if (fault.kind === "foreign" && ending === "ended") {
-    const { words } = readComplaint(endpoint.redactor.mask(fault.body));
+    const { words } = readComplaint(endpoint.masker.mask(fault.body));
     return {
       code: "wrong-url",
       message: fault.body.trimStart().startsWith("<")

@@ -130,7 +130,7 @@ async function fetchText(
     let text = "";
     const ending = await readBody(response, watchdog, (piece) => (text += piece));
     if (!response.ok) {
-      const complaint = readComplaint(endpoint.redactor.mask(text), response.status);
+      const complaint = readComplaint(endpoint.masker.mask(text), response.status);
       throw new FailureError(explainRefusal({ ...complaint, endpoint }));
     }
     if (ending !== "ended") throw new FailureError(explainDiagnosis(endpoint, { kind: "reachable" }));

@@ -1,8 +1,8 @@
 import { FailureError } from "../../agent/failure.ts";
+import { isCredentialName, Masker, withoutScheme, type Secret } from "../../agent/masker.ts";
 import { say } from "../../agent/say.ts";
 import { parseBaseUrl, urlAt } from "./base-url.ts";
 import { PRESETS, presetById, presetByUrl, type Preset } from "./presets.ts";
-import { Redactor } from "./redactor.ts";
 
 export interface EndpointConfig {
   /** A preset's id, or `openai-compatible`. */
@@ -24,12 +24,11 @@ export interface Endpoint {
   headers: Record<string, string>;
   /** `headers` with a placeholder for each value that the user gave. */
   maskedHeaders: Record<string, string>;
-  redactor: Redactor;
+  masker: Masker;
 }
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
-const CREDENTIAL_NAME = /auth|key|token|secret|cookie|passw|sig|credential/i;
 const MOST_REDIRECTS = 5;
 
 /** Throws a `FailureError` that quotes no credential. */
@@ -46,9 +45,7 @@ export function resolveEndpoint({ providerId, baseUrl, apiKey, headers: extra }:
   const add = (name: string, scheme: string, value: string, placeholder: string) => {
     headers[name] = scheme + value;
     maskedHeaders[name] = scheme + placeholder;
-    // Ollama and LM Studio tell people to give their names as a dummy key. Masking those would garble answers.
-    if (presetById(value)) return;
-    if (CREDENTIAL_NAME.test(name) || value.length >= 16) secrets.push([value, placeholder]);
+    if (isCredentialName(name) || value.length >= 16) secrets.push([value, placeholder]);
   };
 
   const key = apiKey?.trim().replace(/^Bearer\s+/i, "");
@@ -62,18 +59,18 @@ export function resolveEndpoint({ providerId, baseUrl, apiKey, headers: extra }:
     if (text === undefined) continue;
     const value = typeof text === "string" ? text.trim() : JSON.stringify(text);
     if (!HEADER_NAME.test(name) || !HEADER_VALUE.test(value)) throw unsendableHeader(name);
-    const scheme = /^(Bearer|Basic) /.exec(value)?.[0] ?? "";
-    add(name.toLowerCase(), scheme, value.slice(scheme.length), placeholderFor(name));
+    const credential = withoutScheme(value);
+    add(name.toLowerCase(), value.slice(0, -credential.length), credential, placeholderFor(name));
   }
 
-  const redactor = new Redactor(secrets);
-  const name = secrets.length > 0 && base.search ? redactor.mask(urlAt(base)) : urlAt(base);
-  return { base, name, preset, hasKey: "authorization" in headers, headers, maskedHeaders, redactor };
+  const masker = new Masker(secrets);
+  const name = secrets.length > 0 && base.search ? masker.mask(urlAt(base)) : urlAt(base);
+  return { base, name, preset, hasKey: "authorization" in headers, headers, maskedHeaders, masker };
 }
 
-export function credentialsInQuery(url: URL): [secret: string, placeholder: string][] {
+export function credentialsInQuery(url: URL): Secret[] {
   return [...url.searchParams]
-    .filter(([name]) => CREDENTIAL_NAME.test(name))
+    .filter(([name]) => isCredentialName(name))
     .map(([name, value]) => [value, placeholderFor(name)]);
 }
 

@@ -1,3 +1,4 @@
+import { clip } from "../../agent/clip.ts";
 import { isJsonObject, isTooDeep, parseJson, type JsonSchema } from "../../agent/json.ts";
 import type { Repair, ToolCallPart } from "../../agent/message.ts";
 import { say } from "../../agent/say.ts";
@@ -34,10 +35,7 @@ export function readJsonArguments(text: string, rules: ArgumentRules, mend = par
     repairs.push(syntaxRepair(toolName));
   }
   if (!isJsonObject(value) || isTooDeep(value)) {
-    const quoted = text
-      .trim()
-      .slice(0, 500)
-      .replace(/[\uD800-\uDBFF]$/, "");
+    const quoted = clip(text.trim(), 500);
     return unreadable(`The arguments of ${toolName} must be one valid JSON object. They were: ${quoted}`);
   }
   if (strict) return { input: value, repairs };

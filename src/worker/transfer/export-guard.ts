@@ -1,10 +1,10 @@
+import { mapStrings } from "../../agent/json.ts";
+import { Masker } from "../../agent/masker.ts";
 import type { ConversationData } from "../../formats/conversation.ts";
 import { type FoundKey, keysIn, maskKeys } from "../../formats/secrets/key-shapes.ts";
 import {
   type Mask,
   maskConversation,
-  maskOf,
-  maskValue,
   textsOf,
   textsOfValue,
 } from "../../formats/secrets/mask-conversation.ts";
@@ -22,7 +22,7 @@ export class ExportGuard {
   readonly #found = new Map<string, FoundKey>();
 
   constructor(storedSecrets: readonly string[], choice: KeyChoice) {
-    const maskStored = maskOf(storedSecrets);
+    const maskStored = new Masker(storedSecrets.map((secret) => [secret])).mask;
     this.#mask = choice === "mask" ? (text) => maskKeys(maskStored(text)) : maskStored;
     this.#asks = choice === "ask";
   }
@@ -35,11 +35,11 @@ export class ExportGuard {
 
   /** Masks first, since a format may escape a key past recognition. Only what the format shows is asked about. */
   rendered<Value>({ wire, ...rest }: ConversationData, render: (clean: ConversationData) => Value): Value {
-    return this.value(render({ ...maskValue(rest, this.#mask), wire }));
+    return this.value(render({ ...mapStrings(rest, this.#mask), wire }));
   }
 
   value<Value>(value: Value): Value {
-    const clean = maskValue(value, this.#mask);
+    const clean = mapStrings(value, this.#mask);
     this.#search(textsOfValue(clean));
     return clean;
   }

@@ -1,3 +1,4 @@
+import { isCredentialName, withoutScheme } from "../../agent/masker.ts";
 import { splitWords } from "../../mcp/bridge.ts";
 import type { Grant } from "../../mcp/sign-in.ts";
 import type { Credentials } from "../endpoints/credentials.ts";
@@ -7,12 +8,10 @@ import type { Profile } from "../profile/profile.ts";
 
 type Field = [name: string, value: string];
 
-const SECRET_NAME = /key|auth|secret|passw|cookie|credential|signature|token/i;
 /** Any header may carry a key. One of another name counts if it looks random, unlike a title or an address. */
 const RANDOM_LOOKING = /^(?=.*\d)[\w+=.~-]{16,}$/;
-const SCHEME = /^(?:Bearer|Basic|Token) +/i;
-/** Local servers take any key, and masking these would spoil model ids and ordinary text. */
-const STAND_IN = /^(?:.{0,7}|lm-?studio|not-needed|anything|placeholder)$/i;
+/** Such as `bearer` in `--auth bearer`. A snapshot has words like it as keys and values, and must stay readable. */
+const SHORT_WORD = /^[a-z]{1,7}$/i;
 
 /** Every credential that this browser holds, whether remembered or for this tab only. */
 export async function storedSecrets(profile: Profile): Promise<string[]> {
@@ -33,8 +32,8 @@ export async function storedSecrets(profile: Profile): Promise<string[]> {
       tokens?.id_token,
     ]),
   ]
-    .map((secret) => secret?.trim().replace(SCHEME, "") ?? "")
-    .filter((secret) => !STAND_IN.test(secret));
+    .map((secret) => withoutScheme(secret ?? ""))
+    .filter((secret) => !SHORT_WORD.test(secret));
 }
 
 function secretsOfServer({ url, headers = {}, oauthClient, startCommand = "" }: StoredServer) {
@@ -63,7 +62,7 @@ function fieldsOfCommand(command: string): Field[] {
 function secretsAmong(fields: Field[]): string[] {
   return fields
     .filter(
-      ([name, value]) => SECRET_NAME.test(name) || (RANDOM_LOOKING.test(value) && (name || isJumbled(value))),
+      ([name, value]) => isCredentialName(name) || (RANDOM_LOOKING.test(value) && (name || isJumbled(value))),
     )
     .map(([, value]) => value);
 }

@@ -2,7 +2,6 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readComplaint } from "../../../src/models/endpoint/complaint.ts";
 import { resolveEndpoint } from "../../../src/models/endpoint/endpoint.ts";
-import { Redactor } from "../../../src/models/endpoint/redactor.ts";
 import { explainRefusal } from "../../../src/models/endpoint/refusal.ts";
 import { deltaEvent } from "../../support/scripted-endpoint.ts";
 import { readPieces, STREAM_CASES } from "./fixtures.ts";
@@ -142,25 +141,6 @@ test("any error body gets a cause and a remedy of a length that can be shown", (
       const { message, remedy } = explainRefusal({ ...readComplaint(text, status), endpoint, modelId: "m" });
       expect(message).toMatch(/^.{20,800}$/s);
       expect(remedy).not.toBe("");
-    }),
-    SEEDED,
-  );
-});
-
-test("a key is masked wherever the text that repeats it is cut", () => {
-  const key = "sk-sk-a/b+12345";
-  const redactor = new Redactor([[key, "$API_KEY"]]);
-  const parts = fc.array(
-    fc.oneof(fc.string(), fc.constantFrom(key, "sk-", key.slice(0, -1), encodeURIComponent(key))),
-  );
-  fc.assert(
-    fc.property(parts, places, (pieces, at) => {
-      let written = "";
-      const pipe = redactor.pipe((text) => (written += text));
-      for (const piece of cut(pieces.join(""), at)) pipe.push(piece);
-      pipe.flush();
-      expect(written).toBe(redactor.mask(pieces.join("")));
-      expect(written).not.toContain(key);
     }),
     SEEDED,
   );
