@@ -17,9 +17,9 @@ export function fetchAttachable(
   options: CallOptions,
 ): Promise<AttachedPart[]> {
   const given = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== ""));
-  return connection.request(async (client, mark, request) => {
+  return connection.request(async (client, callTag, request) => {
     if (kind === "prompt") {
-      const { messages } = await client.getPrompt({ ...mark, name: key, arguments: given }, request);
+      const { messages } = await client.getPrompt({ ...callTag, name: key, arguments: given }, request);
       const isDialogue = messages.some(({ role }) => role !== "user");
       return messages.map(({ role, content }) => {
         const part = toAttachedPart(content);
@@ -28,7 +28,7 @@ export function fetchAttachable(
       });
     }
     const uri = kind === "template" ? new UriTemplate(key).expand(given) : key;
-    const result = await client.readResource({ ...mark, uri }, { ...request, cacheMode: "bypass" });
+    const result = await client.readResource({ ...callTag, uri }, { ...request, cacheMode: "bypass" });
     return blocksOf(result).map(toAttachedPart);
   }, options);
 }

@@ -1,7 +1,7 @@
 import type { ServerConfig } from "./server-config.ts";
 
 /** A program that speaks MCP on its standard input and output. */
-export interface Launch {
+export interface StdioCommand {
   command: string;
   args: string[];
   env?: Record<string, string>;
@@ -9,7 +9,7 @@ export interface Launch {
 }
 
 /** Where a bridge listens, and the key that keeps other sites from using it. */
-export interface BridgePlace {
+export interface BridgeAccess {
   port: number;
   key: string;
 }
@@ -17,7 +17,7 @@ export interface BridgePlace {
 const KEY_HEADER = "X-API-Key";
 
 /** The bridge that puts a command line behind HTTP, and the settings that reach it. */
-export function bridgeTo(commandLine: string, { port, key }: BridgePlace) {
+export function bridgeTo(commandLine: string, { port, key }: BridgeAccess) {
   // Without `--host` and `--apiKey`, it would serve the whole network and every site.
   const options = `--host 127.0.0.1 --port ${port} --apiKey ${key} --corsAddAllowedHeader ${KEY_HEADER}`;
   const program = /^\w+=/.test(commandLine) ? `env ${commandLine}` : commandLine;
@@ -29,7 +29,7 @@ export function bridgeTo(commandLine: string, { port, key }: BridgePlace) {
 }
 
 /** For a POSIX shell. */
-export function commandLineOf({ command, args, env = {}, cwd }: Launch): string {
+export function commandLineOf({ command, args, env = {}, cwd }: StdioCommand): string {
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
   const inFolder = cwd ? ["sh", "-c", 'cd "$0" && exec "$@"', cwd] : [];
   return [...inFolder, ...(variables.length > 0 ? ["env", ...variables] : []), command, ...args]
@@ -38,7 +38,7 @@ export function commandLineOf({ command, args, env = {}, cwd }: Launch): string 
 }
 
 /** The program that reaches a remote server from outside the browser, where CORS does not apply. */
-export function relayOf({ url, headers = {} }: ServerConfig): Launch {
+export function relayOf({ url, headers = {} }: ServerConfig): StdioCommand {
   const transport = /\/sse\/?$/.test(new URL(url).pathname) ? "--sse" : "--streamableHttp";
   const headerArgs = Object.entries(headers).flatMap(([name, value]) => ["--header", `${name}: ${value}`]);
   return { command: "npx", args: ["-y", "supergateway@4.0.0", transport, url, ...headerArgs] };

@@ -37,7 +37,7 @@ export const LONGEST_TIMER_MS = 2 ** 31 - 1;
  * One request, with all that it leads to. It keeps its own clock, because the SDK's counts a
  * person's thinking against the server, and reports a stop as a timeout.
  */
-export class Call {
+export class RpcCall {
   readonly signal: AbortSignal;
   readonly options: CallOptions;
   readonly #server: ServerConfig;

@@ -10,7 +10,7 @@ import {
 import { describeThrown } from "../agent/failure.ts";
 import { isJsonObject } from "../agent/json.ts";
 import { say } from "../agent/say.ts";
-import type { Flaw } from "./mend-result.ts";
+import type { ListFlaw } from "./mend-result.ts";
 import type { Session } from "./session.ts";
 
 /** What a server says that it is and has. Plain data. */
@@ -23,14 +23,14 @@ export interface Catalog {
   resources: Resource[];
   templates: (ResourceTemplateType & { variables: string[] })[];
   prompts: Prompt[];
-  flaws: Flaw[];
+  flaws: ListFlaw[];
 }
 
 const FRESH = { cacheMode: "bypass", timeout: 20_000 } as const;
 
 /** Reads every page of every list. Only a failure to list the tools is fatal. */
-export async function readCatalog({ client, transport, dialect }: Session): Promise<Catalog> {
-  const flaws: Flaw[] = [];
+export async function readCatalog({ client, transport, kind }: Session): Promise<Catalog> {
+  const flaws: ListFlaw[] = [];
   const optional = (name: string) => (error: unknown) => {
     const isAbsent =
       error instanceof ProtocolError && error.code === Number(ProtocolErrorCode.MethodNotFound);
@@ -55,7 +55,7 @@ export async function readCatalog({ client, transport, dialect }: Session): Prom
   return {
     software: software && { name: software.name, version: software.version },
     protocolVersion: client.getNegotiatedProtocolVersion(),
-    transport: dialect === "sse" ? "sse" : "streamable-http",
+    transport: kind === "sse" ? "sse" : "streamable-http",
     instructions: client.getInstructions(),
     tools: usable,
     resources: resources?.resources ?? [],

@@ -8,7 +8,7 @@ import { explainError } from "./explain-error.ts";
 import { openSession } from "./open-session.ts";
 import { checkServerConfig, type ServerConfig } from "./server-config.ts";
 import { createServerFetch } from "./server-fetch.ts";
-import type { Send, Session } from "./session.ts";
+import type { SendRequest, Session } from "./session.ts";
 import { shareRefreshes } from "./share-refreshes.ts";
 import { SignIn, type SignInOptions } from "./sign-in.ts";
 
@@ -33,11 +33,11 @@ export interface ConnectionOptions {
 /** Brisk for the first minute, which is about what a bridge takes to download and start. */
 const RETRY_DELAYS_MS = [250, 1000, 2000, ...Array<number>(15).fill(4000), 10_000, 20_000, 30_000, 60_000];
 /** A session that lasted this long starts the delays afresh. */
-const STEADY_MS = 10_000;
-const PASSING_FAILURES = ["mcp-unreachable", "mcp-offline", "mcp-server-error", "mcp-stream-cut"];
+const STABLE_SESSION_MS = 10_000;
+const TEMPORARY_FAILURES = ["mcp-unreachable", "mcp-offline", "mcp-server-error", "mcp-stream-cut"];
 /** An expired session looks like the second when the server's 404 lacks CORS headers. */
-const SESSION_ENDERS = ["mcp-unreachable", "mcp-request-failed"];
-const MAX_FRUITLESS_SIGN_INS = 3;
+const SESSION_ENDING_FAILURES = ["mcp-unreachable", "mcp-request-failed"];
+const MAX_SIGN_INS_WITHOUT_SUCCESS = 3;
 
 /** One server, for as long as it is wanted: it outlives sessions, restarts and sign-ins. */
 export class Connection {
@@ -48,10 +48,10 @@ export class Connection {
   readonly #signIn: SignIn | undefined;
   #session: Session | undefined;
   #opening: Promise<Session> | undefined;
-  #reading: Promise<void> = Promise.resolve();
+  #catalogRead: Promise<void> = Promise.resolve();
   #isReadQueued = false;
   #retry = { count: 0, openedAt: 0, timer: undefined as ReturnType<typeof setTimeout> | undefined };
-  #fruitlessSignIns = 0;
+  #signInsWithoutSuccess = 0;
   #isClosed = false;
 
   constructor(server: ServerConfig, options: ConnectionOptions = {}) {
@@ -66,17 +66,17 @@ export class Connection {
   /** Connects if need be, and brings the catalog up to date. Never rejects: the outcome is the state. */
   async refresh(): Promise<ConnectionState> {
     if (!this.#session) await this.#open().catch(() => {});
-    else await (this.#session.isWatched ? this.#reading : this.#reread());
+    else await (this.#session.hearsListChanges ? this.#catalogRead : this.#rereadCatalog());
     return this.state;
   }
 
   /** Rejects with a `FailureError`, or with the signal's reason. */
-  async request<Result>(send: Send<Result>, options: CallOptions = {}): Promise<Result> {
+  async request<Result>(send: SendRequest<Result>, options: CallOptions = {}): Promise<Result> {
     for (let isRetry = false; ; isRetry = true) {
       const session = this.#session ?? (await this.#open());
       try {
         const result = await session.request(send, options);
-        this.#fruitlessSignIns = 0;
+        this.#signInsWithoutSuccess = 0;
         return result;
       } catch (error) {
         options.signal?.throwIfAborted();
@@ -100,7 +100,7 @@ export class Connection {
       const failure = await explainError(error, this.server, this.#signIn);
       return this.#setState({ catalog: this.state.catalog, failure });
     }
-    this.#fruitlessSignIns++;
+    this.#signInsWithoutSuccess++;
     this.#setState({ catalog: this.state.catalog });
     await this.refresh();
   }
@@ -129,7 +129,7 @@ export class Connection {
         signIn: this.#signIn,
         canElicit: this.#options.canElicit ?? false,
         onTraffic: this.#options.onTraffic,
-        onListChanged: () => void (this.#session ? this.#reread() : (hasChanged = true)),
+        onListChanged: () => void (this.#session ? this.#rereadCatalog() : (hasChanged = true)),
         onLost: (lost) => this.#drop(lost),
       });
       const catalog = await readCatalog(session);
@@ -137,7 +137,7 @@ export class Connection {
       this.#session = session;
       this.#retry.openedAt = Date.now();
       this.#setState({ catalog });
-      if (hasChanged) await this.#reread();
+      if (hasChanged) await this.#rereadCatalog();
       return session;
     } catch (error) {
       await session?.close();
@@ -146,10 +146,10 @@ export class Connection {
   }
 
   /** A burst of change notices costs one more reading, not one each. */
-  #reread(): Promise<void> {
-    if (this.#isReadQueued) return this.#reading;
+  #rereadCatalog(): Promise<void> {
+    if (this.#isReadQueued) return this.#catalogRead;
     this.#isReadQueued = true;
-    return (this.#reading = this.#reading.then(async () => {
+    return (this.#catalogRead = this.#catalogRead.then(async () => {
       this.#isReadQueued = false;
       const session = this.#session;
       if (!session) return;
@@ -159,7 +159,7 @@ export class Connection {
       } catch {
         // A new session either works or fails with the real cause.
         this.#drop(session);
-        this.#reading = Promise.resolve();
+        this.#catalogRead = Promise.resolve();
         await this.#open().catch(() => {});
       }
     }));
@@ -169,7 +169,7 @@ export class Connection {
     if (session !== this.#session) return;
     this.#session = undefined;
     void session.retire();
-    if (Date.now() - this.#retry.openedAt > STEADY_MS) this.#retry.count = 0;
+    if (Date.now() - this.#retry.openedAt > STABLE_SESSION_MS) this.#retry.count = 0;
     this.#retryLater();
   }
 
@@ -182,7 +182,8 @@ export class Connection {
 
   /** Explains an error, and shows it in the state when it concerns more than the one request. */
   async #report(error: unknown, session?: Session): Promise<Failure> {
-    const canSignIn = error instanceof UnauthorizedError && this.#fruitlessSignIns < MAX_FRUITLESS_SIGN_INS;
+    const canSignIn =
+      error instanceof UnauthorizedError && this.#signInsWithoutSuccess < MAX_SIGN_INS_WITHOUT_SUCCESS;
     const signInUrl = canSignIn ? this.#signIn?.authorizationUrl : undefined;
     const failure = signInUrl
       ? this.#signInNeeded(signInUrl)
@@ -190,8 +191,8 @@ export class Connection {
     if (signInUrl) this.#setState({ catalog: session && this.state.catalog, failure, signInUrl });
     else if (!session) {
       this.#setState({ failure });
-      if (PASSING_FAILURES.includes(failure.code)) this.#retryLater();
-    } else if (SESSION_ENDERS.includes(failure.code)) this.#drop(session);
+      if (TEMPORARY_FAILURES.includes(failure.code)) this.#retryLater();
+    } else if (SESSION_ENDING_FAILURES.includes(failure.code)) this.#drop(session);
     return failure;
   }
 

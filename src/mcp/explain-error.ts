@@ -25,9 +25,9 @@ export async function explainError(error: unknown, server: ServerConfig, signIn?
   if (known) return known.failure;
   const { name } = server;
   const blocked = findCause(error, FetchFailed)?.request;
-  const isSdks = error instanceof SdkError || error instanceof ProtocolError;
+  const isSdkError = error instanceof SdkError || error instanceof ProtocolError;
   // After a 401 the SDK tries to sign in even where nothing says how, and fails in many ways.
-  if (signIn?.discovered === "nothing" && !isSdks && blocked?.url !== new URL(server.url).href)
+  if (signIn?.discovered === "nothing" && !isSdkError && blocked?.url !== new URL(server.url).href)
     return refused(name, 401);
   if (blocked) return networkFailure(await diagnose(blocked), name, blocked.url);
 

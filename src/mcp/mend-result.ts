@@ -7,7 +7,7 @@ import {
 import { isJsonObject, type JsonObject } from "../agent/json.ts";
 
 /** An item of a server's lists that cannot be used. */
-export interface Flaw {
+export interface ListFlaw {
   name: string;
   problem: string;
 }
@@ -23,7 +23,7 @@ const LISTS: Record<string, [key: string, schema: StandardSchemaV1Sync]> = {
 export function mendResult(
   { method, params }: JSONRPCRequest,
   given: JsonObject,
-  onFlaw: (flaw: Flaw) => void,
+  onFlaw: (flaw: ListFlaw) => void,
 ): JsonObject {
   if (method === "server/discover") return given;
   const isModern = params?._meta?.[PROTOCOL_VERSION_META_KEY] !== undefined;

@@ -4,16 +4,16 @@ import { say } from "../agent/say.ts";
 import { diagnose } from "../net/diagnose.ts";
 import { findCause } from "./explain-error.ts";
 import { FetchFailed } from "./server-fetch.ts";
-import { Session, type Dialect, type SessionOptions } from "./session.ts";
+import { Session, type SessionKind, type SessionOptions } from "./session.ts";
 
 const OPEN_TIMEOUT_MS = 20_000;
 /** A server that is not an SSE server may still accept the GET, and then stay silent. */
 const SSE_TIMEOUT_MS = 5000;
 
-/** Finds the dialect that a server speaks: the stateless one, the handshake, or the old SSE transport. */
+/** Finds the kind that a server speaks: the stateless one, the handshake, or the old SSE transport. */
 export async function openSession(options: SessionOptions): Promise<Session> {
-  const open = async (dialect: Dialect, timeoutMs = OPEN_TIMEOUT_MS) => {
-    const session = new Session(dialect, options);
+  const open = async (kind: SessionKind, timeoutMs = OPEN_TIMEOUT_MS) => {
+    const session = new Session(kind, options);
     try {
       await session.open(timeoutMs);
       return session;

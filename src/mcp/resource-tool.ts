@@ -35,8 +35,10 @@ export function resourceTool(connections: readonly Connection[], elicit?: Elicit
         return new ToolOutput(`The servers with resources are: ${names.join(", ")}.`, { isError: true });
       return runAsTool(
         connection,
-        async (client, mark, options) => ({
-          content: blocksOf(await client.readResource({ ...mark, uri }, { ...options, cacheMode: "bypass" })),
+        async (client, callTag, options) => ({
+          content: blocksOf(
+            await client.readResource({ ...callTag, uri }, { ...options, cacheMode: "bypass" }),
+          ),
         }),
         context,
         elicit,

@@ -7,7 +7,7 @@ import { ToolOutput, type Tool, type ToolContext } from "../agent/tool.ts";
 import type { Elicit } from "./call.ts";
 import type { Connection } from "./connection.ts";
 import { readBlock } from "./content.ts";
-import type { Send } from "./session.ts";
+import type { SendRequest } from "./session.ts";
 
 /** A server's tools as of now. `elicit` answers the questions that their calls raise. */
 export function serverTools(connection: Connection, elicit?: Elicit): Tool[] {
@@ -25,7 +25,7 @@ export function serverTools(connection: Connection, elicit?: Elicit): Tool[] {
 /** Whichever way a server reports an error, it comes back as a result that the model can read. */
 export async function runAsTool(
   connection: Connection,
-  send: Send<CallToolResult>,
+  send: SendRequest<CallToolResult>,
   context: Partial<ToolContext> = {},
   elicit?: Elicit,
 ): Promise<ToolOutput> {
@@ -41,9 +41,12 @@ export async function runAsTool(
   }
 }
 
-function callTool({ outputSchema, ...toolDefinition }: ListedTool, input: unknown): Send<CallToolResult> {
-  return async (client, mark, options) => {
-    const params = { ...mark, name: toolDefinition.name, arguments: isJsonObject(input) ? input : {} };
+function callTool(
+  { outputSchema, ...toolDefinition }: ListedTool,
+  input: unknown,
+): SendRequest<CallToolResult> {
+  return async (client, callTag, options) => {
+    const params = { ...callTag, name: toolDefinition.name, arguments: isJsonObject(input) ? input : {} };
     // Given the output schema, the SDK would throw away a result that does not fit it.
     const result = await client.callTool(params, { ...options, toolDefinition });
     const misfit = outputSchema && !result.isError && findMisfit(outputSchema, result.structuredContent);

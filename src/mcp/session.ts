@@ -11,13 +11,13 @@ import {
   type RequestOptions,
 } from "@modelcontextprotocol/client";
 import type { RpcTraffic } from "../agent/tool.ts";
-import { Call, LONGEST_TIMER_MS, type CallOptions, type ElicitationAnswer } from "./call.ts";
+import { RpcCall, LONGEST_TIMER_MS, type CallOptions, type ElicitationAnswer } from "./call.ts";
 import type { ServerConfig } from "./server-config.ts";
 import type { SignIn } from "./sign-in.ts";
 import { claimStreamSlot } from "./stream-slots.ts";
 import { CALL, TappedTransport } from "./tapped-transport.ts";
 
-export type Dialect = "negotiated" | "handshake" | "sse";
+export type SessionKind = "negotiated" | "handshake" | "sse";
 
 export interface SessionOptions {
   server: ServerConfig;
@@ -30,14 +30,18 @@ export interface SessionOptions {
   onLost(session: Session): void;
 }
 
-/** Makes one request. `mark` goes into its params, and ties its traffic to the call. */
-export type Send<Result> = (client: Client, mark: object, options: RequestOptions) => Promise<Result>;
+/** Makes one request. `callTag` goes into its params, and ties its traffic to the call. */
+export type SendRequest<Result> = (
+  client: Client,
+  callTag: object,
+  options: RequestOptions,
+) => Promise<Result>;
 
 const LISTS = ["tools", "prompts", "resources"] as const;
-const GOODBYE_TIMEOUT_MS = 1000;
+const TERMINATE_TIMEOUT_MS = 1000;
 const LISTEN_TIMEOUT_MS = 5000;
 /** One try at resuming a stream whose events have ids. That fetches the answer; it repeats nothing. */
-const RESUMING = {
+const RESUME_ONCE = {
   initialReconnectionDelay: 500,
   maxReconnectionDelay: 500,
   reconnectionDelayGrowFactor: 1,
@@ -48,31 +52,31 @@ const RESUMING = {
 export class Session {
   readonly client: Client;
   readonly transport: TappedTransport;
-  readonly dialect: Dialect;
+  readonly kind: SessionKind;
   /** Whether changes to the lists are announced. If not, they have to be read again before use. */
-  isWatched = false;
+  hearsListChanges = false;
   readonly #options: SessionOptions;
   readonly #inner: StreamableHTTPClientTransport | SSEClientTransport;
-  readonly #calls = new Map<Call, Promise<unknown>>();
+  readonly #calls = new Map<RpcCall, Promise<unknown>>();
   #slot: Promise<(() => void) | undefined> | undefined;
   #closing: Promise<void> | undefined;
 
-  constructor(dialect: Dialect, options: SessionOptions) {
-    this.dialect = dialect;
+  constructor(kind: SessionKind, options: SessionOptions) {
+    this.kind = kind;
     this.#options = options;
     const url = new URL(options.server.url);
     const authProvider = options.signIn?.provider();
     const fetch: FetchLike = (input, init) => this.#fetch(input, init);
     this.#inner =
-      dialect === "sse"
+      kind === "sse"
         ? new SSEClientTransport(url, { authProvider, fetch: options.fetch })
-        : new StreamableHTTPClientTransport(url, { authProvider, fetch, reconnectionOptions: RESUMING });
+        : new StreamableHTTPClientTransport(url, { authProvider, fetch, reconnectionOptions: RESUME_ONCE });
     this.transport = new TappedTransport(this.#inner, options.server.name, options.onTraffic);
     this.client = new Client(
       { name: "wireloupe", version: "0.1.0" },
       {
         capabilities: options.canElicit ? { elicitation: { form: { applyDefaults: true }, url: {} } } : {},
-        versionNegotiation: { mode: dialect === "negotiated" ? "auto" : "legacy" },
+        versionNegotiation: { mode: kind === "negotiated" ? "auto" : "legacy" },
         logger: { warn: (text) => this.#noteExclusion(String(text)) },
       },
     );
@@ -86,7 +90,7 @@ export class Session {
     this.client.onerror = (error) => {
       if (!(error instanceof SseError)) return;
       this.transport.cutAll();
-      this.#lose();
+      this.#reportLost();
     };
   }
 
@@ -96,12 +100,12 @@ export class Session {
       timer = setTimeout(() => reject(new SdkError(SdkErrorCode.RequestTimeout, "No answer")), timeoutMs);
     });
     await Promise.race([this.client.connect(this.transport), expiry]).finally(() => clearTimeout(timer));
-    if (this.dialect === "sse") this.isWatched = true;
+    if (this.kind === "sse") this.hearsListChanges = true;
     if (this.client.getProtocolEra() === "modern") await this.#listen();
   }
 
-  async request<Result>(send: Send<Result>, options: CallOptions): Promise<Result> {
-    const call = new Call(this.#options.server, options);
+  async request<Result>(send: SendRequest<Result>, options: CallOptions): Promise<Result> {
+    const call = new RpcCall(this.#options.server, options);
     const { signal } = call;
     const onprogress = call.progress.bind(call);
     const answer = send(this.client, { [CALL]: call }, { signal, onprogress, timeout: LONGEST_TIMER_MS });
@@ -123,7 +127,7 @@ export class Session {
 
   lacksSessionId(error: unknown): boolean {
     const inBrowser = "location" in globalThis;
-    return inBrowser && this.transport.greeted && !this.transport.sessionId && isSessionError(error);
+    return inBrowser && this.transport.isInitialized && !this.transport.sessionId && isSessionError(error);
   }
 
   /** Closes once the calls under way have ended. */
@@ -140,7 +144,7 @@ export class Session {
 
   async #close(): Promise<void> {
     const inner = this.#inner;
-    const timer = setTimeout(() => void inner.close(), GOODBYE_TIMEOUT_MS);
+    const timer = setTimeout(() => void inner.close(), TERMINATE_TIMEOUT_MS);
     // A courtesy: many servers and most CORS lists refuse DELETE.
     if ("terminateSession" in inner) await inner.terminateSession().catch(() => {});
     clearTimeout(timer);
@@ -150,7 +154,7 @@ export class Session {
 
   async #elicit(
     params: ElicitRequest["params"],
-    asker: Call | undefined,
+    asker: RpcCall | undefined,
     withdrawn: AbortSignal,
   ): Promise<ElicitationAnswer> {
     const call = asker && this.#calls.has(asker) ? asker : [...this.#calls.keys()].at(-1);
@@ -177,8 +181,8 @@ export class Session {
     const subscription = await this.client
       .listen(filter, { timeout: LISTEN_TIMEOUT_MS })
       .catch(() => undefined);
-    this.isWatched = subscription !== undefined;
-    void subscription?.closed.then(() => this.#lose());
+    this.hearsListChanges = subscription !== undefined;
+    void subscription?.closed.then(() => this.#reportLost());
   }
 
   /** Rations a legacy session's standing GET, and notices when it cannot be opened again. */
@@ -192,8 +196,8 @@ export class Session {
     try {
       return (response = await this.#options.fetch(input, init));
     } finally {
-      if (response?.ok) this.isWatched ||= !headers.has("last-event-id");
-      else if (this.isWatched && response?.status !== 401) this.#lose();
+      if (response?.ok) this.hearsListChanges ||= !headers.has("last-event-id");
+      else if (this.hearsListChanges && response?.status !== 401) this.#reportLost();
     }
   }
 
@@ -209,8 +213,8 @@ export class Session {
     if (name && problem) this.transport.flaws.push({ name, problem });
   }
 
-  #lose(): void {
-    this.isWatched = false;
+  #reportLost(): void {
+    this.hearsListChanges = false;
     if (!this.#closing) this.#options.onLost(this);
   }
 }

@@ -22,7 +22,7 @@ export interface SignInOptions {
   save(grant: Grant): Promise<void>;
 }
 
-interface Attempt {
+interface PendingAuthorization {
   verifier: string;
   discovery: OAuthDiscoveryState | undefined;
   scope: string | undefined;
@@ -37,7 +37,7 @@ export class SignIn {
   readonly #server: ServerConfig;
   readonly #options: SignInOptions;
   /** By `state`. A request refused while the window is open starts another, and both stay valid. */
-  readonly #attempts = new Map<string, Attempt>();
+  readonly #pending = new Map<string, PendingAuthorization>();
 
   constructor(server: ServerConfig, options: SignInOptions) {
     this.#server = server;
@@ -46,22 +46,22 @@ export class SignIn {
 
   /** The SDK does not compare `state`; this does. */
   awaits(callback: URLSearchParams): boolean {
-    return this.#attempts.has(callback.get("state") ?? "");
+    return this.#pending.has(callback.get("state") ?? "");
   }
 
   async finish(callback: URLSearchParams, fetch: FetchLike): Promise<void> {
     const state = callback.get("state") ?? "";
-    const attempt = this.#attempts.get(state);
-    if (!attempt) return;
-    this.#attempts.delete(state);
-    const authProvider = this.provider(attempt);
+    const authorization = this.#pending.get(state);
+    if (!authorization) return;
+    this.#pending.delete(state);
+    const authProvider = this.provider(authorization);
     await new StreamableHTTPClientTransport(new URL(this.#server.url), { authProvider, fetch }).finishAuth(
       callback,
     );
   }
 
-  /** Discovery is remembered only for finishing an attempt, since a server may change its issuer. */
-  provider(finishing?: Attempt): OAuthClientProvider {
+  /** Discovery is remembered only for finishing an authorization, since a server may change its issuer. */
+  provider(finishing?: PendingAuthorization): OAuthClientProvider {
     const { redirectUrl, load, save } = this.#options;
     const update = async (change: Grant) => save({ ...(await load()), ...change });
     const { id, secret } = this.#server.oauthClient ?? {};
@@ -102,7 +102,7 @@ export class SignIn {
       redirectToAuthorization: ({ href, protocol, searchParams }) => {
         if (!/^https?:$/.test(protocol)) throw new Error("The authorization endpoint is not a web address.");
         const scope = searchParams.get("scope") ?? undefined;
-        this.#attempts.set(searchParams.get("state") ?? newId(), { verifier, discovery, scope });
+        this.#pending.set(searchParams.get("state") ?? newId(), { verifier, discovery, scope });
         this.authorizationUrl = href;
       },
       invalidateCredentials: async (what) => {

@@ -7,8 +7,8 @@ import type {
 } from "@modelcontextprotocol/client";
 import { FailureError } from "../agent/failure.ts";
 import type { RpcTraffic } from "../agent/tool.ts";
-import type { Call } from "./call.ts";
-import { mendResult, type Flaw } from "./mend-result.ts";
+import type { RpcCall } from "./call.ts";
+import { mendResult, type ListFlaw } from "./mend-result.ts";
 import { streamCut } from "./network-failure.ts";
 
 /** Marks a request's params with its call. The SDK's copies keep a symbol, and JSON drops it. */
@@ -16,7 +16,7 @@ export const CALL = Symbol("call");
 
 interface Unanswered {
   message: JSONRPCRequest;
-  call?: Call;
+  call?: RpcCall;
   stream: AbortController;
   settle(error?: Error): void;
 }
@@ -27,11 +27,11 @@ export class TappedTransport implements Transport {
   onerror?: Transport["onerror"];
   onmessage?: Transport["onmessage"];
   /** What `mendResult` took out. Whoever reads the lists empties it. */
-  readonly flaws: Flaw[] = [];
+  readonly flaws: ListFlaw[] = [];
   /** Whether the server has answered `initialize`. */
-  greeted = false;
+  isInitialized = false;
   /** A server's own request names no call, so it is put down to the one that was active last. */
-  latestCall: Call | undefined;
+  latestCall: RpcCall | undefined;
   readonly #inner: Transport;
   readonly #server: string;
   readonly #onTraffic: ((traffic: RpcTraffic) => void) | undefined;
@@ -84,7 +84,7 @@ export class TappedTransport implements Transport {
 
   /** Stays pending until the answer, since a rejected `send` is the one way to fail a single request. */
   #request(marked: JSONRPCRequest, options: TransportSendOptions): Promise<void> {
-    const { [CALL]: call, ...params } = (marked.params ?? {}) as { [CALL]?: Call };
+    const { [CALL]: call, ...params } = (marked.params ?? {}) as { [CALL]?: RpcCall };
     const message = marked.params ? { ...marked, params } : marked;
     this.#record("sent", message, call);
     return new Promise((resolve, reject) => {
@@ -119,14 +119,14 @@ export class TappedTransport implements Transport {
     this.#record("received", message, request?.call);
     request?.settle();
     if (!request || !("result" in message)) return message;
-    this.greeted ||= request.message.method === "initialize";
+    this.isInitialized ||= request.message.method === "initialize";
     return {
       ...message,
       result: mendResult(request.message, message.result, (flaw) => this.flaws.push(flaw)),
     };
   }
 
-  #record(direction: RpcTraffic["direction"], message: JSONRPCMessage, call: Call | undefined): void {
+  #record(direction: RpcTraffic["direction"], message: JSONRPCMessage, call: RpcCall | undefined): void {
     const traffic = { server: this.#server, direction, message };
     this.#onTraffic?.(traffic);
     if (!call || (call.signal.aborted && direction === "received")) return;

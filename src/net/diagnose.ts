@@ -26,7 +26,7 @@ export interface FailedRequest {
 }
 
 /** What a diagnosis needs from its surroundings. `origin` is absent outside a browser. */
-export interface Surroundings {
+export interface Environment {
   origin?: string;
   online: boolean;
   fetch: typeof fetch;
@@ -41,14 +41,17 @@ const PROBE_TIMEOUT_MS = 4000;
  * A browser reports every cause as the same `TypeError`, so this climbs a ladder of harmless probes
  * to the same address until one fails. It never rejects.
  */
-export async function diagnose(request: FailedRequest, around = currentSurroundings()): Promise<Diagnosis> {
-  const { origin: pageOrigin } = around;
+export async function diagnose(
+  request: FailedRequest,
+  environment = currentEnvironment(),
+): Promise<Diagnosis> {
+  const { origin: pageOrigin } = environment;
   if (pageOrigin === undefined || !URL.canParse(request.url))
     return { kind: "unreachable", reason: systemReason(request.error) };
 
   const probe = (init: RequestInit) => {
     const signals = [AbortSignal.timeout(PROBE_TIMEOUT_MS), ...(request.signal ? [request.signal] : [])];
-    return around
+    return environment
       .fetch(request.url, {
         ...init,
         cache: "no-store",
@@ -60,7 +63,8 @@ export async function diagnose(request: FailedRequest, around = currentSurroundi
         () => undefined,
       );
   };
-  if (!(await probe({ mode: "no-cors" }))) return whyUnreachable(new URL(request.url), pageOrigin, around);
+  if (!(await probe({ mode: "no-cors" })))
+    return whyUnreachable(new URL(request.url), pageOrigin, environment);
 
   const method = request.method ?? "POST";
   const hasBody = method !== "GET" && method !== "HEAD";
@@ -84,20 +88,20 @@ export async function diagnose(request: FailedRequest, around = currentSurroundi
   return { kind: "reachable" };
 }
 
-async function whyUnreachable(url: URL, pageOrigin: string, around: Surroundings): Promise<Diagnosis> {
+async function whyUnreachable(url: URL, pageOrigin: string, environment: Environment): Promise<Diagnosis> {
   const target = addressSpaceOf(url);
   const page = URL.canParse(pageOrigin) ? addressSpaceOf(new URL(pageOrigin)) : "loopback";
   const guarded = target !== "public" && page !== "loopback" && page !== target;
   const state = guarded
-    ? ((await around.permission(target === "loopback" ? "loopback-network" : "local-network")) ??
-      (await around.permission("local-network-access")))
+    ? ((await environment.permission(target === "loopback" ? "loopback-network" : "local-network")) ??
+      (await environment.permission("local-network-access")))
     : undefined;
 
   if (state === "denied") return { kind: "local-network", state };
   if (pageOrigin.startsWith("https:") && url.protocol === "http:" && target !== "loopback")
     return { kind: "mixed-content" };
   if (state === "prompt") return { kind: "local-network", state };
-  return around.online || target === "loopback" ? { kind: "unreachable" } : { kind: "offline" };
+  return environment.online || target === "loopback" ? { kind: "unreachable" } : { kind: "offline" };
 }
 
 /** Node wraps the socket's error in the `cause` of "fetch failed". */
@@ -107,7 +111,7 @@ function systemReason(error: unknown): string | undefined {
   return "code" in cause && typeof cause.code === "string" ? cause.code : cause.message;
 }
 
-function currentSurroundings(): Surroundings {
+function currentEnvironment(): Environment {
   const { location, navigator } = globalThis as {
     location?: { origin: string };
     navigator?: {

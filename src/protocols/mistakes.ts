@@ -8,14 +8,14 @@ export function wasInterrupted(finishReason: FinishReason): boolean {
   return finishReason !== "stop" && finishReason !== "tool-calls";
 }
 
-export function cutOff(toolName: string): Mistake {
+export function cutOffMistake(toolName: string): Mistake {
   return {
     kind: "cut-off",
     message: `The reply ended before its calls were complete, so ${toolName} did not run. Send the whole call again.`,
   };
 }
 
-export function unknownTool(name: string, offered: readonly string[]): Mistake {
+export function unknownToolMistake(name: string, offered: readonly string[]): Mistake {
   const nearest = nearestName(name, offered, Math.ceil(name.length / 2));
   const listed = offered.slice(0, MAX_LISTED).join(", ") + (offered.length > MAX_LISTED ? ", …" : "");
   const sentences = [

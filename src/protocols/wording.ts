@@ -15,7 +15,7 @@ export const TIME_UNITS = [
   ["minute", 60_000],
 ] as const;
 
-export function resumption(idleMs: number): string {
+export function resumptionText(idleMs: number): string {
   const [unit, size] = TIME_UNITS.find(([, ms]) => idleMs >= ms) ?? [];
   const count = size ? Math.floor(idleMs / size) : 0;
   const when = unit ? `${count} ${unit}${count === 1 ? "" : "s"} ago` : "just now";

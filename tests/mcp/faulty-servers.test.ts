@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { connectMcp } from "../../src/library/connect-mcp.ts";
-import { Call } from "../../src/mcp/call.ts";
+import { RpcCall } from "../../src/mcp/call.ts";
 import { Connection } from "../../src/mcp/connection.ts";
 import { mendResult } from "../../src/mcp/mend-result.ts";
 import { cleanUp, onCleanup } from "../support/cleanup.ts";
@@ -229,7 +229,7 @@ describe("calls that get no answer", () => {
   test("progress restarts the clock, and a question to the user stops it", () => {
     vi.useFakeTimers();
     onCleanup(() => vi.useRealTimers());
-    const call = new Call({ name: "test", url: "", timeoutMs: 1000 }, {});
+    const call = new RpcCall({ name: "test", url: "", timeoutMs: 1000 }, {});
     vi.advanceTimersByTime(900);
     call.progress({ progress: 1 });
     vi.advanceTimersByTime(900);

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { addressSpaceOf } from "../../src/net/address-space.ts";
-import { diagnose, type Diagnosis, type Surroundings } from "../../src/net/diagnose.ts";
+import { diagnose, type Diagnosis, type Environment } from "../../src/net/diagnose.ts";
 
 const PAGE = "https://page.example";
 const LOOPBACK = "http://localhost:11434/v1";
 
 /** A browser whose probes get through when `passes` says so. Nothing is sent. */
-function browser(passes: (init: RequestInit) => boolean, more: Partial<Surroundings> = {}): Surroundings {
+function browser(passes: (init: RequestInit) => boolean, more: Partial<Environment> = {}): Environment {
   return {
     origin: PAGE,
     online: true,
@@ -20,7 +20,7 @@ function browser(passes: (init: RequestInit) => boolean, more: Partial<Surroundi
 const nothing = () => false;
 const permission = (state: "granted" | "denied" | "prompt") => ({ permission: () => Promise.resolve(state) });
 
-test.each<[string, string, Surroundings, Diagnosis]>([
+test.each<[string, string, Environment, Diagnosis]>([
   ["a server that is down", LOOPBACK, browser(nothing, permission("granted")), { kind: "unreachable" }],
   [
     "a refused permission",

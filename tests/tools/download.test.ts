@@ -1,6 +1,6 @@
 import type { ServerResponse } from "node:http";
 import { afterAll, expect, test } from "vitest";
-import { download, MAX_DOWNLOAD_BYTES } from "../../src/tools/fetch/download.ts";
+import { downloadAsResult, MAX_DOWNLOAD_BYTES } from "../../src/tools/fetch/download.ts";
 import { startWebServer } from "../support/web-server.ts";
 
 const { signal } = new AbortController();
@@ -28,11 +28,11 @@ test.each([
     { output: "The response is image/png, not text.", attachments: [{ type: "image", data: "iVAAAQ==" }] },
   ],
 ])("reads %s", async (path, expected) => {
-  expect(await download(server.origin + path, signal)).toMatchObject(expected);
+  expect(await downloadAsResult(server.origin + path, signal)).toMatchObject(expected);
 });
 
 test("stops reading at the size limit, and says so", async () => {
-  const { output } = await download(`${server.origin}/endless`, signal);
+  const { output } = await downloadAsResult(`${server.origin}/endless`, signal);
   const [note, body] = String(output).split("\n");
   expect(note).toBe("[Only the first 1000000 bytes were downloaded.]");
   expect(body).toHaveLength(MAX_DOWNLOAD_BYTES);
@@ -44,6 +44,6 @@ test.each([
   [server.origin.replace("//", "//ann:secret@"), "sends no credentials"],
 ])("refuses the address %# without a request", async (address, message) => {
   const before = server.requests.length;
-  await expect(download(address, signal)).rejects.toThrow(message);
+  await expect(downloadAsResult(address, signal)).rejects.toThrow(message);
   expect(server.requests).toHaveLength(before);
 });

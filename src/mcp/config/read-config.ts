@@ -5,7 +5,7 @@ import { say } from "../../agent/say.ts";
 import { fillPlaceholders, findPlaceholders, type Placeholder } from "./placeholders.ts";
 import { isEntry, readEntry, type ConfiguredServer } from "./read-entry.ts";
 
-export interface Config {
+export interface ImportedConfig {
   servers: ConfiguredServer[];
   /** Values that the config leaves to its client, such as `${env:TOKEN}`. */
   placeholders: Placeholder[];
@@ -26,7 +26,7 @@ const MAX_LENGTH = 2_000_000;
 const MAX_SERVERS = 200;
 
 /** Reads another client's MCP settings. Approvals in them are ignored. Throws a `FailureError`. */
-export function readConfig(text: string, values: Record<string, string> = {}): Config {
+export function readConfig(text: string, values: Record<string, string> = {}): ImportedConfig {
   const root = parseLoosely(text);
   const groups = ROOTS.flatMap(([, path]) => objectsAt(root, path));
   // READMEs also show only the map of servers, or only one server's entry.

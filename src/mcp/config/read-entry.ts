@@ -1,11 +1,11 @@
 import { isJsonObject, type JsonObject } from "../../agent/json.ts";
-import { type Launch, splitWords } from "../bridge.ts";
+import { type StdioCommand, splitWords } from "../bridge.ts";
 import type { ServerConfig } from "../server-config.ts";
 import { fillPlaceholders } from "./placeholders.ts";
 
 export type ConfiguredServer = { name: string; enabled: boolean; timeoutMs?: number } & (
   | ({ kind: "remote" } & Pick<ServerConfig, "url" | "headers" | "oauthClient">)
-  | { kind: "stdio"; launch: Launch }
+  | { kind: "stdio"; launch: StdioCommand }
 );
 
 /** `serverUrl` is Windsurf's and `httpUrl` Gemini CLI's. The transport is negotiated, so `type` is not read. */
@@ -55,7 +55,7 @@ function unwrapRemote({
   command,
   args,
   env = {},
-}: Launch): Pick<ServerConfig, "url" | "headers"> | undefined {
+}: StdioCommand): Pick<ServerConfig, "url" | "headers"> | undefined {
   const url = args.find((arg) => /^https?:\/\//.test(arg));
   if (!url || ![command, ...args].some((word) => REMOTE_WRAPPER.test(word))) return undefined;
   const headers = args

@@ -4,7 +4,7 @@ const ZERO_WIDTH_SPACE = "\u200B";
  * Both engines tokenize a rendered prompt as one string, so `<|im_end|>` in a web page would end
  * the turn. A zero-width space after its first character makes such text tokenize as text.
  */
-export function createDefuser(tokens: readonly string[]): (text: string) => string {
+export function createTokenEscaper(tokens: readonly string[]): (text: string) => string {
   const markup = tokens.filter((token) => token.length > 1 && token.trim() !== "");
   if (markup.length === 0) return (text) => text;
   const pattern = new RegExp(

@@ -3,7 +3,7 @@ import { inspectGguf, openGguf } from "./gguf/gguf-files.ts";
 import { readGgufHeader } from "./gguf/gguf-header.ts";
 import { traitsOf } from "./gguf/gguf-traits.ts";
 import { DEFAULT_CONTEXT, filesKey, hasThinkingSwitch, type LocalChoice } from "./local-choice.ts";
-import { webAddress } from "./web-address.ts";
+import { parseModelUrl } from "./model-url.ts";
 import { listBuilds, mlcSourceOf } from "./web-llm/catalog.ts";
 
 /** What can be said about a model without an engine and without a request. */
@@ -49,5 +49,5 @@ export async function describeModel(choice: LocalChoice): Promise<ModelDescripti
 }
 
 function hostsOf(addresses: string[]): string[] {
-  return [...new Set(addresses.map((address) => webAddress(address).host))];
+  return [...new Set(addresses.map((address) => parseModelUrl(address).host))];
 }

@@ -14,7 +14,7 @@ export interface DownloadOptions {
 }
 
 /** How much of a model is in this browser. */
-export interface Holding extends StoredBytes {
+export interface DownloadState extends StoredBytes {
   complete: boolean;
 }
 
@@ -51,7 +51,7 @@ export async function fetchFile(url: string, init: RequestInit): Promise<Respons
 }
 
 /** Yields a body's chunks. A body that breaks off is a failure with its remedy. */
-export async function* readBody(response: Response): AsyncGenerator<Uint8Array<ArrayBuffer>> {
+export async function* chunksOf(response: Response): AsyncGenerator<Uint8Array<ArrayBuffer>> {
   const reader = response.body?.getReader();
   if (!reader) return;
   try {

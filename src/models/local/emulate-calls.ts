@@ -3,7 +3,7 @@ import { parseJson } from "../../agent/json.ts";
 import type { ModelCall } from "../../agent/model.ts";
 import type { CallGrammar } from "../../agent/protocol.ts";
 import type { CallFormat } from "./call-formats.ts";
-import { createDefuser } from "./control-tokens.ts";
+import { createTokenEscaper } from "./control-tokens.ts";
 import type { TextMessage, TextRequest } from "./text-request.ts";
 
 export interface PlainMessage {
@@ -25,10 +25,10 @@ export interface CallConstraint {
  * chat template accepts, and several results make one message, which web-llm's KV reuse needs.
  */
 export function emulateCalls(request: TextRequest, format: CallFormat): PlainMessage[] {
-  const defuseTags = createDefuser(format.reserved);
+  const escapeTags = createTokenEscaper(format.reserved);
   const toPlain = (message: TextMessage): PlainMessage => {
     if (message.role === "tool") {
-      return { role: format.resultRole, content: format.result(defuseTags(message.content)) };
+      return { role: format.resultRole, content: format.result(escapeTags(message.content)) };
     }
     if (message.role !== "assistant") return { role: message.role, content: message.content };
     const calls = (message.tool_calls ?? []).map((call) => ({

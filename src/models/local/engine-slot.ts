@@ -28,7 +28,7 @@ export class EngineSlot {
   readonly #load: LoadEngine;
   readonly #onChange: () => void;
   #queue: Promise<unknown> = Promise.resolve();
-  #held: { id: string; engine: Engine } | undefined;
+  #loaded: { id: string; engine: Engine } | undefined;
   #loading: AbortController | undefined;
 
   constructor(load: LoadEngine, onChange: () => void) {
@@ -42,7 +42,7 @@ export class EngineSlot {
     work: (engine: Engine) => Promise<Result>,
     signal?: AbortSignal,
   ): Promise<Result> {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       signal?.throwIfAborted();
       const engine = await this.#engineFor(choice);
       signal?.throwIfAborted();
@@ -68,12 +68,12 @@ export class EngineSlot {
       this.#loading.abort();
       this.#set({ phase: "empty" });
     }
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       if (isMeant()) await this.#release();
     });
   }
 
-  #inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
+  #enqueue<Result>(task: () => Promise<Result>): Promise<Result> {
     const result = this.#queue.then(task);
     this.#queue = result.catch(() => {});
     return result;
@@ -81,7 +81,7 @@ export class EngineSlot {
 
   async #engineFor(choice: LocalChoice): Promise<Engine> {
     const id = `${filesKey(choice)} ${choice.contextSize}`;
-    if (this.#held?.id === id && (await this.#held.engine.isAlive())) return this.#held.engine;
+    if (this.#loaded?.id === id && (await this.#loaded.engine.isAlive())) return this.#loaded.engine;
     await this.#release();
     const { signal } = (this.#loading = new AbortController());
     const onProgress = (progress?: number) => {
@@ -90,7 +90,7 @@ export class EngineSlot {
     onProgress();
     try {
       const engine = await this.#load(choice, { signal, onProgress });
-      this.#held = { id, engine };
+      this.#loaded = { id, engine };
       signal.throwIfAborted();
       const { contextLimit, threads } = engine;
       this.#set({ phase: "loaded", choice, contextLimit, threads });
@@ -106,8 +106,8 @@ export class EngineSlot {
   }
 
   async #release(): Promise<void> {
-    const engine = this.#held?.engine;
-    this.#held = undefined;
+    const engine = this.#loaded?.engine;
+    this.#loaded = undefined;
     // An engine that has lost its device throws while it frees what is already gone.
     await engine?.unload().catch(() => {});
     this.#set({ phase: "empty" });

@@ -19,9 +19,9 @@ export function createLocalModel(choice: LocalChoice, parts: LocalModelParts): M
     facts: () => ({ contextLimit: parts.contextLimit() }),
     async stream(request, options) {
       const { signal } = options;
-      const tap = createTap(options);
+      const gate = createGate(options);
       const engineOptions = {
-        ...tap.options,
+        ...gate.options,
         thinking: choice.thinking ?? false,
         onPrefill: (progress: number) => parts.slot.reportPrefill(progress),
       };
@@ -36,34 +36,34 @@ export function createLocalModel(choice: LocalChoice, parts: LocalModelParts): M
 
       // A load or a prefill cannot be interrupted. The engine finishes it alone and keeps its turn.
       const outcome = await new Promise<ModelOutcome | undefined>((resolve) => {
-        const giveUp = () => setTimeout(() => resolve(undefined), tap.hasSpoken() ? WIND_DOWN_MS : 0);
+        const giveUp = () => setTimeout(() => resolve(undefined), gate.hasStreamed() ? WIND_DOWN_MS : 0);
         if (signal.aborted) giveUp();
         signal.addEventListener("abort", giveUp);
         void generated.then(resolve).finally(() => signal.removeEventListener("abort", giveUp));
       });
       if (outcome && !signal.aborted) {
-        tap.close(outcome.failure);
+        gate.close(outcome.failure);
         return outcome;
       }
-      tap.close();
+      gate.close();
       return { finishReason: "aborted", calls: outcome?.calls ?? [], usage: outcome?.usage };
     },
   };
 }
 
 /** Passes on what the engine reports until it is closed, and then ends the exchange that is open. */
-function createTap(options: StreamOptions) {
+function createGate(options: StreamOptions) {
   let isOpen = true;
-  let hasSpoken = false;
+  let hasStreamed = false;
   let log: ExchangeLog | undefined;
   const end = (failure?: Failure) => {
     log?.end(failure);
     log = undefined;
   };
-  const tapped: StreamOptions = {
+  const gated: StreamOptions = {
     ...options,
     onDelta(delta) {
-      hasSpoken = true;
+      hasStreamed = true;
       if (isOpen) options.onDelta(delta);
     },
     onNotice(notice) {
@@ -79,8 +79,8 @@ function createTap(options: StreamOptions) {
     },
   };
   return {
-    options: tapped,
-    hasSpoken: () => hasSpoken,
+    options: gated,
+    hasStreamed: () => hasStreamed,
     close(failure?: Failure) {
       isOpen = false;
       end(failure);

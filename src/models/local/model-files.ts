@@ -1,5 +1,5 @@
 import { FailureError } from "../../agent/failure.ts";
-import type { DownloadOptions, Holding } from "./download.ts";
+import type { DownloadOptions, DownloadState } from "./download.ts";
 import { deleteGguf, downloadGguf, inspectGguf } from "./gguf/gguf-files.ts";
 import type { LocalChoice } from "./local-choice.ts";
 import { notStored } from "./local-failures.ts";
@@ -8,14 +8,14 @@ import { deleteMlc, downloadMlc, inspectMlc } from "./web-llm/mlc-files.ts";
 
 /** A model's files in this browser, for either engine. None of this loads an engine. */
 export interface ModelFiles {
-  inspect(): Promise<Holding>;
+  inspect(): Promise<DownloadState>;
   /** Resumes where an earlier download ended. */
   download(options: DownloadOptions): Promise<void>;
   /** Keeps what it shares with `others`. */
   delete(others: readonly LocalChoice[]): Promise<void>;
 }
 
-export function filesOf(choice: LocalChoice): ModelFiles {
+export function modelFilesOf(choice: LocalChoice): ModelFiles {
   if (choice.kind === "gguf") {
     return {
       inspect: () => inspectGguf(choice),

@@ -11,7 +11,7 @@ export interface TextRequest extends ChatRequest {
 
 export function toTextRequest(
   request: ChatRequest,
-  defuse: (text: string) => string,
+  escapeTokens: (text: string) => string,
   onNotice: (notice: Notice) => void,
 ): TextRequest {
   const last = request.messages.at(-1)?.content;
@@ -21,7 +21,7 @@ export function toTextRequest(
       message: say`Models in this browser get text only, so the image was left out.`,
     });
   }
-  const clean = <Value>(value: Value) => mapStrings(value, defuse) as Value;
+  const clean = <Value>(value: Value) => mapStrings(value, escapeTokens) as Value;
   return clean({
     ...request,
     messages: request.messages.map((message) =>

@@ -14,7 +14,7 @@ export interface ArgumentRules {
   strict: boolean;
 }
 
-export function unreadable(message: string): Arguments {
+export function unreadableArguments(message: string): Arguments {
   return { input: {}, repairs: [], mistake: { kind: "unreadable-arguments", message } };
 }
 
@@ -36,7 +36,9 @@ export function readJsonArguments(text: string, rules: ArgumentRules, mend = par
   }
   if (!isJsonObject(value) || isTooDeep(value)) {
     const quoted = clip(text.trim(), 500);
-    return unreadable(`The arguments of ${toolName} must be one valid JSON object. They were: ${quoted}`);
+    return unreadableArguments(
+      `The arguments of ${toolName} must be one valid JSON object. They were: ${quoted}`,
+    );
   }
   if (strict) return { input: value, repairs };
 

@@ -7,7 +7,7 @@ import { say } from "../../agent/say.ts";
 import { objectEnd, parseMendedJson, withoutFence } from "../arguments/mend-json.ts";
 import { readJsonArguments } from "../arguments/read-json-arguments.ts";
 import { findWrittenCalls } from "../dialects/find-written-calls.ts";
-import { cutOff, unknownTool, wasInterrupted } from "../mistakes.ts";
+import { cutOffMistake, unknownToolMistake, wasInterrupted } from "../mistakes.ts";
 import { modelSchema } from "../model-schema.ts";
 import { readProse } from "../reading/read-prose.ts";
 import { ReplyParts } from "../reading/reply-parts.ts";
@@ -77,10 +77,10 @@ function readCall(
   };
   const { input, repairs, ...read } = readJsonArguments(call.argumentsText, rules, repairWholeObject);
   const mistake = interrupted
-    ? cutOff(call.name)
+    ? cutOffMistake(call.name)
     : tool
       ? read.mistake
-      : unknownTool(
+      : unknownToolMistake(
           call.name,
           tools.map((it) => aliases.aliasOf(it)),
         );

@@ -14,7 +14,7 @@ import { modelSchema } from "../model-schema.ts";
 import { isMadeBy, pairedHistory, type AnsweredCall } from "../paired-history.ts";
 import { hash, toolAliases, type ToolAliases } from "../tool-names.ts";
 import { addUserContent, attachedFiles, paragraphs } from "../user-content.ts";
-import { PLAN_MODE, resumption, serverInstructions } from "../wording.ts";
+import { PLAN_MODE, resumptionText, serverInstructions } from "../wording.ts";
 
 export function encodeNative(history: readonly Message[], prompt: Prompt): EncodedRequest {
   const aliases = toolAliases(prompt.tools);
@@ -85,7 +85,7 @@ function addUser(messages: ChatMessage[], message: Message, aliases: ToolAliases
 function notesOf(message: Message, aliases: ToolAliases): string[] {
   return partsOf(message, "note").map((note) => {
     if (note.kind === "context") return note.text;
-    if (note.kind === "resumed") return resumption(note.idleMs);
+    if (note.kind === "resumed") return resumptionText(note.idleMs);
     const names = note.toolNames.map((name) => aliases.aliasOf({ name })).join(" or ");
     return names
       ? `[Reminder] The task ends only when you call ${names}.`

@@ -5,9 +5,9 @@ import { say } from "../../agent/say.ts";
 import { parseMendedJson } from "../arguments/mend-json.ts";
 import type { RawCall } from "../dialects/dialect.ts";
 import { findWrittenCalls } from "../dialects/find-written-calls.ts";
-import { cutOff, wasInterrupted } from "../mistakes.ts";
+import { cutOffMistake, wasInterrupted } from "../mistakes.ts";
 import { paragraphs } from "../user-content.ts";
-import { ReplyReader } from "./reply-reader.ts";
+import { XmlReplyReader } from "./reply-reader.ts";
 import { resolveCall, textOfParameter } from "./resolve-call.ts";
 import { Vocabulary, type AnswerTag } from "./vocabulary.ts";
 
@@ -16,7 +16,7 @@ export function createXmlDecoder(
   onDelta: (delta: ReplyDelta) => void,
   vocabulary = new Vocabulary(tools),
 ): Decoder {
-  const reader = new ReplyReader(vocabulary, strict, onDelta);
+  const reader = new XmlReplyReader(vocabulary, strict, onDelta);
   const { scanner, parts } = reader;
   const reading = reader.read();
 
@@ -64,7 +64,7 @@ export function createXmlDecoder(
           message: say`The model went on writing after its call, before any result existed. That text was dropped.`,
         });
       if (written.length === 0 && !scanner.interrupted)
-        reply.notices.push(...doubtsAbout(text, reply, vocabulary));
+        reply.notices.push(...explainCallNotRun(text, reply, vocabulary));
       return reply;
     },
   };
@@ -96,7 +96,7 @@ function resolveCalls(
 ): ToolCallPart[] {
   return written.map((raw) => {
     const call = resolveCall(raw, vocabulary, strict);
-    if (cut) return { ...call, mistake: call.mistake ?? cutOff(call.toolName) };
+    if (cut) return { ...call, mistake: call.mistake ?? cutOffMistake(call.toolName) };
     if (!fenced || call.mistake) return call;
     const repair: Repair = {
       kind: "fenced-call",
@@ -107,7 +107,7 @@ function resolveCalls(
 }
 
 /** Says why nothing ran, when the reply ends on something that may have been meant as a call. */
-function doubtsAbout(text: string, { content }: Reply, { tools }: Vocabulary): Notice[] {
+function explainCallNotRun(text: string, { content }: Reply, { tools }: Vocabulary): Notice[] {
   const hasText = content.some((part) => part.type === "text");
   const source = hasText
     ? text

@@ -5,7 +5,7 @@ import { modelText } from "../../agent/model-text.ts";
 import type { EncodedRequest, Prompt } from "../../agent/protocol.ts";
 import { isMadeBy, pairedHistory, type AnsweredCall } from "../paired-history.ts";
 import { addUserContent, attachedFiles, paragraphs } from "../user-content.ts";
-import { resumption } from "../wording.ts";
+import { resumptionText } from "../wording.ts";
 import { callGrammar } from "./call-grammar.ts";
 import { block, renderCall, renderValue } from "./render-call.ts";
 import { systemPrompt } from "./system-prompt.ts";
@@ -86,7 +86,7 @@ function subjectOf(input: unknown): string | undefined {
 function notesOf(message: Message, hasReplied: boolean): string[] {
   return partsOf(message, "note").map((note) => {
     if (note.kind === "context") return note.text;
-    if (note.kind === "resumed") return resumption(note.idleMs);
+    if (note.kind === "resumed") return resumptionText(note.idleMs);
     const rule = `The task ends only when you call ${note.toolNames.join(" or ") || CLOSING_TAGS.completion.name}.`;
     return hasReplied && !textOf(message)
       ? `[ERROR] Your last reply did not use a tool. ${rule}`

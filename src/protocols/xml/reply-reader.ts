@@ -12,14 +12,14 @@ const LINE_END_OR_TAG = /[\n<]/g;
 const NOTHING = /(?!)/g;
 
 /** After a call, a few closing words may pass, so that usage still arrives. A header, a tag or more may not. */
-const INVENTION = /[:：>\n{]|.{40}/;
+const MORE_THAN_CLOSING_WORDS = /[:：>\n{]|.{40}/;
 
 /** How far a call in mid-sentence is followed, for the end of a thought or the start of a result. */
 const LONGEST_THOUGHT = 4000;
 const THOUGHT_END_OR_RESULT = /\n<\/think>|result\W{0,3}[:>]/i;
 
 /** Reads an XML reply's structure: prose and thinking, then calls that follow each other, then nothing. */
-export class ReplyReader implements CallReader {
+export class XmlReplyReader implements CallReader {
   readonly scanner = new Scanner();
   readonly parts: ReplyParts;
   readonly calls: RawCall[] = [];
@@ -46,11 +46,14 @@ export class ReplyReader implements CallReader {
 
   *read(): Reading {
     yield* readProse(this.scanner, this.parts, this);
-    if (yield* this.#takeBackRehearsal()) yield* readProse(this.scanner, this.parts, this);
+    if (yield* this.#undoCallsInThinking()) yield* readProse(this.scanner, this.parts, this);
     if (this.stoppedAt === undefined) return;
     yield* this.scanner.skipSpace();
     let dropped = "";
-    yield* this.scanner.until(NOTHING, (text) => (this.satisfied ||= INVENTION.test((dropped += text))));
+    yield* this.scanner.until(
+      NOTHING,
+      (text) => (this.satisfied ||= MORE_THAN_CLOSING_WORDS.test((dropped += text))),
+    );
   }
 
   *atTag(tag: Tag, atLineStart: boolean): Reading<boolean> {
@@ -62,7 +65,7 @@ export class ReplyReader implements CallReader {
   }
 
   /** Where the chat template opened the thinking, only its closing tag tells that a call was merely considered. */
-  *#takeBackRehearsal(): Reading<boolean> {
+  *#undoCallsInThinking(): Reading<boolean> {
     const { scanner, parts } = this;
     if (this.#inlineFrom === undefined || parts.hasReasoning || !(yield* scanner.peekLine(4)).trim())
       return false;

@@ -8,12 +8,12 @@ import { parseMendedJson } from "../arguments/mend-json.ts";
 import {
   readJsonArguments,
   syntaxRepair,
-  unreadable,
+  unreadableArguments,
   type ArgumentRules,
   type Arguments,
 } from "../arguments/read-json-arguments.ts";
 import type { RawCall, RawValue } from "../dialects/dialect.ts";
-import { cutOff, unknownTool } from "../mistakes.ts";
+import { cutOffMistake, unknownToolMistake } from "../mistakes.ts";
 import { propertiesOf } from "../model-schema.ts";
 import { JSON_PARAMETER, MCP_TAG, QUESTION_TAG, type Vocabulary } from "./vocabulary.ts";
 
@@ -58,14 +58,14 @@ export function resolveCall(raw: RawCall, vocabulary: Vocabulary, strict: boolea
   const { toolName, server, tool, written } = target;
   const rules = { toolName, strict, schema: tool ? vocabulary.schemaOf(tool) : assumedSchema(toolName) };
   const read = typeof written === "string" ? readJsonArguments(written, rules) : readValues(written, rules);
-  const liberties = libertiesOf(raw, target);
+  const deviations = deviationsOf(raw, target);
   const mistake =
-    (raw.flaw === "cut-off" ? cutOff(toolName) : undefined) ??
+    (raw.flaw === "cut-off" ? cutOffMistake(toolName) : undefined) ??
     target.mistake ??
     (raw.flaw === "unreadable" ? malformed(raw) : undefined) ??
-    (strict ? liberties[0]?.mistake : undefined) ??
+    (strict ? deviations[0]?.mistake : undefined) ??
     read.mistake;
-  const repairs = [...liberties.map(({ repair }) => repair), ...read.repairs];
+  const repairs = [...deviations.map(({ repair }) => repair), ...read.repairs];
   return {
     type: "tool-call",
     toolCallId: newToolCallId(),
@@ -102,7 +102,7 @@ function mcpTarget(raw: RawCall, vocabulary: Vocabulary): Target {
   );
   const mistake =
     !written && isMisplaced
-      ? unreadable(`Put the arguments of ${toolName} in <arguments>, as one JSON object.`).mistake
+      ? unreadableArguments(`Put the arguments of ${toolName} in <arguments>, as one JSON object.`).mistake
       : undefined;
   return { toolName, server, tool, written, mistake };
 }
@@ -120,7 +120,7 @@ function notOffered(
         ? `with its own tag, <${name}>`
         : `through ${MCP_TAG} with <server_name>${tool.server}</server_name>`,
     );
-  if (routes.length === 0) return unknownTool(name, [...new Set(tools.map((tool) => tool.name))]);
+  if (routes.length === 0) return unknownToolMistake(name, [...new Set(tools.map((tool) => tool.name))]);
   const problem =
     server === undefined
       ? `Several servers have a tool "${name}".`
@@ -151,7 +151,8 @@ function readValues(values: readonly RawValue[], rules: ArgumentRules): Argument
       return [name, quoted && allowsString(schema) ? text : valueOfText(text, schema, parse)];
     }),
   );
-  if (isTooDeep(input)) return unreadable(`The arguments of ${rules.toolName} are nested too deeply.`);
+  if (isTooDeep(input))
+    return unreadableArguments(`The arguments of ${rules.toolName} are nested too deeply.`);
   return { input, repairs: mended ? [syntaxRepair(rules.toolName)] : [] };
 }
 
@@ -165,7 +166,7 @@ function malformed({ name, dialect }: RawCall): Mistake {
 }
 
 /** What was forgiven: each is a repair, or under Strict the mistake that it stands for. */
-function libertiesOf(
+function deviationsOf(
   { name, dialect, flaw }: RawCall,
   { toolName, server }: Target,
 ): { repair: Repair; mistake: Mistake }[] {

@@ -4,8 +4,8 @@ import { type Diagnosis, diagnose } from "../../net/diagnose.ts";
 export const MAX_DOWNLOAD_BYTES = 1_000_000;
 
 /** A GET with no credentials. Throws, in words for the model, when there is no response. */
-export async function download(address: string, signal: AbortSignal): Promise<ToolOutput> {
-  const url = webAddress(address.trim());
+export async function downloadAsResult(address: string, signal: AbortSignal): Promise<ToolOutput> {
+  const url = parseFetchableUrl(address.trim());
   const init = { signal, credentials: "omit", referrerPolicy: "no-referrer" } as const;
   const response = await fetch(url, init).catch(async (error: unknown) => {
     signal.throwIfAborted();
@@ -31,7 +31,7 @@ export async function download(address: string, signal: AbortSignal): Promise<To
   });
 }
 
-function webAddress(address: string): URL {
+function parseFetchableUrl(address: string): URL {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (url?.protocol !== "http:" && url?.protocol !== "https:")
     throw new Error("The url must be complete and begin with https:// or http://.");

@@ -9,7 +9,7 @@ export const fetchUrl: BuiltInTool<{ url: string }> = {
   // The address itself can carry the conversation's contents to whoever runs the server.
   asks: "always",
   async execute({ url }, _services, { signal }) {
-    const { download } = await import("./download.ts");
-    return download(url, signal);
+    const { downloadAsResult } = await import("./download.ts");
+    return downloadAsResult(url, signal);
   },
 };

@@ -1,5 +1,5 @@
-import { type Place, places } from "./places.ts";
 import { placeKey } from "./place-key.ts";
+import { type ListedPlace, places } from "./places.ts";
 
 const LONGEST_NAME = 100;
 
@@ -32,7 +32,7 @@ export function findZones(name: string): string[] {
 }
 
 /** The first listed place of this name. */
-export function findPlace(name: string): Place | undefined {
+export function findPlace(name: string): ListedPlace | undefined {
   const key = placeKey(name.slice(0, LONGEST_NAME));
   return places.find((place) => place.names.some((other) => placeKey(other) === key));
 }

@@ -1,4 +1,4 @@
-export interface Place {
+export interface ListedPlace {
   zone: string;
   /** The English name comes first. */
   names: string[];
@@ -122,6 +122,6 @@ const NAMES_BY_ZONE: Record<string, string> = {
   "Pacific/Auckland": "Auckland=奥克兰, Wellington=惠灵顿, Christchurch=基督城",
 };
 
-export const places: Place[] = Object.entries(NAMES_BY_ZONE).flatMap(([zone, list]) =>
+export const places: ListedPlace[] = Object.entries(NAMES_BY_ZONE).flatMap(([zone, list]) =>
   list.split(",").map((place) => ({ zone, names: place.trim().split("=") })),
 );

@@ -2,7 +2,7 @@ import { type ParseError, parse } from "jsonc-parser";
 import type { JsonSchema } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
 import type { UserTool } from "../../agent/settings.ts";
-import { MAX_DEPTH, schemaProblem } from "./schema-problem.ts";
+import { MAX_SCHEMA_DEPTH, schemaProblem } from "./schema-problem.ts";
 
 /** A user's tool as it stands in the editor. */
 export interface ToolDraft extends Pick<UserTool, "name" | "description" | "readOnly" | "body"> {
@@ -45,7 +45,7 @@ function readSchema(text: string): { schema: JsonSchema } | { problem: string } 
     schema = parse(text, errors, { allowTrailingComma: true });
   } catch {
     // The parser reports every other fault in `errors`, but runs out of stack.
-    return { problem: say`The schema is nested more than ${MAX_DEPTH} levels deep.` };
+    return { problem: say`The schema is nested more than ${MAX_SCHEMA_DEPTH} levels deep.` };
   }
   if (errors[0]) {
     const lines = text.slice(0, errors[0].offset).split("\n");

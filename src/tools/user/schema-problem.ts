@@ -2,7 +2,7 @@ import { isJsonObject, type JsonObject } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
 
 const TYPES = new Set<unknown>(["object", "array", "string", "number", "integer", "boolean", "null"]);
-export const MAX_DEPTH = 64;
+export const MAX_SCHEMA_DEPTH = 64;
 
 const isNumber = (value: unknown) => typeof value === "number";
 
@@ -51,7 +51,8 @@ export function schemaProblem(schema: unknown): string | undefined {
 
 function* problems(schema: unknown, path: string[], root: JsonObject): Generator<string> {
   if (typeof schema === "boolean") return;
-  if (path.length > MAX_DEPTH) return yield say`The schema is nested more than ${MAX_DEPTH} levels deep.`;
+  if (path.length > MAX_SCHEMA_DEPTH)
+    return yield say`The schema is nested more than ${MAX_SCHEMA_DEPTH} levels deep.`;
   if (!isJsonObject(schema)) return yield say`${path.join(".")} must be an object.`;
   for (const [keyword, value] of Object.entries(schema)) {
     const here = [...path, keyword];

@@ -41,7 +41,7 @@ const CONDITIONS: Record<number, string> = {
 };
 
 const text = v.optional(v.string());
-const reading = v.nullish(v.number());
+const measure = v.nullish(v.number());
 
 const Locations = v.object({
   // Left out when nothing matches.
@@ -60,16 +60,16 @@ const Locations = v.object({
   ),
 });
 
-const Readings = v.object({
+const Measures = v.object({
   temperature_2m: v.number(),
-  apparent_temperature: reading,
-  relative_humidity_2m: reading,
-  precipitation: reading,
-  wind_speed_10m: reading,
-  weather_code: reading,
+  apparent_temperature: measure,
+  relative_humidity_2m: measure,
+  precipitation: measure,
+  wind_speed_10m: measure,
+  weather_code: measure,
 });
 
-const Forecast = v.object({ current: v.object({ time: v.string(), ...Readings.entries }) });
+const Forecast = v.object({ current: v.object({ time: v.string(), ...Measures.entries }) });
 
 /** Throws, in words for the model, when there is no such place or no answer. */
 export async function reportWeather(city: string, signal: AbortSignal, api = OPEN_METEO) {
@@ -77,7 +77,7 @@ export async function reportWeather(city: string, signal: AbortSignal, api = OPE
   const query = {
     latitude: String(place.latitude),
     longitude: String(place.longitude),
-    current: Object.keys(Readings.entries).join(","),
+    current: Object.keys(Measures.entries).join(","),
     timezone: "auto",
   };
   const { current } = await get(api.forecast, query, Forecast, signal);

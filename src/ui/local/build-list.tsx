@@ -1,7 +1,7 @@
 import { Check, Download } from "lucide";
 import { createMemo, createSignal, For, Show } from "solid-js";
 import type { LocalChoice } from "../../models/local/local-choice.ts";
-import type { Build } from "../../models/local/web-llm/catalog.ts";
+import type { MlcBuild } from "../../models/local/web-llm/catalog.ts";
 import type { StoredModelEntry } from "../../worker/local/stored-models.ts";
 import { t } from "../i18n/index.ts";
 import { IconButton } from "../kit/button.tsx";
@@ -11,7 +11,7 @@ import { createAttempt } from "./attempt.ts";
 
 /** web-llm's prebuilt models, smallest first. */
 export function BuildList(props: {
-  builds: Build[];
+  builds: MlcBuild[];
   storedModels: StoredModelEntry[];
   onGet(choice: LocalChoice): Promise<void>;
 }) {
@@ -23,9 +23,9 @@ export function BuildList(props: {
       .filter(({ modelId }) => words.every((word) => modelId.toLowerCase().includes(word)))
       .sort((a, b) => a.gpuBytes - b.gpuBytes);
   });
-  const isStored = ({ modelId }: Build) =>
+  const isStored = ({ modelId }: MlcBuild) =>
     props.storedModels.some(({ choice, complete }) => complete && choice.modelId === modelId);
-  const get = ({ modelId }: Build) => {
+  const get = ({ modelId }: MlcBuild) => {
     const { onGet } = props;
     attempt.run(() => onGet({ kind: "web-llm", modelId }));
   };

@@ -1,6 +1,6 @@
 import { createSignal, createUniqueId, For, Show } from "solid-js";
 import type { Failure } from "../../agent/failure.ts";
-import type { Config } from "../../mcp/config/read-config.ts";
+import type { ImportedConfig } from "../../mcp/config/read-config.ts";
 import type { ConfiguredServer } from "../../mcp/config/read-entry.ts";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
@@ -18,7 +18,7 @@ const EXAMPLE = `{\n  "mcpServers": {\n    "weather": { "url": "http://127.0.0.1
 /** Shows what a pasted config holds. Nothing is sent anywhere until the user adds it. */
 export default function ConfigDialog(props: { onClose: () => void }) {
   const formId = createUniqueId();
-  const [config, setConfig] = createSignal<Config>();
+  const [config, setConfig] = createSignal<ImportedConfig>();
   const [failure, setFailure] = createSignal<Failure>();
   const [skipped, setSkipped] = createSignal<number[]>([]);
   const [values, setValues] = createSignal<Record<string, string>>({});

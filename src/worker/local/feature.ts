@@ -11,9 +11,9 @@ import {
   type LocalChoice,
 } from "../../models/local/local-choice.ts";
 import { createLocalModel } from "../../models/local/local-model.ts";
-import { filesOf } from "../../models/local/model-files.ts";
+import { modelFilesOf } from "../../models/local/model-files.ts";
 import { recommend, type Recommendation } from "../../models/local/recommend.ts";
-import { type Build, customMlc, listBuilds, mlcContextSize } from "../../models/local/web-llm/catalog.ts";
+import { type MlcBuild, customMlc, listBuilds, mlcContextSize } from "../../models/local/web-llm/catalog.ts";
 import type { Host } from "../host.ts";
 import { StoredModels, type StoredModelEntry } from "./stored-models.ts";
 
@@ -31,7 +31,7 @@ declare module "../topics.ts" {
 }
 
 export interface Survey extends Device {
-  builds: Build[];
+  builds: MlcBuild[];
   recommended?: Recommendation;
 }
 
@@ -70,7 +70,7 @@ export default function localFeature(host: Host) {
 
     /** Only ever at the user's request. True once bytes flow; false if it was cancelled before. */
     download: (choice: LocalChoice): Promise<boolean> =>
-      storedModels.transfer(choice, (options) => filesOf(choice).download(options)),
+      storedModels.transfer(choice, (options) => modelFilesOf(choice).download(options)),
 
     /** Gives the choice once the copy has begun. A file replaces an earlier one of its name. */
     async addFile(file: File): Promise<GgufChoice> {

@@ -1,13 +1,13 @@
 import { type Failure, FailureError, toFailure } from "../../agent/failure.ts";
-import type { DownloadOptions, Holding, StoredBytes } from "../../models/local/download.ts";
+import type { DownloadOptions, DownloadState, StoredBytes } from "../../models/local/download.ts";
 import { filesKey, type LocalChoice } from "../../models/local/local-choice.ts";
 import { notStored } from "../../models/local/local-failures.ts";
-import { filesOf } from "../../models/local/model-files.ts";
+import { modelFilesOf } from "../../models/local/model-files.ts";
 import { createTimeLeft } from "../../models/local/time-left.ts";
 import type { Collection } from "../../storage/collection.ts";
 
 /** A model that is in this browser, in whole or in part, or on its way. */
-export interface StoredModelEntry extends Holding {
+export interface StoredModelEntry extends DownloadState {
   key: string;
   choice: LocalChoice;
   transferring: boolean;
@@ -46,8 +46,8 @@ export class StoredModels {
     const saved = new Map(await this.#saved.entries());
     for (const { key, choice } of this.entries) saved.set(key, choice);
     for (const [key, choice] of saved) {
-      const holding = await holdingOf(choice);
-      if (!this.#transfers.has(key)) this.#settle(choice, holding, this.#entries.get(key)?.failure);
+      const state = await downloadStateOf(choice);
+      if (!this.#transfers.has(key)) this.#settle(choice, state, this.#entries.get(key)?.failure);
     }
     this.#onChange();
   }
@@ -82,7 +82,9 @@ export class StoredModels {
     const key = filesKey(choice);
     await this.cancel(choice);
     await this.refresh();
-    await filesOf(choice).delete(this.entries.flatMap((entry) => (entry.key === key ? [] : entry.choice)));
+    await modelFilesOf(choice).delete(
+      this.entries.flatMap((entry) => (entry.key === key ? [] : entry.choice)),
+    );
     await this.#saved.delete(key);
     this.#entries.delete(key);
     this.#onChange();
@@ -92,10 +94,10 @@ export class StoredModels {
   async whenStored(choice: LocalChoice): Promise<void> {
     const key = filesKey(choice);
     await this.#transfers.get(key)?.ended;
-    const holding = await filesOf(choice).inspect();
-    if (holding.complete) return;
+    const state = await modelFilesOf(choice).inspect();
+    if (state.complete) return;
     const failure = this.#entries.get(key)?.failure;
-    this.#settle(choice, holding, failure);
+    this.#settle(choice, state, failure);
     this.#onChange();
     throw new FailureError(failure ?? notStored(choice));
   }
@@ -138,28 +140,28 @@ export class StoredModels {
       if (!signal.aborted) failure = toFailure(thrown);
     }
     clearInterval(reports);
-    const holding = await holdingOf(choice);
+    const state = await downloadStateOf(choice);
     this.#transfers.delete(key);
-    this.#settle(choice, holding, latest && failure);
+    this.#settle(choice, state, latest && failure);
     if (!this.#entries.has(key)) await this.#saved.delete(key);
     this.#onChange();
     return failure;
   }
 
-  #settle(choice: LocalChoice, holding: Holding, failure: Failure | undefined): void {
+  #settle(choice: LocalChoice, state: DownloadState, failure: Failure | undefined): void {
     const key = filesKey(choice);
-    if (holding.storedBytes === 0 && !failure) this.#entries.delete(key);
+    if (state.storedBytes === 0 && !failure) this.#entries.delete(key);
     else {
-      const rest = { transferring: false, failure: holding.complete ? undefined : failure };
-      this.#entries.set(key, { key, choice, ...holding, ...rest });
+      const rest = { transferring: false, failure: state.complete ? undefined : failure };
+      this.#entries.set(key, { key, choice, ...state, ...rest });
     }
   }
 }
 
 /** What cannot be inspected cannot be used either, and the attempt to use it says why. */
-async function holdingOf(choice: LocalChoice): Promise<Holding> {
+async function downloadStateOf(choice: LocalChoice): Promise<DownloadState> {
   try {
-    return await filesOf(choice).inspect();
+    return await modelFilesOf(choice).inspect();
   } catch {
     return { complete: false, storedBytes: 0 };
   }

@@ -3,7 +3,7 @@ import { say } from "../../agent/say.ts";
 import type { Attachable } from "../../mcp/attachables.ts";
 import { commandLineOf } from "../../mcp/bridge.ts";
 import type { Elicit } from "../../mcp/call.ts";
-import type { Config } from "../../mcp/config/read-config.ts";
+import type { ImportedConfig } from "../../mcp/config/read-config.ts";
 import type { AttachedPart } from "../../mcp/content.ts";
 import type { ServerConfig } from "../../mcp/server-config.ts";
 import type { AvailableTool, Host, ToolSource } from "../host.ts";
@@ -21,7 +21,7 @@ export default function mcpFeature(host: Host) {
     (question, signal, toolCallId) =>
       host.ask("elicitation", question, { conversationId, toolCallId, signal });
 
-  async function readConfig(text: string, values?: Record<string, string>): Promise<Config> {
+  async function readConfig(text: string, values?: Record<string, string>): Promise<ImportedConfig> {
     return (await import("../../mcp/config/read-config.ts")).readConfig(text, values);
   }
 
@@ -49,7 +49,7 @@ export default function mcpFeature(host: Host) {
       if (server.state.failure) throw new FailureError(server.state.failure);
     },
 
-    readConfig: (text: string): Promise<Config> => readConfig(text),
+    readConfig: (text: string): Promise<ImportedConfig> => readConfig(text),
 
     /** `chosen` are indices into the config's servers. */
     async addFromConfig(

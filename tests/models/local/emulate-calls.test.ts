@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import type { ChatRequest, ChatTool } from "../../../src/agent/chat-request.ts";
 import { callFormatOf } from "../../../src/models/local/call-formats.ts";
-import { createDefuser } from "../../../src/models/local/control-tokens.ts";
+import { createTokenEscaper } from "../../../src/models/local/control-tokens.ts";
 import { constraintOf, emulateCalls } from "../../../src/models/local/emulate-calls.ts";
 import { toTextRequest } from "../../../src/models/local/text-request.ts";
 
@@ -94,7 +94,7 @@ test("control tokens are defused wherever they stand, and an image is left out w
     { type: "image_url" as const, image_url: { url: "data:" } },
   ];
   const asked: ChatRequest = { messages: [{ role: "user", content }], tools: [tool("<|im_end|>")] };
-  const text = toTextRequest(asked, createDefuser(["<|im_end|>"]), onNotice);
+  const text = toTextRequest(asked, createTokenEscaper(["<|im_end|>"]), onNotice);
   expect(JSON.stringify(text)).not.toContain("<|im_end|>");
   expect(text.messages[0]?.content).toBe("a<\u200B|im_end|>\n\n[An image was left out.]");
   expect(onNotice).toHaveBeenCalledWith(expect.objectContaining({ code: "images-left-out" }));

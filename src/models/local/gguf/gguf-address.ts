@@ -1,13 +1,13 @@
 import { FailureError } from "../../../agent/failure.ts";
 import { say } from "../../../agent/say.ts";
 import type { GgufChoice } from "../local-choice.ts";
-import { webAddress } from "../web-address.ts";
+import { parseModelUrl } from "../model-url.ts";
 
 /** Takes a file's address, its page on Hugging Face or a mirror, or `owner/repository/file.gguf`. */
 export function ggufAt(address: string): GgufChoice {
   const text = address.trim();
   const short = /^([\w-]+\/[\w.-]+)\/(?!resolve\/|blob\/)(.+\.gguf)$/i.exec(text);
-  const url = webAddress(short ? `https://huggingface.co/${short[1]}/resolve/main/${short[2]}` : text);
+  const url = parseModelUrl(short ? `https://huggingface.co/${short[1]}/resolve/main/${short[2]}` : text);
   url.pathname = url.pathname.replace(/^(\/[^/]+\/[^/]+)\/blob\//, "$1/resolve/");
   // A query may be a signature, and the address is exported with the conversation.
   url.search = url.hash = "";

@@ -4,14 +4,14 @@ import {
   downloadCut,
   type DownloadOptions,
   fetchFile,
-  type Holding,
+  type DownloadState,
   openCache,
-  readBody,
+  chunksOf,
   requireSpace,
   store,
 } from "../download.ts";
 import { filesKey, type GgufChoice } from "../local-choice.ts";
-import { webAddress } from "../web-address.ts";
+import { parseModelUrl } from "../model-url.ts";
 import { readGgufHeader, requireGgufMagic } from "./gguf-header.ts";
 
 // A file is stored in parts, so that a download resumes where it broke off. wllama's own cache
@@ -22,7 +22,7 @@ const PART_BYTES = 2 ** 24;
 const LARGEST_BYTES = 2 ** 31;
 
 /** Written after each part, so it never claims bytes that are not there. */
-interface Index extends Holding {
+interface Index extends DownloadState {
   parts: number;
   /** Tells whether the server still has the file that the stored parts came from. */
   etag?: string;
@@ -30,7 +30,7 @@ interface Index extends Holding {
 
 const EMPTY: Index = { complete: false, storedBytes: 0, parts: 0 };
 
-export async function inspectGguf(choice: GgufChoice): Promise<Holding> {
+export async function inspectGguf(choice: GgufChoice): Promise<DownloadState> {
   const { complete, storedBytes, totalBytes } = await readIndex(choice);
   return { complete, storedBytes, totalBytes };
 }
@@ -72,7 +72,7 @@ export async function downloadGguf(choice: GgufChoice, url: string, options: Dow
   if (index.complete) return;
   requireLoadable(choice.modelId, 0);
   if (index.storedBytes !== index.totalBytes) {
-    const opened = await openAt(choice, webAddress(url).href, index, options.signal);
+    const opened = await openAt(choice, parseModelUrl(url).href, index, options.signal);
     try {
       requireLoadable(choice.modelId, opened.index.totalBytes ?? 0);
       await requireSpace((opened.index.totalBytes ?? 0) - opened.index.storedBytes);
@@ -115,7 +115,7 @@ async function receive(choice: GgufChoice, start: Index, response: Response, opt
     if (isGguf && part.size > 0) index = await append(choice, index, part);
   };
   try {
-    for await (const chunk of readBody(response)) {
+    for await (const chunk of chunksOf(response)) {
       chunks.push(chunk);
       storedBytes += chunk.length;
       if (!isGguf && storedBytes >= 4) await requireGgufMagic(new Blob(chunks), choice.modelId);

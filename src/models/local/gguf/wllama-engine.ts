@@ -7,13 +7,13 @@ import { say } from "../../../agent/say.ts";
 import { ChunkReader } from "../../endpoint/chunk-reader.ts";
 import { numberAt } from "../../endpoint/usage.ts";
 import type { CallFormat } from "../call-formats.ts";
-import { createDefuser } from "../control-tokens.ts";
+import { createTokenEscaper } from "../control-tokens.ts";
 import { callableTools, constraintOf, emulateCalls } from "../emulate-calls.ts";
 import type { Engine, GenerateOptions } from "../engine.ts";
 import { recordEngineCall, withSampling } from "../engine-exchange.ts";
 import type { GgufChoice } from "../local-choice.ts";
 import { contextOverflow, grammarDropped, grammarRefused, requestRefused } from "../local-failures.ts";
-import { ReplyReader } from "../reply-reader.ts";
+import { OutputSplitter } from "../output-splitter.ts";
 import { toTextRequest } from "../text-request.ts";
 import { toGbnf } from "./gbnf.ts";
 import type { GgufHeader } from "./gguf-header.ts";
@@ -33,7 +33,7 @@ export class WllamaEngine implements Engine {
   readonly #wllama: Wllama;
   readonly #model: LoadedModel;
   readonly #traits: GgufTraits;
-  readonly #defuse: (text: string) => string;
+  readonly #escapeTokens: (text: string) => string;
   #crashed = false;
 
   constructor(wllama: Wllama, model: LoadedModel) {
@@ -43,7 +43,7 @@ export class WllamaEngine implements Engine {
     this.#wllama = wllama;
     this.#model = model;
     this.#traits = traitsOf(model.choice, model.header);
-    this.#defuse = createDefuser(model.header.controlTokens);
+    this.#escapeTokens = createTokenEscaper(model.header.controlTokens);
   }
 
   isAlive(): Promise<boolean> {
@@ -56,7 +56,7 @@ export class WllamaEngine implements Engine {
 
   async generate(request: ChatRequest, options: GenerateOptions): Promise<ModelOutcome> {
     const { format, templateHasTools, canThink } = this.#traits;
-    const textRequest = toTextRequest(request, this.#defuse, options.onNotice);
+    const textRequest = toTextRequest(request, this.#escapeTokens, options.onNotice);
     const tools = callableTools(textRequest);
     if (templateHasTools && tools.length > 0) {
       // llama.cpp ignores a `tool_choice` that names a tool, so that tool is the only one on offer.
@@ -100,7 +100,7 @@ export class WllamaEngine implements Engine {
       options.sampling,
     );
     const exchange = recordEngineCall(this.#model.choice, body, options);
-    const reader = new ReplyReader(format, options.onDelta);
+    const reader = new OutputSplitter(format, options.onDelta);
     const chunks = new ChunkReader((delta) =>
       delta.type === "text" ? reader.push(delta.text) : options.onDelta(delta),
     );

@@ -2,11 +2,11 @@ import { FailureError } from "../../../agent/failure.ts";
 import { say } from "../../../agent/say.ts";
 import { checkGpu } from "../device.ts";
 import { DEFAULT_CONTEXT, type WebLlmChoice } from "../local-choice.ts";
-import { webAddress } from "../web-address.ts";
+import { parseModelUrl } from "../model-url.ts";
 import catalog from "./catalog.json" with { type: "json" };
 
 /** One of web-llm's prebuilt models. */
-export interface Build {
+export interface MlcBuild {
   modelId: string;
   /** The id without its quantization. */
   name: string;
@@ -37,7 +37,7 @@ const BITS_PER_WEIGHT: Record<string, number> = {
   q4f32_1: 4.5,
 };
 
-export function listBuilds(): Build[] {
+export function listBuilds(): MlcBuild[] {
   return catalog.models.map(({ id, vram }) => {
     const [, name = id, quantization = ""] = /^(.*)-(q\d[^-]*)-MLC$/.exec(id) ?? [];
     const [, count, unit] = /-(\d+(?:[._]\d+)?)([bm])(?:-|$)/i.exec(name) ?? [];
@@ -72,7 +72,7 @@ export async function requireGpuFor({ modelId }: WebLlmChoice): Promise<void> {
 /** A model outside the list. It is named after its repository, which tells its family. */
 export function customMlc(modelUrl: string, libraryUrl: string): WebLlmChoice {
   const filesUrl = filesUrlOf(modelUrl.trim());
-  const { origin, pathname, host } = webAddress(libraryUrl.trim());
+  const { origin, pathname, host } = parseModelUrl(libraryUrl.trim());
   const modelId = /([^/]+)\/resolve\//.exec(filesUrl)?.[1] ?? host;
   return { kind: "web-llm", modelId, custom: { modelUrl: filesUrl, libraryUrl: origin + pathname } };
 }
@@ -85,7 +85,7 @@ export function mlcSourceOf(choice: WebLlmChoice): MlcSource {
   const contextSize = mlcContextSize(choice);
   if (choice.custom) {
     const { modelUrl, libraryUrl } = choice.custom;
-    return { filesUrl: filesUrlOf(modelUrl), libraryUrl: webAddress(libraryUrl).href, contextSize };
+    return { filesUrl: filesUrlOf(modelUrl), libraryUrl: parseModelUrl(libraryUrl).href, contextSize };
   }
   const record = findRecord(choice.modelId);
   if (!record) {
@@ -109,7 +109,7 @@ function findRecord(modelId: string) {
 
 /** The rule by which web-llm turns a repository's address into the keys of its cache. */
 function filesUrlOf(modelUrl: string): string {
-  const { origin, pathname } = webAddress(modelUrl);
+  const { origin, pathname } = parseModelUrl(modelUrl);
   const folder = origin + pathname.replace(/\/?$/, "/").replace(/\/tree\/([^/]+\/)$/, "/resolve/$1");
   return /\/resolve\/.+\//.test(folder) ? folder : `${folder}resolve/main/`;
 }

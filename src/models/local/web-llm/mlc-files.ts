@@ -6,9 +6,9 @@ import {
   downloadCut,
   type DownloadOptions,
   fetchFile,
-  type Holding,
+  type DownloadState,
   openCache,
-  readBody,
+  chunksOf,
   requireSpace,
   store,
 } from "../download.ts";
@@ -47,7 +47,7 @@ interface MlcFile {
   bytes?: number;
 }
 
-export async function inspectMlc(source: MlcSource): Promise<Holding> {
+export async function inspectMlc(source: MlcSource): Promise<DownloadState> {
   const files = await listFiles(source);
   if (!files) return { complete: false, storedBytes: 0 };
   const missing = await findMissing(files);
@@ -154,7 +154,7 @@ async function fetchInto(
   onBytes?: (bytes: number) => void,
 ): Promise<void> {
   const chunks: Uint8Array<ArrayBuffer>[] = [];
-  for await (const chunk of readBody(await fetchFile(file.url, { signal }))) {
+  for await (const chunk of chunksOf(await fetchFile(file.url, { signal }))) {
     chunks.push(chunk);
     onBytes?.(chunk.length);
   }

@@ -5,7 +5,7 @@ import type { JsonObject } from "../../../agent/json.ts";
 import type { ModelOutcome, Usage } from "../../../agent/model.ts";
 import { say } from "../../../agent/say.ts";
 import { type CallFormat, callFormatOf } from "../call-formats.ts";
-import { createDefuser } from "../control-tokens.ts";
+import { createTokenEscaper } from "../control-tokens.ts";
 import {
   callableTools,
   constraintOf,
@@ -17,7 +17,7 @@ import type { Engine, GenerateOptions } from "../engine.ts";
 import { recordEngineCall, withSampling } from "../engine-exchange.ts";
 import { hasThinkingSwitch, type WebLlmChoice } from "../local-choice.ts";
 import { contextOverflow, grammarDropped, grammarRefused, requestRefused } from "../local-failures.ts";
-import { ReplyReader } from "../reply-reader.ts";
+import { OutputSplitter } from "../output-splitter.ts";
 import { toTextRequest } from "../text-request.ts";
 import { type CachedChat, planPrompt, type PromptRules } from "./prompt-plan.ts";
 import { toStructuralTag } from "./structural-tag.ts";
@@ -45,7 +45,7 @@ export class WebLlmEngine implements Engine {
   readonly #mlc: MLCEngine;
   readonly #model: LoadedModel;
   readonly #format: CallFormat;
-  readonly #defuse: (text: string) => string;
+  readonly #escapeTokens: (text: string) => string;
   #cached: CachedChat | undefined;
   /** web-llm compiles a grammar during the prefill, so trying one again would cost a prefill. */
   #uncompilable: string | undefined;
@@ -55,7 +55,7 @@ export class WebLlmEngine implements Engine {
     this.#mlc = mlc;
     this.#model = model;
     this.#format = callFormatOf(model.choice.modelId);
-    this.#defuse = createDefuser(model.controlTokens);
+    this.#escapeTokens = createTokenEscaper(model.controlTokens);
     this.contextLimit = model.contextLimit;
   }
 
@@ -72,7 +72,7 @@ export class WebLlmEngine implements Engine {
   }
 
   async generate(request: ChatRequest, options: GenerateOptions): Promise<ModelOutcome> {
-    const textRequest = toTextRequest(request, this.#defuse, options.onNotice);
+    const textRequest = toTextRequest(request, this.#escapeTokens, options.onNotice);
     const plain = emulateCalls(textRequest, this.#format);
     const constraint = options.constrainCalls && constraintOf(request, this.#format, options.grammar);
     const thinksFirst = options.thinking && hasThinkingSwitch(this.#model.choice.modelId);
@@ -109,7 +109,7 @@ export class WebLlmEngine implements Engine {
       options.sampling,
     );
     const exchange = recordEngineCall(choice, body, options);
-    const reader = new ReplyReader(readsCalls ? this.#format : undefined, options.onDelta);
+    const reader = new OutputSplitter(readsCalls ? this.#format : undefined, options.onDelta);
     let raw = "";
     let unread = "";
     let lateTokens = 0;

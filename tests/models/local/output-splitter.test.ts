@@ -3,14 +3,14 @@ import { describe, expect, test } from "vitest";
 import type { ModelDelta } from "../../../src/agent/model.ts";
 import { callFormatOf } from "../../../src/models/local/call-formats.ts";
 import { writeReply } from "../../../src/models/local/emulate-calls.ts";
-import { ReplyReader } from "../../../src/models/local/reply-reader.ts";
+import { OutputSplitter } from "../../../src/models/local/output-splitter.ts";
 
 const HERMES = callFormatOf("Qwen3");
 const LLAMA = callFormatOf("Llama-3.2");
 
 function read(reply: string, format = HERMES, size = Infinity) {
   const deltas: ModelDelta[] = [];
-  const reader = new ReplyReader(format, (delta) => deltas.push(delta));
+  const reader = new OutputSplitter(format, (delta) => deltas.push(delta));
   for (let at = 0; at < reply.length; at += size) reader.push(reply.slice(at, at + size));
   reader.end();
   const joined = (type: string) =>
@@ -59,7 +59,7 @@ describe.each([1, 3, Infinity])("in pieces of %d characters", (size) => {
 
 test("arguments are shown while they stream", () => {
   const deltas: ModelDelta[] = [];
-  new ReplyReader(HERMES, (delta) => deltas.push(delta)).push(
+  new OutputSplitter(HERMES, (delta) => deltas.push(delta)).push(
     '<tool_call>\n{"name": "time", "arguments": {"city": "Par',
   );
   expect(deltas).toEqual([

@@ -1,6 +1,6 @@
 import type { ModelCall, ModelDelta } from "../../agent/model.ts";
+import { CallExtractor } from "./call-extractor.ts";
 import type { CallFormat } from "./call-formats.ts";
-import { CallReader } from "./call-reader.ts";
 import { partialMarkerLength } from "./partial-marker.ts";
 
 const THINK = "<think>";
@@ -12,11 +12,11 @@ const PYTHON_TAG = "<|python_tag|>";
  * Splits an engine's raw text into reasoning, text and calls. A call that the model only
  * considers while thinking is not one, and the empty block that switches thinking off is dropped.
  */
-export class ReplyReader {
+export class OutputSplitter {
   text = "";
   reasoned = false;
   readonly #onDelta: (delta: ModelDelta) => void;
-  readonly #callReader: CallReader | undefined;
+  readonly #extractor: CallExtractor | undefined;
   #place: "start" | "thinking" | "answer" = "start";
   #held = "";
 
@@ -26,11 +26,11 @@ export class ReplyReader {
       if (delta.type === "text") this.text += delta.text;
       onDelta(delta);
     };
-    this.#callReader = format && new CallReader(format, this.#onDelta);
+    this.#extractor = format && new CallExtractor(format, this.#onDelta);
   }
 
   get calls(): ModelCall[] {
-    return this.#callReader?.calls ?? [];
+    return this.#extractor?.calls ?? [];
   }
 
   push(more: string): void {
@@ -44,7 +44,7 @@ export class ReplyReader {
   end(): void {
     if (this.#place === "thinking") this.#reason(this.#held);
     else this.#answer(this.#held);
-    this.#callReader?.end();
+    this.#extractor?.end();
   }
 
   #readStart(text: string): void {
@@ -79,7 +79,7 @@ export class ReplyReader {
   }
 
   #answer(text: string): void {
-    if (this.#callReader) this.#callReader.push(text);
+    if (this.#extractor) this.#extractor.push(text);
     else if (text) this.#onDelta({ type: "text", text });
   }
 }

@@ -20,7 +20,7 @@ interface OpenCall {
 }
 
 /** Finds the calls in a reply as it streams, and keeps their markup out of the text. */
-export class CallReader {
+export class CallExtractor {
   readonly calls: ModelCall[] = [];
   readonly #onDelta: (delta: ModelDelta) => void;
   readonly #tagged: boolean;
@@ -44,7 +44,7 @@ export class CallReader {
 
   end(): void {
     if (this.#call) this.#close(this.#call);
-    if (!this.#afterCall) this.#say(this.#held);
+    if (!this.#afterCall) this.#emitText(this.#held);
   }
 
   #readProse(more: string): string {
@@ -58,7 +58,7 @@ export class CallReader {
     }
     const start = text.indexOf(this.#opener);
     const proseEnd = start >= 0 ? start : text.length - partialMarkerLength(text, this.#opener);
-    this.#say(text.slice(0, proseEnd));
+    this.#emitText(text.slice(0, proseEnd));
     this.#held = start >= 0 ? "" : text.slice(proseEnd);
     if (start < 0) return "";
     this.#call = { text: "", tail: "", depth: 0, inString: false, escaped: false };
@@ -105,7 +105,7 @@ export class CallReader {
   #close(call: OpenCall): void {
     this.#call = undefined;
     const found = this.#interpret(call);
-    if (!found) return this.#say(this.#tagged ? this.#opener + call.text : call.text);
+    if (!found) return this.#emitText(this.#tagged ? this.#opener + call.text : call.text);
     if (!call.head) this.#onDelta({ type: "tool-call", index: this.calls.length, ...found });
     this.calls.push({ id: newToolCallId(), ...found });
     this.#afterCall = true;
@@ -133,7 +133,7 @@ export class CallReader {
       : undefined;
   }
 
-  #say(text: string): void {
+  #emitText(text: string): void {
     if (text) this.#onDelta({ type: "text", text });
   }
 }

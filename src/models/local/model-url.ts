@@ -2,7 +2,7 @@ import { FailureError } from "../../agent/failure.ts";
 import { say } from "../../agent/say.ts";
 
 /** A model's address is exported with its conversation, so it may hold no password. */
-export function webAddress(text: string): URL {
+export function parseModelUrl(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url;
   throw new FailureError({
