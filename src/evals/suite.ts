@@ -1,5 +1,7 @@
 import * as v from "valibot";
 import { isJsonObject, type JsonObject } from "../agent/json.ts";
+import type { Agree } from "../agent/schema-drift.ts";
+import type { ToolDefinition } from "../agent/tool.ts";
 
 export const SUITE_FORMAT = "wireloupe-suite";
 
@@ -14,6 +16,7 @@ const tool = v.strictObject({
   readOnly: v.optional(v.boolean()),
   lifecycle: v.optional(v.strictObject({ completesRun: v.optional(v.boolean()) })),
 });
+true satisfies Agree<ToolDefinition, typeof tool>;
 
 /** `arguments` is a pattern: see `findMismatch`. Without it, any arguments will do. */
 const expectedCall = v.strictObject({ ...toolAddress, arguments: v.optional(object) });

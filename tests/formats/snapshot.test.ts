@@ -8,7 +8,7 @@ import style from "../../.prettierrc.json" with { type: "json" };
 import { expect, test } from "vitest";
 import { importText } from "../../src/formats/import-text.ts";
 import { failureSchema, messageSchema } from "../../src/formats/schemas/message.ts";
-import { instant } from "../../src/formats/schemas/entries.ts";
+import { instant } from "../../src/formats/schemas/values.ts";
 import { partSchema } from "../../src/formats/schemas/part.ts";
 import { settingsSchema, setupSchema } from "../../src/formats/schemas/settings.ts";
 import { exchangeSchema, pieceSchema, rpcSchema } from "../../src/formats/schemas/wire.ts";

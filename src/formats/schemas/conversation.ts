@@ -1,8 +1,9 @@
 import * as v from "valibot";
-import type { Checkpoint, Conversation, RunEnding } from "../conversation.ts";
-import { type Entries, id, instant, optionalFlag, optionalText, text } from "./entries.ts";
+import type { Agree } from "../../agent/schema-drift.ts";
+import type { Conversation } from "../conversation.ts";
 import { failureSchema, fileChanges } from "./message.ts";
 import { settingsSchema } from "./settings.ts";
+import { id, instant, optionalFlag, optionalText, text } from "./values.ts";
 
 const checkpoint = v.object({
   id,
@@ -11,13 +12,13 @@ const checkpoint = v.object({
   settings: settingsSchema,
   pendingFiles: v.optional(fileChanges),
   createdAt: instant,
-} satisfies Entries<Checkpoint>);
+});
 
 const runEnding = v.object({
   status: v.picklist(["completed", "aborted", "failed", "interrupted"]),
   messageId: optionalText,
   failure: v.optional(failureSchema),
-} satisfies Entries<RunEnding>);
+});
 
 export const conversationSchema = v.object({
   id,
@@ -32,4 +33,5 @@ export const conversationSchema = v.object({
   pendingFiles: v.optional(fileChanges),
   lastRun: v.optional(runEnding),
   origin: v.optional(v.object({ format: text, label: optionalText, omissions: v.array(text) })),
-} satisfies Entries<Conversation>);
+});
+true satisfies Agree<Conversation, typeof conversationSchema>;

@@ -1,10 +1,9 @@
 import * as v from "valibot";
-import type { Failure, Notice } from "../../agent/failure.ts";
-import type { Compaction, Environment, Message, Turn } from "../../agent/message.ts";
-import type { ModelIdentity, Usage } from "../../agent/model.ts";
-import { type Entries, id, instant, optionalNumber, optionalText, recordOf, text } from "./entries.ts";
+import type { Message } from "../../agent/message.ts";
+import type { Agree } from "../../agent/schema-drift.ts";
 import { partSchema } from "./part.ts";
 import { mode, protocolName } from "./settings.ts";
+import { id, instant, optionalNumber, optionalText, recordOf, text } from "./values.ts";
 
 export const failureSchema = v.object({
   code: text,
@@ -13,7 +12,7 @@ export const failureSchema = v.object({
   command: optionalText,
   detail: optionalText,
   contextLimit: optionalNumber,
-} satisfies Entries<Failure>);
+});
 
 export const fileChanges = recordOf(v.nullable(text));
 
@@ -25,18 +24,18 @@ const usage = v.object({
   cost: optionalNumber,
   prefillTokensPerSecond: optionalNumber,
   decodeTokensPerSecond: optionalNumber,
-} satisfies Entries<Usage>);
+});
 
 const compaction = v.object({
   keepFromId: optionalText,
   shortenBeforeId: optionalText,
   tokensBefore: v.number(),
   tokensAfter: v.number(),
-} satisfies Entries<Compaction>);
+});
 
 const turn = v.object({
   protocol: protocolName,
-  model: v.object({ id: text, source: text } satisfies Entries<ModelIdentity>),
+  model: v.object({ id: text, source: text }),
   finishReason: v.picklist(["stop", "tool-calls", "max-tokens", "content-filter", "aborted", "error"]),
   runId: optionalText,
   setupId: optionalText,
@@ -48,11 +47,9 @@ const turn = v.object({
   timing: v.optional(v.object({ startedAt: instant, firstTokenAt: v.optional(instant), endedAt: instant })),
   contextLimit: optionalNumber,
   compaction: v.optional(compaction),
-  notices: v.optional(
-    v.array(v.object({ code: text, message: text, until: optionalNumber } satisfies Entries<Notice>)),
-  ),
+  notices: v.optional(v.array(v.object({ code: text, message: text, until: optionalNumber }))),
   failure: v.optional(failureSchema),
-} satisfies Entries<Turn>);
+});
 
 const environment = v.object({
   time: text,
@@ -60,7 +57,7 @@ const environment = v.object({
   contextTokens: optionalNumber,
   contextLimit: optionalNumber,
   files: v.optional(v.array(text)),
-} satisfies Entries<Environment>);
+});
 
 export const messageSchema = v.object({
   id,
@@ -71,4 +68,5 @@ export const messageSchema = v.object({
   environment: v.optional(environment),
   turn: v.optional(turn),
   fileChanges: v.optional(fileChanges),
-} satisfies Entries<Message>);
+});
+true satisfies Agree<Message, typeof messageSchema>;

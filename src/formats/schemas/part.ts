@@ -1,23 +1,5 @@
 import * as v from "valibot";
-import type {
-  FilePart,
-  ImagePart,
-  Mistake,
-  ReasoningPart,
-  Repair,
-  TextPart,
-  ToolCallPart,
-  ToolResultPart,
-} from "../../agent/message.ts";
-import {
-  anything,
-  type Entries,
-  instant,
-  jsonObject,
-  optionalNumber,
-  optionalText,
-  text,
-} from "./entries.ts";
+import { anything, instant, jsonObject, optionalNumber, optionalText, text } from "./values.ts";
 
 const mistake = v.object({
   kind: v.picklist([
@@ -32,7 +14,7 @@ const mistake = v.object({
   ]),
   message: text,
   parameter: optionalText,
-} satisfies Entries<Mistake>);
+});
 
 const repair = v.object({
   kind: v.picklist([
@@ -44,7 +26,7 @@ const repair = v.object({
     "unclosed-tag",
   ]),
   message: text,
-} satisfies Entries<Repair>);
+});
 
 const toolCall = v.object({
   type: v.literal("tool-call"),
@@ -56,7 +38,7 @@ const toolCall = v.object({
   repairs: v.optional(v.array(repair)),
   mistake: v.optional(mistake),
   extra: v.optional(jsonObject),
-} satisfies Entries<ToolCallPart>);
+});
 
 const attachment = v.variant("type", [
   v.object({ type: v.picklist(["image", "audio", "blob"]), mediaType: text, data: text, name: optionalText }),
@@ -75,7 +57,7 @@ const toolResult = v.object({
   cappedAt: optionalNumber,
   editedInput: v.optional(v.unknown()),
   timing: v.optional(v.object({ askedAt: v.optional(instant), startedAt: instant, endedAt: instant })),
-} satisfies Entries<ToolResultPart>);
+});
 
 const note = v.variant("kind", [
   v.object({ type: v.literal("note"), kind: v.literal("completion-required"), toolNames: v.array(text) }),
@@ -84,20 +66,20 @@ const note = v.variant("kind", [
 ]);
 
 export const partSchema = v.variant("type", [
-  v.object({ type: v.literal("text"), text } satisfies Entries<TextPart>),
+  v.object({ type: v.literal("text"), text }),
   v.object({
     type: v.literal("reasoning"),
     text,
     field: v.optional(v.picklist(["reasoning_content", "reasoning"])),
     details: v.optional(v.array(jsonObject)),
-  } satisfies Entries<ReasoningPart>),
+  }),
   v.object({
     type: v.literal("image"),
     mediaType: text,
     data: text,
     name: optionalText,
-  } satisfies Entries<ImagePart>),
-  v.object({ type: v.literal("file"), name: text, text } satisfies Entries<FilePart>),
+  }),
+  v.object({ type: v.literal("file"), name: text, text }),
   note,
   toolCall,
   toolResult,

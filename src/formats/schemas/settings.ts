@@ -1,24 +1,7 @@
 import * as v from "valibot";
-import type {
-  ModelChoice,
-  Prices,
-  Sampling,
-  Settings,
-  Setup,
-  ToolSetting,
-  UserTool,
-} from "../../agent/settings.ts";
-import type { ToolDefinition } from "../../agent/tool.ts";
-import {
-  type Entries,
-  id,
-  jsonObject,
-  optionalFlag,
-  optionalNumber,
-  optionalText,
-  recordOf,
-  text,
-} from "./entries.ts";
+import type { Agree } from "../../agent/schema-drift.ts";
+import type { Setup } from "../../agent/settings.ts";
+import { id, jsonObject, optionalFlag, optionalNumber, optionalText, recordOf, text } from "./values.ts";
 
 export const protocolName = v.picklist(["xml", "native"]);
 export const mode = v.picklist(["act", "plan"]);
@@ -30,7 +13,7 @@ const definition = {
   server: optionalText,
   readOnly: optionalFlag,
   lifecycle: v.optional(v.object({ completesRun: optionalFlag })),
-} satisfies Entries<ToolDefinition>;
+};
 
 const userTool = v.object({
   ...definition,
@@ -38,9 +21,8 @@ const userTool = v.object({
     v.object({ kind: v.literal("canned"), result: text }),
     v.object({ kind: v.literal("script"), source: text }),
   ]),
-} satisfies Entries<UserTool>);
+});
 
-type Choice<Kind> = Entries<Extract<ModelChoice, { kind: Kind }>>;
 const local = { modelId: text, contextSize: optionalNumber, thinking: optionalFlag };
 
 const modelChoice = v.variant("kind", [
@@ -49,13 +31,13 @@ const modelChoice = v.variant("kind", [
     baseUrl: text,
     modelId: text,
     providerId: optionalText,
-  } satisfies Choice<"endpoint">),
+  }),
   v.object({
     kind: v.literal("web-llm"),
     ...local,
     custom: v.optional(v.object({ modelUrl: text, libraryUrl: text })),
-  } satisfies Choice<"web-llm">),
-  v.object({ kind: v.literal("gguf"), ...local, url: optionalText } satisfies Choice<"gguf">),
+  }),
+  v.object({ kind: v.literal("gguf"), ...local, url: optionalText }),
   v.object({ kind: v.literal("by-hand") }),
 ]);
 
@@ -65,13 +47,13 @@ const sampling = v.object({
   maxTokens: optionalNumber,
   seed: optionalNumber,
   extraBody: v.optional(jsonObject),
-} satisfies Entries<Sampling>);
+});
 
 const prices = v.object({
   input: v.number(),
   output: v.number(),
   cachedInput: optionalNumber,
-} satisfies Entries<Prices>);
+});
 
 export const settingsSchema = v.object({
   model: v.optional(modelChoice),
@@ -91,11 +73,9 @@ export const settingsSchema = v.object({
   resultLimit: optionalNumber,
   prices: v.optional(prices),
   outputSchema: v.optional(jsonObject),
-  tools: recordOf(
-    v.object({ enabled: optionalFlag, description: optionalText } satisfies Entries<ToolSetting>),
-  ),
+  tools: recordOf(v.object({ enabled: optionalFlag, description: optionalText })),
   userTools: v.array(userTool),
-} satisfies Entries<Settings>);
+});
 
 export const setupSchema = v.object({
   id,
@@ -107,7 +87,8 @@ export const setupSchema = v.object({
     ),
   ),
   serverInstructions: v.optional(recordOf(text)),
-} satisfies Entries<Setup>);
+});
+true satisfies Agree<Setup, typeof setupSchema>;
 
 const presetSchema = v.object({
   settings: v.pick(settingsSchema, [
@@ -119,6 +100,8 @@ const presetSchema = v.object({
     "userTools",
   ]),
 });
+
+export type PresetSettings = v.InferOutput<typeof presetSchema>["settings"];
 
 export function isPreset(value: unknown): boolean {
   return v.is(presetSchema, value);

@@ -1,7 +1,8 @@
 import * as v from "valibot";
-import type { Exchange, RpcRecord, WireRecord } from "../../wire/exchange.ts";
-import { anything, type Entries, id, instant, optionalNumber, recordOf, text } from "./entries.ts";
+import type { Agree } from "../../agent/schema-drift.ts";
+import type { WireRecord } from "../../wire/exchange.ts";
 import { failureSchema } from "./message.ts";
+import { anything, id, instant, optionalNumber, recordOf, text } from "./values.ts";
 
 const headers = recordOf(text);
 
@@ -18,7 +19,7 @@ export const exchangeSchema = v.object({
   response: text,
   arrivals: v.array(v.number()),
   failure: v.optional(failureSchema),
-} satisfies Entries<Exchange>);
+});
 
 export const pieceSchema = v.union([v.object({ id, text }), v.object({ id, parts: v.array(id) })]);
 
@@ -30,10 +31,11 @@ export const rpcSchema = v.object({
   server: text,
   direction: v.picklist(["sent", "received"]),
   message: anything,
-} satisfies Entries<RpcRecord>);
+});
 
 export const wireSchema = v.object({
   exchanges: v.array(exchangeSchema),
   pieces: v.array(pieceSchema),
   rpc: v.array(rpcSchema),
-} satisfies Entries<WireRecord>);
+});
+true satisfies Agree<WireRecord, typeof wireSchema>;

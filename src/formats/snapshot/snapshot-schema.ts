@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { conversationSchema } from "../schemas/conversation.ts";
-import { id } from "../schemas/entries.ts";
 import { messageSchema } from "../schemas/message.ts";
 import { setupSchema } from "../schemas/settings.ts";
+import { id } from "../schemas/values.ts";
 import { wireSchema } from "../schemas/wire.ts";
 
 export const SNAPSHOT_VERSION = 1;

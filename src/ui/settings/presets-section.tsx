@@ -1,13 +1,14 @@
 import { Trash2 } from "lucide";
 import { createSignal, For, Show } from "solid-js";
+import type { PresetSettings } from "../../formats/schemas/settings.ts";
 import { worker } from "../../worker/client.ts";
-import type { PresetSettings, SavedPreset } from "../../worker/settings/saved-presets.ts";
+import type { SavedPreset } from "../../worker/settings/saved-presets.ts";
 import { t } from "../i18n/index.ts";
 import { Button, IconButton } from "../kit/button.tsx";
 import { reportFailure, toast } from "../kit/toast.ts";
 import { settings } from "../state/conversation.ts";
-import { changeWithUndo } from "./change-with-undo.ts";
 import { createQuery } from "../state/query.ts";
+import { changeWithUndo } from "./change-with-undo.ts";
 import { Section } from "./section.tsx";
 
 export function PresetsSection() {

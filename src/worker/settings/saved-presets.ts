@@ -1,10 +1,5 @@
-import type { Settings } from "../../agent/settings.ts";
+import type { PresetSettings } from "../../formats/schemas/settings.ts";
 import type { Profile } from "../profile/profile.ts";
-
-export type PresetSettings = Pick<
-  Settings,
-  "model" | "protocol" | "systemPrompt" | "xmlTemplate" | "tools" | "userTools"
->;
 
 /** A prompt, tools, a model and a protocol under a name. Like all settings, it grants nothing. */
 export interface SavedPreset {

@@ -1,9 +1,6 @@
 import * as v from "valibot";
 import { isJsonObject, type JsonObject } from "../../agent/json.ts";
 
-/** A schema for every key of a type, so that a key added to the type does not compile until it is checked. */
-export type Entries<Type> = { [Key in keyof Required<Type>]: v.GenericSchema<Type[Key]> };
-
 export const id = v.pipe(v.string(), v.nonEmpty());
 export const text = v.string();
 export const optionalText = v.optional(v.string());
