@@ -8,11 +8,20 @@ export function isJsonObject(value: unknown): value is JsonObject {
 }
 
 /** Deeper values overflow the stack of whatever validates, clones or stores them. */
-const MAX_DEPTH = 200;
+export const MAX_DEPTH = 200;
 
 export function isTooDeep(value: unknown, depth = 0): boolean {
   if (typeof value !== "object" || value === null) return false;
   return depth >= MAX_DEPTH || Object.values(value).some((inner) => isTooDeep(inner, depth + 1));
+}
+
+/** JSON with every object's keys in order, so that two values are equal exactly when their texts are. */
+export function sortedJson(value: unknown): string {
+  return JSON.stringify(value, (_, inner: unknown) =>
+    isJsonObject(inner)
+      ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : inner,
+  );
 }
 
 /** A copy in which every string, keys included, has been changed. */

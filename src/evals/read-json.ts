@@ -1,11 +1,11 @@
-import { findNodeAtLocation, parse, parseTree, type ParseError } from "jsonc-parser";
+import { createScanner, findNodeAtLocation, parse, parseTree, type ParseError } from "jsonc-parser";
 import * as v from "valibot";
 import { FailureError } from "../agent/failure.ts";
 import { parseJson } from "../agent/json.ts";
 import { say } from "../agent/say.ts";
 
 export const MAX_FILE_BYTES = 32 * 2 ** 20;
-const MAX_DEPTH = 64;
+const MAX_SUITE_DEPTH = 64;
 const LENIENT = { allowTrailingComma: true };
 
 export type Path = (string | number)[];
@@ -83,17 +83,19 @@ export class JsonSource {
     });
   }
 
-  /** Whatever reads the value later recurses. */
+  /** Whatever reads the value later recurses. The parser's own scanner counts, so no comment can mislead it. */
   #checkDepth(): void {
-    let depth = 0;
-    let inString = false;
-    for (const { 0: mark, index } of this.#text.matchAll(/\\.|["[\]{}\n]/g)) {
-      if (mark === '"' || mark === "\n") inString = mark === '"' && !inString;
-      else if (!inString && mark.length === 1) depth += "[{".includes(mark) ? 1 : -1;
-      if (depth <= MAX_DEPTH) continue;
+    const scanner = createScanner(this.#text, true);
+    for (let depth = 0; scanner.getPosition() < this.#text.length;) {
+      scanner.scan();
+      const index = scanner.getTokenOffset();
+      const mark = this.#text[index];
+      if (mark === "[" || mark === "{") depth++;
+      if ((mark === "]" || mark === "}") && depth > 0) depth--;
+      if (depth <= MAX_SUITE_DEPTH) continue;
       throw new FailureError({
         code: "bad-suite",
-        message: say`The value on line ${this.#lineAt(index)} is nested more than ${MAX_DEPTH} levels deep.`,
+        message: say`The value on line ${this.#lineAt(index)} is nested more than ${MAX_SUITE_DEPTH} levels deep.`,
         remedy: say`Flatten it.`,
       });
     }

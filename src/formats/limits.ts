@@ -1,9 +1,9 @@
 import { FailureError } from "../agent/failure.ts";
-import { parseJson } from "../agent/json.ts";
+import { MAX_DEPTH, parseJson } from "../agent/json.ts";
+import { closingQuote } from "../agent/json-scanner.ts";
 import { say } from "../agent/say.ts";
 
 export const MAX_BYTES = 200_000_000;
-export const MAX_DEPTH = 200;
 
 export function checkSize(bytes: number): void {
   if (bytes <= MAX_BYTES) return;
@@ -21,17 +21,6 @@ export function checkLevel(level: number): void {
     message: say`This is nested too deep to import: the limit is ${MAX_DEPTH} levels.`,
     remedy: say`Remove the deeply nested value and import it again.`,
   });
-}
-
-/** The index of the quote that closes the string opening at `start`, or -1. */
-export function closingQuote(text: string, start: number): number {
-  const quote = text.charAt(start);
-  for (let end = text.indexOf(quote, start + 1); end !== -1; end = text.indexOf(quote, end + 1)) {
-    let backslashes = 0;
-    while (text[end - 1 - backslashes] === "\\") backslashes++;
-    if (backslashes % 2 === 0) return end;
-  }
-  return -1;
 }
 
 /**

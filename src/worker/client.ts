@@ -7,7 +7,7 @@ import type { Topics } from "./topics.ts";
 
 // The few pure functions that the page shares with the worker.
 export { FailureError, toFailure } from "../agent/failure.ts";
-export { isJsonObject, parseJson } from "../agent/json.ts";
+export { isJsonObject, parseJson, sortedJson } from "../agent/json.ts";
 export { applyDelta } from "../agent/live-reply.ts";
 export { partsOf, textOf } from "../agent/message.ts";
 export { outputText } from "../agent/model-text.ts";

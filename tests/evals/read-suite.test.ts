@@ -29,6 +29,7 @@ describe("a suite", () => {
     ['"expect": {', '"expect": { "contains": ["x"],', /calls\[0\] on line 8 .*"results"/],
     ['"role": "user"', '"role": "assistant"', /messages\[0\] on line 7/],
     ['"inputSchema": {}', `"inputSchema": ${"[".repeat(100_000)}`, /line 3 is nested/],
+    ['"inputSchema": {}', `"inputSchema": /* " */ ${"[".repeat(100_000)}`, /line 3 is nested/],
     [
       '"role": "user"',
       '"role": "user", "calls": [{"name": "ping", "output": 1}]',

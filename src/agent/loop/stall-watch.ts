@@ -1,5 +1,5 @@
 import { FailureError } from "../failure.ts";
-import { isJsonObject } from "../json.ts";
+import { sortedJson } from "../json.ts";
 import { outputText } from "../model-text.ts";
 import { say } from "../say.ts";
 import type { Answer } from "./answer-call.ts";
@@ -20,9 +20,8 @@ export class StallWatch {
       ({ result }) => result.outcome !== "denied" && result.outcome !== "skipped",
     );
     const last = judged.at(-1);
-    const signature = JSON.stringify(
+    const signature = sortedJson(
       judged.map(({ call, result }) => [call.server, call.toolName, call.input, result.output]),
-      sortKeys,
     );
     this.#repeats = signature === this.#previous ? this.#repeats + 1 : 1;
     this.#previous = signature;
@@ -47,10 +46,4 @@ export class StallWatch {
       remedy: say`Tell it what to do differently, and go on.`,
     });
   }
-}
-
-function sortKeys(_key: string, value: unknown): unknown {
-  return isJsonObject(value)
-    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-    : value;
 }

@@ -1,5 +1,5 @@
 import { parseJson } from "../../agent/json.ts";
-import { closingQuote } from "../limits.ts";
+import { closingQuote } from "../../agent/json-scanner.ts";
 
 export type Token =
   | { kind: "mark"; json: string }

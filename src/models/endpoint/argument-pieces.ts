@@ -1,4 +1,5 @@
 import { isJsonObject, parseJson } from "../../agent/json.ts";
+import { JsonScanner } from "../../agent/json-scanner.ts";
 
 /** What relays make of "no arguments". PHP writes an empty object as a list. */
 const NONE = new Set(["", "null", '""', "[]"]);
@@ -7,11 +8,8 @@ const BETWEEN_OBJECTS = /(?<=\})(?=\s*\{)/;
 /** The pieces of one call's arguments. */
 export class ArgumentPieces {
   readonly #pieces: string[] = [];
+  readonly #scanner = new JsonScanner();
   #scanned = 0;
-  #depth = 0;
-  #closed = false;
-  #inString = false;
-  #escaped = false;
 
   add(piece: string): void {
     this.#pieces.push(piece);
@@ -24,10 +22,9 @@ export class ArgumentPieces {
 
   /** Whether the pieces so far end in a closed object. Most streams never ask, so it scans lazily. */
   get whole(): boolean {
-    for (; this.#scanned < this.#pieces.length; this.#scanned++) {
-      for (const character of this.#pieces[this.#scanned] ?? "") this.#scan(character);
-    }
-    return this.#closed;
+    for (; this.#scanned < this.#pieces.length; this.#scanned++)
+      this.#scanner.push(this.#pieces[this.#scanned]!);
+    return this.#scanner.closed;
   }
 
   /**
@@ -69,16 +66,6 @@ export class ArgumentPieces {
       current.add(piece);
     }
     return [...versions, text];
-  }
-
-  #scan(character: string): void {
-    if (this.#escaped) this.#escaped = false;
-    else if (character === '"') this.#inString = !this.#inString;
-    else if (this.#inString) this.#escaped = character === "\\";
-    else if (character === "{" || character === "}") {
-      this.#depth += character === "{" ? 1 : -1;
-      this.#closed = this.#depth === 0;
-    }
   }
 }
 

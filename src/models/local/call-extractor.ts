@@ -1,5 +1,6 @@
 import { newToolCallId } from "../../agent/id.ts";
 import { isJsonObject, parseJson } from "../../agent/json.ts";
+import { JsonScanner } from "../../agent/json-scanner.ts";
 import type { ModelCall, ModelDelta } from "../../agent/model.ts";
 import type { CallFormat } from "./call-formats.ts";
 import { partialMarkerLength } from "./partial-marker.ts";
@@ -12,9 +13,7 @@ interface OpenCall {
   text: string;
   /** The last few characters outside strings. */
   tail: string;
-  depth: number;
-  inString: boolean;
-  escaped: boolean;
+  json: JsonScanner;
   /** Known once the text has begun in the format's own way. */
   head?: { name: string; length: number };
 }
@@ -61,7 +60,7 @@ export class CallExtractor {
     this.#emitText(text.slice(0, proseEnd));
     this.#held = start >= 0 ? "" : text.slice(proseEnd);
     if (start < 0) return "";
-    this.#call = { text: "", tail: "", depth: 0, inString: false, escaped: false };
+    this.#call = { text: "", tail: "", json: new JsonScanner() };
     return text.slice(this.#tagged ? start + this.#opener.length : start);
   }
 
@@ -73,7 +72,8 @@ export class CallExtractor {
       const character = more.charAt(read++);
       closed = this.#step(call, character);
       if (call.head) {
-        if (call.inString || call.depth > 1 || (call.depth === 1 && character === "}")) shown += character;
+        const { inString, depth } = call.json;
+        if (inString || depth > 1 || (depth === 1 && character === "}")) shown += character;
       } else if (character === ":" && call.text.length < LONGEST_HEAD) {
         const name = HEAD.exec(call.text)?.[1];
         if (name === undefined) continue;
@@ -89,14 +89,10 @@ export class CallExtractor {
   /** True when the call has ended: its braces balance, or its closing tag stands outside a string. */
   #step(call: OpenCall, character: string): boolean {
     call.text += character;
-    if (call.inString) {
-      call.inString = call.escaped || character !== '"';
-      call.escaped = !call.escaped && character === "\\";
-      return false;
-    }
-    call.inString = character === '"';
-    if (character === "{") call.depth++;
-    if (character === "}" && --call.depth <= 0) return true;
+    const wasInString = call.json.inString;
+    call.json.push(character);
+    if (wasInString) return false;
+    if (character === "}" && call.json.depth <= 0) return true;
     if (!this.#tagged) return false;
     call.tail = (call.tail + character).slice(-this.#closer.length);
     return call.tail === this.#closer;
@@ -112,13 +108,13 @@ export class CallExtractor {
   }
 
   /** Broken arguments are passed on as written: the protocol repairs or refuses them. */
-  #interpret({ text, head, depth }: OpenCall): Omit<ModelCall, "id"> | undefined {
+  #interpret({ text, head, json }: OpenCall): Omit<ModelCall, "id"> | undefined {
     const trimmed = text.trimEnd();
     const body =
       this.#tagged && trimmed.endsWith(this.#closer) ? trimmed.slice(0, -this.#closer.length) : text;
     const whole = parseJson(body);
     const argumentsFrom = (start: number) =>
-      body.slice(start, depth === 0 ? body.lastIndexOf("}") : undefined).trim();
+      body.slice(start, json.depth === 0 ? body.lastIndexOf("}") : undefined).trim();
     if (head && (whole === undefined || parseJson(argumentsFrom(head.length)) !== undefined)) {
       return { name: head.name, argumentsText: argumentsFrom(head.length) };
     }

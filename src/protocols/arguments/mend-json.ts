@@ -1,25 +1,5 @@
 import { parseJson } from "../../agent/json.ts";
-
-/** The end of the string literal that opens at `start`, or -1 when the text ends inside it. */
-function stringEnd(text: string, start: number): number {
-  for (let at = start + 1; at < text.length; at++) {
-    if (text[at] === "\\") at++;
-    else if (text[at] === text[start]) return at + 1;
-  }
-  return -1;
-}
-
-/** The end of the object that opens at `start`, or -1 when the text ends inside it. */
-export function objectEnd(text: string, start: number): number {
-  for (let at = start, depth = 0; at < text.length; at++) {
-    const char = text[at];
-    if (char === '"' || char === "'") at = stringEnd(text, at) - 1;
-    if (at < 0) break;
-    if (char === "{" || char === "[") depth++;
-    if ((char === "}" || char === "]") && --depth === 0) return at + 1;
-  }
-  return -1;
-}
+import { closingQuote } from "../../agent/json-scanner.ts";
 
 export function withoutFence(text: string): string {
   const trimmed = text.trim();
@@ -39,13 +19,13 @@ export function parseMendedJson(written: string): unknown {
   let mended = "";
   let at = 0;
   for (let slip = slips.exec(text); slip; slip = slips.exec(text)) {
-    const end = slip[0] === "," ? slip.index + 1 : stringEnd(text, slip.index);
-    if (end < 0) return undefined;
+    const last = slip[0] === "," ? slip.index : closingQuote(text, slip.index);
+    if (last < 0) return undefined;
     mended += text.slice(at, slip.index);
-    const inner = text.slice(slip.index + 1, end - 1);
+    const inner = text.slice(slip.index + 1, last);
     if (slip[0] === '"') mended += `"${inner}"`;
     if (slip[0] === "'") mended += `"${inner.replace(/\\.|"/g, (piece) => REQUOTED[piece] ?? piece)}"`;
-    slips.lastIndex = at = end;
+    slips.lastIndex = at = last + 1;
   }
   return parseJson(mended + text.slice(at));
 }

@@ -1,9 +1,9 @@
+import { objectEnd } from "../../agent/json-scanner.ts";
 import type { ToolCallPart } from "../../agent/message.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
-import { objectEnd } from "../arguments/mend-json.ts";
 import { CodeSpans } from "../reading/code-spans.ts";
 import { isThinking, MARKUP } from "../reading/read-prose.ts";
-import { Scanner, type Reading } from "../reading/scanner.ts";
+import { type Reading, Scanner } from "../reading/scanner.ts";
 import { readCall } from "../xml/read-call.ts";
 import { resolveCall } from "../xml/resolve-call.ts";
 import { Vocabulary } from "../xml/vocabulary.ts";

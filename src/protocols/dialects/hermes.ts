@@ -1,5 +1,6 @@
 import { isJsonObject, isTooDeep, parseJson } from "../../agent/json.ts";
-import { objectEnd, parseMendedJson } from "../arguments/mend-json.ts";
+import { objectEnd } from "../../agent/json-scanner.ts";
+import { parseMendedJson } from "../arguments/mend-json.ts";
 import type { Dialect } from "./dialect.ts";
 
 /** `<tool_call>{"name": "…", "arguments": {…}}</tool_call>`: Hermes, Qwen 2.5 and Qwen 3. */

@@ -1,3 +1,4 @@
+import { JsonScanner } from "../../agent/json-scanner.ts";
 import type { Reading, Scanner, Tag } from "../reading/scanner.ts";
 import type { Dialect, RawCall } from "./dialect.ts";
 import { dsml } from "./dsml.ts";
@@ -49,18 +50,10 @@ function* readBody(
   { name }: Tag,
   { open, wrapper, json }: Dialect,
 ): Reading<Tag | undefined> {
-  let inString = false;
-  let escaped = false;
-  const follow = (text: string) => {
-    for (const character of json ? text : "") {
-      // No JSON string holds a line break, so a stray quote cannot swallow the rest of the reply.
-      if (character === "\n") inString = false;
-      else if (character === '"' && !escaped) inString = !inString;
-      escaped = !escaped && character === "\\";
-    }
-  };
+  const body = new JsonScanner({ oneLineStrings: true });
+  const follow = (text: string) => body.push(json ? text : "");
   for (let tag, nested = 0; (tag = yield* scanner.untilTag(follow));) {
-    if (!inString) {
+    if (!body.inString) {
       if (open.test(tag.text) || (tag.kind === "close" && wrapper?.test(tag.name))) return tag;
       if (tag.name === name && tag.kind === "open") nested++;
       if (tag.name === name && tag.kind === "close" && nested-- === 0) return tag;

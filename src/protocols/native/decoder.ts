@@ -1,10 +1,11 @@
 import { jsonrepair } from "jsonrepair";
 import { parseJson } from "../../agent/json.ts";
+import { objectEnd } from "../../agent/json-scanner.ts";
 import type { ToolCallPart } from "../../agent/message.ts";
 import type { ModelCall } from "../../agent/model.ts";
 import type { Decoder, Prompt, ReplyDelta } from "../../agent/protocol.ts";
 import { say } from "../../agent/say.ts";
-import { objectEnd, parseMendedJson, withoutFence } from "../arguments/mend-json.ts";
+import { parseMendedJson, withoutFence } from "../arguments/mend-json.ts";
 import { readJsonArguments } from "../arguments/read-json-arguments.ts";
 import { findWrittenCalls } from "../dialects/find-written-calls.ts";
 import { cutOffMistake, unknownToolMistake, wasInterrupted } from "../mistakes.ts";

@@ -1,5 +1,5 @@
 import type { Message, ToolCallPart } from "../../agent/message.ts";
-import { isJsonObject, partsOf, textOf } from "../../worker/client.ts";
+import { isJsonObject, partsOf, sortedJson, textOf } from "../../worker/client.ts";
 
 type ColumnMessages = readonly Message[];
 
@@ -13,18 +13,10 @@ function callsOf(messages: ColumnMessages): ToolCallPart[] {
   return messages.flatMap((message) => partsOf(message, "tool-call"));
 }
 
-function canonical(value: unknown): string {
-  return JSON.stringify(value, (_, inner: unknown) =>
-    isJsonObject(inner)
-      ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : inner,
-  );
-}
-
 function differingParameters({ input: own }: ToolCallPart, { input: other }: ToolCallPart): string[] {
   const [left, right] = [isJsonObject(own) ? own : {}, isJsonObject(other) ? other : {}];
   return Object.keys({ ...left, ...right }).filter(
-    (name) => canonical(left[name]) !== canonical(right[name]),
+    (name) => sortedJson(left[name]) !== sortedJson(right[name]),
   );
 }
 
@@ -47,11 +39,11 @@ export function callDifference(
 
 export function agreementOf(columns: readonly ColumnMessages[]): { calls: boolean; answer: boolean } {
   const agree = (read: (messages: ColumnMessages) => unknown) =>
-    new Set(columns.map((messages) => canonical(read(messages)))).size === 1;
+    new Set(columns.map((messages) => sortedJson(read(messages)))).size === 1;
   return {
     calls: agree((messages) =>
       callsOf(messages)
-        .map(({ server, toolName, input }) => canonical([server, toolName, input]))
+        .map(({ server, toolName, input }) => sortedJson([server, toolName, input]))
         .sort(),
     ),
     answer: agree((messages) => messages.slice(-1).map((message) => textOf(message).trim())),

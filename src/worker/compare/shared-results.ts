@@ -1,4 +1,4 @@
-import { isJsonObject } from "../../agent/json.ts";
+import { sortedJson } from "../../agent/json.ts";
 import type { Approval } from "../../agent/loop/run-options.ts";
 import { partsOf, type Message, type ToolCallPart } from "../../agent/message.ts";
 import { ToolOutput } from "../../agent/tool.ts";
@@ -40,11 +40,7 @@ export class SharedResults {
 export function createCallKeys(): (call: ToolCallPart) => string {
   const counts = new Map<string, number>();
   return ({ server, toolName, input }) => {
-    const signature = JSON.stringify([server, toolName, input], (_, value: unknown) =>
-      isJsonObject(value)
-        ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-        : value,
-    );
+    const signature = sortedJson([server, toolName, input]);
     counts.set(signature, (counts.get(signature) ?? 0) + 1);
     return `${counts.get(signature)} ${signature}`;
   };

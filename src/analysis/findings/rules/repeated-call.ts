@@ -1,4 +1,4 @@
-import { isJsonObject } from "../../../agent/json.ts";
+import { sortedJson } from "../../../agent/json.ts";
 import { partsOf, type ToolCallPart } from "../../../agent/message.ts";
 import { outputText } from "../../../agent/model-text.ts";
 import { say } from "../../../agent/say.ts";
@@ -41,11 +41,6 @@ export const repeatedCall: Rule = ({ history, message, results }) => {
   return [...found.values()];
 };
 
-/** The order of keys does not count. */
 function identity({ server, toolName, input }: ToolCallPart): string {
-  return JSON.stringify([server, toolName, input], (_, value: unknown) =>
-    isJsonObject(value)
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value,
-  );
+  return sortedJson([server, toolName, input]);
 }

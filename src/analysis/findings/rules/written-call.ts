@@ -1,3 +1,4 @@
+import { sortedJson } from "../../../agent/json.ts";
 import { partsOf } from "../../../agent/message.ts";
 import { say } from "../../../agent/say.ts";
 import { findWrittenCalls, type WrittenCall } from "../../../protocols/dialects/find-written-calls.ts";
@@ -17,9 +18,7 @@ export const writtenCall: Rule = (turn) => {
   // A model that tells of a call it has made is not trying to make it again.
   const made = currentRun(history).flatMap((earlier) => partsOf(earlier, "tool-call"));
   const isNew = ({ call }: WrittenCall) =>
-    !made.some(
-      (it) => it.toolName === call.toolName && JSON.stringify(it.input) === JSON.stringify(call.input),
-    );
+    !made.some((it) => it.toolName === call.toolName && sortedJson(it.input) === sortedJson(call.input));
 
   const reply = replyText(message);
   const inReply = findWrittenCalls(reply, tools).findLast((it) => isNew(it) && !isInlineCode(it, reply));
