@@ -23,6 +23,31 @@ test("an id is the start of the text's SHA-256, at every length around a block's
   }
 });
 
+// Stored records and approvals refer to these ids, so they can never change.
+test.each([
+  ["", "47DEQpj8HBSa-_TImW-5"],
+  ["abc", "4mXpjJNP8f99VTWe7UhM"],
+  ["上海😀", "6ESlLlCOjuczjrU0LdrD"],
+  ["\ud83d", "B1XcbbZ22XQQsrJ6jDSt"],
+  ["\ude00", "CNxqGpVf8PygoEficmTF"],
+  ["\ufffd", "436_k4avU2hAZPTGBT-v"],
+  ["x".repeat(27), "c3Y14NpRpMqgvTXO4CfD"],
+  ["x".repeat(28), "fLdwe7DVWnaf2PKuv55Q"],
+  ["x".repeat(31), "js7y823YGcPh-KMSbrny"],
+  ["x".repeat(32), "WaHI0PVES7r2RMBSWgoi"],
+  ["x".repeat(33), "2_NhMROyDwXMSiqTvC0V"],
+  ["x".repeat(64), "X8I5BWUmQLVN-A7DJ7jH"],
+  ["x".repeat(100_000), "Aty6fmIehum3L2H6B_Jg"],
+])("text %# keeps its id", (text, id) => expect(contentId(text)).toBe(id));
+
+test("a body keeps its id, whatever was split before it", () => {
+  const messages = ["a", "b", "c"].map((seed) => ({ role: "user", content: noise(seed, 3000) }));
+  const bodies = [messages, messages.slice(0, 2), messages].map((list) => JSON.stringify({ messages: list }));
+  const [first, , again] = bodies.map(splitBody);
+  expect(first?.bodyId).toBe("72St_PrNMs2gcTlDSdG6");
+  expect(again).toEqual(first);
+});
+
 test("any body is rebuilt exactly", () => {
   const fragment = fc.oneof(
     fc.string({ unit: "binary", maxLength: 300 }),
