@@ -13,6 +13,9 @@ const MAX_PARTS = 12;
 const MAX_DEPTH = 64;
 const MAX_BODY = 200 * 2 ** 20;
 
+/** The ids of the last body's pieces, by content. The next body mostly repeats it, and need not be hashed again. */
+let lastIds = new Map<string, string>();
+
 /**
  * Cuts a body into a tree of content-addressed pieces. Both the cuts and the grouping follow from the
  * content alone, so two bodies share every piece but those on the paths to their differences, wherever
@@ -20,14 +23,21 @@ const MAX_BODY = 200 * 2 ** 20;
  */
 export function splitBody(body: string): { bodyId: string; pieces: Piece[] } {
   const pieces = new Map<string, Piece>();
+  const knownIds = lastIds;
+  lastIds = new Map();
+  const idOf = (content: string) => {
+    const id = knownIds.get(content) ?? contentId(content);
+    lastIds.set(content, id);
+    return id;
+  };
   const keep = (piece: Piece) => {
     pieces.set(piece.id, piece);
     return piece.id;
   };
-  let ids = cutText(body).map((text) => keep({ id: contentId(`t${text}`), text }));
+  let ids = cutText(body).map((text) => keep({ id: idOf(`t${text}`), text }));
   while (ids.length > 1) {
     ids = groupIds(ids).map((parts) =>
-      parts.length === 1 ? parts[0]! : keep({ id: contentId(`p${parts.join("")}`), parts }),
+      parts.length === 1 ? parts[0]! : keep({ id: idOf(`p${parts.join("")}`), parts }),
     );
   }
   return { bodyId: ids[0]!, pieces: [...pieces.values()] };
