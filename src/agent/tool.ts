@@ -67,6 +67,10 @@ export function toolKey(tool: { name: string; server?: string }): string {
   return tool.server === undefined ? tool.name : `${tool.server}/${tool.name}`;
 }
 
+export function attachmentTypeOf(mediaType: string): "image" | "audio" | "blob" {
+  return mediaType.startsWith("image/") ? "image" : mediaType.startsWith("audio/") ? "audio" : "blob";
+}
+
 export function findTool<Found extends ToolDefinition>(
   tools: readonly Found[],
   call: { toolName: string; server?: string },

@@ -9,7 +9,6 @@ import { openSession } from "./open-session.ts";
 import { checkServerConfig, type ServerConfig } from "./server-config.ts";
 import { createServerFetch } from "./server-fetch.ts";
 import type { SendRequest, Session } from "./session.ts";
-import { shareRefreshes } from "./share-refreshes.ts";
 import { SignIn, type SignInOptions } from "./sign-in.ts";
 
 /** Plain data. With neither a catalog nor a failure, the first attempt is still under way. */
@@ -58,7 +57,7 @@ export class Connection {
     checkServerConfig(server);
     this.server = server;
     this.#options = options;
-    this.#fetch = shareRefreshes(createServerFetch(server));
+    this.#fetch = createServerFetch(server);
     const hasOwnToken = new Headers(server.headers).has("authorization");
     this.#signIn = options.signIn && !hasOwnToken ? new SignIn(server, options.signIn) : undefined;
   }

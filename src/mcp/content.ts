@@ -1,5 +1,6 @@
 import type { ContentBlock, ReadResourceResult } from "@modelcontextprotocol/client";
 import type { Attachment, FilePart, ImagePart, TextPart } from "../agent/message.ts";
+import { attachmentTypeOf } from "../agent/tool.ts";
 
 /** What a user can put into a message. */
 export type AttachedPart = TextPart | ImagePart | FilePart;
@@ -26,12 +27,7 @@ export function readBlock(block: ContentBlock): TextPart | FilePart | Attachment
       if ("text" in resource) return { type: "file", name, text: resource.text };
       const text = TEXT_TYPE.test(mediaType) ? decodeText(resource.blob) : undefined;
       if (text !== undefined) return { type: "file", name, text };
-      const type = mediaType.startsWith("image/")
-        ? "image"
-        : mediaType.startsWith("audio/")
-          ? "audio"
-          : "blob";
-      return { type, mediaType, data: resource.blob, name };
+      return { type: attachmentTypeOf(mediaType), mediaType, data: resource.blob, name };
     }
   }
 }

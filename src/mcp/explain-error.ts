@@ -65,11 +65,7 @@ function classify(error: unknown, name: string, signIn: SignIn | undefined): Fai
       message: say`Signing in to the MCP server ${name} failed.`,
       remedy: say`Try again. If the server registers no clients, give it an OAuth client id or a token in its settings.`,
     };
-  return {
-    code: "mcp-not-mcp",
-    message: say`The answer from ${name} is not valid MCP.`,
-    remedy: say`Check the address: its path usually ends in /mcp or /sse.`,
-  };
+  return notMcp(say`The answer from ${name} is not valid MCP.`);
 }
 
 function httpFailure(name: string, status: number): Failure {
@@ -81,11 +77,12 @@ function httpFailure(name: string, status: number): Failure {
       message: say`The MCP server ${name} failed with HTTP ${status}.`,
       remedy: say`Look at the server's log, and try again.`,
     };
-  return {
-    code: "mcp-not-mcp",
-    message: say`The address of ${name} answered HTTP ${status} instead of MCP.`,
-    remedy: say`Check the address: its path usually ends in /mcp or /sse.`,
-  };
+  return notMcp(say`The address of ${name} answered HTTP ${status} instead of MCP.`);
+}
+
+function notMcp(message: string): Failure {
+  const remedy = say`Check the address: its path usually ends in /mcp or /sse.`;
+  return { code: "mcp-not-mcp", message, remedy };
 }
 
 function refused(name: string, status: number): Failure {

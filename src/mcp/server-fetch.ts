@@ -15,6 +15,8 @@ export class FetchFailed extends TypeError {
 }
 
 const PROBE_TIMEOUT_MS = 5000;
+/** Covers the moment between a refresh's answer and the saving of its tokens. */
+const REFRESH_SHARED_MS = 2000;
 
 /**
  * The `fetch` for one server and its sign-in. The user's headers are added here, by origin: the
@@ -41,7 +43,7 @@ export function createServerFetch(server: ServerConfig): FetchLike {
     }
   }
 
-  return async (input, init = {}) => {
+  return shareRefreshes(async (input, init = {}) => {
     const url = new URL(input);
     if (url.href !== home.href) return send(url, init);
     const response = await send(movedTo ?? url, init);
@@ -51,6 +53,30 @@ export function createServerFetch(server: ServerConfig): FetchLike {
     if (target?.origin !== home.origin) throw redirected(server.name, target);
     movedTo = target;
     return send(target, init);
+  });
+}
+
+/**
+ * The SDK refreshes once for each request that meets an expired token. A refresh token is often
+ * good for one use, and a second would end the sign-in, so such requests share one answer.
+ */
+function shareRefreshes(fetch: FetchLike): FetchLike {
+  let latest: { key: string; response: Promise<Response>; until: number } | undefined;
+
+  return async (url, init) => {
+    const form = init?.body;
+    if (!(form instanceof URLSearchParams) || form.get("grant_type") !== "refresh_token")
+      return fetch(url, init);
+    const key = `${url.toString()} ${form.toString()}`;
+    if (latest?.key !== key || Date.now() > latest.until) {
+      const refresh = { key, response: fetch(url, init), until: Infinity };
+      refresh.response.then(
+        () => (refresh.until = Date.now() + REFRESH_SHARED_MS),
+        () => (refresh.until = 0),
+      );
+      latest = refresh;
+    }
+    return (await latest.response).clone();
   };
 }
 

@@ -33,8 +33,6 @@ export interface Environment {
   permission(name: string): Promise<PermissionState | undefined>;
 }
 
-type PermissionState = "granted" | "denied" | "prompt";
-
 const PROBE_TIMEOUT_MS = 4000;
 
 /**

@@ -35,11 +35,7 @@ export function readConfig(text: string, values: Record<string, string> = {}): I
   const read = entries.map(([name, entry]) => (isJsonObject(entry) && readEntry(name, entry)) || name);
   const servers = read.filter((outcome) => typeof outcome !== "string");
   if (servers.length === 0)
-    throw new FailureError({
-      code: "mcp-config-empty",
-      message: say`This config names no server with an address or a command.`,
-      remedy: say`Paste the part that begins with "mcpServers" or "servers".`,
-    });
+    throw wrongPart("mcp-config-empty", say`This config names no server with an address or a command.`);
   if (servers.length > MAX_SERVERS)
     throw new FailureError({
       code: "mcp-config-too-large",
@@ -55,11 +51,10 @@ export function readConfig(text: string, values: Record<string, string> = {}): I
 
 function parseLoosely(pasted: string): JsonObject {
   if (pasted.length > MAX_LENGTH)
-    throw new FailureError({
-      code: "mcp-config-too-large",
-      message: say`This config is longer than ${MAX_LENGTH / 1e6} million characters.`,
-      remedy: say`Paste the part that begins with "mcpServers" or "servers".`,
-    });
+    throw wrongPart(
+      "mcp-config-too-large",
+      say`This config is longer than ${MAX_LENGTH / 1e6} million characters.`,
+    );
   // Blanked and not removed, so that line numbers stay true.
   const text = pasted.replace(/^\uFEFF/, "").replace(/^[ \t]*```\w*[ \t]*$/gm, "");
   // Web pages indent with no-break spaces, and word processors curl every quote.
@@ -79,6 +74,11 @@ function parseLoosely(pasted: string): JsonObject {
     remedy: say`Look for a missing quote, comma or brace there. Comments and trailing commas are fine.`,
     ...(error && { detail: printParseErrorCode(error.error) }),
   });
+}
+
+function wrongPart(code: string, message: string): FailureError {
+  const remedy = say`Paste the part that begins with "mcpServers" or "servers".`;
+  return new FailureError({ code, message, remedy });
 }
 
 function parseNested(source: string, errors: ParseError[]): unknown {

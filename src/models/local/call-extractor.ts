@@ -3,7 +3,6 @@ import { isJsonObject, parseJson } from "../../agent/json.ts";
 import { JsonScanner } from "../../agent/json-scanner.ts";
 import type { ModelCall, ModelDelta } from "../../agent/model.ts";
 import type { CallFormat } from "./call-formats.ts";
-import { partialMarkerLength } from "./partial-marker.ts";
 
 const HEAD = /^\s*\{\s*"name"\s*:\s*"([^"\\]*)"\s*,\s*"(?:arguments|parameters)"\s*:$/;
 const LOOSE_HEAD = /["']?name["']?\s*:\s*["']([^"']+)["']\s*,?\s*(?:["']?(?:arguments|parameters)["']?\s*:)?/;
@@ -132,4 +131,12 @@ export class CallExtractor {
   #emitText(text: string): void {
     if (text) this.#onDelta({ type: "text", text });
   }
+}
+
+/** The length of the longest end of `text` that could still grow into `marker`. */
+export function partialMarkerLength(text: string, marker: string): number {
+  for (let length = Math.min(text.length, marker.length - 1); length > 0; length--) {
+    if (text.endsWith(marker.slice(0, length))) return length;
+  }
+  return 0;
 }

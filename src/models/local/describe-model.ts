@@ -1,7 +1,6 @@
 import { callFormatOf } from "./call-formats.ts";
 import { inspectGguf, openGguf } from "./gguf/gguf-files.ts";
-import { readGgufHeader } from "./gguf/gguf-header.ts";
-import { traitsOf } from "./gguf/gguf-traits.ts";
+import { readGgufHeader, traitsOf } from "./gguf/gguf-header.ts";
 import { DEFAULT_CONTEXT, filesKey, hasThinkingSwitch, type LocalChoice } from "./local-choice.ts";
 import { parseModelUrl } from "./model-url.ts";
 import { listBuilds, mlcSourceOf } from "./web-llm/catalog.ts";

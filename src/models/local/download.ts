@@ -81,7 +81,14 @@ export async function requireSpace(bytes: number): Promise<void> {
   );
 }
 
-export async function store(cache: Cache, url: string, body: Blob): Promise<void> {
+export async function deleteFromCache(name: string, urlPrefix: string): Promise<void> {
+  const cache = await openCache(name);
+  const requests = (await cache.keys()).filter(({ url }) => url.startsWith(urlPrefix));
+  await Promise.all(requests.map((request) => cache.delete(request)));
+}
+
+export async function putInCache(name: string, url: string, body: Blob): Promise<void> {
+  const cache = await openCache(name);
   try {
     await cache.put(url, new Response(body));
   } catch (thrown) {

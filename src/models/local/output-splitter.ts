@@ -1,7 +1,6 @@
 import type { ModelCall, ModelDelta } from "../../agent/model.ts";
-import { CallExtractor } from "./call-extractor.ts";
+import { CallExtractor, partialMarkerLength } from "./call-extractor.ts";
 import type { CallFormat } from "./call-formats.ts";
-import { partialMarkerLength } from "./partial-marker.ts";
 
 const THINK = "<think>";
 const END_THINK = "</think>";

@@ -21,13 +21,10 @@ export function toTextRequest(
       message: say`Models in this browser get text only, so the image was left out.`,
     });
   }
-  const clean = <Value>(value: Value) => mapStrings(value, escapeTokens) as Value;
-  return clean({
-    ...request,
-    messages: request.messages.map((message) =>
-      message.role === "user" ? { role: "user" as const, content: flatten(message.content) } : message,
-    ),
-  });
+  const messages = request.messages.map((message) =>
+    message.role === "user" ? { role: "user", content: flatten(message.content) } : message,
+  );
+  return mapKeysAndStrings({ ...request, messages }, escapeTokens) as TextRequest;
 }
 
 function flatten(content: string | ChatContentPart[]): string {
@@ -35,11 +32,11 @@ function flatten(content: string | ChatContentPart[]): string {
   return content.map((part) => (part.type === "text" ? part.text : "[An image was left out.]")).join("\n\n");
 }
 
-function mapStrings(value: unknown, change: (text: string) => string): unknown {
+function mapKeysAndStrings(value: unknown, change: (text: string) => string): unknown {
   if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
+  if (Array.isArray(value)) return value.map((item) => mapKeysAndStrings(item, change));
   if (typeof value !== "object" || value === null) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [change(key), mapStrings(item, change)]),
+    Object.entries(value).map(([key, item]) => [change(key), mapKeysAndStrings(item, change)]),
   );
 }

@@ -36,9 +36,8 @@ export function readJsonArguments(text: string, rules: ArgumentRules, mend = par
   }
   if (!isJsonObject(value) || isTooDeep(value)) {
     const quoted = clip(text.trim(), 500);
-    return unreadableArguments(
-      `The arguments of ${toolName} must be one valid JSON object. They were: ${quoted}`,
-    );
+    const message = `The arguments of ${toolName} must be one valid JSON object. They were: ${quoted}`;
+    return unreadableArguments(message);
   }
   if (strict) return { input: value, repairs };
 

@@ -85,19 +85,13 @@ export class Scanner {
     return this.#buffer.slice(start - this.#bufferOffset, end - this.#bufferOffset);
   }
 
-  /** Reads what has arrived, up to the next character that the global pattern `stop` matches. */
-  take(stop: RegExp): string {
-    const start = this.#at;
-    stop.lastIndex = start;
-    this.#at = stop.test(this.#buffer) ? stop.lastIndex - 1 : this.#buffer.length;
-    return this.#buffer.slice(start, this.#at);
-  }
-
-  /** Reads up to `stop`, and tells whether it came before the text's end. */
+  /** Reads up to the next character that the global pattern `stop` matches. False if the text ends first. */
   *until(stop: RegExp, onText?: (text: string) => void): Reading<boolean> {
     for (;;) {
-      const text = this.take(stop);
-      if (text) onText?.(text);
+      const start = this.#at;
+      stop.lastIndex = start;
+      this.#at = stop.test(this.#buffer) ? stop.lastIndex - 1 : this.#buffer.length;
+      if (this.#at > start) onText?.(this.#buffer.slice(start, this.#at));
       if (this.next) return true;
       if (this.ended) return false;
       yield;

@@ -2,7 +2,7 @@ import type { CallGrammar, Prompt } from "../../agent/protocol.ts";
 import { findTool, type ToolDefinition } from "../../agent/tool.ts";
 import { propertiesOf, requiredOf } from "../model-schema.ts";
 import { takesJson } from "./describe-tool.ts";
-import { renderValue } from "./render-call.ts";
+import { mcpAddress } from "./render-call.ts";
 import { JSON_PARAMETER, MCP_TAG, type Vocabulary } from "./vocabulary.ts";
 
 export function callGrammar(
@@ -28,10 +28,7 @@ export function callGrammar(
       }));
       return { begin: `<${tag}>\n`, body: { kind: "tags", parameters }, end: `</${tag}>` };
     }
-    const address =
-      tool.server === undefined
-        ? []
-        : [renderValue("server_name", tool.server), renderValue("tool_name", tool.name)];
+    const address = tool.server === undefined ? [] : mcpAddress(tool.server, tool.name);
     return {
       begin: [`<${tag}>`, ...address, `<${JSON_PARAMETER}>`].join("\n"),
       body: { kind: "json", schema },

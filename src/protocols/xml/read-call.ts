@@ -70,24 +70,15 @@ function* readBody(context: CallContext, name: string, atLineStart: boolean): Re
 
   if (answer && (atLineStart || (yield* scanner.closesAhead(name)))) {
     const [parameter] = answer.parameters;
-    const { text, flaw } = yield* readValue(
-      scanner,
-      name,
-      () => false,
-      (piece) => context.show?.({ name, values: [] }, parameter, piece),
-    );
+    const show = (piece: string) => context.show?.({ name, values: [] }, parameter, piece);
+    const { text, flaw } = yield* readValue(scanner, name, show);
     return {
       arguments: [{ name: parameter, text: withoutOwnTags(text, answer) }],
       flaw: flaw && (scanner.interrupted ? flaw : "unclosed"),
     };
   }
   if (answer || !atLineStart || !(yield* scanner.closesAhead(name))) return undefined;
-  yield* readValue(
-    scanner,
-    name,
-    () => false,
-    () => {},
-  );
+  yield* readValue(scanner, name);
   return { arguments: [], flaw: "unreadable" };
 }
 
@@ -152,7 +143,7 @@ function* readParameters(context: CallContext, name: string): Reading<Body> {
     const { flaw: valueFlaw, ...value } =
       tag.kind === "empty"
         ? { name: parameter, text: "" }
-        : yield* readValue(scanner, parameter, couldEnd, (text) => context.show?.(call, parameter, text));
+        : yield* readValue(scanner, parameter, (text) => context.show?.(call, parameter, text), couldEnd);
     values.push(value);
     if (valueFlaw === "cut-off") return { arguments: values, flaw: valueFlaw };
     flaw ??= valueFlaw;

@@ -8,11 +8,8 @@ import { Vocabulary } from "./vocabulary.ts";
  * tag that starts a line is a call, and without a definition its values are strings.
  */
 export function readCapturedReply(text: string, tools: readonly ToolDefinition[] = []): Reply {
-  const decoder = createXmlDecoder(
-    { tools, strict: false },
-    () => {},
-    new Vocabulary(tools, { foreign: true }),
-  );
+  const vocabulary = new Vocabulary(tools, { foreign: true });
+  const decoder = createXmlDecoder({ tools, strict: false }, () => {}, vocabulary);
   decoder.push({ type: "text", text });
   return decoder.end({ finishReason: "stop", calls: [] });
 }

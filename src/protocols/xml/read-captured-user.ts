@@ -44,7 +44,7 @@ function readSection([, toolName, subject, note]: RegExpExecArray, body: string)
       },
     ];
   }
-  const words = wrappedWords(body);
+  const words = textPieces(USER_TAGS.flatMap((tag) => splitAround(body, tag).inside));
   if (!note) return words;
   if (note !== "TASK RESUMPTION")
     return [{ type: "note", note: { type: "note", kind: "completion-required", toolNames: [] } }, ...words];
@@ -53,19 +53,16 @@ function readSection([, toolName, subject, note]: RegExpExecArray, body: string)
   return [{ type: "note", note: { type: "note", kind: "resumed", idleMs } }, ...words];
 }
 
-function wrappedWords(text: string): CapturedPiece[] {
-  return USER_TAGS.flatMap((tag) => splitAround(text, tag).inside)
-    .filter(Boolean)
-    .map((words) => ({ type: "text", text: words }));
-}
-
 /** Text under no heading: the user's words, and whatever was attached after them. */
 function readWords(written: string): CapturedPiece[] {
   const text = written.trim();
   const tag = USER_TAGS.find((name) => text.startsWith(`<${name}>`) || text.includes(`\n<${name}>\n`));
   const { inside, outside } = tag ? splitAround(text, tag) : { inside: [], outside: [] };
-  const texts = inside.length > 0 ? [...inside, ...outside.slice(1).map((rest) => rest.trim())] : [text];
-  return texts.filter(Boolean).map((words) => ({ type: "text", text: words }));
+  return textPieces(inside.length > 0 ? [...inside, ...outside.slice(1).map((rest) => rest.trim())] : [text]);
+}
+
+function textPieces(texts: string[]): CapturedPiece[] {
+  return texts.filter(Boolean).map((text) => ({ type: "text", text }));
 }
 
 function splitAround(text: string, tag: string): { inside: string[]; outside: string[] } {

@@ -3,7 +3,7 @@ import type { Reading, Scanner, Tag } from "../reading/scanner.ts";
 
 const BRACKET = /]/g;
 
-export interface ReadValue extends RawValue {
+interface ReadValue extends RawValue {
   flaw?: "unclosed" | "cut-off";
 }
 
@@ -14,8 +14,8 @@ export interface ReadValue extends RawValue {
 export function* readValue(
   scanner: Scanner,
   name: string,
-  couldEnd: (tag: Tag) => boolean,
-  show: (text: string) => void,
+  show: (text: string) => void = () => {},
+  couldEnd: (tag: Tag) => boolean = () => false,
 ): Reading<ReadValue> {
   const start = scanner.offset;
   yield* scanner.skipSpace();

@@ -15,13 +15,7 @@ export function block(name: string, ...lines: string[]): string {
 export function renderCall(call: ToolCallPart, vocabulary: Vocabulary): string {
   const input = isJsonObject(call.input) ? call.input : {};
   const asJson = () => renderValue(JSON_PARAMETER, input);
-  if (call.server !== undefined)
-    return block(
-      MCP_TAG,
-      renderValue("server_name", call.server),
-      renderValue("tool_name", call.toolName),
-      asJson(),
-    );
+  if (call.server !== undefined) return block(MCP_TAG, ...mcpAddress(call.server, call.toolName), asJson());
 
   const tag = vocabulary.tagOf(call.toolName);
   const tool = findTool(vocabulary.tools, call);
@@ -33,6 +27,11 @@ export function renderCall(call: ToolCallPart, vocabulary: Vocabulary): string {
     tag,
     ...entries.map(([name, value]) => renderValue(name, value, schema && propertySchema(schema, name))),
   );
+}
+
+/** The two parameters of `use_mcp_tool` that say which tool is meant. */
+export function mcpAddress(server: string, toolName: string): string[] {
+  return [renderValue("server_name", server), renderValue("tool_name", toolName)];
 }
 
 /** A value in its tag: plain where that reads back exactly, and otherwise as CDATA or escaped JSON. */

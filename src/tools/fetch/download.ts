@@ -1,4 +1,4 @@
-import { ToolOutput } from "../../agent/tool.ts";
+import { attachmentTypeOf, ToolOutput } from "../../agent/tool.ts";
 import { type Diagnosis, diagnose } from "../../net/diagnose.ts";
 
 export const MAX_DOWNLOAD_BYTES = 1_000_000;
@@ -24,10 +24,9 @@ export async function downloadAsResult(address: string, signal: AbortSignal): Pr
 
   const mediaType = contentType.split(";")[0]?.trim() || "application/octet-stream";
   const data = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  const type = mediaType.startsWith("image/") ? "image" : mediaType.startsWith("audio/") ? "audio" : "blob";
   return new ToolOutput([...notes, `The response is ${mediaType}, not text.`].join("\n"), {
     isError,
-    attachments: isCut ? [] : [{ type, mediaType, data }],
+    attachments: isCut ? [] : [{ type: attachmentTypeOf(mediaType), mediaType, data }],
   });
 }
 

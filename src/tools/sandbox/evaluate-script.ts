@@ -126,12 +126,10 @@ function run(vm: QuickJSContext, job: ScriptJob, print: (line: string) => void):
 
 function describeError(vm: QuickJSContext, handle: QuickJSHandle): ScriptEnding & { kind: "threw" } {
   const thrown: unknown = vm.dump(handle);
+  const capped = (text: string) => text.slice(0, SCRIPT_LIMITS.outputCharacters);
   if (!isJsonObject(thrown) || typeof thrown.name !== "string" || typeof thrown.message !== "string")
-    return {
-      kind: "threw",
-      message: `Uncaught ${JSON.stringify(thrown)}`.slice(0, SCRIPT_LIMITS.outputCharacters),
-    };
+    return { kind: "threw", message: capped(`Uncaught ${JSON.stringify(thrown)}`) };
   const line = /script\.js:(\d+)/.exec(String(thrown.stack))?.[1];
-  const message = `${thrown.name}: ${thrown.message}`.slice(0, SCRIPT_LIMITS.outputCharacters);
+  const message = capped(`${thrown.name}: ${thrown.message}`);
   return { kind: "threw", message, ...(line && { line: Number(line) }) };
 }

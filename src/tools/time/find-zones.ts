@@ -1,5 +1,4 @@
-import { placeKey } from "./place-key.ts";
-import { type ListedPlace, places } from "./places.ts";
+import { type ListedPlace, placeKey, places } from "./places.ts";
 
 const LONGEST_NAME = 100;
 

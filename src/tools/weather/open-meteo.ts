@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { isJsonObject, parseJson } from "../../agent/json.ts";
 import { findPlace, findZones } from "../time/find-zones.ts";
-import { placeKey } from "../time/place-key.ts";
+import { placeKey } from "../time/places.ts";
 
 const OPEN_METEO = {
   geocoding: "https://geocoding-api.open-meteo.com/v1/search",

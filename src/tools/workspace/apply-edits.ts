@@ -62,28 +62,22 @@ function locate(text: string, search: string[], newline: string, label: string):
     if (text === "") return [0, 0];
     throw new Error(`${label} is empty. Quote the lines to replace, or use write_to_file.`);
   }
-  const exact = only(text, wanted, label);
+  const exact = indexOfOnly(text, wanted, label);
   if (exact !== undefined) return [exact, exact + wanted.length];
 
   const lines = text.split("\n");
   const trimmed = (list: string[]) => `\n${list.map((line) => line.trim()).join("\n")}\n`;
   const loose = trimmed(lines);
-  const at = only(loose, trimmed(search), label);
+  const at = indexOfOnly(loose, trimmed(search), label);
   if (at === undefined)
     throw new Error(`${label} matches nothing. Read the file, and quote its lines exactly.`);
   const first = loose.slice(0, at).split("\n").length - 1;
   const start = lines.slice(0, first).reduce((sum, line) => sum + line.length + 1, 0);
-  return [
-    start,
-    start +
-      lines
-        .slice(first, first + search.length)
-        .join("\n")
-        .replace(/\r$/, "").length,
-  ];
+  const matched = lines.slice(first, first + search.length).join("\n");
+  return [start, start + matched.replace(/\r$/, "").length];
 }
 
-function only(text: string, wanted: string, label: string): number | undefined {
+function indexOfOnly(text: string, wanted: string, label: string): number | undefined {
   const at = text.indexOf(wanted);
   if (at < 0) return undefined;
   if (text.includes(wanted, at + 1))

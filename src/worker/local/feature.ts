@@ -1,9 +1,9 @@
 import { describeModel } from "../../models/local/describe-model.ts";
 import { checkDevice, type Device } from "../../models/local/device.ts";
-import { EngineSlot, type SlotState } from "../../models/local/engine-slot.ts";
+import { EngineSlot, type LoadEngine, type SlotState } from "../../models/local/engine-slot.ts";
 import { ggufAt } from "../../models/local/gguf/gguf-address.ts";
 import { checkGguf, copyGguf } from "../../models/local/gguf/gguf-files.ts";
-import { loadEngine } from "../../models/local/load-engine.ts";
+import { loadWllama } from "../../models/local/gguf/load-wllama.ts";
 import {
   DEFAULT_CONTEXT,
   filesKey,
@@ -14,6 +14,7 @@ import { createLocalModel } from "../../models/local/local-model.ts";
 import { modelFilesOf } from "../../models/local/model-files.ts";
 import { recommend, type Recommendation } from "../../models/local/recommend.ts";
 import { type MlcBuild, customMlc, listBuilds, mlcContextSize } from "../../models/local/web-llm/catalog.ts";
+import { loadWebLlm } from "../../models/local/web-llm/load-web-llm.ts";
 import type { Host } from "../host.ts";
 import { StoredModels, type StoredModelEntry } from "./stored-models.ts";
 
@@ -34,6 +35,9 @@ export interface Survey extends Device {
   builds: MlcBuild[];
   recommended?: Recommendation;
 }
+
+const loadEngine: LoadEngine = (choice, { signal, onProgress }) =>
+  choice.kind === "gguf" ? loadWllama(choice, signal) : loadWebLlm(choice, onProgress);
 
 export default function localFeature(host: Host) {
   const storedModels = new StoredModels(host.profile.collection("local-models"), publish);

@@ -28,7 +28,7 @@ export function toGbnf({ grammar, required, single }: CallConstraint, thinksFirs
   const define: Define = (body) => `r${rules.push(`r${rules.length} ::= ${body}`) - 1}`;
   const calls = grammar.calls.map(({ begin, body, end }) => ({
     begin,
-    rest: define(`${bodyRule(body, define)} ${literal(end)}${single ? "" : " reply"}`),
+    rest: define(`${bodyRule(body)} ${literal(end)}${single ? "" : " reply"}`),
   }));
   const callsAfter = (written: string) =>
     either(
@@ -41,15 +41,15 @@ export function toGbnf({ grammar, required, single }: CallConstraint, thinksFirs
   const thought = thinksFirst ? `${textUntil(["</think>"], () => "space", false, rules)} ` : "";
   return [`root ::= ${thought}reply`, `reply ::= ${reply}`, ...rules].join("\n") + SHARED_RULES;
 
-  function bodyRule(body: CallGrammar["calls"][number]["body"], add: Define): string {
-    if (body.kind === "json") return jsonRule(body.schema, add);
+  function bodyRule(body: CallGrammar["calls"][number]["body"]): string {
+    if (body.kind === "json") return jsonRule(body.schema, define);
     const parameters = body.parameters.map(({ name, schema, required: isRequired }) => {
       const value = taggedValueOf(schema);
       const close = `</${name}>`;
       const written =
         value.kind === "text"
           ? textUntil([close], () => '""', false, rules)
-          : `${value.kind === "json" ? `space ${jsonRule(schema, add)} space` : either(value.choices.map(literal))} ${literal(close)}`;
+          : `${value.kind === "json" ? `space ${jsonRule(schema, define)} space` : either(value.choices.map(literal))} ${literal(close)}`;
       return `(${literal(`<${name}>`)} ${written} space)${isRequired ? "" : "?"}`;
     });
     return ["space", ...parameters].join(" ");

@@ -1,14 +1,15 @@
 import { FailureError } from "../../../agent/failure.ts";
 import { say } from "../../../agent/say.ts";
 import {
+  deleteFromCache,
   downloadCut,
   type DownloadOptions,
   fetchFile,
   type DownloadState,
   openCache,
   chunksOf,
+  putInCache,
   requireSpace,
-  store,
 } from "../download.ts";
 import { filesKey, type GgufChoice } from "../local-choice.ts";
 import { parseModelUrl } from "../model-url.ts";
@@ -43,10 +44,9 @@ export async function openGguf(choice: GgufChoice): Promise<Blob> {
 }
 
 export async function deleteGguf(choice: GgufChoice): Promise<void> {
-  const cache = await openCache(CACHE);
-  await cache.delete(keyOf(choice, "index"));
-  const own = (await cache.keys()).filter(({ url }) => url.startsWith(keyOf(choice, "")));
-  await Promise.all(own.map((request) => cache.delete(request)));
+  // The index goes first, so that it never lists parts that are gone.
+  await deleteFromCache(CACHE, keyOf(choice, "index"));
+  await deleteFromCache(CACHE, keyOf(choice, ""));
 }
 
 export async function checkGguf(file: Blob, name: string): Promise<void> {
@@ -132,7 +132,7 @@ async function receive(choice: GgufChoice, start: Index, response: Response, opt
 }
 
 async function append(choice: GgufChoice, index: Index, part: Blob): Promise<Index> {
-  await store(await openCache(CACHE), keyOf(choice, index.parts), part);
+  await putInCache(CACHE, keyOf(choice, index.parts), part);
   const next = { ...index, parts: index.parts + 1, storedBytes: index.storedBytes + part.size };
   await writeIndex(choice, next);
   return next;
@@ -144,7 +144,7 @@ async function readIndex(choice: GgufChoice): Promise<Index> {
 }
 
 async function writeIndex(choice: GgufChoice, index: Index): Promise<void> {
-  await store(await openCache(CACHE), keyOf(choice, "index"), new Blob([JSON.stringify(index)]));
+  await putInCache(CACHE, keyOf(choice, "index"), new Blob([JSON.stringify(index)]));
 }
 
 /** A cache's keys have to be http addresses. This one is never fetched. */

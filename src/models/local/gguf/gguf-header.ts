@@ -1,10 +1,20 @@
 import { FailureError } from "../../../agent/failure.ts";
 import { say } from "../../../agent/say.ts";
+import { type CallFormat, callFormatOf } from "../call-formats.ts";
 import { looksLikeControlToken } from "../control-tokens.ts";
+import type { GgufChoice } from "../local-choice.ts";
 
 export interface GgufHeader {
   chatTemplate: string;
   controlTokens: string[];
+}
+
+export interface GgufTraits {
+  /** Whether the file's chat template renders tools. llama.cpp then writes and reads calls itself. */
+  templateHasTools: boolean;
+  /** For a template that does not. */
+  format: CallFormat;
+  canThink: boolean;
 }
 
 const STRING = 8;
@@ -48,6 +58,14 @@ export async function readGgufHeader(file: Blob, name: string): Promise<GgufHead
         typeof token === "string" &&
         ((Array.isArray(types) && types[id] === CONTROL_TOKEN) || looksLikeControlToken(token)),
     ),
+  };
+}
+
+export function traitsOf({ modelId }: GgufChoice, { chatTemplate }: GgufHeader): GgufTraits {
+  return {
+    templateHasTools: /\btools\b/.test(chatTemplate) && chatTemplate.includes("tool_calls"),
+    format: callFormatOf(modelId),
+    canThink: chatTemplate.includes("enable_thinking"),
   };
 }
 

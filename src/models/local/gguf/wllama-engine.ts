@@ -16,8 +16,7 @@ import { contextOverflow, grammarDropped, grammarRefused, requestRefused } from 
 import { OutputSplitter } from "../output-splitter.ts";
 import { toTextRequest } from "../text-request.ts";
 import { toGbnf } from "./gbnf.ts";
-import type { GgufHeader } from "./gguf-header.ts";
-import { type GgufTraits, traitsOf } from "./gguf-traits.ts";
+import { type GgufHeader, type GgufTraits, traitsOf } from "./gguf-header.ts";
 import type { WllamaLog } from "./wllama-log.ts";
 
 interface LoadedModel {

@@ -3,14 +3,15 @@ import { FailureError } from "../../../agent/failure.ts";
 import { parseJson } from "../../../agent/json.ts";
 import { say } from "../../../agent/say.ts";
 import {
+  deleteFromCache,
   downloadCut,
   type DownloadOptions,
   fetchFile,
   type DownloadState,
   openCache,
   chunksOf,
+  putInCache,
   requireSpace,
-  store,
 } from "../download.ts";
 import type { MlcSource } from "./catalog.ts";
 
@@ -92,11 +93,7 @@ export async function deleteMlc(source: MlcSource, others: readonly MlcSource[])
 }
 
 async function deleteFolder(source: MlcSource): Promise<void> {
-  for (const name of [WEIGHTS, CONFIGS]) {
-    const cache = await openCache(name);
-    const own = (await cache.keys()).filter(({ url }) => url.startsWith(source.filesUrl));
-    await Promise.all(own.map((request) => cache.delete(request)));
-  }
+  for (const name of [WEIGHTS, CONFIGS]) await deleteFromCache(name, source.filesUrl);
 }
 
 /** What a stored model's files say about how its prompts are written. */
@@ -161,7 +158,7 @@ async function fetchInto(
   const body = new Blob(chunks);
   if (body.size < (file.bytes ?? 0)) throw downloadCut(`${file.url}: ${body.size} of ${file.bytes} bytes`);
   if (file.cache === LIBRARIES && (await body.slice(0, 4).text()) !== "\0asm") throw notMlc(file.url);
-  await store(await openCache(file.cache), file.url, body);
+  await putInCache(file.cache, file.url, body);
 }
 
 async function readJson<Schema extends v.GenericSchema>(file: MlcFile, schema: Schema) {
