@@ -3,7 +3,7 @@ import type { CallOptions } from "./call.ts";
 import type { Connection } from "./connection.ts";
 import { blocksOf, toAttachedPart, type AttachedPart } from "./content.ts";
 
-/** Something of a server's that the user picks for a message. `values` fill its variables or arguments. */
+/** A resource or prompt that the user attaches to a message. `values` fill its variables or arguments. */
 export interface Attachable {
   kind: "resource" | "template" | "prompt";
   /** The URI, the URI template, or the prompt's name. */

@@ -28,14 +28,14 @@ export interface CallOptions {
   elicit?: Elicit;
 }
 
-/** The SDK reports each round of questions as progress, which would read as the server's. */
+/** The SDK emits progress for each round of elicitation. We hide it, as the server did not send it. */
 const SDKS_OWN_PROGRESS = "Fulfilling input required by";
 const DEFAULT_TIMEOUT_MS = 60_000;
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /**
- * One request, with all that it leads to. It keeps its own clock, because the SDK's counts a
- * person's thinking against the server, and reports a stop as a timeout.
+ * One request to a server, with its progress and elicitations. It has its own timeout, because the
+ * SDK's keeps running while the user answers a question, and reports an abort as a timeout.
  */
 export class RpcCall {
   readonly signal: AbortSignal;

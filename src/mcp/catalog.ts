@@ -13,7 +13,7 @@ import { say } from "../agent/say.ts";
 import type { ListFlaw } from "./mend-result.ts";
 import type { Session } from "./session.ts";
 
-/** What a server says that it is and has. Plain data. */
+/** A server's identity and its lists of tools, resources and prompts, as plain data. */
 export interface Catalog {
   software?: { name: string; version: string };
   protocolVersion: string | undefined;

@@ -15,7 +15,7 @@ import { SignIn, type SignInOptions } from "./sign-in.ts";
 export interface ConnectionState {
   /** Present while the server can be used. */
   catalog?: Catalog;
-  /** Beside a catalog when only one request needs a wider sign-in. */
+  /** Set together with `catalog` when the server works, but one request needs more OAuth scopes. */
   failure?: Failure;
   /** The page on which the user can sign in. */
   signInUrl?: string;
@@ -29,16 +29,16 @@ export interface ConnectionOptions {
   onTraffic?(traffic: RpcTraffic): void;
 }
 
-/** Brisk for the first minute, which is about what a bridge takes to download and start. */
+/** Retries are frequent for the first minute, which is about what a bridge takes to download and start. */
 const RETRY_DELAYS_MS = [250, 1000, 2000, ...Array<number>(15).fill(4000), 10_000, 20_000, 30_000, 60_000];
-/** A session that lasted this long starts the delays afresh. */
+/** After a session that lasted this long, retries start again from the shortest delay. */
 const STABLE_SESSION_MS = 10_000;
 const TEMPORARY_FAILURES = ["mcp-unreachable", "mcp-offline", "mcp-server-error", "mcp-stream-cut"];
-/** An expired session looks like the second when the server's 404 lacks CORS headers. */
+/** An expired session shows as `mcp-request-failed` when the server's 404 lacks CORS headers. */
 const SESSION_ENDING_FAILURES = ["mcp-unreachable", "mcp-request-failed"];
 const MAX_SIGN_INS_WITHOUT_SUCCESS = 3;
 
-/** One server, for as long as it is wanted: it outlives sessions, restarts and sign-ins. */
+/** The lasting link to one server. It opens a new `Session` after an expiry, a restart or a sign-in. */
 export class Connection {
   readonly server: ServerConfig;
   state: ConnectionState = {};
@@ -79,7 +79,7 @@ export class Connection {
         return result;
       } catch (error) {
         options.signal?.throwIfAborted();
-        // In both cases the server has said that the request did not run, so it is safe to repeat.
+        // After an expired session or a demand to visit pages, the request has not run and is safe to repeat.
         if (!isRetry && session.isExpired(error)) this.#drop(session);
         else if (isRetry || !(await this.#visitRequiredPages(error, options)))
           throw new FailureError(await this.#report(error, session));
@@ -144,7 +144,7 @@ export class Connection {
     }
   }
 
-  /** A burst of change notices costs one more reading, not one each. */
+  /** At most one read waits behind the current one, however many change notifications arrive. */
   #rereadCatalog(): Promise<void> {
     if (this.#isReadQueued) return this.#catalogRead;
     this.#isReadQueued = true;

@@ -32,7 +32,7 @@ export function readBlock(block: ContentBlock): TextPart | FilePart | Attachment
   }
 }
 
-/** For the composer. What a message cannot carry is named in its place. */
+/** Content that a user message cannot hold, such as audio, becomes a line of text that names it. */
 export function toAttachedPart(block: ContentBlock): AttachedPart {
   const piece = readBlock(block);
   if (piece.type === "text" || piece.type === "file") return piece;

@@ -26,7 +26,7 @@ export async function explainError(error: unknown, server: ServerConfig, signIn?
   const { name } = server;
   const blocked = findCause(error, FetchFailed)?.request;
   const isSdkError = error instanceof SdkError || error instanceof ProtocolError;
-  // After a 401 the SDK tries to sign in even where nothing says how, and fails in many ways.
+  // After a 401 the SDK tries OAuth even if the server offers none. Whatever fails then, the cause is the 401.
   if (signIn?.discovered === "nothing" && !isSdkError && blocked?.url !== new URL(server.url).href)
     return refused(name, 401);
   if (blocked) return networkFailure(await diagnose(blocked), name, blocked.url);

@@ -13,7 +13,7 @@ export function streamCut(name: string): Failure {
   };
 }
 
-/** Words a diagnosis. Only the address's host is named: its path and query may hold a key. */
+/** Turns a diagnosis into a failure. It names only the host, because the path and query may hold a key. */
 export function networkFailure(diagnosis: Diagnosis, name: string, url: string): Failure {
   const { host } = new URL(url);
   switch (diagnosis.kind) {

@@ -10,7 +10,7 @@ const OPEN_TIMEOUT_MS = 20_000;
 /** A server that is not an SSE server may still accept the GET, and then stay silent. */
 const SSE_TIMEOUT_MS = 5000;
 
-/** Finds the kind that a server speaks: the stateless one, the handshake, or the old SSE transport. */
+/** Tries each kind of session, newest first, until the server accepts one. */
 export async function openSession(options: SessionOptions): Promise<Session> {
   const open = async (kind: SessionKind, timeoutMs = OPEN_TIMEOUT_MS) => {
     const session = new Session(kind, options);
@@ -29,7 +29,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   } catch (first) {
     error = first;
   }
-  // The SDK falls back after a failed probe only on a page; it takes a worker for Node.
+  // When its version probe fails, the SDK falls back to the handshake on a page, but not in a worker.
   if (error instanceof SdkError && error.code === SdkErrorCode.EraNegotiationFailed) {
     try {
       return await open("handshake");
@@ -43,7 +43,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   });
 }
 
-/** A stateless-only server turns the handshake down, but what needs fixing is its CORS list. */
+/** True when CORS blocked a header of the probe. The handshake's 400 then only means a stateless server. */
 async function isOnlyBlockedByHeader(probeError: unknown, handshakeError: unknown): Promise<boolean> {
   const blocked = findCause(probeError, FetchFailed);
   if (!blocked || !(handshakeError instanceof SdkHttpError) || handshakeError.status !== 400) return false;

@@ -15,7 +15,7 @@ export class FetchFailed extends TypeError {
 }
 
 const PROBE_TIMEOUT_MS = 5000;
-/** Covers the moment between a refresh's answer and the saving of its tokens. */
+/** How long a refresh's response is reused: long enough for its tokens to be saved. */
 const REFRESH_SHARED_MS = 2000;
 
 /**

@@ -17,6 +17,7 @@ import type { SignIn } from "./sign-in.ts";
 import { claimStreamSlot } from "./stream-slots.ts";
 import { CALL, TappedTransport } from "./tapped-transport.ts";
 
+/** `negotiated` probes for stateless MCP, `handshake` starts with `initialize`, and `sse` is the old transport. */
 export type SessionKind = "negotiated" | "handshake" | "sse";
 
 export interface SessionOptions {
@@ -26,11 +27,11 @@ export interface SessionOptions {
   canElicit: boolean;
   onTraffic?(traffic: RpcTraffic): void;
   onListChanged(): void;
-  /** The stream that the server speaks on has ended, as it does in a restart. */
+  /** The server's notification stream has ended, as it does in a restart. */
   onLost(session: Session): void;
 }
 
-/** Makes one request. `callTag` goes into its params, and ties its traffic to the call. */
+/** Makes one request. Spread `callTag` into its params, so that its traffic is credited to its `RpcCall`. */
 export type SendRequest<Result> = (
   client: Client,
   callTag: object,
@@ -40,7 +41,7 @@ export type SendRequest<Result> = (
 const LISTS = ["tools", "prompts", "resources"] as const;
 const TERMINATE_TIMEOUT_MS = 1000;
 const LISTEN_TIMEOUT_MS = 5000;
-/** One try at resuming a stream whose events have ids. That fetches the answer; it repeats nothing. */
+/** One try at resuming a broken stream by its last event id. This does not run the request again. */
 const RESUME_ONCE = {
   initialReconnectionDelay: 500,
   maxReconnectionDelay: 500,
@@ -145,7 +146,7 @@ export class Session {
   async #close(): Promise<void> {
     const inner = this.#inner;
     const timer = setTimeout(() => void inner.close(), TERMINATE_TIMEOUT_MS);
-    // A courtesy: many servers and most CORS lists refuse DELETE.
+    // A failure is ignored: many servers and most CORS settings refuse this DELETE.
     if ("terminateSession" in inner) await inner.terminateSession().catch(() => {});
     clearTimeout(timer);
     await this.transport.close();
@@ -185,11 +186,12 @@ export class Session {
     void subscription?.closed.then(() => this.#reportLost());
   }
 
-  /** Rations a legacy session's standing GET, and notices when it cannot be opened again. */
+  /** Opens a handshake session's notification stream only if a slot is free, and notices a failed reopening. */
   async #fetch(input: string | URL, init: RequestInit = {}): Promise<Response> {
     const headers = new Headers(init.headers);
     if (init.method !== "GET" || headers.get("accept") !== "text/event-stream")
       return this.#options.fetch(input, init);
+    // To the SDK, a 405 means that the server has no such stream.
     if (!headers.has("last-event-id") && !(await this.#claimSlot()))
       return new Response(null, { status: 405 });
     let response: Response | undefined;

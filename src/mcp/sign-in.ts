@@ -9,7 +9,7 @@ import {
 import { newId } from "../agent/id.ts";
 import type { ServerConfig } from "./server-config.ts";
 
-/** What a sign-in leaves behind. The SDK stamps both with their issuer, and shows them to no other. */
+/** What is stored after a sign-in. The SDK records the issuer in both fields, and sends them to no other. */
 export interface Grant {
   client?: StoredOAuthClientInformation;
   tokens?: StoredOAuthTokens;
@@ -36,7 +36,7 @@ export class SignIn {
   discovered: "issuer" | "nothing" | undefined;
   readonly #server: ServerConfig;
   readonly #options: SignInOptions;
-  /** By `state`. A request refused while the window is open starts another, and both stay valid. */
+  /** By OAuth `state`. A second 401 while the sign-in window is open adds one, and either may be finished. */
   readonly #pending = new Map<string, PendingAuthorization>();
 
   constructor(server: ServerConfig, options: SignInOptions) {
@@ -44,7 +44,7 @@ export class SignIn {
     this.#options = options;
   }
 
-  /** The SDK does not compare `state`; this does. */
+  /** Whether a redirect's `state` is one that we issued. The SDK does not check that. */
   awaits(callback: URLSearchParams): boolean {
     return this.#pending.has(callback.get("state") ?? "");
   }

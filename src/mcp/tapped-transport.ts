@@ -11,7 +11,7 @@ import type { RpcCall } from "./call.ts";
 import { mendResult, type ListFlaw } from "./mend-result.ts";
 import { streamCut } from "./network-failure.ts";
 
-/** Marks a request's params with its call. The SDK's copies keep a symbol, and JSON drops it. */
+/** The key of the `RpcCall` in a request's params. A symbol survives the SDK's copying, but is not sent. */
 export const CALL = Symbol("call");
 
 interface Unanswered {
@@ -21,7 +21,7 @@ interface Unanswered {
   settle(error?: Error): void;
 }
 
-/** Stands between the SDK's client and its transport, to record, to mend and to notice a cut stream. */
+/** Wraps the SDK's transport to record traffic, mend results, and fail requests whose stream broke. */
 export class TappedTransport implements Transport {
   onclose?: Transport["onclose"];
   onerror?: Transport["onerror"];
@@ -30,7 +30,7 @@ export class TappedTransport implements Transport {
   readonly flaws: ListFlaw[] = [];
   /** Whether the server has answered `initialize`. */
   isInitialized = false;
-  /** A server's own request names no call, so it is put down to the one that was active last. */
+  /** A request from the server does not say which call caused it, so we assume the one that was active last. */
   latestCall: RpcCall | undefined;
   readonly #inner: Transport;
   readonly #server: string;
@@ -78,7 +78,7 @@ export class TappedTransport implements Transport {
     const cancelled = "method" in message ? this.#unanswered.get(message.params?.requestId) : undefined;
     this.#record("sent", message, "method" in message ? cancelled?.call : this.latestCall);
     cancelled?.settle();
-    // A legacy server leaves a cancelled request's stream open, and a browser has only six.
+    // A legacy server leaves a cancelled request's stream open, and a browser allows only six per host.
     await this.#inner.send(message, options).finally(() => cancelled?.stream.abort());
   }
 

@@ -1,4 +1,4 @@
-/** Browsers guard the step from one of these to a more private one. */
+/** Browsers ask for permission before a page reaches an address that is more private than its own. */
 export type AddressSpace = "loopback" | "local" | "public";
 
 const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/;

@@ -3,7 +3,7 @@ import { addressSpaceOf } from "./address-space.ts";
 /** Why a `fetch` rejected. `pageOrigin` is the origin that a server has to allow. */
 export type Diagnosis =
   | { kind: "offline" }
-  /** `prompt`: the browser has not been answered yet, so the server may also be down. */
+  /** With `prompt`, the user has neither granted nor denied access yet, and the server may simply be down. */
   | { kind: "local-network"; state: "denied" | "prompt" }
   | { kind: "mixed-content" }
   /** `reason` is the system's word for it, such as `ECONNREFUSED`. Browsers give none. */
@@ -11,7 +11,7 @@ export type Diagnosis =
   | { kind: "cors"; pageOrigin: string }
   | { kind: "header-not-allowed"; pageOrigin: string; header: string }
   | { kind: "redirect" }
-  /** Every probe got through: the fault was passing, or only error responses lack CORS headers. */
+  /** Every probe got through: the fault was temporary, or only error responses lack CORS headers. */
   | { kind: "reachable" };
 
 export interface FailedRequest {
@@ -25,7 +25,7 @@ export interface FailedRequest {
   signal?: AbortSignal;
 }
 
-/** What a diagnosis needs from its surroundings. `origin` is absent outside a browser. */
+/** What a diagnosis needs from the browser. `origin` is absent outside a browser. */
 export interface Environment {
   origin?: string;
   online: boolean;
@@ -36,8 +36,8 @@ export interface Environment {
 const PROBE_TIMEOUT_MS = 4000;
 
 /**
- * A browser reports every cause as the same `TypeError`, so this climbs a ladder of harmless probes
- * to the same address until one fails. It never rejects.
+ * A browser reports every cause as the same `TypeError`, so this sends harmless probes to the same
+ * address, each more like the real request, until one fails. It never rejects.
  */
 export async function diagnose(
   request: FailedRequest,

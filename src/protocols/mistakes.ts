@@ -26,7 +26,7 @@ export function unknownToolMistake(name: string, offered: readonly string[]): Mi
   return { kind: "unknown-tool", message: sentences.filter(Boolean).join(" ") };
 }
 
-/** The candidate that takes the fewest edits to reach, if `maxEdits` are enough. Case is free. */
+/** The candidate that takes the fewest edits to reach, if `maxEdits` are enough. Case is ignored. */
 export function nearestName(
   name: string,
   candidates: readonly string[],

@@ -6,7 +6,7 @@ import { getCurrentTime } from "./time/get-current-time.ts";
 import { getWeather } from "./weather/get-weather.ts";
 import { fileTools } from "./workspace/file-tools.ts";
 
-/** In the order in which a model sees them. A row holds a definition; its tool loads the rest when run. */
+/** In the order in which a model sees them. These are light: each imports its heavy code when it first runs. */
 export const builtInTools: readonly BuiltInTool[] = [
   getCurrentTime,
   getWeather,

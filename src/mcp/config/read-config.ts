@@ -55,7 +55,7 @@ function parseLoosely(pasted: string): JsonObject {
       "mcp-config-too-large",
       say`This config is longer than ${MAX_LENGTH / 1e6} million characters.`,
     );
-  // Blanked and not removed, so that line numbers stay true.
+  // Markdown fence lines are blanked rather than removed, so that errors name the right line.
   const text = pasted.replace(/^\uFEFF/, "").replace(/^[ \t]*```\w*[ \t]*$/gm, "");
   // Web pages indent with no-break spaces, and word processors curl every quote.
   const typed = (text.includes('"') ? text : text.replace(/[“”]/g, '"')).replace(

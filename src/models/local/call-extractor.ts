@@ -13,7 +13,7 @@ interface OpenCall {
   /** The last few characters outside strings. */
   tail: string;
   json: JsonScanner;
-  /** Known once the text has begun in the format's own way. */
+  /** The tool's name and the length of `{"name": "…", "arguments":`, once the call has begun with that. */
   head?: { name: string; length: number };
 }
 

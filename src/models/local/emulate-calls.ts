@@ -11,7 +11,7 @@ export interface PlainMessage {
   content: string;
 }
 
-/** What an engine is to enforce. */
+/** The rules for calls that an engine enforces by constrained decoding. */
 export interface CallConstraint {
   grammar: CallGrammar;
   /** The reply must begin with a call. */
@@ -78,7 +78,7 @@ export function constraintOf(
     body: { kind: "json" as const, schema: parameters },
     end: `}${format.close}`,
   }));
-  // Without an opening tag only a tool's name may trigger: prose has to be free to hold other JSON.
+  // A format without an opening tag starts the grammar at a tool's name, so that prose may still hold other JSON.
   const triggers = format.open
     ? [format.open.trim()]
     : tools.map((tool) => `{"name": ${JSON.stringify(tool.function.name)}`);

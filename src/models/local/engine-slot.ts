@@ -22,7 +22,7 @@ export type LoadEngine = (
   options: { signal: AbortSignal; onProgress(progress: number): void },
 ) => Promise<Engine>;
 
-/** Holds the one model that is in memory. Its users take turns, first come first served. */
+/** Holds the one model that is in memory, and queues the requests for it. */
 export class EngineSlot {
   state: SlotState = { phase: "empty" };
   readonly #load: LoadEngine;
@@ -36,7 +36,7 @@ export class EngineSlot {
     this.#onChange = onChange;
   }
 
-  /** Waits for its turn, loads the model unless it is there, and keeps the turn until `work` ends. */
+  /** Waits in the queue, loads the model if need be, and runs `work` with the engine to itself. */
   use<Result>(
     choice: LocalChoice,
     work: (engine: Engine) => Promise<Result>,

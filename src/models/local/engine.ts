@@ -10,7 +10,7 @@ export interface GenerateOptions extends StreamOptions {
 /** A model in memory. It serves one request at a time. */
 export interface Engine {
   readonly contextLimit: number;
-  /** Of a CPU engine. */
+  /** Only a CPU engine has these. */
   readonly threads?: number;
   /** False once it has crashed or lost its device. It then has to be loaded again. */
   isAlive(): Promise<boolean>;

@@ -34,7 +34,7 @@ export function createLocalModel(choice: LocalChoice, parts: LocalModelParts): M
           failure: toFailure(thrown),
         }));
 
-      // A load or a prefill cannot be interrupted. The engine finishes it alone and keeps its turn.
+      // A load or a prefill cannot be interrupted. After a stop we return early, and the engine stays busy.
       const outcome = await new Promise<ModelOutcome | undefined>((resolve) => {
         const giveUp = () => setTimeout(() => resolve(undefined), gate.hasStreamed() ? WIND_DOWN_MS : 0);
         if (signal.aborted) giveUp();

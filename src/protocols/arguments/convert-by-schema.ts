@@ -38,7 +38,7 @@ export function propertySchema(schema: JsonSchema, name: string): JsonSchema {
   return [...declared, schema.additionalProperties].find(isJsonObject) ?? {};
 }
 
-/** The value that a text denotes under a schema. Text that denotes none stays, for validation to name. */
+/** Converts text to the schema's type. Text that does not convert is kept, and fails validation later. */
 export function valueOfText(text: string, schema: JsonSchema, parse = parseJson): unknown {
   const types = typesOf(schema);
   const trimmed = text.trim();

@@ -9,7 +9,7 @@ export type Arguments = Pick<ToolCallPart, "input" | "mistake"> & { repairs: Rep
 
 export interface ArgumentRules {
   toolName: string;
-  /** The model's copy. */
+  /** The schema as the model was shown it. */
   schema: JsonSchema;
   strict: boolean;
 }

@@ -6,7 +6,7 @@ export interface RawCall {
   arguments: string | readonly RawValue[];
   /** The text between the call's outer tags. */
   body: string;
-  /** The first two are forgiven unless Strict is on. */
+  /** `unclosed` and `mended` calls still run, unless Strict is on. */
   flaw?: "unclosed" | "mended" | "cut-off" | "unreadable";
 }
 
@@ -97,7 +97,7 @@ function valueTags(body: string, open: RegExp, tagName: RegExp): ValueTag[] {
   });
 }
 
-/** Text and a second closing tag after a value: the value may have been meant to run up to there. */
+/** Text and a second closing tag after a value leave it unclear where the value ends. */
 function strayClose(between: string, tagName: RegExp): "unreadable" | undefined {
   return between.trimStart().search(`</(?:${tagName.source})>`) > 0 ? "unreadable" : undefined;
 }

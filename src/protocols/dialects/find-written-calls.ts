@@ -29,6 +29,7 @@ export function findWrittenCalls(text: string, tools: readonly ToolDefinition[])
   scanner.feed(text);
   scanner.end(false);
   const found: Found[] = [];
+  // The scanner has the whole text, so one step runs the generator to its end.
   findTagged(scanner, vocabulary, found).next();
   return (found.length > 0 ? found : findBareJson(text, vocabulary))
     .filter(({ raw }) => !vocabulary.answerTag(raw.name))

@@ -8,10 +8,10 @@ export function isThinking(tag: Tag): boolean {
   return tag.name === "think" || tag.name === "thinking";
 }
 
-/** A protocol's chance to read calls where the scanner stands. It reads nothing unless it says true. */
+/** Lets a protocol read calls at the scanner's position. Each method consumes text only if it returns true. */
 export interface CallReader {
   atTag(tag: Tag, atLineStart: boolean): Reading<boolean>;
-  /** At a code mark that comes before any text. */
+  /** At a backtick or tilde that comes before any text. */
   atLeadingFence(): Reading<boolean>;
 }
 
@@ -24,7 +24,7 @@ export function* readProse(scanner: Scanner, parts: ReplyParts, calls?: CallRead
     parts.add("text", text);
   };
 
-  /** Without calls in the text, only a leading block is thinking. */
+  /** A leading block is always thinking. A later one is only in XML mode, if it starts a line or is closed. */
   function* opensThinking({ name }: Tag): Reading<boolean> {
     if (!parts.hasText) return true;
     return calls !== undefined && (code.atLineStart || (yield* scanner.closesAhead(name)));

@@ -2,7 +2,7 @@ import type { JsonObject } from "../../agent/json.ts";
 import type { ReasoningPart, TextPart } from "../../agent/message.ts";
 import type { ReplyDelta } from "../../agent/protocol.ts";
 
-/** Gathers a reply's text and reasoning while showing them. Only space next to markup is dropped. */
+/** Collects a reply's text and reasoning, and streams them to `show`. Only space next to markup is dropped. */
 export class ReplyParts {
   readonly #show: (delta: ReplyDelta) => void;
   readonly #parts: (TextPart | ReasoningPart)[] = [];
@@ -46,7 +46,7 @@ export class ReplyParts {
     this.#afterMarkup = true;
   }
 
-  /** Ends the text that streamed out of a tag, which only its end tells exactly. */
+  /** Replaces the text that was streamed from an answer's tag with its final, cleaned-up form. */
   closeAs(text: string): void {
     if (this.#open) this.#open.text = text;
     else this.add("text", text);

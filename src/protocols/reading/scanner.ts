@@ -180,7 +180,7 @@ export class Scanner {
     return TAG_SO_FAR.test(this.#buffer);
   }
 
-  /** Takes back no more than is asked for: a whole piece would grow with each small step back. */
+  /** Refills the buffer back to `offset` and no further, or many small steps back would be quadratic. */
   #restore(offset: number): void {
     while (offset < this.#bufferOffset) {
       const last = this.#past.pop() ?? "";

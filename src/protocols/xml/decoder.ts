@@ -31,10 +31,10 @@ export function createXmlDecoder(
       reading.next();
     },
     end(outcome) {
-      // Whatever ends a stream after the model has gone past its calls cannot have cut one.
+      // Once the model has written on past its calls, they are complete, however the stream ends.
       scanner.end(wasInterrupted(outcome.finishReason) && !reader.satisfied);
       reading.next();
-      // Some servers lift calls out of the text even when the request named no tools.
+      // Some servers turn written calls into function calls, even when the request named no tools.
       const lifted = outcome.calls.map(({ name, argumentsText: body }): RawCall => ({
         dialect: "native",
         name,

@@ -48,7 +48,7 @@ function* readUnwrapped(context: CallContext, tag: Tag, atLineStart: boolean): R
   }
   const written = scanner.slice(start + tag.text.length);
   const body = written.endsWith(`</${tag.name}>`) ? written.slice(0, -tag.name.length - 3) : written;
-  // Arguments in attributes would otherwise be lost without a word.
+  // Attributes make the call unreadable, as arguments in them would otherwise be dropped silently.
   return { dialect: "xml", name: tag.name, body, ...read, ...(tag.attributes && { flaw: "unreadable" }) };
 }
 
@@ -82,7 +82,7 @@ function* readBody(context: CallContext, name: string, atLineStart: boolean): Re
   return { arguments: [], flaw: "unreadable" };
 }
 
-/** An answer that began without its first parameter's tag may still come to it, or end in another's. */
+/** For an answer that did not start with `<result>`: that tag may come later, or `<command>` may end it. */
 function withoutOwnTags(text: string, { parameters: [first, ...others] }: AnswerTag): string {
   const start = text.search(new RegExp(`(?<=[>\\n])<${first}>`));
   const end = text.lastIndexOf(`</${first}>`);
@@ -124,7 +124,7 @@ function* readParameters(context: CallContext, name: string): Reading<Body> {
       const endsInTag =
         !tag && scanner.next === "<" && !`</${name}>`.startsWith(yield* scanner.peekLine(name.length + 3));
       while ((tag = yield* scanner.untilTag()) && !couldEnd(tag) && !leavesCall(tag)) {
-        // A second closing tag: the value may have been meant to run up to here.
+        // A second closing tag for a parameter leaves it unclear where its value ends.
         if (tag.kind === "close" && seen.has(tag.name)) flaw = "unreadable";
         scanner.skip(tag.text.length);
       }

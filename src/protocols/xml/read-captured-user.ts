@@ -10,14 +10,14 @@ export type CapturedPiece =
 const HEADING =
   /^(?:\[([\w.-]+)(?: (?:for|in|to) '([^]{0,2000}?)'[^\]\n]{0,200})?\] Result:|\[(TASK RESUMPTION|ERROR(?=\] (?:You|Your last reply) did not use a tool)|Reminder(?=\] The task ends only))\])/gm;
 const USER_TAGS = ["task", "feedback", "user_message", "answer"];
-/** These have no result: what follows their header is the user's reply. */
+/** These have no result: what follows their heading is the user's reply. */
 const ANSWERS = /^(attempt_completion|plan_mode_respon(d|se))$/;
 
 /** Takes apart the text of a user message that Cline, or this protocol, wrote. */
 export function readCapturedUser(message: string): CapturedPiece[] {
   return splitAround(message, "environment_details").outside.flatMap((text) => {
     const wrapped = USER_TAGS.find((tag) => text.trimStart().startsWith(`<${tag}>`));
-    // The user may quote a header, so none is looked for inside the tag that wraps their words.
+    // The user may quote a heading, so none is looked for inside the tag that wraps their words.
     const from = wrapped ? Math.max(0, text.indexOf(`</${wrapped}>`)) : 0;
     const headings = [...text.matchAll(HEADING)].filter(({ index }) => index >= from);
     const sections = headings.flatMap((heading, position) =>

@@ -30,7 +30,7 @@ export function* readValue(
 
   let fallback: { end: number; next: number } | undefined;
   let lastClose: { start: number; end: number } | undefined;
-  // What follows a possible end may turn out to be markup, so it waits.
+  // Text after a tag that could end the value may not belong to it, so it is not streamed yet.
   const showSafe = (text: string) => {
     if (!fallback && !wasShown) show(text);
   };

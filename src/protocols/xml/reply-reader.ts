@@ -11,10 +11,13 @@ import { JSON_PARAMETER, MCP_TAG, type Vocabulary } from "./vocabulary.ts";
 const LINE_END_OR_TAG = /[\n<]/g;
 const NOTHING = /(?!)/g;
 
-/** After a call, a few closing words may pass, so that usage still arrives. A header, a tag or more may not. */
+/**
+ * Text after a call that looks like a made-up result, and makes us cut the stream. A few plain words
+ * do not, because a stream that is cut never reports its usage.
+ */
 const MORE_THAN_CLOSING_WORDS = /[:：>\n{]|.{40}/;
 
-/** How far a call in mid-sentence is followed, for the end of a thought or the start of a result. */
+/** How far past a mid-line call we look for `</think>`. The start of a made-up result ends the search. */
 const LONGEST_THOUGHT = 4000;
 const THOUGHT_END_OR_RESULT = /\n<\/think>|result\W{0,3}[:>]/i;
 
@@ -27,6 +30,7 @@ export class XmlReplyReader implements CallReader {
   fenced = false;
   /** Where the last call ended. */
   stoppedAt: number | undefined;
+  /** See `Decoder.satisfied`. */
   satisfied = false;
   readonly #vocabulary: Vocabulary;
   readonly #strict: boolean;
@@ -64,7 +68,7 @@ export class XmlReplyReader implements CallReader {
     return true;
   }
 
-  /** Where the chat template opened the thinking, only its closing tag tells that a call was merely considered. */
+  /** Some templates put `<think>` in the prompt, so only a later `</think>` shows that a call was reasoning. */
   *#undoCallsInThinking(): Reading<boolean> {
     const { scanner, parts } = this;
     if (this.#inlineFrom === undefined || parts.hasReasoning || !(yield* scanner.peekLine(4)).trim())
@@ -81,7 +85,7 @@ export class XmlReplyReader implements CallReader {
     return true;
   }
 
-  /** A reply that is nothing but a fenced call means it. Only its end can tell, so it is read twice. */
+  /** A fenced call runs if the block is the whole reply. It is read silently to check that, then for real. */
   *atLeadingFence(): Reading<boolean> {
     const { scanner } = this;
     const start = scanner.offset;
@@ -109,7 +113,7 @@ export class XmlReplyReader implements CallReader {
     return false;
   }
 
-  /** An answer stands alone: after a call it could only rest on a result that does not exist yet. */
+  /** Reads consecutive calls. An answer is taken only alone: after a call, it would rely on a made-up result. */
   *#readCalls(context: CallContext, calls: RawCall[], first: Tag, atLineStart: boolean): Reading<boolean> {
     const { scanner, vocabulary } = context;
     let end = scanner.offset;

@@ -165,7 +165,7 @@ function malformed({ name, dialect }: RawCall): Mistake {
   return { kind: "unreadable-arguments", message };
 }
 
-/** What was forgiven: each is a repair, or under Strict the mistake that it stands for. */
+/** The ways in which a readable call departs from the format. Each is a repair, or a mistake under Strict. */
 function deviationsOf(
   { name, dialect, flaw }: RawCall,
   { toolName, server }: Target,

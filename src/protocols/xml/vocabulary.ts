@@ -67,7 +67,7 @@ export class Vocabulary {
     return isTagName(name) ? name : this.#aliases.aliasOf({ name });
   }
 
-  /** An offered tool of the same name comes first: a question is text only where nobody can be asked. */
+  /** A tool of the same name wins, so `ask_followup_question` is an answer only while that tool is off. */
   answerTag(name: string): AnswerTag | undefined {
     if (this.foreign && name === QUESTION_TAG) return undefined;
     if (this.#byName.get(name)?.some((tool) => tool.server === undefined)) return undefined;

@@ -38,10 +38,10 @@ const PRELUDE = `(print, inputJson) => {
 }`;
 
 /**
- * Loads a QuickJS for one script. Its memory is the limit that holds: QuickJS's own count misses
- * most of an array. Nothing is freed, since the caller throws the whole thread away, and must also
- * do so at the deadline: some built-in functions never look at the clock. Without `wasmBinary`,
- * QuickJS fetches its own code.
+ * Loads a QuickJS for one script; without `wasmBinary`, QuickJS fetches its own code. Memory is limited
+ * by the size of the wasm memory, because QuickJS's own limit misses most of an array. Nothing is freed:
+ * the caller terminates the thread when the script ends, and must also do so at the deadline,
+ * because some built-in functions cannot be interrupted.
  */
 export async function prepareSandbox(
   wasmBinary?: ArrayBuffer,

@@ -4,7 +4,7 @@ const LONGEST_NAME = 100;
 
 type ZoneIndex = Map<string, string[]>;
 
-/** Most trusted first. Each is built when a name first gets that far. */
+/** Searched in this order. Each index is built the first time that a lookup reaches it. */
 const indexes = [listedPlaces, zoneCities, countries, chineseZoneNames].map((entries) => {
   let index: ZoneIndex | undefined;
   return () => (index ??= indexOf(entries()));
@@ -17,7 +17,7 @@ export function findZones(name: string): string[] {
   // Abbreviations are left alone: Intl reads CST as Chicago and IST as India, and people often do not.
   if (text.includes("/") || /^(utc|gmt)$/i.test(text)) return isZone(text) ? [text] : [];
   const hours = /^(?:utc|gmt) ?([+-])0?(\d{1,2})(?::00)?$/i.exec(text);
-  // The Etc zones count westwards.
+  // Etc zones have the opposite sign: UTC+8 is Etc/GMT-8.
   if (hours) return [`Etc/GMT${hours[1] === "+" ? "-" : "+"}${hours[2]}`].filter(isZone);
 
   const parts = text.split(/[,，、(（]/);

@@ -6,7 +6,7 @@ export interface ListedPlace {
 
 /**
  * What Intl does not know: cities that no zone is named after, Chinese names of cities, and states.
- * Commas part places, and `=` joins the names of one. A name under two zones is ambiguous.
+ * Commas separate places, and `=` separates the names of one place. A name under two zones is ambiguous.
  */
 const NAMES_BY_ZONE: Record<string, string> = {
   "Asia/Shanghai": `China=中国=中國=CN=PRC, Beijing=北京=Peking, Shanghai=上海, Guangzhou=广州=廣州, Shenzhen=深圳,

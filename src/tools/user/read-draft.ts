@@ -20,7 +20,7 @@ export function nameProblem(name: string): string | undefined {
   return say`A name has 1 to ${MAX_NAME_CHARACTERS} characters, and no spaces or angle brackets.`;
 }
 
-/** `tool` is there when the name and the schema are sound. The script is the sandbox's to check. */
+/** Gives `tool` only when the name and the schema are valid. The script is checked later, by the sandbox. */
 export function readDraft(
   { schemaText, ...draft }: ToolDraft,
   takenNames: readonly string[],

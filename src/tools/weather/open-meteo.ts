@@ -97,7 +97,7 @@ export async function reportWeather(city: string, signal: AbortSignal, api = OPE
 async function locate(city: string, url: string, signal: AbortSignal) {
   // The geocoder is given a bare name; what follows a comma chooses among its answers.
   const [bare = "", ...regions] = city.split(/[,，]/).map((part) => part.trim());
-  // It matches two characters only exactly, so 北京 misses 北京市: a listed city goes in English.
+  // It needs an exact match for two-character names (北京 misses 北京市), so a city that we know is sent in English.
   const name = findPlace(bare)?.names[0] ?? bare;
   const language = /\p{Script=Han}/u.test(name) ? "zh" : "en";
   const { results } = await get(url, { name, language, count: "10" }, Locations, signal);

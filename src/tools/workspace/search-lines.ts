@@ -26,7 +26,7 @@ export function searchLines({ files, regex, filePattern }: SearchJob): string {
   return found.join("\n") || "No matches.";
 }
 
-/** Models write `(?i)` and `\p{…}` as other regex dialects allow. */
+/** Models write `(?i)` and `\p{…}` as other regex engines allow. */
 function compile(regex: string): RegExp {
   const source = regex.replace(/^\(\?i\)/, "");
   return new RegExp(source, (source === regex ? "" : "i") + (/\\p\{/i.test(source) ? "u" : ""));

@@ -56,7 +56,7 @@ export function toGbnf({ grammar, required, single }: CallConstraint, thinksFirs
   }
 }
 
-/** Any text up to and including one of the markers, then what follows that marker: a trie with a rule a node. */
+/** Matches any text up to a marker, the marker, then `after(marker)`. Each prefix of a marker gets a rule. */
 function textUntil(
   markers: string[],
   after: (marker: string) => string,

@@ -56,7 +56,7 @@ export async function loadWllama(choice: GgufChoice, signal: AbortSignal): Promi
   }
 }
 
-/** wllama would fetch it in a worker of its own, where a failure has no cause and no cancel. */
+/** wllama would fetch it in a worker of its own, where we could neither cancel it nor see why it failed. */
 async function fetchWasm(signal: AbortSignal): Promise<Blob> {
   const response = await fetch(wasmUrl, { signal });
   if (!response.ok) throw new Error(`${response.url}: ${response.status}`);

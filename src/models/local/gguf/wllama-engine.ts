@@ -25,7 +25,7 @@ interface LoadedModel {
   log: WllamaLog;
 }
 
-/** llama-server's code in wasm. It finds the prefix that it has cached by itself. */
+/** llama-server's code compiled to wasm. Unlike web-llm, it reuses a cached prefix without our help. */
 export class WllamaEngine implements Engine {
   readonly contextLimit: number;
   readonly threads: number;

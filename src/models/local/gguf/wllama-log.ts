@@ -2,7 +2,7 @@ import type { WllamaLogger } from "@wllama/wllama";
 
 const KEPT_LINES = 6;
 
-/** Keeps llama.cpp's last complaints: wllama logs why a call failed, and rejects without saying. */
+/** Keeps llama.cpp's last errors: wllama logs why a call failed, and rejects without saying. */
 export class WllamaLog implements WllamaLogger {
   #lines: string[] = [];
 
@@ -10,7 +10,7 @@ export class WllamaLog implements WllamaLogger {
   log(): void {}
   warn(): void {}
 
-  /** wllama detaches this one from its object. */
+  /** An arrow function, because wllama calls it without `this`. */
   readonly error = (line: unknown): void => {
     if (typeof line !== "string" || line.startsWith("Stack trace") || !line.trim()) return;
     this.#lines = [...this.#lines, line.trim()].slice(-KEPT_LINES);

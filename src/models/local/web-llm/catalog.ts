@@ -28,7 +28,7 @@ export interface MlcSource {
   contextSize: number;
 }
 
-/** With the scales that quantized groups carry. */
+/** Includes the scale that is stored with each group of quantized weights. */
 const BITS_PER_WEIGHT: Record<string, number> = {
   q0f32: 16,
   q0f16: 16,

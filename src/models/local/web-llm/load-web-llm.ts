@@ -33,7 +33,7 @@ export async function loadWebLlm(
     initProgressCallback: ({ progress }) => onProgress(progress),
   });
   const options: ChatOptions = { context_window_size: source.contextSize, sliding_window_size: -1 };
-  // Qwen3.5's templates open the think block themselves, which would take the switch from us.
+  // Qwen3.5's templates open the think block themselves, which would make it impossible to turn thinking off.
   if (template.role_empty_sep?.includes("<think>")) {
     options.conv_config = { role_empty_sep: template.role_content_sep ?? "\n" };
   }

@@ -39,7 +39,7 @@ export function planPrompt(
   if (!cached || !added || !isSame(plain.slice(0, -1), cached.plain)) {
     return { messages: placeSystem(plain, rules.template).map((message) => toEngine(message, rules)) };
   }
-  // On reuse web-llm never feeds the marker that ends the previous reply, so the header carries it.
+  // On a cache hit web-llm omits the previous reply's end marker, so we put it before the next role header.
   const { seps, roles } = rules.template;
   const replyIndex = cached.messages.filter(({ role }) => role !== "system").length - 1;
   const message = toEngine(added, rules);

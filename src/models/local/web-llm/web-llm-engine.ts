@@ -142,7 +142,7 @@ export class WebLlmEngine implements Engine {
     const { calls } = reader;
     const called =
       calls.length > 0 || options.grammar?.triggers.some((trigger) => reader.text.includes(trigger));
-    // Qwen3 was trained to see its reasoning until it has answered, and stops early if it stays longer.
+    // Qwen3 expects its reasoning to stay after a call, but not after an answer: then the cache is not kept.
     if (finish === "stop" && usage && unread.trim() === "" && (called || !reader.reasoned)) {
       this.#cached = {
         plain: [...plain, { role: "assistant", content: writeReply(reader.text, calls, this.#format) }],
