@@ -1,6 +1,6 @@
 import { UriTemplate } from "@modelcontextprotocol/client";
 import type { CallOptions } from "./call.ts";
-import type { Connection } from "./connection.ts";
+import type { ServerConnection } from "./connection.ts";
 import { blocksOf, toAttachedPart, type AttachedPart } from "./content.ts";
 
 /** A resource or prompt that the user attaches to a message. `values` fill its variables or arguments. */
@@ -12,7 +12,7 @@ export interface Attachable {
 }
 
 export function fetchAttachable(
-  connection: Connection,
+  connection: ServerConnection,
   { kind, key, values }: Attachable,
   options: CallOptions,
 ): Promise<AttachedPart[]> {

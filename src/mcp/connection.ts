@@ -39,7 +39,7 @@ const SESSION_ENDING_FAILURES = ["mcp-unreachable", "mcp-request-failed"];
 const MAX_SIGN_INS_WITHOUT_SUCCESS = 3;
 
 /** The lasting link to one server. It opens a new `Session` after an expiry, a restart or a sign-in. */
-export class Connection {
+export class ServerConnection {
   readonly server: ServerConfig;
   state: ConnectionState = {};
   readonly #options: ConnectionOptions;

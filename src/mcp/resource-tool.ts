@@ -1,6 +1,6 @@
 import { ToolOutput, type Tool } from "../agent/tool.ts";
 import type { Elicit } from "./call.ts";
-import type { Connection } from "./connection.ts";
+import type { ServerConnection } from "./connection.ts";
 import { blocksOf } from "./content.ts";
 import { runAsTool } from "./server-tools.ts";
 
@@ -8,7 +8,7 @@ const MAX_LISTED = 20;
 const MAX_DESCRIPTION = 100;
 
 /** The tool through which a model reads resources, or nothing when none of the servers has any. */
-export function resourceTool(connections: readonly Connection[], elicit?: Elicit): Tool | undefined {
+export function resourceTool(connections: readonly ServerConnection[], elicit?: Elicit): Tool | undefined {
   const readable = connections.filter((connection) => entriesOf(connection).length > 0);
   const names = readable.map(({ server }) => server.name);
   if (names.length === 0) return undefined;
@@ -49,12 +49,12 @@ export function resourceTool(connections: readonly Connection[], elicit?: Elicit
 
 function entriesOf({
   state: { catalog },
-}: Connection): { uri: string; name: string; description?: string }[] {
+}: ServerConnection): { uri: string; name: string; description?: string }[] {
   const templates = catalog?.templates.map((template) => ({ ...template, uri: template.uriTemplate }));
   return [...(templates ?? []), ...(catalog?.resources ?? [])];
 }
 
-function listing(connection: Connection): string {
+function listing(connection: ServerConnection): string {
   const entries = entriesOf(connection);
   const lines = entries
     .slice(0, MAX_LISTED)

@@ -5,12 +5,12 @@ import { isJsonObject } from "../agent/json.ts";
 import type { Attachment } from "../agent/message.ts";
 import { ToolOutput, type Tool, type ToolContext } from "../agent/tool.ts";
 import type { Elicit } from "./call.ts";
-import type { Connection } from "./connection.ts";
+import type { ServerConnection } from "./connection.ts";
 import { readBlock } from "./content.ts";
 import type { SendRequest } from "./session.ts";
 
 /** A server's tools as of now. `elicit` answers the questions that their calls raise. */
-export function serverTools(connection: Connection, elicit?: Elicit): Tool[] {
+export function serverTools(connection: ServerConnection, elicit?: Elicit): Tool[] {
   return (connection.state.catalog?.tools ?? []).map((listed) => ({
     name: listed.name,
     description: listed.description ?? listed.title ?? "",
@@ -24,7 +24,7 @@ export function serverTools(connection: Connection, elicit?: Elicit): Tool[] {
 
 /** Whichever way a server reports an error, it comes back as a result that the model can read. */
 export async function runAsTool(
-  connection: Connection,
+  connection: ServerConnection,
   send: SendRequest<CallToolResult>,
   context: Partial<ToolContext> = {},
   elicit?: Elicit,

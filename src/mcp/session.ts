@@ -49,7 +49,7 @@ const RESUME_ONCE = {
   maxRetries: 1,
 };
 
-/** One SDK client on one transport. A `Connection` replaces it when the server forgets it. */
+/** One SDK client on one transport. A `ServerConnection` replaces it when the server forgets it. */
 export class Session {
   readonly client: Client;
   readonly transport: TappedTransport;

@@ -5,7 +5,7 @@ import { isJsonObject, type JsonObject } from "../../src/agent/json.ts";
 import type { Tool } from "../../src/agent/tool.ts";
 import { fetchAttachable } from "../../src/mcp/attachables.ts";
 import type { Elicit } from "../../src/mcp/call.ts";
-import { Connection } from "../../src/mcp/connection.ts";
+import { ServerConnection } from "../../src/mcp/connection.ts";
 import { serverTools } from "../../src/mcp/server-tools.ts";
 import { callTool } from "../mcp/open-server.ts";
 import { keptInMemory, signInAsAsked } from "../support/sign-in-user.ts";
@@ -20,7 +20,7 @@ const context = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? "{}") as Conte
 /** The suite expects this very address as a client id, and never fetches it. */
 const METADATA_DOCUMENT = "https://conformance-test.local/client-metadata.json";
 
-const connection = new Connection(
+const connection = new ServerConnection(
   {
     name: "conformance",
     url: process.argv.at(-1) ?? "",

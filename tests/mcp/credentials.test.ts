@@ -1,6 +1,6 @@
 import { afterEach, expect, test } from "vitest";
 import { connectMcp } from "../../src/library/connect-mcp.ts";
-import { Connection } from "../../src/mcp/connection.ts";
+import { ServerConnection } from "../../src/mcp/connection.ts";
 import { serverTools } from "../../src/mcp/server-tools.ts";
 import { cleanUp, onCleanup } from "../support/cleanup.ts";
 import { startGuarded } from "../support/guarded-server.ts";
@@ -13,7 +13,7 @@ afterEach(cleanUp);
 
 async function openGuarded(headers?: Record<string, string>) {
   const server = await startGuarded();
-  const connection = new Connection(
+  const connection = new ServerConnection(
     { name: "library", url: server.url, headers },
     { signIn: keptInMemory() },
   );
@@ -87,7 +87,7 @@ test("a server that wants a key and knows no OAuth is said to refuse access", as
   const { url } = await serveHttp((request, response) =>
     response.writeHead(request.url === "/mcp" ? 401 : 404).end(),
   );
-  const connection = new Connection({ name: "test", url }, { signIn: keptInMemory() });
+  const connection = new ServerConnection({ name: "test", url }, { signIn: keptInMemory() });
   onCleanup(() => connection.close());
   expect((await connection.refresh()).failure?.code).toBe("mcp-unauthorized");
 });

@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { connectMcp } from "../../src/library/connect-mcp.ts";
 import { RpcCall } from "../../src/mcp/call.ts";
-import { Connection } from "../../src/mcp/connection.ts";
+import { ServerConnection } from "../../src/mcp/connection.ts";
 import { mendResult } from "../../src/mcp/mend-result.ts";
 import { cleanUp, onCleanup } from "../support/cleanup.ts";
 import { openStream, PLAIN_TOOL, startHandshakeServer } from "../support/handshake-server.ts";
@@ -83,7 +83,7 @@ describe("lists", () => {
       { ...PLAIN_TOOL, name: "for-apps", _meta: { ui: { visibility: ["app"] } } },
     ];
     const { url } = await startHandshakeServer({ "tools/list": () => ({ tools }) });
-    const connection = new Connection({ name: "test", url });
+    const connection = new ServerConnection({ name: "test", url });
     onCleanup(() => connection.close());
     const { catalog } = await connection.refresh();
     expect(catalog?.tools).toEqual([PLAIN_TOOL]);

@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from "vitest";
 import type { ToolContext } from "../../src/agent/tool.ts";
 import { fetchAttachable } from "../../src/mcp/attachables.ts";
-import { Connection } from "../../src/mcp/connection.ts";
+import { ServerConnection } from "../../src/mcp/connection.ts";
 import { cleanUp, onCleanup } from "../support/cleanup.ts";
 import { startModern } from "../support/modern-server.ts";
 import { openServer } from "./open-server.ts";
@@ -92,7 +92,7 @@ test.each([
   ],
   ["prompt", "recommend", { genre: "poetry" }, { type: "text", text: "Recommend me some poetry." }],
 ] as const)("a %s becomes part of a message", async (kind, key, values, part) => {
-  const connection = new Connection({ name: "library", url: (await startModern()).url });
+  const connection = new ServerConnection({ name: "library", url: (await startModern()).url });
   onCleanup(() => connection.close());
   expect(await fetchAttachable(connection, { kind, key, values }, {})).toEqual([part]);
 });

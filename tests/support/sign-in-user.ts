@@ -1,4 +1,4 @@
-import type { Connection } from "../../src/mcp/connection.ts";
+import type { ServerConnection } from "../../src/mcp/connection.ts";
 import type { Grant, SignInOptions } from "../../src/mcp/sign-in.ts";
 
 /** Nothing listens at the redirect address: `signInAsAsked` reads the redirect without following it. */
@@ -12,7 +12,7 @@ export function keptInMemory(): SignInOptions {
 }
 
 /** Stands in for the popup, at an authorization server that approves at once. Says whether it was asked. */
-export async function signInAsAsked(connection: Connection): Promise<boolean> {
+export async function signInAsAsked(connection: ServerConnection): Promise<boolean> {
   const { signInUrl } = connection.state;
   if (!signInUrl) return false;
   const response = await fetch(signInUrl, { redirect: "manual" });

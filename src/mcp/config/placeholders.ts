@@ -38,7 +38,7 @@ export function fillPlaceholders<Value>(value: Value, values: Record<string, unk
     const filling = known.get(id);
     return typeof filling === "string" ? filling : whole;
   };
-  return mapStrings(value, (text) => text.replace(PLACEHOLDER, fill)) as Value;
+  return mapStringValues(value, (text) => text.replace(PLACEHOLDER, fill)) as Value;
 }
 
 function stringsIn(value: unknown): string[] {
@@ -46,9 +46,10 @@ function stringsIn(value: unknown): string[] {
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
-function mapStrings(value: unknown, change: (text: string) => string): unknown {
+/** Leaves keys alone, as placeholders are looked for in values only. */
+function mapStringValues(value: unknown, change: (text: string) => string): unknown {
   if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
+  if (Array.isArray(value)) return value.map((item) => mapStringValues(item, change));
   if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStringValues(item, change)]));
 }

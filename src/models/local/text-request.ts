@@ -1,5 +1,6 @@
 import type { ChatContentPart, ChatMessage, ChatRequest } from "../../agent/chat-request.ts";
 import type { Notice } from "../../agent/failure.ts";
+import { mapStrings } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
 
 export type TextMessage = Exclude<ChatMessage, { role: "user" }> | { role: "user"; content: string };
@@ -21,22 +22,13 @@ export function toTextRequest(
       message: say`Models in this browser get text only, so the image was left out.`,
     });
   }
-  const messages = request.messages.map((message) =>
+  const messages = request.messages.map((message): TextMessage =>
     message.role === "user" ? { role: "user", content: flatten(message.content) } : message,
   );
-  return mapKeysAndStrings({ ...request, messages }, escapeTokens) as TextRequest;
+  return mapStrings({ ...request, messages }, escapeTokens);
 }
 
 function flatten(content: string | ChatContentPart[]): string {
   if (typeof content === "string") return content;
   return content.map((part) => (part.type === "text" ? part.text : "[An image was left out.]")).join("\n\n");
-}
-
-function mapKeysAndStrings(value: unknown, change: (text: string) => string): unknown {
-  if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapKeysAndStrings(item, change));
-  if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [change(key), mapKeysAndStrings(item, change)]),
-  );
 }

@@ -1,5 +1,5 @@
 import { toFailure } from "../../agent/failure.ts";
-import type { Connection, ConnectionState } from "../../mcp/connection.ts";
+import type { ServerConnection, ConnectionState } from "../../mcp/connection.ts";
 import type { Grant } from "../../mcp/sign-in.ts";
 import type { Collection } from "../../storage/collection.ts";
 import { CALLBACK_URL } from "./sign-in-callback.ts";
@@ -26,7 +26,7 @@ function grantKeyOf({ id, url, oauthClient }: StoredServer): string {
 export class LiveServer {
   readonly stored: StoredServer;
   readonly log: TrafficLog;
-  connection: Connection | undefined;
+  connection: ServerConnection | undefined;
   state: ConnectionState = {};
   isSignedIn = false;
   readonly #options: LiveServerOptions;
@@ -61,11 +61,11 @@ export class LiveServer {
   }
 
   async #refresh(): Promise<void> {
-    const { Connection } = await import("./sdk.ts");
+    const { ServerConnection } = await import("./sdk.ts");
     if (this.#isClosed) return;
     const { grants, onTraffic } = this.#options;
     const key = grantKeyOf(this.stored);
-    this.connection ??= new Connection(this.stored, {
+    this.connection ??= new ServerConnection(this.stored, {
       canElicit: true,
       signIn: {
         redirectUrl: CALLBACK_URL,

@@ -2,6 +2,6 @@
 import "./without-eval.ts";
 
 export { fetchAttachable } from "../../mcp/attachables.ts";
-export { Connection } from "../../mcp/connection.ts";
+export { ServerConnection } from "../../mcp/connection.ts";
 export { resourceTool } from "../../mcp/resource-tool.ts";
 export { serverTools } from "../../mcp/server-tools.ts";

@@ -2,7 +2,7 @@ import { FailureError } from "../../agent/failure.ts";
 import { newId } from "../../agent/id.ts";
 import { say } from "../../agent/say.ts";
 import { bridgeTo, commandLineOf, relayOf } from "../../mcp/bridge.ts";
-import type { Connection } from "../../mcp/connection.ts";
+import type { ServerConnection } from "../../mcp/connection.ts";
 import { checkServerConfig } from "../../mcp/server-config.ts";
 import type { Grant } from "../../mcp/sign-in.ts";
 import type { Host } from "../host.ts";
@@ -45,7 +45,7 @@ export class ServerList {
     return [...this.#live.values()];
   }
 
-  connections(): Connection[] {
+  connections(): ServerConnection[] {
     return this.all.flatMap(({ connection }) => connection ?? []);
   }
 
