@@ -48,12 +48,7 @@ export type RunEvent =
       model: ModelIdentity;
       setupId?: string;
     }
-  | { type: "assistant-text-delta"; iteration: number; text: string; accumulatedText: string }
-  | { type: "assistant-reasoning-delta"; iteration: number; text: string; accumulatedText: string }
-  | ({ type: "tool-call-delta"; iteration: number } & Omit<
-      Extract<ReplyDelta, { type: "tool-call" }>,
-      "type"
-    >)
+  | { type: "reply-delta"; iteration: number; delta: ReplyDelta }
   | { type: "usage-updated"; usage: RunUsage }
   | { type: "assistant-message"; iteration: number; message: Message; finishReason: FinishReason }
   | { type: "tool-started"; iteration: number; toolCall: ToolCallPart }

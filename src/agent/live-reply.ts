@@ -14,8 +14,18 @@ export interface LiveCall {
 /** A part of a reply that is still arriving. */
 export type LivePart = { type: "text" | "reasoning"; text: string } | LiveCall;
 
-/** Adds a delta in place, so it also works on a reactive store's draft. */
-export function applyDelta(parts: LivePart[], delta: ReplyDelta): void {
+/** The reply after these deltas, in new objects, so that the page can tell that it has changed. */
+export function applyDeltas(reply: readonly LivePart[], deltas: readonly ReplyDelta[]): LivePart[] {
+  const parts = reply.map((part) =>
+    part.type === "tool-call"
+      ? { ...part, parameters: part.parameters.map((parameter) => ({ ...parameter })) }
+      : { ...part },
+  );
+  for (const delta of deltas) applyDelta(parts, delta);
+  return parts;
+}
+
+function applyDelta(parts: LivePart[], delta: ReplyDelta): void {
   if (delta.type === "tool-call") return applyCallDelta(parts, delta);
   if (delta.type === "text-was-reasoning") {
     for (const part of parts) if (part.type === "text") part.type = "reasoning";

@@ -1,9 +1,10 @@
-import type { RunEvent, RunResult, RunUsage } from "../agent/events.ts";
+import type { RunResult, RunUsage } from "../agent/events.ts";
 import type { Awaitable, Hooks, ToolPolicy } from "../agent/hooks.ts";
 import type { Approval } from "../agent/loop/run-options.ts";
 import type { Message, Part } from "../agent/message.ts";
 import type { Mode, ProtocolName, Sampling, ToolChoice } from "../agent/settings.ts";
 import type { Tool } from "../agent/tool.ts";
+import type { PublicEvent } from "./public-events.ts";
 
 export interface AgentSnapshot {
   agentId: string;
@@ -25,7 +26,7 @@ interface WithSnapshot {
 
 export type AgentRunResult = RunResult & Pick<AgentSnapshot, "agentId" | "agentRole">;
 
-export type AgentEvent = RunEvent & WithSnapshot;
+export type AgentEvent = PublicEvent & WithSnapshot;
 
 export interface AgentHooks extends Hooks<WithSnapshot> {
   /** Gets the events one at a time. The run waits for it before each request and tool, and at its end. */

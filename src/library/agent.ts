@@ -22,6 +22,7 @@ import { AgentParts } from "./agent-parts.ts";
 import { AgentState } from "./agent-state.ts";
 import { checkConfig } from "./check-config.ts";
 import { createGateway, type ProviderConfig } from "./gateway.ts";
+import { createEventTranslator } from "./public-events.ts";
 import { readInput } from "./read-input.ts";
 
 const HOOK_POINTS = [
@@ -100,9 +101,11 @@ export class Agent {
     let heard: Promise<unknown> = Promise.resolve();
     const awaited = hooks.filter((set) => set.onEvent);
 
-    const onEvent = (plain: RunEvent) => {
-      state.apply(plain);
-      if (this.#listeners.size + awaited.length === 0) return;
+    const translate = createEventTranslator();
+    const onEvent = (runEvent: RunEvent) => {
+      state.apply(runEvent);
+      const plain = translate(runEvent);
+      if (!plain || this.#listeners.size + awaited.length === 0) return;
       const event = state.withSnapshot(plain);
       for (const listener of this.#listeners) tell(listener, event);
       for (const set of awaited) heard = heard.then(() => set.onEvent?.(event)).catch(report);

@@ -5,13 +5,20 @@ import type { Setup } from "../agent/settings.ts";
 import type { Conversation } from "../formats/conversation.ts";
 import type { Exchange, Piece, RpcRecord } from "../wire/exchange.ts";
 
-/** What a run had reached, rewritten as it goes. One that outlives its run tells of a crash. */
-export interface Journal {
-  savedAt: number;
+/** What one branch of a run had reached. */
+export interface JournalEntry {
+  /** The last message that the branch had. */
+  leafId?: string;
   reply?: Pick<Turn, "protocol" | "model" | "setupId"> & { messageId: string; parts: LivePart[] };
   /** The call whose tool had started. */
   toolCallId?: string;
 }
+
+/**
+ * Rewritten as a run goes on, so one that outlives its run tells of a crash. Release 0.1 wrote no
+ * `lanes`, but the fields of one entry, which stood for the open branch.
+ */
+export type Journal = { savedAt: number } & ({ lanes: JournalEntry[] } | Omit<JournalEntry, "leafId">);
 
 /** Every key starts with its conversation's id, so one range finds or deletes them all. */
 export interface Schema extends DBSchema {

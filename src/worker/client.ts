@@ -8,10 +8,10 @@ import type { Topics } from "./topics.ts";
 // The few pure functions that the page shares with the worker.
 export { FailureError, toFailure } from "../agent/failure.ts";
 export { isJsonObject, parseJson, sortedJson } from "../agent/json.ts";
-export { applyDelta } from "../agent/live-reply.ts";
 export { partsOf, textOf } from "../agent/message.ts";
 export { outputText } from "../agent/model-text.ts";
 export { toolKey } from "../agent/tool.ts";
+export { applyRunChange, laneAt } from "./conversations/run-state.ts";
 
 interface PageTopics extends Topics {
   /** `restarted`: what the worker knew is gone, so open the conversation again. */

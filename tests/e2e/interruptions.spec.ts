@@ -57,7 +57,7 @@ test("a call that was under way has an unknown outcome, and does not run again",
     await openSetupLink(page, { endpoint: endpoint.url, protocol: "xml", mcp: everything.url });
     await send(page, "Start it.");
     await handles(page).allow.click();
-    await expect.poll(async () => (await readStore(page, "journals"))[0]?.toolCallId).toBeDefined();
+    await expect.poll(async () => (await readStore(page, "journals"))[0]?.lanes[0]?.toolCallId).toBeDefined();
 
     await page.reload();
     await expect(handles(page).log).toContainText(/outcome unknown|unknown outcome/i);
@@ -126,4 +126,41 @@ test("a tab that follows a run can stop it, and closes it when its owner goes", 
   await page.close();
   await expect(resume(other)).toBeVisible();
   await expect(handles(other).log).toContainText("Second");
+});
+
+test("each column of a comparison keeps its reply through a reload", async ({ page }) => {
+  const half = ({ body: { tools } }) => ({
+    text: [tools ? "Half by function" : "Half by XML", createGate()],
+  });
+  endpoint.enqueue(half, half);
+  await openSetupLink(page, { endpoint: endpoint.url });
+  await page.getByRole("button", { name: "Compare", exact: true }).click();
+  await page.getByLabel("Question for every variant").fill("Tell me.");
+  await page.getByRole("button", { name: "Run side by side" }).click();
+  await journalled(page, "Half by function");
+  await journalled(page, "Half by XML");
+
+  await page.reload();
+  await expect(handles(page).log).toContainText(/Half by function.*This run was interrupted/s);
+  await page.getByRole("button", { name: "Next branch" }).click();
+  await expect(handles(page).log).toContainText("Half by XML");
+  expect(await readStore(page, "journals")).toEqual([]);
+});
+
+test("a sample shows as it arrives, and a reload keeps it beside the open branch", async ({ page }) => {
+  endpoint.enqueue("No idea.", { text: ["Half a sample", createGate()] });
+  await openSetupLink(page, { endpoint: endpoint.url });
+  await chat(page, "Time in Oslo?", "No idea.");
+  await page.getByRole("button", { name: "I expected a tool" }).click();
+  await page.getByLabel("Which one?").fill("get_current_time");
+  await page.getByRole("button", { name: "Run five times and count" }).click();
+  await expect(page.getByText("Half a sample")).toBeVisible();
+  await expect(handles(page).log).not.toContainText("Half a sample");
+  await journalled(page, "Half a sample");
+
+  await page.reload();
+  await expect(handles(page).log).toContainText("No idea.");
+  await expect(resume(page)).toBeHidden();
+  await page.getByRole("button", { name: "Next branch" }).click();
+  await expect(handles(page).log).toContainText("Half a sample");
 });

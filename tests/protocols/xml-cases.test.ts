@@ -40,7 +40,8 @@ async function runOn(chunks: string[]) {
     signal: new AbortController().signal,
     planTurn: () => ({ model, tools, protocol: protocols.xml, settings: defaultSettings() }),
     onEvent(event) {
-      if (event.type === "assistant-text-delta" && event.iteration === 1) shown += event.text;
+      if (event.type === "reply-delta" && event.delta.type === "text" && event.iteration === 1)
+        shown += event.delta.text;
     },
   });
   return { result, requests, shown };

@@ -2,7 +2,6 @@ import type { RunEvent, RunUsage } from "../events.ts";
 import type { Awaitable, Hooks, ToolPolicy } from "../hooks.ts";
 import type { Message, ToolCallPart } from "../message.ts";
 import type { ExchangeLog, SentRequest } from "../model.ts";
-import type { ReplyDelta } from "../protocol.ts";
 import type { RpcTraffic, Tool } from "../tool.ts";
 import type { TurnPlan } from "../turn-plan.ts";
 
@@ -25,8 +24,6 @@ export interface RunOptions {
   /** What earlier runs have used. */
   totals?: Pick<RunUsage, "totalInputTokens" | "totalOutputTokens">;
   onEvent?(event: RunEvent): void;
-  /** The reply as it arrives, with the corrections that the delta events cannot express. */
-  onDelta?(delta: ReplyDelta): void;
   /** Awaited between steps and before a tool starts, so that slow listeners can catch up. */
   settle?(): Awaitable<unknown>;
   hooks?: readonly Hooks[];

@@ -1,6 +1,6 @@
 import { toFailure, type Notice } from "../failure.ts";
 import type { ModelOutcome } from "../model.ts";
-import type { EncodedRequest, Reply, ReplyDelta } from "../protocol.ts";
+import type { EncodedRequest, Reply } from "../protocol.ts";
 import { promptOf, type TurnPlan } from "../turn-plan.ts";
 import { childController, untilAborted } from "../until-aborted.ts";
 import type { Run } from "./run.ts";
@@ -23,7 +23,9 @@ export async function streamReply(
 ): Promise<StreamedReply> {
   const { recordExchange } = run.options;
   const { sampling, constrainCalls, strict } = plan.settings;
-  const decoder = plan.protocol.createDecoder(promptOf(plan), deltaEmitter(run));
+  const decoder = plan.protocol.createDecoder(promptOf(plan), (delta) =>
+    run.emit({ type: "reply-delta", iteration: run.iteration, delta }),
+  );
   const { controller, release } = childController(run.signal);
   let firstTokenAt: number | undefined;
   let open = true;
@@ -57,44 +59,4 @@ export async function streamReply(
     outcome = { ...rest, finishReason: run.signal.aborted ? "aborted" : "stop" };
   }
   return { reply: decoder.end(outcome), outcome, firstTokenAt };
-}
-
-function deltaEmitter(run: Run): (delta: ReplyDelta) => void {
-  const { iteration } = run;
-  let text = "";
-  let reasoning = "";
-  return (delta) => {
-    run.options.onDelta?.(delta);
-    switch (delta.type) {
-      case "text":
-        return run.emit({
-          type: "assistant-text-delta",
-          iteration,
-          text: delta.text,
-          accumulatedText: (text += delta.text),
-        });
-      case "reasoning":
-        return run.emit({
-          type: "assistant-reasoning-delta",
-          iteration,
-          text: delta.text,
-          accumulatedText: (reasoning += delta.text),
-        });
-      case "tool-call": {
-        const { index, toolName, server, parameter } = delta;
-        return run.emit({
-          type: "tool-call-delta",
-          iteration,
-          index,
-          toolName,
-          server,
-          parameter,
-          text: delta.text,
-        });
-      }
-      case "text-was-reasoning":
-        reasoning += text;
-        text = "";
-    }
-  };
 }

@@ -24,7 +24,8 @@ export function rowsOf(
     if (last && answers) last.answers.push(message);
     else rows.push({ id: message.id, message, answers: [] });
   }
-  if (liveId !== undefined) rows.push({ id: liveId, answers: [] });
+  // The finished message arrives a moment before the news that its turn has ended.
+  if (liveId !== undefined && liveId !== messages.at(-1)?.id) rows.push({ id: liveId, answers: [] });
 
   const known = new Map(previous.map((row) => [row.id, row]));
   return rows.map((row) => {

@@ -1,9 +1,10 @@
 import { createMemo, createSignal, For, onSettled, Show } from "solid-js";
 import type { Notice } from "../../agent/failure.ts";
+import type { LaneState } from "../../worker/conversations/run-state.ts";
 import { t, translate } from "../i18n/index.ts";
 import { Spinner } from "../kit/icon.tsx";
 import { pendingRecords } from "../state/activity.ts";
-import { conversationId, liveReply, messages, run } from "../state/conversation.ts";
+import { conversationId, isRunning, messages, openLane } from "../state/conversation.ts";
 import { PendingCard } from "./pending-card.tsx";
 import { rowsOf, resultOf } from "./rows.ts";
 
@@ -25,8 +26,7 @@ export function RunStatus() {
     ),
   );
   const silent = createMemo(
-    () =>
-      run() !== undefined && liveReply().length === 0 && openCalls().length === 0 && pending().length === 0,
+    () => isRunning() && !openLane()?.reply.length && openCalls().length === 0 && pending().length === 0,
   );
 
   return (
@@ -35,17 +35,24 @@ export function RunStatus() {
         {(record) => <PendingCard pending={record()} />}
       </For>
       <Show when={silent()}>
-        <p class="run-status" role="status">
-          <Spinner size={13} />
-          <Show
-            when={run()?.notice}
-            fallback={run()?.turn ? t`Waiting for the model…` : t`Preparing the request…`}
-          >
-            {(notice) => <LiveNotice notice={notice()} />}
-          </Show>
-        </p>
+        <Waiting lane={openLane()} />
       </Show>
     </>
+  );
+}
+
+/** Stands in for a reply that has not begun. */
+export function Waiting(props: { lane: LaneState | undefined }) {
+  return (
+    <p class="run-status" role="status">
+      <Spinner size={13} />
+      <Show
+        when={props.lane?.notice}
+        fallback={props.lane?.turn ? t`Waiting for the model…` : t`Preparing the request…`}
+      >
+        {(notice) => <LiveNotice notice={notice()} />}
+      </Show>
+    </p>
   );
 }
 

@@ -3,6 +3,7 @@ import { createMemo, For, Show } from "solid-js";
 import type { LiveCall } from "../../agent/live-reply.ts";
 import type { CallOutcome, ToolCallPart, ToolResultPart } from "../../agent/message.ts";
 import { toolKey } from "../../worker/client.ts";
+import type { LaneState } from "../../worker/conversations/run-state.ts";
 import { t } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
 import type { Tone } from "../kit/callout.tsx";
@@ -12,7 +13,7 @@ import { formatDuration } from "../kit/format.ts";
 import { Icon, Spinner } from "../kit/icon.tsx";
 import { LongText } from "../kit/long-text.tsx";
 import { pendingRecords } from "../state/activity.ts";
-import { conversationId, isRunning, run } from "../state/conversation.ts";
+import { conversationId, isRunning } from "../state/conversation.ts";
 import ResultView from "../tools/result-view.tsx";
 import { type Argument, argumentRows, argumentsOf } from "./call-arguments.ts";
 import { PendingCard } from "./pending-card.tsx";
@@ -35,7 +36,21 @@ const STATES: Record<State, [label: () => string, tone: Tone]> = {
   unanswered: [() => t`No result`, "neutral"],
 };
 
-export function ToolCard(props: { call: ToolCallPart | LiveCall; result?: ToolResultPart }) {
+/** What a comparison adds to a call's card. */
+export interface CallRemarks {
+  badges: { label: string; tone?: Tone; title?: string }[];
+  /** The parameters to highlight. */
+  marked?: string[];
+  /** The `toolCallId` under which the call asks the user, if that is not its own. */
+  asksAs?: string;
+}
+
+export function ToolCard(props: {
+  call: ToolCallPart | LiveCall;
+  result?: ToolResultPart;
+  lane?: LaneState;
+  remarks?: CallRemarks;
+}) {
   const finished = createMemo(() => ("toolCallId" in props.call ? props.call : undefined));
   // Some servers give every turn's calls the same ids, so only a call without a result can be the one meant.
   const openId = createMemo(() => (props.result ? undefined : finished()?.toolCallId));
@@ -43,11 +58,13 @@ export function ToolCard(props: { call: ToolCallPart | LiveCall; result?: ToolRe
     openId() === undefined
       ? []
       : pendingRecords().filter(
-          (record) => record.conversationId === conversationId() && record.toolCallId === openId(),
+          (record) =>
+            record.conversationId === conversationId() &&
+            record.toolCallId === (props.remarks?.asksAs ?? openId()),
         ),
   );
   const execution = () =>
-    openId() !== undefined && run()?.call?.toolCallId === openId() ? run()?.call : undefined;
+    openId() !== undefined && props.lane?.call?.toolCallId === openId() ? props.lane?.call : undefined;
 
   const state = createMemo((): State => {
     const { outcome = "ran", isError } = props.result ?? {};
@@ -81,9 +98,20 @@ export function ToolCard(props: { call: ToolCallPart | LiveCall; result?: ToolRe
   return (
     <div class="tool-card" data-state={state()}>
       <Disclosure summary={summary} open>
+        <Show when={props.remarks?.badges.length}>
+          <div class="tool-section row wrap">
+            <For each={props.remarks?.badges} keyed={false}>
+              {(badge) => (
+                <Badge tone={badge().tone} title={badge().title}>
+                  {badge().label}
+                </Badge>
+              )}
+            </For>
+          </div>
+        </Show>
         {/* A question's form says all that its arguments do. */}
         <Show when={!pending().some(({ kind }) => kind === "question")}>
-          <Arguments rows={argumentsOf(props.call)} />
+          <Arguments rows={argumentsOf(props.call)} marked={props.remarks?.marked} />
         </Show>
         <Show when={finished()?.mistake && finished()?.rawInput}>
           {(raw) => (
@@ -127,7 +155,7 @@ export function ToolCard(props: { call: ToolCallPart | LiveCall; result?: ToolRe
   );
 }
 
-function Arguments(props: { rows: Argument[] }) {
+function Arguments(props: { rows: Argument[]; marked?: string[] }) {
   const rows = createMemo(() => props.rows);
   return (
     <Show when={rows().length > 0}>
@@ -138,7 +166,11 @@ function Arguments(props: { rows: Argument[] }) {
               <>
                 <dt>{row().name}</dt>
                 <dd class="prewrap">
-                  <LongText text={row().text} />
+                  <Show when={props.marked?.includes(row().name)} fallback={<LongText text={row().text} />}>
+                    <mark>
+                      <LongText text={row().text} />
+                    </mark>
+                  </Show>
                 </dd>
               </>
             )}

@@ -9,7 +9,14 @@ import { Callout } from "../kit/callout.tsx";
 import { formatCompact } from "../kit/format.ts";
 import { Icon } from "../kit/icon.tsx";
 import { reportFailure } from "../kit/toast.ts";
-import { conversation, conversationId, earlierCount, messages, run } from "../state/conversation.ts";
+import {
+  conversation,
+  conversationId,
+  earlierCount,
+  liveTurn,
+  messages,
+  runsElsewhere,
+} from "../state/conversation.ts";
 import { AssistantTurn } from "./assistant-turn.tsx";
 import { EarlierMessages } from "./earlier-messages.tsx";
 import { OriginNote } from "./origin-note.tsx";
@@ -22,7 +29,7 @@ import { UserMessage } from "./user-message.tsx";
 
 /** The open branch of the open conversation. */
 export default function Transcript() {
-  const liveId = createMemo(() => run()?.turn?.messageId);
+  const liveId = createMemo(() => liveTurn()?.messageId);
   const rows = createMemo<Row[]>((previous) => rowsOf(messages(), liveId(), previous));
   const start = createMemo(() => viewStart(messages()));
 
@@ -45,7 +52,7 @@ export default function Transcript() {
       </For>
       <RunStatus />
       <RunEnding />
-      <Show when={run()?.elsewhere}>
+      <Show when={runsElsewhere()}>
         <Callout>{t`This run belongs to another tab, and is followed here. Approvals and questions wait in that tab.`}</Callout>
       </Show>
     </>

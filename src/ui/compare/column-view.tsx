@@ -1,10 +1,12 @@
 import { Check, ScanSearch } from "lucide";
-import { createMemo, For, Match, Show, Switch } from "solid-js";
-import type { LivePart } from "../../agent/live-reply.ts";
-import type { Message, Part } from "../../agent/message.ts";
+import { createMemo, For, Show } from "solid-js";
+import type { ToolCallPart } from "../../agent/message.ts";
 import { partsOf, worker } from "../../worker/client.ts";
 import type { Column, Comparison } from "../../worker/compare/view.ts";
-import { PendingCard } from "../chat/pending-card.tsx";
+import { ReplyParts } from "../chat/reply-parts.tsx";
+import { resultOf, type Row, rowsOf } from "../chat/rows.ts";
+import { Waiting } from "../chat/run-status.tsx";
+import type { CallRemarks } from "../chat/tool-card.tsx";
 import { t, translate } from "../i18n/index.ts";
 import { showExchange } from "../inspector/navigation.ts";
 import { Badge } from "../kit/badge.tsx";
@@ -13,14 +15,10 @@ import { Disclosure } from "../kit/disclosure.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { formatCount, formatDuration } from "../kit/format.ts";
 import { Spinner } from "../kit/icon.tsx";
-import { LongText } from "../kit/long-text.tsx";
 import { reportFailure } from "../kit/toast.ts";
-import Markdown from "../markdown/markdown.tsx";
-import { pendingRecords } from "../state/activity.ts";
+import { laneById } from "../state/conversation.ts";
 import { showConversation } from "../state/navigate.ts";
-import { CallCard } from "./call-card.tsx";
 import { callDifference, spendingOf } from "./differences.ts";
-import { liveReplyOf } from "./state.ts";
 import { labelOf } from "./variants.ts";
 
 const TONES = { error: "danger", warning: "warning", note: "neutral" } as const;
@@ -38,11 +36,34 @@ export function ColumnView(props: { comparison: Comparison; column: Column; inde
       index !== props.index && status === "completed" ? [messages] : [],
     ),
   );
-  const pending = () => pendingRecords().filter(({ toolCallId }) => toolCallId === props.column.askId);
+  const lane = createMemo(() => laneById(props.column.laneId));
+  const liveId = createMemo(() => lane()?.turn?.messageId);
+  const rows = createMemo<Row[]>((previous) => rowsOf(props.column.messages, liveId(), previous));
+
+  function remarksOn(call: ToolCallPart, { message, answers }: Row): CallRemarks {
+    const answerTo = ({ toolCallId }: ToolCallPart) =>
+      answers.find((answer) => resultOf(answer)?.toolCallId === toolCallId);
+    const difference = callDifference(call, others());
+    const badges: CallRemarks["badges"] = [];
+    if (difference) {
+      const label = difference.kind === "tool" ? t`Not in every column` : t`Other arguments`;
+      badges.push({ label, tone: "warning" });
+    }
+    if (props.column.reused.includes(answerTo(call)?.id ?? "")) {
+      const title = t`The same call had a result already, so the tool did not run again.`;
+      badges.push({ label: t`Result reused`, title });
+    }
+    // Calls are answered in order, so whatever the column asks is about the first one without a result.
+    const asking = message && partsOf(message, "tool-call").find((made) => !answerTo(made));
+    const asksAs = asking?.toolCallId === call.toolCallId ? props.column.laneId : undefined;
+    return { badges, marked: difference?.parameters, asksAs };
+  }
 
   async function open(adopt: boolean) {
     const { conversationId } = props.comparison;
-    await worker.compare.open(props.index, { adopt });
+    const last = props.column.messages.at(-1);
+    if (!last) return;
+    await worker.compare.open(conversationId, last.id, adopt ? props.column.variant : undefined);
     showConversation(conversationId);
     const reply = props.column.messages.find(({ role }) => role === "assistant");
     if (reply && !adopt) showExchange(reply.id);
@@ -60,21 +81,12 @@ export function ColumnView(props: { comparison: Comparison; column: Column; inde
         </Show>
       </div>
       <div class="stack grow">
-        <For each={props.column.messages} keyed={(message) => message.id}>
-          {(message) => (
-            <For each={message().content} keyed={false}>
-              {(part) => (
-                <ColumnPart part={part()} column={props.column} messageId={message().id} others={others()} />
-              )}
-            </For>
-          )}
+        <For each={rows()} keyed={(row) => row.id}>
+          {(row) => <ReplyParts row={row()} lane={lane()} remarksOn={(call) => remarksOn(call, row())} />}
         </For>
-        <For each={liveReplyOf(props.index)} keyed={false}>
-          {(part) => <ColumnPart part={part()} column={props.column} others={[]} />}
-        </For>
-        <For each={pending()} keyed={(record) => record.id}>
-          {(record) => <PendingCard pending={record()} />}
-        </For>
+        <Show when={liveId() && lane()?.reply.length === 0}>
+          <Waiting lane={lane()} />
+        </Show>
         <Show when={props.column.failure}>{(failure) => <FailureView failure={failure()} />}</Show>
       </div>
       <For each={props.column.findings} keyed={(finding) => finding.title}>
@@ -124,54 +136,5 @@ export function ColumnView(props: { comparison: Comparison; column: Column; inde
         >{t`Inspect`}</Button>
       </div>
     </section>
-  );
-}
-
-function ColumnPart(props: {
-  part: Part | LivePart;
-  column: Column;
-  messageId?: string;
-  others: Message[][];
-}) {
-  const text = createMemo(() => ("text" in props.part ? props.part.text : ""));
-  const call = () => (props.part.type === "tool-call" && "input" in props.part ? props.part : undefined);
-  const answer = createMemo(() => {
-    const { messages } = props.column;
-    const later = call() ? messages.slice(messages.findIndex(({ id }) => id === props.messageId)) : [];
-    return later.find((message) => partsOf(message, "tool-result")[0]?.toolCallId === call()?.toolCallId);
-  });
-  const result = () => {
-    const message = answer();
-    return message && partsOf(message, "tool-result")[0];
-  };
-  const difference = createMemo(() => {
-    const made = call();
-    return made && callDifference(made, props.others);
-  });
-  return (
-    <Switch>
-      <Match when={props.part.type === "tool-call" && props.part}>
-        {(shown) => (
-          <CallCard
-            call={shown()}
-            result={result()}
-            reused={props.column.reused.includes(answer()?.id ?? "")}
-            difference={difference()}
-          />
-        )}
-      </Match>
-      <Match when={props.part.type === "text" && /\S/.test(text())}>
-        <div dir="auto">
-          <Markdown text={text()} />
-        </div>
-      </Match>
-      <Match when={props.part.type === "reasoning" && /\S/.test(text())}>
-        <Disclosure class="small muted" summary={t`Reasoning`} open={props.messageId === undefined}>
-          <div class="prewrap" dir="auto">
-            <LongText text={text()} />
-          </div>
-        </Disclosure>
-      </Match>
-    </Switch>
   );
 }

@@ -36,8 +36,6 @@ export default function CompareView() {
   const turns = createMemo(() => messages().filter(({ role }) => role === "assistant"));
   const replayed = () => turns().find(({ id }) => id === replayedId());
   const running = () => comparison()?.columns.some(({ status }) => status === "running") ?? false;
-  const shown = () =>
-    running() || comparison()?.conversationId === conversationId() ? comparison() : undefined;
   const ready = () => !running() && !starting() && (replayed() !== undefined || text().trim() !== "");
 
   async function start() {
@@ -105,12 +103,12 @@ export default function CompareView() {
         >
           <Button
             icon={Square}
-            onClick={() => void worker.compare.stop().catch(reportFailure)}
+            onClick={() => void worker.runs.stop(conversationId()).catch(reportFailure)}
           >{t`Stop`}</Button>
         </Show>
       </div>
       <Show
-        when={shown()}
+        when={comparison()}
         fallback={
           <Empty
             icon={Columns2}

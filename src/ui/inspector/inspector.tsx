@@ -6,14 +6,14 @@ import { t } from "../i18n/index.ts";
 import { IconButton } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
 import { Tabs } from "../kit/tabs.tsx";
-import { isRunning, messages, run, settings } from "../state/conversation.ts";
+import { isRunning, liveTurn, messages, settings } from "../state/conversation.ts";
 import { selectedTurnId } from "../state/layout.ts";
 import { CostSection } from "./cost-section.tsx";
 import { createFindings } from "./findings-query.ts";
 import { FindingsSection } from "./findings-section.tsx";
+import { Answer, createLiveQuery } from "./live-query.tsx";
 import { placeOf, section, type Section, setSection } from "./navigation.ts";
 import { NextSection } from "./next-section.tsx";
-import { Answer, createLiveQuery } from "./live-query.tsx";
 import { RequestSection } from "./request-section.tsx";
 import { ResponseSection } from "./response-section.tsx";
 import { TimelineSection } from "./timeline-section.tsx";
@@ -50,7 +50,7 @@ function Contents(props: { onEnlarge?: () => void }) {
   const messageId = createMemo(
     () =>
       selectedTurnId() ??
-      run()?.turn?.messageId ??
+      liveTurn()?.messageId ??
       messages().findLast(({ role }) => role === "assistant")?.id,
   );
   return (
@@ -64,7 +64,7 @@ function Contents(props: { onEnlarge?: () => void }) {
 
 function Turn(props: { messageId: string; onEnlarge?: () => void }) {
   const [tick, setTick] = createSignal(0);
-  const liveId = createMemo(() => run()?.turn?.messageId);
+  const liveId = createMemo(() => liveTurn()?.messageId);
   createEffect(
     () => liveId() === props.messageId,
     (live) => {

@@ -1,12 +1,14 @@
 import { For, Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { Sample, SampleSeries } from "../../worker/inspector/views.ts";
+import { ReplyParts } from "../chat/reply-parts.tsx";
+import { Waiting } from "../chat/run-status.tsx";
 import { t, translate } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
 import { Button } from "../kit/button.tsx";
 import { Spinner } from "../kit/icon.tsx";
 import { reportFailure } from "../kit/toast.ts";
-import { isRunning } from "../state/conversation.ts";
+import { isRunning, laneById } from "../state/conversation.ts";
 import { createTopic } from "../state/topic.ts";
 
 const TONES = {
@@ -42,7 +44,7 @@ export function SamplesView(props: { conversationId: string; messageId: string }
         <div class="stack tight">
           <p class="row" role="status">
             <strong class="numeric">{tally(samples())}</strong>
-            {samples().running && <Spinner size={13} />}
+            {samples().laneId && <Spinner size={13} />}
           </p>
           <ol class="inspector-samples plain-list">
             <For each={samples().results} keyed={false}>
@@ -69,6 +71,13 @@ export function SamplesView(props: { conversationId: string; messageId: string }
               )}
             </For>
           </ol>
+          <Show when={laneById(samples().laneId)}>
+            {(lane) => (
+              <Show when={lane().reply.length > 0} fallback={<Waiting lane={lane()} />}>
+                <ReplyParts row={{ id: lane().id, answers: [] }} lane={lane()} />
+              </Show>
+            )}
+          </Show>
           <p class="hint">{t`Each reply is a branch, made with the present settings. No tool was run.`}</p>
         </div>
       )}

@@ -1,6 +1,6 @@
 import { createMemo, createRoot, createSignal, flush } from "solid-js";
 import type { Settings } from "../../agent/settings.ts";
-import { watch, worker } from "../../worker/client.ts";
+import { laneAt, watch, worker } from "../../worker/client.ts";
 import type { ConversationView } from "../../worker/conversations/view.ts";
 import { readPreference, writePreference } from "../kit/preference.ts";
 import { reportFailure } from "../kit/toast.ts";
@@ -49,9 +49,14 @@ export const messages = select((view) => view.messages);
 export const earlierCount = select((view) => view.earlier);
 export const siblings = select((view) => view.siblings);
 export const damagedCount = select((view) => view.damaged);
-export const run = select((view) => view.run);
 export const isRunning = select((view) => view.run !== undefined);
-export const liveReply = select((view) => view.reply);
+export const runsElsewhere = select((view) => view.run?.elsewhere === true);
+const lanes = select((view) => view.run?.lanes);
+export const laneById = (id: string | undefined) => lanes()?.find((lane) => lane.id === id);
+const openLaneOf = (view: ConversationView) => laneAt(view.run, view.messages.at(-1)?.id);
+/** The lane that continues the open branch. It changes with every batch of deltas; `liveTurn` does not. */
+export const openLane = select(openLaneOf);
+export const liveTurn = select((view) => openLaneOf(view)?.turn);
 
 export const settings = select(
   // oxlint-disable-next-line solid/reactivity -- `select` calls it inside a memo.

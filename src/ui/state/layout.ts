@@ -1,7 +1,7 @@
 import { createSignal } from "solid-js";
 import type { ModelChoice } from "../../agent/settings.ts";
 import { readPreference, writePreference } from "../kit/preference.ts";
-import { conversationId, messages, run } from "./conversation.ts";
+import { conversationId, liveTurn, messages } from "./conversation.ts";
 
 export type PanelTab = "inspector" | "tools" | "files" | "settings";
 
@@ -54,7 +54,7 @@ export function selectedTurnId(): string | undefined {
   const chosen = selection();
   if (chosen?.conversationId !== conversationId()) return undefined;
   const onBranch =
-    run()?.turn?.messageId === chosen.messageId || messages().some(({ id }) => id === chosen.messageId);
+    liveTurn()?.messageId === chosen.messageId || messages().some(({ id }) => id === chosen.messageId);
   return onBranch ? chosen.messageId : undefined;
 }
 

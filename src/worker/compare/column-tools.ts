@@ -1,16 +1,13 @@
-import type { Approval, RunOptions } from "../../agent/loop/run-options.ts";
-import { partsOf, type Message } from "../../agent/message.ts";
-import { toolKey, ToolOutput, type Tool } from "../../agent/tool.ts";
+import type { Approval } from "../../agent/loop/run-options.ts";
+import { partsOf, type Message, type ToolCallPart } from "../../agent/message.ts";
+import { ToolOutput, type Tool } from "../../agent/tool.ts";
 import { fileTools } from "../../tools/workspace/file-tools.ts";
 import type { AvailableTool, Host } from "../host.ts";
 import { approveCall } from "../runs/approve-call.ts";
 import { createCallKeys, type Outcome, type SharedResults } from "./shared-results.ts";
 
-type Call = Parameters<NonNullable<RunOptions["approve"]>>[0];
-
 /** Stands between a column and its tools. A column answers one call at a time. */
 export class ColumnTools {
-  available: AvailableTool[] = [];
   readonly #host: Host;
   readonly #shared: SharedResults;
   readonly #place: { conversationId: string; toolCallId: string; signal: AbortSignal };
@@ -36,9 +33,8 @@ export class ColumnTools {
     };
   }
 
-  async approve({ tool, toolCall, input }: Call): Promise<Approval | undefined> {
-    const entry = this.available.findLast((candidate) => toolKey(candidate.tool) === toolKey(tool));
-    if (!entry) return undefined;
+  async approve(entry: AvailableTool, toolCall: ToolCallPart, input: unknown): Promise<Approval | undefined> {
+    const { tool } = entry;
     // Each column has its own files, so these tools share nothing and change nothing outside it.
     if (entry.source === "built-in" && fileTools.some(({ name }) => name === tool.name))
       return approveCall(this.#host, entry, input, this.#place);

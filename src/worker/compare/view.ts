@@ -1,6 +1,5 @@
 import type { Failure } from "../../agent/failure.ts";
 import type { Message } from "../../agent/message.ts";
-import type { ReplyDelta } from "../../agent/protocol.ts";
 import type { Finding } from "../../analysis/findings/finding.ts";
 import type { Variant } from "../../evals/run-trial.ts";
 
@@ -12,8 +11,8 @@ export interface Column {
   /** Those of its tool messages whose result was recorded earlier, or in another column. */
   reused: string[];
   findings: Pick<Finding, "severity" | "title" | "explanation">[];
-  /** The `toolCallId` of whatever it asks the user. */
-  askId: string;
+  /** Also the `toolCallId` of whatever it asks the user, since columns may give their calls the same ids. */
+  laneId: string;
   failure?: Failure;
 }
 
@@ -25,10 +24,7 @@ export interface Comparison {
 }
 
 export type CompareEvent =
-  | { type: "started"; comparison: Comparison }
-  /** It also ends the reply that was streaming. */
-  | { type: "column"; index: number; column: Column }
-  | { type: "deltas"; index: number; deltas: ReplyDelta[] };
+  { type: "started"; comparison: Comparison } | { type: "column"; conversationId: string; column: Column };
 
 declare module "../topics.ts" {
   interface Topics {

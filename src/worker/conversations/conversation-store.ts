@@ -171,8 +171,7 @@ export class ConversationStore {
       case "stop":
         return this.runs.get(id)?.abort();
       case "who-runs":
-        if (conversation && this.runs.has(id))
-          this.#tell({ id, type: "run", run: conversation.run, reply: conversation.reply });
+        if (conversation && this.runs.has(id)) this.#tell({ id, type: "run", run: conversation.run });
         return;
       case "deleted":
         this.#forget(id);
@@ -181,7 +180,11 @@ export class ConversationStore {
         return this.#listChanged();
       case "run":
         if (this.runs.has(id)) return;
-        conversation?.apply({ ...message, run: message.run && { ...message.run, elsewhere: true } });
+        // A tab that still runs release 0.1 tells of no lanes.
+        conversation?.apply({
+          ...message,
+          run: message.run && { lanes: message.run.lanes ?? [], elsewhere: true },
+        });
         if (conversation && message.run) await followRun(conversation, this.database);
         return;
       default:

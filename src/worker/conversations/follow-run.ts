@@ -1,7 +1,7 @@
 import { createResult, unansweredCalls } from "../../agent/interruption.ts";
 import type { Message } from "../../agent/message.ts";
 import type { Database } from "../../storage/database.ts";
-import type { Journal } from "../../storage/schema.ts";
+import type { Journal, JournalEntry } from "../../storage/schema.ts";
 import { isLockHeld, takeLock } from "../locks.ts";
 import type { LoadedConversation } from "./loaded-conversation.ts";
 
@@ -23,7 +23,7 @@ export async function followRun(conversation: LoadedConversation, database: Data
   if (followed.has(conversation)) return;
   followed.add(conversation);
   const name = runLockName(conversation.id);
-  if (!conversation.run) conversation.apply({ type: "run", run: { elsewhere: true } });
+  if (!conversation.run) conversation.apply({ type: "run", run: { elsewhere: true, lanes: [] } });
   const unclaimed = conversation.run;
   const alive = await isLockHeld(name);
 
@@ -35,7 +35,7 @@ export async function followRun(conversation: LoadedConversation, database: Data
       : undefined;
     if (abandoned()) {
       if (journal) closeInterruptedRun(conversation, journal);
-      conversation.setRun(undefined);
+      conversation.changeRun({ type: "run" });
       await conversation.queue.settled();
     }
     if (lock?.real) followed.delete(conversation);
@@ -44,27 +44,32 @@ export async function followRun(conversation: LoadedConversation, database: Data
   if (!alive) await closing;
 }
 
-function closeInterruptedRun(
-  conversation: LoadedConversation,
-  { reply, toolCallId, savedAt }: Journal,
-): void {
-  const append = (message: Message) =>
-    conversation.add({ ...message, createdAt: savedAt, parentId: conversation.header.leafId });
-
-  if (reply && !conversation.tree.get(reply.messageId)) {
-    const { messageId, parts, ...turn } = reply;
-    const content = parts.flatMap((part) => (part.type === "tool-call" ? [] : [part]));
-    append({
-      id: messageId,
-      role: "assistant",
-      content,
-      createdAt: savedAt,
-      turn: { ...turn, finishReason: "aborted" },
-    });
+function closeInterruptedRun(conversation: LoadedConversation, journal: Journal): void {
+  const { leafId } = conversation.header;
+  const lanes = "lanes" in journal ? journal.lanes : [{ ...journal, leafId }];
+  const open = lanes.find((lane) => lane.leafId === leafId);
+  for (const lane of lanes) {
+    let parentId = lane.leafId;
+    for (const message of closingMessages(conversation, lane)) {
+      conversation.add({ ...message, createdAt: journal.savedAt, parentId }, lane === open);
+      parentId = message.id;
+    }
+    if (lane === open) conversation.update({ lastRun: { status: "interrupted", messageId: parentId } });
   }
-  for (const call of unansweredCalls(conversation.branch())) {
-    append(createResult(call, call.toolCallId === toolCallId ? "unknown" : "cancelled"));
-  }
-  conversation.update({ lastRun: { status: "interrupted", messageId: conversation.header.leafId } });
   conversation.queue.add({ store: "journals", value: undefined });
+}
+
+/** The reply as far as it had come, or else a result for each call that has none. */
+function closingMessages(
+  { tree }: LoadedConversation,
+  { leafId, reply, toolCallId }: JournalEntry,
+): Omit<Message, "createdAt">[] {
+  if (reply && !tree.get(reply.messageId)) {
+    const { messageId: id, parts, ...turn } = reply;
+    const content = parts.flatMap((part) => (part.type === "tool-call" ? [] : [part]));
+    return [{ id, role: "assistant", content, turn: { ...turn, finishReason: "aborted" } }];
+  }
+  return unansweredCalls(tree.branchTo(leafId)).map((call) =>
+    createResult(call, call.toolCallId === toolCallId ? "unknown" : "cancelled"),
+  );
 }

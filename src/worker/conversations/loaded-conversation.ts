@@ -1,7 +1,5 @@
 import { type Failure, FailureError } from "../../agent/failure.ts";
-import { applyDelta, type LivePart } from "../../agent/live-reply.ts";
 import type { Message } from "../../agent/message.ts";
-import type { ReplyDelta } from "../../agent/protocol.ts";
 import { say } from "../../agent/say.ts";
 import type { Settings, Setup } from "../../agent/settings.ts";
 import type { Conversation, ConversationData } from "../../formats/conversation.ts";
@@ -11,7 +9,8 @@ import { recordsOf } from "../../storage/save-changes.ts";
 import { WireStore } from "../../storage/wire-store.ts";
 import { WriteQueue } from "../../storage/write-queue.ts";
 import { MessageTree } from "./message-tree.ts";
-import type { ConversationEvent, ConversationView, RunState } from "./view.ts";
+import { applyRunChange, laneAt, type LaneState, type RunChange, type RunState } from "./run-state.ts";
+import type { ConversationEvent, ConversationView } from "./view.ts";
 import { filesOf, type ToolScope, type Workspace } from "./workspace.ts";
 
 export const RUN_UNDER_WAY: Failure = {
@@ -29,8 +28,7 @@ export type Change =
   /** `extends`: it continues the open branch. */
   | { type: "message"; message: Message; extends: boolean }
   | { type: "setup"; setup: Setup }
-  | { type: "run"; run?: RunState; reply?: LivePart[] }
-  | { type: "deltas"; deltas: ReplyDelta[] };
+  | RunChange;
 
 export interface ConversationListener {
   /** A change that was made in this tab. */
@@ -50,7 +48,6 @@ export class LoadedConversation {
   readonly workspace: Workspace;
   #header: Conversation;
   #run: RunState | undefined;
-  #reply: LivePart[] = [];
   readonly #damaged: number;
   readonly #listener: ConversationListener;
 
@@ -86,8 +83,9 @@ export class LoadedConversation {
     return this.#run;
   }
 
-  get reply(): LivePart[] {
-    return this.#reply;
+  /** The lane of the run that continues the open branch. */
+  get openLane(): Readonly<LaneState> | undefined {
+    return laneAt(this.#run, this.#header.leafId);
   }
 
   /** The open branch, oldest first. */
@@ -115,13 +113,7 @@ export class LoadedConversation {
 
   view(): ConversationView {
     const page = this.tree.pageEndingAt(this.#header.leafId);
-    return {
-      ...page,
-      conversation: this.#header,
-      run: this.#run,
-      reply: this.#reply,
-      damaged: this.#damaged,
-    };
+    return { ...page, conversation: this.#header, run: this.#run, damaged: this.#damaged };
   }
 
   async data(): Promise<ConversationData> {
@@ -140,9 +132,8 @@ export class LoadedConversation {
     this.#make({ type: "settings", change });
   }
 
-  /** Adds a message under its `parentId`. If that is the end of the open branch, the branch grows. */
-  add(message: Message): void {
-    const grows = message.parentId === this.#header.leafId;
+  /** Adds a message under its `parentId`. By default the open branch grows if that is its end. */
+  add(message: Message, grows = message.parentId === this.#header.leafId): void {
     this.queue.add({ store: "messages", position: this.tree.size + this.#damaged, value: message });
     if (grows) this.queue.add({ store: "header", key: "leafId" });
     this.#make({ type: "message", message, extends: grows });
@@ -155,12 +146,8 @@ export class LoadedConversation {
     this.#make({ type: "setup", setup });
   }
 
-  setRun(run: RunState | undefined): void {
-    this.#make({ type: "run", run });
-  }
-
-  pushDeltas(deltas: ReplyDelta[]): void {
-    this.#make({ type: "deltas", deltas });
+  changeRun(change: RunChange): void {
+    this.#make(change);
   }
 
   /** Applies a change to this copy and shows it, without saving it or passing it on. */
@@ -183,37 +170,22 @@ export class LoadedConversation {
       case "message": {
         const { message } = change;
         this.tree.add(message);
-        if (this.#run?.turn?.messageId === message.id) this.#setRun({ ...this.#run, turn: undefined });
+        const ids = this.tree.siblingsOf(message);
+        if (ids) show(() => ({ conversationId, type: "siblings", ids }));
         if (!change.extends) return;
         this.#header = { ...this.#header, leafId: message.id };
         if (message.parentId !== leafId) return showView();
-        return show(() => ({
-          conversationId,
-          type: "message",
-          message,
-          siblings: this.tree.siblingsOf(message),
-        }));
+        return show(() => ({ conversationId, type: "message", message }));
       }
-      case "run":
-        this.#setRun(change.run);
-        if (!change.reply) return show(() => ({ conversationId, type: "run", run: change.run }));
-        this.#reply = change.reply;
-        return showView();
-      case "deltas":
-        if (!this.#run?.turn) return;
-        for (const delta of change.deltas) applyDelta(this.#reply, delta);
-        return show(() => ({ conversationId, type: "deltas", deltas: change.deltas }));
+      default:
+        this.#run = applyRunChange(this.#run, change);
+        return show(() => ({ conversationId, ...change }));
     }
   }
 
   #make(change: Change): void {
     this.apply(change);
     this.#listener.onChange(this, change);
-  }
-
-  #setRun(run: RunState | undefined): void {
-    if (run?.turn?.messageId !== this.#run?.turn?.messageId) this.#reply = [];
-    this.#run = run;
   }
 
   #history() {

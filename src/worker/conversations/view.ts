@@ -1,31 +1,6 @@
-import type { Notice } from "../../agent/failure.ts";
-import type { LivePart } from "../../agent/live-reply.ts";
 import type { Message } from "../../agent/message.ts";
-import type { ModelIdentity } from "../../agent/model.ts";
-import type { ReplyDelta } from "../../agent/protocol.ts";
-import type { ProtocolName } from "../../agent/settings.ts";
-import type { ToolProgress } from "../../agent/tool.ts";
 import type { Conversation } from "../../formats/conversation.ts";
-
-export interface LiveTurn {
-  /** The id that the finished message will have. */
-  messageId: string;
-  protocol: ProtocolName;
-  model: ModelIdentity;
-  setupId?: string;
-  startedAt: number;
-}
-
-export interface RunState {
-  /** Another tab owns the run, and its approvals wait there. */
-  elsewhere?: boolean;
-  /** Present while a request is under way. */
-  turn?: LiveTurn;
-  /** The turn's latest notice, until its reply begins. */
-  notice?: Notice;
-  /** Present while a tool executes. */
-  call?: { toolCallId: string; startedAt: number; progress?: ToolProgress };
-}
+import type { RunChange, RunState } from "./run-state.ts";
 
 /** A stretch of the open branch. It never starts between a call and its result. */
 export interface BranchPage {
@@ -39,8 +14,6 @@ export interface BranchPage {
 export interface ConversationView extends BranchPage {
   conversation: Conversation;
   run?: RunState;
-  /** The reply of `run.turn` so far. */
-  reply: LivePart[];
   /** The number of stored messages that could not be read. */
   damaged: number;
 }
@@ -50,12 +23,11 @@ export type ConversationEvent = { conversationId: string } &
   (
     | { type: "view"; view: ConversationView }
     | { type: "header"; conversation: Conversation }
-    /** Appended to the branch. If it is the live turn's message, `run.turn` and `reply` are gone. */
-    | { type: "message"; message: Message; siblings?: string[] }
-    /** A `turn` with a new id, or none, empties `reply`. */
-    | { type: "run"; run?: RunState }
-    /** Apply each to `reply` with `applyDelta`. */
-    | { type: "deltas"; deltas: ReplyDelta[] }
+    /** Appended to the branch. */
+    | { type: "message"; message: Message }
+    /** These messages are alternatives to each other, oldest first. */
+    | { type: "siblings"; ids: string[] }
+    | RunChange
     | { type: "deleted" }
   );
 

@@ -90,7 +90,7 @@ export default function inspectorFeature(host: Host) {
     template: reading(async (reader, { messageId, exchangeId }): Promise<string | undefined> => {
       const exchange = await reader.requireExchange(messageId, exchangeId);
       const { conversation, templated } = reader;
-      const { setupId } = conversation.tree.get(messageId)?.turn ?? conversation.run?.turn ?? {};
+      const { setupId } = conversation.tree.get(messageId)?.turn ?? conversation.openLane?.turn ?? {};
       const choice = conversation.setups.get(setupId ?? "")?.settings.model;
       if (templated.has(exchange.bodyId) || choice?.kind !== "endpoint")
         return templated.get(exchange.bodyId);

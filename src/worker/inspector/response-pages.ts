@@ -20,7 +20,7 @@ export class ResponsePages {
     const held = this.#open;
     if (held?.complete && held.exchange.id === exchangeId) return held;
     const complete =
-      turns.conversation.run?.turn?.messageId !== messageId && !turns.conversation.run?.elsewhere;
+      turns.conversation.openLane?.turn?.messageId !== messageId && !turns.conversation.run?.elsewhere;
     const exchange = await turns.wholeExchange(messageId, exchangeId);
     const reader = held?.exchange.id === exchange.id ? held.reader : new ResponseLines();
     return (this.#open = { exchange, reader, lines: reader.read(exchange), complete });

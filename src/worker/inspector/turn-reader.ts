@@ -31,7 +31,7 @@ export class TurnReader {
   locate(messageId: string): { branch: Message[]; index: number } {
     const { conversation } = this;
     const open = conversation.branch();
-    if (conversation.run?.turn?.messageId === messageId) return { branch: open, index: open.length };
+    if (conversation.openLane?.turn?.messageId === messageId) return { branch: open, index: open.length };
     const isIt = (message: Message) => message.id === messageId;
     const branch = open.some(isIt)
       ? open

@@ -15,7 +15,7 @@ export async function turnView(
   const { conversation } = reader;
   const exchanges = await reader.attempts(messageId);
   const { branch, index } = reader.locate(messageId);
-  const running = conversation.run?.turn;
+  const running = conversation.openLane?.turn;
   const ids = branch.filter(({ role }) => role === "assistant").map(({ id }) => id);
   if (running && branch.at(-1)?.id === conversation.header.leafId) ids.push(running.messageId);
   const at = ids.indexOf(messageId);
@@ -45,7 +45,7 @@ export async function turnView(
 }
 
 export async function findingsView(reader: TurnReader, messageId: string): Promise<FindingsView> {
-  if (reader.conversation.run?.turn?.messageId === messageId) return { findings: [] };
+  if (reader.conversation.openLane?.turn?.messageId === messageId) return { findings: [] };
   const record = await reader.record(messageId);
   const { message } = record;
   const uncalled = partsOf(message, "tool-call").length === 0 && !message.turn?.failure;

@@ -115,8 +115,8 @@ export interface SampleSeries {
   /** The turn that is run again. */
   messageId: string;
   toolKey: string;
-  planned: number;
-  running: boolean;
+  /** The lane of the reply that is on its way. Absent once the series has ended. */
+  laneId?: string;
   results: Sample[];
 }
 

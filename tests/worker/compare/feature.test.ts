@@ -41,7 +41,8 @@ async function setUp(responder: Responder, { approved = true } = {}) {
   const { host, answer } = createHost((topic, value) => {
     const event = value as CompareEvent;
     if (topic === "compare" && event.type === "started") columns = structuredClone(event.comparison.columns);
-    if (topic === "compare" && event.type === "column") columns[event.index] = event.column;
+    if (topic === "compare" && event.type === "column")
+      columns = columns.map((column) => (column.laneId === event.column.laneId ? event.column : column));
     if (topic !== "pending") return;
     for (const { id } of value as Pending[]) {
       asked.add(id);
@@ -58,8 +59,7 @@ async function setUp(responder: Responder, { approved = true } = {}) {
   const { api } = host.feature(compareFeature);
   const start = (from: Start = { text: "Go." }) =>
     api.start(id, from, [{ protocol: "native" }, { protocol: "xml" }]);
-  const ended = () =>
-    vi.waitUntil(() => columns.every(({ status }) => status !== "running") && columns, { timeout: 20_000 });
+  const ended = () => vi.waitUntil(() => !conversation.run && columns, { timeout: 20_000 });
   return { host, api, conversation, asked, start, ended, compare: (from?: Start) => start(from).then(ended) };
 }
 
@@ -101,9 +101,9 @@ test("each column has its own files, and any can become the branch with its sett
   const { api, compare, conversation } = await setUp(
     calling("write_to_file", (content) => ({ path: "a.txt", content })),
   );
-  await compare();
+  const [, xml] = await compare();
   expect(conversation.workspace.files().get("a.txt")).toBe("native");
-  await api.open(1, { adopt: true });
+  await api.open(conversation.id, xml!.messages.at(-1)!.id, xml!.variant);
   expect([conversation.workspace.files().get("a.txt"), conversation.header.settings.protocol]).toEqual([
     "xml",
     "xml",
@@ -111,24 +111,14 @@ test("each column has its own files, and any can become the branch with its sett
   expect((await conversation.data()).wire.exchanges).toHaveLength(4);
 });
 
-test("Stop ends every column", async () => {
+test("a comparison holds its conversation, and Stop ends every column", async () => {
   const gate = createGate();
-  const { api, start, ended } = await setUp(() => ({ text: ["So", gate] }));
-  start();
-  await gate.reached;
-  await api.stop();
-  expect((await ended()).map(({ status }) => status)).toEqual(["aborted", "aborted"]);
-});
-
-test("a comparison holds its conversation, and Stop in the chat ends it", async () => {
-  const gate = createGate();
-  const { host, api, conversation, start, ended } = await setUp(() => ({ text: ["So", gate] }));
+  const { host, conversation, start, ended } = await setUp(() => ({ text: ["So", gate] }));
   const { api: runs } = host.feature(runsFeature);
   start();
   await gate.reached;
   await expect(runs.send(conversation.id, [{ type: "text", text: "And?" }])).rejects.toThrow("under way");
   await runs.stop(conversation.id);
   expect((await ended()).map(({ status }) => status)).toEqual(["aborted", "aborted"]);
-  await api.stop();
   expect([conversation.run, host.conversations.runs.size]).toEqual([undefined, 0]);
 });

@@ -24,8 +24,8 @@ test("a turn can be inspected while it streams", async () => {
   const gate = createGate();
   const { inspector, conversation, id, start, idle } = await setUp([{ text: ["First", gate, "Second"] }]);
   await start("Hi");
-  await vi.waitFor(() => expect(conversation.reply).not.toEqual([]), { timeout: 20_000 });
-  const live = { conversationId: id, messageId: conversation.run!.turn!.messageId };
+  await vi.waitFor(() => expect(conversation.openLane?.reply).toHaveLength(1), { timeout: 20_000 });
+  const live = { conversationId: id, messageId: conversation.openLane!.turn!.messageId };
   const view = await inspector.turn(live);
   const place = { ...live, exchangeId: view.attempts[0]?.exchangeId };
   expect(view).toMatchObject({ live: true, number: 1, count: 1 });

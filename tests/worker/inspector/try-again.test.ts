@@ -57,7 +57,7 @@ test("five samples are counted and kept as branches, and run no tool", async () 
   await chat("Time?");
   const original = turn(0);
   await inspector.sampleReplies(original, "get_current_time");
-  const { results, running } = topics.samples!;
+  const { results, laneId } = topics.samples!;
   expect(results.map(({ outcome }) => outcome)).toEqual([
     "called",
     "no-call",
@@ -65,7 +65,7 @@ test("five samples are counted and kept as branches, and run no tool", async () 
     "other-tool",
     "called",
   ]);
-  expect([running, conversation.run, turn(0)]).toEqual([false, undefined, original]);
+  expect([laneId, conversation.run, turn(0)]).toEqual([undefined, undefined, original]);
   expect(conversation.tree.siblingsOf(replyAt(0))).toHaveLength(6);
   expect(
     conversation.tree.all().flatMap(({ role, content }) => (role === "tool" ? content : [])),
@@ -100,7 +100,8 @@ test("samples end at a failure, and at Stop", async () => {
   await gate.reached;
   await runs.stop(id);
   await series;
-  expect(topics.samples).toMatchObject({ running: false, results: [{ outcome: "no-call" }] });
+  expect(topics.samples).toMatchObject({ results: [{ outcome: "no-call" }] });
+  expect(topics.samples).not.toHaveProperty("laneId");
 });
 
 test.each(["xml", "native"] as const)(
