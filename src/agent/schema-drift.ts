@@ -5,10 +5,10 @@ import type * as v from "valibot";
  * difference. `true satisfies Agree<Message, typeof messageSchema>` therefore stops the build when either gains
  * or loses a field or a union member, at any depth, before an export is written that no import accepts.
  */
-export type Agree<Type, Schema extends v.GenericSchema> = Verdict<Type, v.InferOutput<Schema>>;
+export type Agree<Type, Schema extends v.GenericSchema> = Compare<Type, v.InferOutput<Schema>>;
 
 // The sentences have no alias, since the compiler would print that in their place.
-type Verdict<
+type Compare<
   Type,
   Checked,
   Sentences =

@@ -3,12 +3,13 @@ import { existsSync } from "node:fs";
 import { appendFile, readFile, stat, writeFile } from "node:fs/promises";
 import { basename, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { describeThrown } from "../agent/failure.ts";
 import { Masker, withoutScheme } from "../agent/masker.ts";
-import { checkSize, decodeFile } from "../evals/read-json.ts";
+import { checkSuiteSize, decodeSuiteFile } from "../evals/json-source.ts";
 import { readSuite, type SuiteFile } from "../evals/read-suite.ts";
 import { reportOf, writeReport, type Report } from "../evals/report.ts";
-import { runSuite, slotsOf, type Progress, type Slot, type Trial } from "../evals/run-suite.ts";
-import { runTrial, type Subject } from "../evals/run-trial.ts";
+import { positionsOf, runSuite, type Progress, type Trial } from "../evals/run-suite.ts";
+import { runTrial, type ReadyVariant } from "../evals/run-trial.ts";
 import { STARTER_SUITE } from "../evals/starter-suite.ts";
 import type { Suite } from "../evals/suite.ts";
 import { createGateway } from "../index.ts";
@@ -29,7 +30,7 @@ export async function evalCommand(args: string[]): Promise<number> {
     }
     job = await prepare(options);
   } catch (thrown) {
-    tell(messageOf(thrown));
+    tell(describeThrown(thrown));
     tell("See wireloupe eval --help.");
     return EXIT.badInput;
   }
@@ -48,23 +49,16 @@ export async function evalCommand(args: string[]): Promise<number> {
   if (out) await writeFile(out, writeReport(report, /\.csv$/i.test(out) ? "csv" : "json"));
   if (controller.signal.aborted) return EXIT.interrupted;
   if (!complete) return EXIT.endpointFailed;
-  // A gate must not open because the hard cases were lost to errors.
+  // Errors count as failures here, or a run could reach the rate by losing its hard cases to them.
   const below = report.results.filter(({ passed, total, errors }) => passed / (total + errors) < minPassRate);
   for (const { label } of below) tell(`${label} is below the pass rate of ${minPassRate}.`);
   return below.length > 0 ? EXIT.belowRate : EXIT.done;
 }
 
-interface Job {
-  options: EvalOptions;
-  suite: Suite;
-  subjects: Subject[];
-  slots: Slot[];
-  /** A failed trial quotes the reply, which may repeat the key. The endpoint's errors come masked already. */
-  masker: Masker;
-}
+type Job = Awaited<ReturnType<typeof prepare>>;
 
-/** Does everything that can fail for a reason of the user's, before the first request is paid for. */
-async function prepare(options: EvalOptions): Promise<Job> {
+/** Finds every mistake in the options and files before the first request is paid for. */
+async function prepare(options: EvalOptions) {
   const { keyVariable, strict, sampling, repeats } = options;
   const whole = await loadSuite(options);
   const suite = { ...whole, cases: whole.cases.slice(0, options.limit) };
@@ -79,7 +73,7 @@ async function prepare(options: EvalOptions): Promise<Job> {
 
   const providerId = "openai-compatible";
   const gateway = createGateway({ providerConfigs: [{ providerId, baseUrl: options.endpoint, apiKey }] });
-  const subjects = options.models.flatMap((modelId) => {
+  const readyVariants = options.models.flatMap((modelId): ReadyVariant[] => {
     const model = gateway.createAgentModel({ providerId, modelId });
     return options.protocols.map((protocol) => ({
       model,
@@ -87,10 +81,11 @@ async function prepare(options: EvalOptions): Promise<Job> {
       variant: { protocol, strict, sampling, systemPrompt, xmlTemplate },
     }));
   });
-  const slots = slotsOf({ cases: suite.cases.length, variants: subjects.length, repeats });
+  const positions = positionsOf({ cases: suite.cases.length, variants: readyVariants.length, repeats });
   await checkOut(options);
+  // A failed trial quotes the reply, which may repeat the key. The endpoint's errors come masked already.
   const masker = new Masker([[withoutScheme(apiKey ?? ""), "$API_KEY"]], { anyStart: true });
-  return { options, suite, subjects, slots, masker };
+  return { options, suite, readyVariants, positions, masker };
 }
 
 async function checkOut({
@@ -116,43 +111,41 @@ async function loadSuite({ file, answers }: EvalOptions): Promise<Suite> {
       tell("No answers were given, so every case expects no call.");
     return suite;
   } catch (thrown) {
-    throw new Error(`${file}: ${messageOf(thrown)}`, { cause: thrown });
+    throw new Error(`${file}: ${describeThrown(thrown)}`, { cause: thrown });
   }
 }
 
 async function load(path: string): Promise<SuiteFile> {
   try {
-    checkSize((await stat(path)).size);
-    return { name: basename(path), text: decodeFile(await readFile(path)) };
+    checkSuiteSize((await stat(path)).size);
+    return { name: basename(path), text: decodeSuiteFile(await readFile(path)) };
   } catch (thrown) {
-    throw new Error(`${path} cannot be read. ${messageOf(thrown)}`, { cause: thrown });
+    throw new Error(`${path} cannot be read. ${describeThrown(thrown)}`, { cause: thrown });
   }
 }
 
 async function measure(
-  { options, suite, subjects, slots, masker }: Job,
+  { options, suite, readyVariants, positions, masker }: Job,
   signal: AbortSignal,
 ): Promise<{ report: Report; complete: boolean }> {
   const ids = suite.cases.map(({ id }) => id);
-  const names = subjects.map(({ model: { identity }, variant: { protocol } }) => ({
+  const names = readyVariants.map(({ model: { identity }, variant: { protocol } }) => ({
     model: identity.id,
     protocol,
     label: options.models.length > 1 ? `${identity.id} (${protocol})` : protocol,
   }));
   const { trials, gaveUp } = await runSuite({
-    slots,
+    positions,
     signal,
     concurrency: options.concurrency,
-    async run(slot) {
-      const { score, spent } = await runTrial(suite, suite.cases[slot.case]!, subjects[slot.variant]!, {
-        signal,
-        repeat: slot.repeat,
-      });
+    async run(position) {
+      const [testCase, variant] = [suite.cases[position.case]!, readyVariants[position.variant]!];
+      const { score, spent } = await runTrial(suite, testCase, variant, { signal, repeat: position.repeat });
       const quotes = score.outcome === "failed" && {
         detail: masker.mask(score.detail),
         reply: masker.mask(score.reply),
       };
-      return { ...slot, ...score, ...quotes, ...spent };
+      return { ...position, ...score, ...quotes, ...spent };
     },
     onProgress: (progress, trial) =>
       trial && tell(progressLine(progress, `${names[trial.variant]!.label} ${ids[trial.case]}`, trial)),
@@ -183,12 +176,8 @@ function progressLine({ done, total, msLeft = 0 }: Progress, name: string, trial
   return `[${done}/${total}${left}] ${name}: ${ending.slice(0, 200)}`;
 }
 
-/** One line on stderr. Some of it is a model's or a file's text, which must not steer the terminal. */
+/** One line on stderr. It may quote a model or a file, so control characters are taken out. */
 function tell(text: string): void {
   const plain = stripVTControlCharacters(text).replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]+/gu, " ");
   process.stderr.write(`${plain}\n`);
-}
-
-function messageOf(thrown: unknown): string {
-  return thrown instanceof Error ? thrown.message : String(thrown);
 }

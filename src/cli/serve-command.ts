@@ -16,7 +16,7 @@ const OPTIONS = {
   version: { type: "boolean", short: "v" },
 } as const;
 
-/** Gives the exit status. After 0 for a server, the process lives on. */
+/** Gives the exit status. A server that has started keeps the process alive after that. */
 export async function serveCommand(args: string[]): Promise<number> {
   let options: ReturnType<typeof readOptions>;
   try {

@@ -18,7 +18,7 @@ export const CONTENT_POLICY = [
   "form-action 'none'",
 ].join("; ");
 
-/** They give CPU inference its threads. */
+/** Cross-origin isolation, without which CPU inference has no shared memory and runs on one thread. */
 export const ISOLATION_HEADERS = {
   "Cross-Origin-Opener-Policy": "same-origin",
   "Cross-Origin-Embedder-Policy": "credentialless",

@@ -4,7 +4,7 @@ import { isJsonObject, type JsonObject, type JsonSchema } from "../agent/json.ts
 import { say } from "../agent/say.ts";
 import type { ToolDefinition } from "../agent/tool.ts";
 import { firstField, recordsOf } from "./json-records.ts";
-import { checkSize, JsonSource } from "./read-json.ts";
+import { checkSuiteSize, JsonSource } from "./json-source.ts";
 import type { SuiteFile } from "./read-suite.ts";
 import { SUITE_FORMAT, type Case, type ExpectedCall, type Suite } from "./suite.ts";
 
@@ -40,7 +40,7 @@ const answerSchema = v.object({
   ground_truth: v.array(v.record(v.string(), v.record(v.string(), v.array(v.unknown())))),
 });
 
-/** Goes by content, since its files are JSON Lines under the suffix `.json`. */
+/** Which of BFCL's two files a text is. The name cannot tell: they are JSON Lines, and end in `.json` as suites do. */
 export function bfclPartOf(text: string): "questions" | "answers" | undefined {
   const name = firstField(text, ["question", "ground_truth", "cases"])?.name;
   return name === "question" ? "questions" : name === "ground_truth" ? "answers" : undefined;
@@ -108,7 +108,7 @@ export function readBfcl(questions: SuiteFile, answers?: SuiteFile): Suite {
 }
 
 function readAnswers({ text }: SuiteFile) {
-  checkSize(text.length);
+  checkSuiteSize(text.length);
   try {
     return new Map(
       sourcesOf(text)

@@ -1,6 +1,7 @@
+import { clip } from "../agent/clip.ts";
 import { isJsonObject, type JsonObject } from "../agent/json.ts";
 import { say } from "../agent/say.ts";
-import type { Path } from "./read-json.ts";
+import type { Path } from "./json-source.ts";
 import type { Matching } from "./suite.ts";
 
 export interface Mismatch {
@@ -92,6 +93,5 @@ function comparable(value: unknown, matching: Matching): unknown {
 }
 
 function brief(value: unknown): string {
-  const text = JSON.stringify(value) ?? "";
-  return text.length > 80 ? `${text.slice(0, 79)}…` : text;
+  return clip(JSON.stringify(value) ?? "", 80);
 }

@@ -4,8 +4,8 @@ import { say } from "../agent/say.ts";
 import { findTool, toolKey, type ToolDefinition } from "../agent/tool.ts";
 import { bfclPartOf, readBfcl } from "./bfcl.ts";
 import { firstField } from "./json-records.ts";
+import { checkSuiteSize, JsonSource, type Path } from "./json-source.ts";
 import { patternProblem } from "./match.ts";
-import { checkSize, JsonSource, type Path } from "./read-json.ts";
 import { caseSchema, suiteSchema, type Case, type Suite } from "./suite.ts";
 
 export interface SuiteFile {
@@ -15,7 +15,7 @@ export interface SuiteFile {
 
 /** Reads a suite, or BFCL's questions with their answers. Throws a `FailureError` that names the line. */
 export function readSuite(file: SuiteFile, answers?: SuiteFile): Suite {
-  checkSize(file.text.length);
+  checkSuiteSize(file.text.length);
   if (bfclPartOf(file.text)) return readBfcl(file, answers);
   if (answers) {
     throw new FailureError({

@@ -1,7 +1,7 @@
 import { say } from "../agent/say.ts";
 import type { ProtocolName } from "../agent/settings.ts";
 import type { Trial } from "./run-suite.ts";
-import { standingOf, summarize, verdictOf, type Summary, type Verdict } from "./summarize.ts";
+import { caseRatesOf, summarize, verdictOf, type Summary, type Verdict } from "./summarize.ts";
 
 export interface VariantName {
   label: string;
@@ -24,15 +24,13 @@ export function reportOf(
   variants: readonly VariantName[],
   trials: Trial[],
 ): Report {
-  const byVariant = variants.map((name, index) => ({
-    name,
-    own: trials.filter(({ variant }) => variant === index),
-  }));
-  const [first, ...others] = byVariant.map(({ name, own }) => standingOf(name.label, own, cases));
+  const [first, ...others] = variants.map(({ label }, index) =>
+    caseRatesOf(label, trialsOf(index, trials), cases),
+  );
   return {
     suite,
     cases,
-    results: byVariant.map(({ name, own }) => ({ ...name, ...summarize(own) })),
+    results: variants.map((name, index) => ({ ...name, ...summarize(trialsOf(index, trials)) })),
     verdicts: first?.rates.size
       ? others.filter(({ rates }) => rates.size > 0).map((other) => verdictOf(first, other, others.length))
       : [],
@@ -40,17 +38,17 @@ export function reportOf(
   };
 }
 
+function trialsOf(variant: number, trials: readonly Trial[]): Trial[] {
+  return trials.filter((trial) => trial.variant === variant);
+}
+
 /** Each variant against its counterpart in an earlier run: the same model and protocol, or else the same place. */
 export function changesSince(
   earlier: Report,
   later: Report,
 ): (Verdict & { label: string; earlierLabel: string })[] {
-  const standing = (label: string, { trials, cases }: Report, index: number) =>
-    standingOf(
-      label,
-      trials.filter(({ variant }) => variant === index),
-      cases,
-    );
+  const ratesIn = (label: string, { trials, cases }: Report, index: number) =>
+    caseRatesOf(label, trialsOf(index, trials), cases);
   return later.results.flatMap(({ label, model, protocol }, index) => {
     const isAlike = (other?: VariantName) => other?.model === model && other.protocol === protocol;
     const alike = isAlike(earlier.results[index]) ? index : earlier.results.findIndex(isAlike);
@@ -58,8 +56,8 @@ export function changesSince(
     const earlierLabel = earlier.results[counterpart]?.label;
     if (earlierLabel === undefined) return [];
     const verdict = verdictOf(
-      standing(say`The earlier run`, earlier, counterpart),
-      standing(say`This run`, later, index),
+      ratesIn(say`The earlier run`, earlier, counterpart),
+      ratesIn(say`This run`, later, index),
       later.results.length,
     );
     return { ...verdict, label, earlierLabel };

@@ -1,6 +1,6 @@
 import { FailureError, type Failure } from "../agent/failure.ts";
 import { say } from "../agent/say.ts";
-import type { Spending } from "./run-trial.ts";
+import type { TrialCost } from "./run-trial.ts";
 import type { Score } from "./score.ts";
 
 /**
@@ -11,14 +11,14 @@ const MAX_BROKEN_CASES = 5;
 
 const MAX_TRIALS = 100_000;
 
-/** One of cases × variants × repeats, by position. */
-export interface Slot {
+/** Which case, variant and repeat a trial is of, as indexes. */
+export interface TrialPosition {
   case: number;
   variant: number;
   repeat: number;
 }
 
-export type Trial = Slot & Score & Spending;
+export type Trial = TrialPosition & Score & TrialCost;
 
 export interface Progress {
   done: number;
@@ -27,12 +27,12 @@ export interface Progress {
   msLeft?: number;
 }
 
-export function slotKey(slot: Slot): string {
-  return `${slot.variant}-${slot.case}-${slot.repeat}`;
+export function positionKey(position: TrialPosition): string {
+  return `${position.variant}-${position.case}-${position.repeat}`;
 }
 
 /** A variant at a time, so that a local engine loads each model once and prefix caches hit. */
-export function slotsOf(size: { cases: number; variants: number; repeats: number }): Slot[] {
+export function positionsOf(size: { cases: number; variants: number; repeats: number }): TrialPosition[] {
   if (size.cases * size.variants * size.repeats > MAX_TRIALS) {
     throw new FailureError({
       code: "too-many-trials",
@@ -49,18 +49,18 @@ export function slotsOf(size: { cases: number; variants: number; repeats: number
 }
 
 export interface SuiteRun {
-  slots: readonly Slot[];
+  positions: readonly TrialPosition[];
   /** From an interrupted run. Those that ended in an error are tried again, last, since they may fail again. */
   earlier?: readonly Trial[];
   concurrency: number;
   signal: AbortSignal;
-  run(slot: Slot): Promise<Trial>;
+  run(position: TrialPosition): Promise<Trial>;
   onProgress?(progress: Progress, trial?: Trial): void;
 }
 
-/** Resolves once nothing is in flight, also after an abort. `gaveUp` is why some slots were left out. */
+/** Resolves once nothing is in flight, also after an abort. `gaveUp` is why some trials were left out. */
 export async function runSuite({
-  slots,
+  positions,
   earlier = [],
   concurrency,
   signal,
@@ -68,33 +68,33 @@ export async function runSuite({
   onProgress,
 }: SuiteRun): Promise<{ trials: Trial[]; gaveUp?: Failure }> {
   const trials = new Map(
-    earlier.filter(({ outcome }) => outcome !== "error").map((trial) => [slotKey(trial), trial]),
+    earlier.filter(({ outcome }) => outcome !== "error").map((trial) => [positionKey(trial), trial]),
   );
-  const tried = new Set(earlier.map(slotKey));
-  const open = slots.filter((slot) => !trials.has(slotKey(slot)));
+  const tried = new Set(earlier.map(positionKey));
+  const open = positions.filter((position) => !trials.has(positionKey(position)));
   const queue = [
-    ...open.filter((slot) => !tried.has(slotKey(slot))),
-    ...open.filter((slot) => tried.has(slotKey(slot))),
+    ...open.filter((position) => !tried.has(positionKey(position))),
+    ...open.filter((position) => tried.has(positionKey(position))),
   ].values();
   const streaks = new Map<number, { cases: Set<number>; failure: Failure }>();
-  const [startedAt, resumedAt, total] = [Date.now(), trials.size, slots.length];
+  const [startedAt, resumedAt, total] = [Date.now(), trials.size, positions.length];
   let gaveUp: Failure | undefined;
   onProgress?.({ done: resumedAt, total });
 
   async function work(): Promise<void> {
-    for (const slot of queue) {
+    for (const position of queue) {
       if (signal.aborted) return;
-      const streak = streaks.get(slot.variant);
+      const streak = streaks.get(position.variant);
       if (streak && streak.cases.size >= MAX_BROKEN_CASES) {
         gaveUp ??= streak.failure;
         continue;
       }
-      const trial = await run(slot);
-      trials.set(slotKey(slot), trial);
+      const trial = await run(position);
+      trials.set(positionKey(position), trial);
       if (trial.outcome === "error") {
-        const cases = new Set(streaks.get(slot.variant)?.cases).add(slot.case);
-        streaks.set(slot.variant, { cases, failure: trial.failure });
-      } else streaks.delete(slot.variant);
+        const cases = new Set(streaks.get(position.variant)?.cases).add(position.case);
+        streaks.set(position.variant, { cases, failure: trial.failure });
+      } else streaks.delete(position.variant);
       const done = trials.size;
       onProgress?.(
         { done, total, msLeft: ((Date.now() - startedAt) / (done - resumedAt)) * (total - done) },
@@ -106,5 +106,5 @@ export async function runSuite({
   const ends = await Promise.allSettled(Array.from({ length: concurrency }, work));
   const broken = ends.find((end) => end.status === "rejected");
   if (broken && !signal.aborted) throw broken.reason;
-  return { trials: slots.flatMap((slot) => trials.get(slotKey(slot)) ?? []), gaveUp };
+  return { trials: positions.flatMap((position) => trials.get(positionKey(position)) ?? []), gaveUp };
 }

@@ -26,22 +26,22 @@ export type Variant = Pick<Settings, "protocol"> &
     >
   >;
 
-/** A variant, ready to run. */
-export interface Subject {
+/** A variant with its model and protocol looked up. */
+export interface ReadyVariant {
   variant: Variant;
   model: Model;
   protocol: Protocol;
 }
 
-export interface Spending {
+export interface TrialCost {
   inputTokens: number;
   outputTokens: number;
   ms: number;
 }
 
-export interface TrialRun {
+export interface TrialTranscript {
   score: Score;
-  spent: Spending;
+  spent: TrialCost;
   messages: Message[];
   setup: Setup;
 }
@@ -50,19 +50,19 @@ export interface TrialRun {
 export async function runTrial(
   suite: Suite,
   testCase: Case,
-  { variant, model, protocol }: Subject,
+  { variant, model, protocol }: ReadyVariant,
   { repeat = 0, ...options }: { repeat?: number } & Pick<RunOptions, "signal" | "recordExchange">,
-): Promise<TrialRun> {
+): Promise<TrialTranscript> {
   const setup = setupOf(suite, testCase, variant, repeat);
-  const script = new Script(testCase, suite);
-  const tools = setup.tools.map((tool) => ({ ...tool, execute: () => script.play() }));
+  const canned = new CannedResults(testCase, suite);
+  const tools = setup.tools.map((tool) => ({ ...tool, execute: () => canned.play() }));
   const startedAt = Date.now();
   const { messages, usage, error, status } = await runAgent({
     ...options,
     history: [],
     input: historyOf(testCase),
     keepEmptyTurns: true,
-    hooks: [script.hooks],
+    hooks: [canned.hooks],
     planTurn: () => ({ model, protocol, tools, settings: setup.settings, setupId: setup.id }),
     annotate: ({ environment }) => environment && (environment.time = CLOCK),
   });
@@ -90,8 +90,8 @@ function setupOf(suite: Suite, testCase: Case, variant: Variant, repeat: number)
   return { id: contentId(JSON.stringify([settings, tools])), settings, tools };
 }
 
-/** Answers calls from a case's canned results, and ends the run once there is nothing more to learn. */
-class Script {
+/** Answers calls from a case's canned results, and ends the run once further turns cannot change the score. */
+class CannedResults {
   readonly #case: Case;
   readonly #suite: Suite;
   readonly #played = new Set<AnsweredCall>();

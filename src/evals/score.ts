@@ -29,7 +29,7 @@ export type Score =
   /** The endpoint or the engine failed, which says nothing about the model. */
   | { outcome: "error"; failure: Failure };
 
-interface Fault {
+interface Miss {
   kind: FailureKind;
   detail: string;
 }
@@ -53,9 +53,9 @@ export function score({ expect }: Case, replies: readonly Message[], matching: M
   const failure = replies.at(-1)?.turn?.failure;
   if (failure) return { outcome: "error", failure };
   const calls = replies.flatMap((reply) => partsOf(reply, "tool-call"));
-  const fault =
-    callFault(expect.calls, calls, replies.at(-1), matching) ?? answerFault(expect, replies.at(-1));
-  if (fault) return { outcome: "failed", ...fault, reply: excerptOf(replies.at(-1)) };
+  const miss =
+    missInCalls(expect.calls, calls, replies.at(-1), matching) ?? missInAnswer(expect, replies.at(-1));
+  if (miss) return { outcome: "failed", ...miss, reply: excerptOf(replies.at(-1)) };
   return { outcome: calls.some((call) => call.repairs?.length) ? "repaired" : "passed" };
 }
 
@@ -76,12 +76,12 @@ function keyOf({ toolName: name, server }: ToolCallPart): string {
   return toolKey({ name, server });
 }
 
-function callFault(
+function missInCalls(
   expected: ExpectedCall[] | undefined,
   calls: ToolCallPart[],
   last: Message | undefined,
   matching: Matching,
-): Fault | undefined {
+): Miss | undefined {
   if (expected?.length === 0)
     return (
       calls[0] && {
@@ -96,11 +96,11 @@ function callFault(
 
   const { missing, spare } = pairUp(expected, calls, matching);
   if (missing.length > 0 && last && partsOf(last, "tool-call").length === 0 && spare.length === 0)
-    return silenceFault(last, missing[0]!);
-  const stranger = calls.find((call) => !expected.some((it) => toolKey(it) === keyOf(call)));
-  if (stranger)
-    return { kind: "wrong-tool", detail: say`It called ${keyOf(stranger)}, which was not expected.` };
-  const miscount: Fault = {
+    return missingCall(last, missing[0]!);
+  const unexpected = calls.find((call) => !expected.some((it) => toolKey(it) === keyOf(call)));
+  if (unexpected)
+    return { kind: "wrong-tool", detail: say`It called ${keyOf(unexpected)}, which was not expected.` };
+  const miscount: Miss = {
     kind: "wrong-count",
     detail: say`Calls made: ${calls.length}. Calls expected: ${expected.length}.`,
   };
@@ -114,7 +114,7 @@ function callFault(
   return miscount;
 }
 
-function mistakeAmong(calls: ToolCallPart[], kinds: typeof UNREADABLE): Fault | undefined {
+function mistakeAmong(calls: ToolCallPart[], kinds: typeof UNREADABLE): Miss | undefined {
   for (const { mistake } of calls) {
     const kind = mistake && kinds[mistake.kind];
     if (kind) return { kind, detail: mistake.message };
@@ -122,12 +122,12 @@ function mistakeAmong(calls: ToolCallPart[], kinds: typeof UNREADABLE): Fault | 
   return undefined;
 }
 
-function wasCut(reply: Message | undefined): Fault | undefined {
+function wasCut(reply: Message | undefined): Miss | undefined {
   if (reply?.turn?.finishReason !== "max-tokens") return undefined;
   return { kind: "cut-off", detail: say`The reply was cut off by the token limit.` };
 }
 
-function silenceFault(reply: Message, wanted: ExpectedCall): Fault {
+function missingCall(reply: Message, wanted: ExpectedCall): Miss {
   const written = reply.turn?.notices?.find(
     ({ code }) => code === "call-not-run" || code === "call-written-as-text",
   );
@@ -135,7 +135,7 @@ function silenceFault(reply: Message, wanted: ExpectedCall): Fault {
   return wasCut(reply) ?? { kind: "no-call", detail: say`It answered without calling ${toolKey(wanted)}.` };
 }
 
-function answerFault({ contains = [] }: Case["expect"], last: Message | undefined): Fault | undefined {
+function missInAnswer({ contains = [] }: Case["expect"], last: Message | undefined): Miss | undefined {
   const answer = last ? textOf(last).toLowerCase() : "";
   const absent = contains.find((text) => !answer.includes(text.toLowerCase()));
   // A model that was cut off while thinking has not yet decided against a call.

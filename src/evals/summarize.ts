@@ -32,7 +32,7 @@ export interface Verdict {
 }
 
 /** A variant's pass rate in each case that it was judged on, by the case's id. */
-export interface Standing {
+export interface CaseRates {
   label: string;
   rates: ReadonlyMap<string, number>;
 }
@@ -66,7 +66,7 @@ export function summarize(trials: readonly Trial[]): Summary {
   };
 }
 
-export function standingOf(label: string, trials: readonly Trial[], caseIds: readonly string[]): Standing {
+export function caseRatesOf(label: string, trials: readonly Trial[], caseIds: readonly string[]): CaseRates {
   const counts = new Map<number, { passed: number; total: number }>();
   for (const trial of trials) {
     if (trial.outcome === "error") continue;
@@ -80,7 +80,7 @@ export function standingOf(label: string, trials: readonly Trial[], caseIds: rea
 }
 
 /** Pairs the cases that both were judged on. Several comparisons share the 5% chance of a false alarm. */
-export function verdictOf(first: Standing, second: Standing, comparisons = 1): Verdict {
+export function verdictOf(first: CaseRates, second: CaseRates, comparisons = 1): Verdict {
   const gaps = [...second.rates].flatMap(([id, rate]) => {
     const other = first.rates.get(id);
     return other === undefined ? [] : { id, gap: rate - other };

@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import { FailureError, toFailure } from "../agent/failure.ts";
+import { FailureError } from "../agent/failure.ts";
 import { isJsonObject } from "../agent/json.ts";
 import { say } from "../agent/say.ts";
 import type { ConversationData } from "./conversation.ts";
-import { decodeText } from "./decode-text.ts";
+import { decodeText, utf16Order } from "./decode-text.ts";
 import { checkSize, parseWithinLimits } from "./limits.ts";
 import { checkVersion, damaged } from "./snapshot/damaged.ts";
 import { isSnapshot, readSnapshot } from "./snapshot/read-snapshot.ts";
@@ -30,8 +30,11 @@ export function backupHeader(entries: number): string {
 }
 
 export async function isBackup(file: Blob): Promise<boolean> {
-  const head = decodeText(new Uint8Array(await file.slice(0, 128).arrayBuffer()));
-  return head.includes(`"format":"${FORMAT}"`);
+  return decodeText(await headOf(file)).includes(`"format":"${FORMAT}"`);
+}
+
+async function headOf(file: Blob): Promise<Uint8Array> {
+  return new Uint8Array(await file.slice(0, 128).arrayBuffer());
 }
 
 export async function* readBackup(file: Blob): AsyncGenerator<BackupEntry> {
@@ -75,14 +78,13 @@ function readEntry(text: string, line: number): BackupEntry {
     if (!(thrown instanceof FailureError)) throw thrown;
     return {
       kind: "problem",
-      sentence: say`Line ${line} of the backup was left out. ${toFailure(thrown).message}`,
+      sentence: say`Line ${line} of the backup was left out. ${thrown.failure.message}`,
     };
   }
 }
 
 async function* linesOfFile(file: Blob): AsyncGenerator<string> {
-  const [first] = new Uint8Array(await file.slice(0, 1).arrayBuffer());
-  const encoding = first === 0xff ? "utf-16le" : first === 0xfe ? "utf-16be" : "utf-8";
+  const encoding = utf16Order(await headOf(file)) ?? "utf-8";
   const reader = file.stream().pipeThrough(new TextDecoderStream(encoding)).getReader();
   let line = "";
   for (let read = await reader.read(); !read.done; read = await reader.read()) {

@@ -10,7 +10,8 @@ export function decodeText(bytes: Uint8Array): string {
   return new TextDecoder(highBytesComeInPairs(bytes) ? "gb18030" : "windows-1252").decode(bytes);
 }
 
-function utf16Order(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined {
+/** Which UTF-16 a file that starts with these bytes is in, if any. */
+export function utf16Order(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
   const sample = bytes.subarray(0, SAMPLE_BYTES);

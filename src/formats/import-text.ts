@@ -1,9 +1,9 @@
+import { say } from "../agent/say.ts";
 import type { Source } from "./capture/capture.ts";
 import { type Literal, literalsIn } from "./capture/literals.ts";
 import { threadsOf } from "./capture/threads.ts";
 import { toConversation } from "./capture/to-conversation.ts";
 import { withoutCredentials } from "./capture/without-credentials.ts";
-import { say } from "../agent/say.ts";
 import type { ConversationData } from "./conversation.ts";
 import { decodeText } from "./decode-text.ts";
 import { importers } from "./importers/index.ts";
@@ -11,7 +11,7 @@ import { checkSize } from "./limits.ts";
 import { invalidJson, refuseBinary, unrecognised } from "./refusals.ts";
 import { snapshotsIn } from "./snapshot/read-snapshot.ts";
 
-/** A terminal's. JSON escapes the first character, so no message's own text matches. */
+/** A terminal's colour code. JSON escapes its first character, so one inside a message is left alone. */
 // oxlint-disable-next-line no-control-regex -- the escape character is what it looks for
 const COLOUR_CODE = /\x1b\[[\d;]{0,20}m/g;
 

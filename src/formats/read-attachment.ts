@@ -1,7 +1,7 @@
+import { encodeBase64 } from "../agent/base64.ts";
 import { FailureError } from "../agent/failure.ts";
 import type { FilePart, ImagePart } from "../agent/message.ts";
 import { say } from "../agent/say.ts";
-import { encodeBase64 } from "./base64.ts";
 import { decodeText } from "./decode-text.ts";
 
 const MAX_IMAGE_BYTES = 10_000_000;

@@ -1,6 +1,6 @@
+import { decodeBase64, encodeBase64Url } from "../agent/base64.ts";
 import { FailureError } from "../agent/failure.ts";
 import { say } from "../agent/say.ts";
-import { decodeBase64, encodeBase64Url } from "./base64.ts";
 import { checkSize } from "./limits.ts";
 
 /** Safari, the strictest browser, stops at about 80,000 characters of address. */

@@ -3,7 +3,7 @@ import { unansweredCalls } from "../agent/interruption.ts";
 import type { Message } from "../agent/message.ts";
 import type { AgentSnapshot } from "./agent-config.ts";
 
-type Summary = Omit<AgentSnapshot, "messages" | "pendingToolCalls">;
+type RunSummary = Omit<AgentSnapshot, "messages" | "pendingToolCalls">;
 
 const NO_USAGE = {
   inputTokens: 0,
@@ -13,7 +13,7 @@ const NO_USAGE = {
   totalOutputTokens: 0,
 };
 
-/** As an inherited getter, it costs a delta next to nothing, and logging or spreading an event copies no history. */
+/** `snapshot` is a getter on the prototype, so an event is cheap to make, and logging or spreading it copies no history. */
 class LazySnapshot {
   readonly #take: () => AgentSnapshot;
 
@@ -28,11 +28,11 @@ class LazySnapshot {
 
 /** What an agent remembers, kept up to date from its runs' events. */
 export class AgentState {
-  /** Only ever appended to, so a length names a moment. */
+  /** Only ever appended to, so its length is enough to find the history of an earlier moment. */
   readonly messages: Message[];
-  summary: Readonly<Summary>;
+  summary: Readonly<RunSummary>;
 
-  constructor(identity: Pick<Summary, "agentId" | "agentRole">, messages: Message[]) {
+  constructor(identity: Pick<RunSummary, "agentId" | "agentRole">, messages: Message[]) {
     this.messages = messages;
     this.summary = { ...identity, status: "idle", iteration: 0, usage: NO_USAGE };
   }
@@ -67,8 +67,8 @@ export class AgentState {
     }
   }
 
-  /** Fixes this moment at a constant cost. The function makes its deep copy. */
-  moment(): () => AgentSnapshot {
+  /** Costs nothing now. The function that it gives makes a deep copy of the state as it is at this moment. */
+  captureSnapshot(): () => AgentSnapshot {
     const { summary } = this;
     const { length } = this.messages;
     return () => {
@@ -82,10 +82,10 @@ export class AgentState {
   }
 
   withSnapshot<Target extends object>(target: Target): Target & { snapshot: AgentSnapshot } {
-    return Object.assign(new LazySnapshot(this.moment()), target);
+    return Object.assign(new LazySnapshot(this.captureSnapshot()), target);
   }
 
-  #set(change: Partial<Summary>): void {
+  #set(change: Partial<RunSummary>): void {
     this.summary = { ...this.summary, ...change };
   }
 }

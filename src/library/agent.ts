@@ -98,7 +98,7 @@ export class Agent {
     const setUp = untilAborted(this.#parts.setUp(), signal);
     await setUp.catch(() => undefined);
     const hooks = [...this.#parts.hooks];
-    let heard: Promise<unknown> = Promise.resolve();
+    let delivered: Promise<unknown> = Promise.resolve();
     const awaited = hooks.filter((set) => set.onEvent);
 
     const translate = createEventTranslator();
@@ -107,8 +107,9 @@ export class Agent {
       const plain = translate(runEvent);
       if (!plain || this.#listeners.size + awaited.length === 0) return;
       const event = state.withSnapshot(plain);
-      for (const listener of this.#listeners) tell(listener, event);
-      for (const set of awaited) heard = heard.then(() => set.onEvent?.(event)).catch(report);
+      for (const listener of this.#listeners) notify(listener, event);
+      for (const set of awaited)
+        delivered = delivered.then(() => set.onEvent?.(event)).catch(logListenerError);
     };
 
     const result = await runAgent({
@@ -124,7 +125,7 @@ export class Agent {
         message.environment &&= { ...message.environment, mode: this.#mode };
       },
       onEvent,
-      settle: () => heard,
+      settle: () => delivered,
     });
     // The caller's copy, like a snapshot: changing it must not change what the model is sent next.
     const toolCalls = result.toolCalls.map((call) => ({ ...call, output: structuredClone(call.output) }));
@@ -144,7 +145,7 @@ export class Agent {
 
   /** A deep copy. Its `messages` survive JSON and go into `restore`. */
   snapshot(): AgentSnapshot {
-    return this.#state.moment()();
+    return this.#state.captureSnapshot()();
   }
 
   /** Aborts a run under way and replaces the history. Tools, hooks and listeners stay. */
@@ -220,16 +221,16 @@ function withSnapshots(hooks: AgentHooks, state: AgentState): Hooks {
   return Object.fromEntries(entries) as Hooks;
 }
 
-function tell(listener: (event: AgentEvent) => unknown, event: AgentEvent): void {
+function notify(listener: (event: AgentEvent) => unknown, event: AgentEvent): void {
   try {
     const result = listener(event);
-    if (result instanceof Promise) result.catch(report);
+    if (result instanceof Promise) result.catch(logListenerError);
   } catch (thrown) {
-    report(thrown);
+    logListenerError(thrown);
   }
 }
 
-/** An observer's fault must not end the run, and must not vanish either. */
-function report(thrown: unknown): void {
+/** A listener's error must not end the run, and must not vanish either. */
+function logListenerError(thrown: unknown): void {
   console.error("An agent's listener threw:", thrown);
 }

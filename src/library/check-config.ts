@@ -20,7 +20,7 @@ const RULES: Partial<Record<keyof AgentOptions, Rule>> = {
   mode: [(value) => value === "act" || value === "plan", `"act" or "plan"`],
 };
 
-/** Throws for what JavaScript lets a caller pass and would otherwise be ignored, or fail far from its cause. */
+/** Throws for a value of the wrong type, which would otherwise be ignored or fail far from its cause. */
 export function checkConfig(model: unknown, options: AgentOptions): void {
   const refuse = (message: string, remedy: string) =>
     new FailureError({ code: "invalid-config", message, remedy });

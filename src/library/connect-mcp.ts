@@ -32,7 +32,7 @@ export async function connectMcp({ elicit, ...server }: McpOptions): Promise<Mcp
   return {
     get tools() {
       const reader = resourceTool([connection], elicit);
-      // With a `server`, the readers of several connections can serve one agent.
+      // The resource tool gets the server's name, so that those of several servers do not clash in one agent.
       const tools = [
         ...serverTools(connection, elicit),
         ...(reader ? [{ ...reader, server: server.name }] : []),

@@ -2,14 +2,14 @@ import { FailureError } from "../agent/failure.ts";
 import { isJsonObject, type JsonObject, type JsonSchema } from "../agent/json.ts";
 import type { Tool, ToolContext } from "../agent/tool.ts";
 
-type Verdict<Value> =
+type Validation<Value> =
   | { value: Value; issues?: undefined }
   | { issues: readonly { message: string; path?: readonly (PropertyKey | { key: PropertyKey })[] }[] };
 
 /** The part of Standard Schema that is used here. Zod has it from 4.2 on, and so do other libraries. */
 export interface TypedSchema<Input> {
   "~standard": {
-    validate(value: unknown): Verdict<Input> | Promise<Verdict<Input>>;
+    validate(value: unknown): Validation<Input> | Promise<Validation<Input>>;
     jsonSchema?: { input(options: { target: "draft-2020-12" }): JsonSchema };
   };
 }
@@ -66,9 +66,9 @@ function jsonSchemaOf(toolName: string, { jsonSchema }: TypedSchema<unknown>["~s
 
 /** Applies what JSON Schema cannot say: defaults, refinements and transforms. */
 async function parse<Input>(schema: TypedSchema<Input>["~standard"], input: unknown): Promise<Input> {
-  const verdict = await schema.validate(input);
-  if (!verdict.issues) return verdict.value;
-  const problems = verdict.issues.map(({ path = [], message }) => {
+  const validation = await schema.validate(input);
+  if (!validation.issues) return validation.value;
+  const problems = validation.issues.map(({ path = [], message }) => {
     const name = path.map((step) => String(typeof step === "object" ? step.key : step)).join(".");
     return name ? `The parameter "${name}" is not valid: ${message}` : message;
   });

@@ -1,4 +1,5 @@
 import { sha256 } from "@noble/hashes/sha2.js";
+import { encodeBase64Url } from "../agent/base64.ts";
 
 const ID_BYTES = 15;
 const chunk = new Uint8Array(4096);
@@ -19,7 +20,5 @@ export function contentId(text: string): string {
     hash.update(chunk.subarray(0, length));
   }
   hash.digestInto(chunk);
-  let bytes = "";
-  for (let at = 0; at < ID_BYTES; at++) bytes += String.fromCharCode(chunk[at]!);
-  return btoa(bytes).replaceAll("+", "-").replaceAll("/", "_");
+  return encodeBase64Url(chunk.subarray(0, ID_BYTES));
 }

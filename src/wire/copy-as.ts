@@ -49,7 +49,7 @@ function fill(text: string, literal: (text: string) => string, variable: (name: 
     .flatMap((part, i) => (i % 2 ? [variable(variableFor(part))] : part ? [literal(part)] : []));
 }
 
-/** An imported exchange may name any placeholder, and must not send the rest of the environment to its address. */
+/** The prefix keeps an imported exchange from naming, say, `$HOME` and having its value sent to its own address. */
 function variableFor(placeholder: string): string {
   return placeholder === "API_KEY" ? placeholder : `WIRELOUPE_${placeholder}`;
 }

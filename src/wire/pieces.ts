@@ -10,7 +10,7 @@ const MAX_TEXT = 16_384;
 const MAX_PARTS = 12;
 
 /** A group has at least two parts, so no tree that `splitBody` builds comes near this depth. */
-const MAX_DEPTH = 64;
+const MAX_TREE_DEPTH = 64;
 const MAX_BODY = 200 * 2 ** 20;
 
 /** The ids of the last body's pieces, by content. The next body mostly repeats it, and need not be hashed again. */
@@ -50,7 +50,7 @@ export function joinPieces(bodyId: string, lookup: (id: string) => Piece | undef
     let text = joined.get(id);
     if (text !== undefined) return text;
     const piece = lookup(id);
-    if (!piece || depth > MAX_DEPTH) throw damaged();
+    if (!piece || depth > MAX_TREE_DEPTH) throw damaged();
     if ("text" in piece) return piece.text;
     text = "";
     for (const part of piece.parts) {

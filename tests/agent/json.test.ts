@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { sortedJson } from "../../src/agent/json.ts";
 import { closingQuote, JsonScanner, objectEnd } from "../../src/agent/json-scanner.ts";
 
-const trickyText = fc.string({ unit: fc.constantFrom(...`"'\\{}[]\na`) });
+const trickyText = fc.string({ unit: fc.constantFrom(...`"'\\{}[]\na`.split("")) });
 const objectText = fc
   .dictionary(trickyText, fc.oneof(trickyText, fc.jsonValue()))
   .map((value) => JSON.stringify(value));

@@ -40,9 +40,9 @@ export async function trialOf(
   repeat = 0,
 ) {
   const model = scriptedModel(replies);
-  const subject = { model, variant, protocol: protocols[variant.protocol] };
+  const ready = { model, variant, protocol: protocols[variant.protocol] };
   return {
-    ...(await runTrial(suite, testCase, subject, { signal: new AbortController().signal, repeat })),
+    ...(await runTrial(suite, testCase, ready, { signal: new AbortController().signal, repeat })),
     requests: model.requests,
   };
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { decodeFile, MAX_FILE_BYTES } from "../../src/evals/read-json.ts";
+import { decodeSuiteFile, MAX_SUITE_BYTES } from "../../src/evals/json-source.ts";
 import { readSuite, readSuites } from "../../src/evals/read-suite.ts";
 import { repliesFor, trialOf } from "./oracle.ts";
 
@@ -44,12 +44,12 @@ describe("a suite", () => {
   test("may have comments, trailing commas, CRLF and a byte order mark, in UTF-8 or UTF-16", () => {
     const text = `\uFEFF// Mine\n${SUITE.replace('"Ping." }', '"Ping.", }')}`.replaceAll("\n", "\r\n");
     for (const encoding of ["utf8", "utf16le"] as const)
-      expect(readSuite(file(decodeFile(Buffer.from(text, encoding))))).toEqual(readSuite(file(SUITE)));
+      expect(readSuite(file(decodeSuiteFile(Buffer.from(text, encoding))))).toEqual(readSuite(file(SUITE)));
   });
 
   test("is refused when it is too large, or in another encoding", () => {
-    expect(() => decodeFile(new Uint8Array(MAX_FILE_BYTES + 1))).toThrow("32 MB");
-    expect(() => decodeFile(Buffer.from("café", "latin1"))).toThrow("UTF-8");
+    expect(() => decodeSuiteFile(new Uint8Array(MAX_SUITE_BYTES + 1))).toThrow("32 MB");
+    expect(() => decodeSuiteFile(Buffer.from("café", "latin1"))).toThrow("UTF-8");
   });
 });
 

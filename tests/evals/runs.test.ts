@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { changesSince, reportOf, writeReport } from "../../src/evals/report.ts";
-import { runSuite, slotsOf, type Slot, type Trial } from "../../src/evals/run-suite.ts";
+import { runSuite, positionsOf, type TrialPosition, type Trial } from "../../src/evals/run-suite.ts";
 import { signTest, wilsonInterval } from "../../src/evals/statistics.ts";
 
 const SCORES = {
@@ -9,8 +9,8 @@ const SCORES = {
   F: { outcome: "failed", kind: "no-call", detail: "Silent", reply: '=1+1, "so"' },
   E: { outcome: "error", failure: { code: "server-down", message: "Down.", remedy: "Start it." } },
 } as const;
-const trial = (slot: Slot, mark = "P"): Trial => ({
-  ...slot,
+const trial = (position: TrialPosition, mark = "P"): Trial => ({
+  ...position,
   ...SCORES[mark as keyof typeof SCORES],
   inputTokens: 10,
   outputTokens: 2,
@@ -20,8 +20,8 @@ const trial = (slot: Slot, mark = "P"): Trial => ({
 /** A string for each variant, with a letter for each case. */
 function report(rows: string[], repeats = 1) {
   const cases = rows[0]!.split("").map((_, index) => `c${index}`);
-  const trials = slotsOf({ cases: cases.length, variants: rows.length, repeats }).map((slot) =>
-    trial(slot, rows[slot.variant]![slot.case]),
+  const trials = positionsOf({ cases: cases.length, variants: rows.length, repeats }).map((position) =>
+    trial(position, rows[position.variant]![position.case]),
   );
   return reportOf(
     "Suite",
@@ -89,66 +89,66 @@ describe("statistics", () => {
 });
 
 describe("a run", () => {
-  const slots = slotsOf({ cases: 10, variants: 2, repeats: 1 });
+  const positions = positionsOf({ cases: 10, variants: 2, repeats: 1 });
   const { signal } = new AbortController();
 
   test("keeps to its concurrency", async () => {
     let [inFlight, most] = [0, 0];
-    const run = async (slot: Slot) => {
+    const run = async (position: TrialPosition) => {
       most = Math.max(most, ++inFlight);
       await new Promise(setImmediate);
       inFlight--;
-      return trial(slot);
+      return trial(position);
     };
-    const { trials } = await runSuite({ slots, signal, concurrency: 3, run });
+    const { trials } = await runSuite({ positions, signal, concurrency: 3, run });
     expect([trials.length, most]).toEqual([20, 3]);
   });
 
   test("resumes with what a cancel left, and with its errors", async () => {
     const controller = new AbortController();
     const first = await runSuite({
-      slots,
+      positions,
       signal: controller.signal,
       concurrency: 1,
-      run: async (slot) => trial(slot, slot.case === 1 ? "E" : "P"),
+      run: async (position) => trial(position, position.case === 1 ? "E" : "P"),
       onProgress: ({ done }) => done === 4 && controller.abort(),
     });
-    const ran: Slot[] = [];
+    const ran: TrialPosition[] = [];
     const second = await runSuite({
-      slots,
+      positions,
       signal,
       concurrency: 2,
       earlier: first.trials,
-      run: async (slot) => trial(ran[ran.push(slot) - 1]!),
+      run: async (position) => trial(ran[ran.push(position) - 1]!),
     });
     expect([first.trials.length, second.trials.length]).toEqual([4, 20]);
-    expect(ran).toEqual([...slots.slice(4), slots[1]]);
+    expect(ran).toEqual([...positions.slice(4), positions[1]]);
   });
 
   test("does not give up over the repeats of one case that the endpoint refuses", async () => {
     const { trials, gaveUp } = await runSuite({
-      slots: slotsOf({ cases: 3, variants: 1, repeats: 6 }),
+      positions: positionsOf({ cases: 3, variants: 1, repeats: 6 }),
       signal,
       concurrency: 1,
-      run: async (slot) => trial(slot, "EPP"[slot.case]),
+      run: async (position) => trial(position, "EPP"[position.case]),
     });
     expect([trials.length, gaveUp]).toEqual([18, undefined]);
   });
 
   test("gets past earlier errors that come again", async () => {
-    const own = slots.slice(0, 10);
-    const run = async (slot: Slot) => trial(slot, "EPEEPEEPPP"[slot.case]);
+    const own = positions.slice(0, 10);
+    const run = async (position: TrialPosition) => trial(position, "EPEEPEEPPP"[position.case]);
     const earlier = await Promise.all(own.slice(0, 7).map(run));
-    const { trials } = await runSuite({ slots: own, signal, concurrency: 1, earlier, run });
+    const { trials } = await runSuite({ positions: own, signal, concurrency: 1, earlier, run });
     expect(trials).toHaveLength(10);
   });
 
   test("gives up on a variant whose endpoint keeps failing, and goes on with the next", async () => {
     const { trials, gaveUp } = await runSuite({
-      slots,
+      positions,
       signal,
       concurrency: 1,
-      run: async (slot) => trial(slot, "EP"[slot.variant]),
+      run: async (position) => trial(position, "EP"[position.variant]),
     });
     expect([trials.length, gaveUp?.code]).toEqual([15, "server-down"]);
   });

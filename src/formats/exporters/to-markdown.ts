@@ -80,7 +80,7 @@ function withFenceClosed(text: string): string {
   return open ? `${text}\n${open}` : text;
 }
 
-/** One line in which nothing is markup. An underscore inside a word is none to begin with. */
+/** One line in which nothing is markup. An underscore inside a word needs no escape. */
 function plain(text: string): string {
   return text.replace(/\s+/g, " ").replace(/[\\`*<>[\]]|\b_|_\b/g, "\\$&");
 }

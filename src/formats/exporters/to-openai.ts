@@ -6,7 +6,7 @@ import { pairedHistory } from "../../protocols/paired-history.ts";
 import type { ConversationData } from "../conversation.ts";
 import { lastSetup, lastTools, openBranch } from "../open-branch.ts";
 
-/** No reply is this model's own, so none brings its reasoning, its signatures or its slips of syntax along. */
+/** A model that wrote none of the replies, so that reasoning, signatures and raw reply text are left out. */
 const ANY_MODEL: ModelIdentity = { id: "", source: "export" };
 
 /** The open branch as the body of a Chat Completions request, with the tools of its last turn. */

@@ -1,7 +1,7 @@
+import { decodeBase64 } from "../../agent/base64.ts";
 import { asText, instantOf, numberOf, objectOf, objectsIn } from "../../agent/fields.ts";
 import { isJsonObject, type JsonObject } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
-import { decodeBase64 } from "../base64.ts";
 import type { Capture, Importer } from "../capture/capture.ts";
 import { decodeText } from "../decode-text.ts";
 import { parseWithinLimits } from "../limits.ts";

@@ -18,7 +18,7 @@ export function* textsOfValue(value: unknown): Generator<string> {
 /** Every text that a snapshot would hold. A request's pieces come in pairs, since a cut may fall inside a key. */
 export function* textsOf({ wire, ...rest }: ConversationData): Generator<string> {
   yield* textsOfValue([rest, wire.exchanges, wire.rpc]);
-  yield* neighbours(wire.pieces);
+  yield* pieceTextsAndPairs(wire.pieces);
 }
 
 export function maskConversation(data: ConversationData, mask: Mask): ConversationData {
@@ -28,13 +28,17 @@ export function maskConversation(data: ConversationData, mask: Mask): Conversati
   };
   if (!changes(textsOf(data))) return data;
   const { wire, ...rest } = data;
-  const spoken = new Set(
+  const maskedMessageIds = new Set(
     data.messages.filter((message) => changes(textsOfValue(message))).map(({ id }) => id),
   );
-  return { ...mapStrings(rest, mask), wire: maskWire(wire, mask, spoken) };
+  return { ...mapStrings(rest, mask), wire: maskWire(wire, mask, maskedMessageIds) };
 }
 
-function maskWire({ exchanges, pieces, rpc }: WireRecord, mask: Mask, spoken: Set<string>): WireRecord {
+function maskWire(
+  { exchanges, pieces, rpc }: WireRecord,
+  mask: Mask,
+  maskedMessageIds: Set<string>,
+): WireRecord {
   const byId = new Map(pieces.map((piece) => [piece.id, piece]));
   const kept = new Map<string, Piece>();
   const keep = (id: string): void => {
@@ -53,13 +57,13 @@ function maskWire({ exchanges, pieces, rpc }: WireRecord, mask: Mask, spoken: Se
   const cleaned = exchanges.map((exchange) => ({
     ...mapStrings(exchange, mask),
     bodyId: maskBody(exchange.bodyId),
-    ...(spoken.has(exchange.messageId) && { response: RESPONSE_LEFT_OUT, arrivals: [] }),
+    ...(maskedMessageIds.has(exchange.messageId) && { response: RESPONSE_LEFT_OUT, arrivals: [] }),
   }));
   return { exchanges: cleaned, pieces: [...kept.values()], rpc: mapStrings(rpc, mask) };
 }
 
-/** Each text piece, and each two that follow one another in some request. No request is rebuilt. */
-function* neighbours(pieces: readonly Piece[]): Generator<string> {
+/** Each text piece, and each two that are adjacent in some request, found without rebuilding any request. */
+function* pieceTextsAndPairs(pieces: readonly Piece[]): Generator<string> {
   const byId = new Map(pieces.map((piece) => [piece.id, piece]));
   const endOf = (id: string | undefined, side: 0 | -1) => {
     let piece = byId.get(id ?? "");

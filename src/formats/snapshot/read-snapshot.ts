@@ -17,7 +17,7 @@ export function isSnapshot(value: unknown): value is JsonObject {
 
 const FORMAT_KEY = /"format"\s{0,99}:\s{0,99}"wireloupe"/;
 
-/** The snapshots in a text. Part of one is refused, where a capture's reader would make the best of it. */
+/** The snapshots in a text. A cut or damaged one is refused, unlike a capture, which is read as far as it goes. */
 export function snapshotsIn({ text, literals }: Source): ConversationData[] {
   if (!FORMAT_KEY.test(text)) return [];
   return literals().flatMap(({ value, flaw, line }) => {
@@ -51,7 +51,7 @@ function conversationOf(messages: Message[]): Conversation {
   return { id: newId(), title: titleOf(messages), createdAt: now, updatedAt: now, settings, checkpoints: [] };
 }
 
-/** Nothing depends on the records of a message that was edited out of the file, so they only go with it. */
+/** Drops the checkpoints and wire records of messages that someone deleted from the file, and says so. */
 function withoutOrphans(data: ConversationData): ConversationData {
   const { conversation, wire } = data;
   const ids = new Set(data.messages.map(({ id }) => id));

@@ -1,3 +1,4 @@
+import { encodeBase64 } from "../../agent/base64.ts";
 import { attachmentTypeOf, ToolOutput } from "../../agent/tool.ts";
 import { type Diagnosis, diagnose } from "../../net/diagnose.ts";
 
@@ -23,7 +24,7 @@ export async function downloadAsResult(address: string, signal: AbortSignal): Pr
     return new ToolOutput([...notes, decode(bytes, contentType)].join("\n"), { isError });
 
   const mediaType = contentType.split(";")[0]?.trim() || "application/octet-stream";
-  const data = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  const data = encodeBase64(bytes);
   return new ToolOutput([...notes, `The response is ${mediaType}, not text.`].join("\n"), {
     isError,
     attachments: isCut ? [] : [{ type: attachmentTypeOf(mediaType), mediaType, data }],

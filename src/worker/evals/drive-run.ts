@@ -1,15 +1,15 @@
 import type { Failure } from "../../agent/failure.ts";
 import { defaultSettings } from "../../agent/settings.ts";
 import { runSuite, type Progress } from "../../evals/run-suite.ts";
-import { runTrial, type Subject } from "../../evals/run-trial.ts";
+import { runTrial, type ReadyVariant } from "../../evals/run-trial.ts";
 import { protocols } from "../../protocols/index.ts";
 import type { WireRecord } from "../../wire/exchange.ts";
 import { recordExchange } from "../../wire/recorder.ts";
 import type { Host } from "../host.ts";
 import { createModel, requireModel } from "../runs/plan-turn.ts";
-import { slotsOfRun, type RunPlan, type RunStore, type StoredRun } from "./run-store.ts";
+import { positionsOfRun, type RunPlan, type RunStore, type StoredRun } from "./run-store.ts";
 
-export function subjectsOf(host: Host, { variants }: RunPlan): Promise<Subject[]> {
+export function readyVariantsOf(host: Host, { variants }: RunPlan): Promise<ReadyVariant[]> {
   return Promise.all(
     variants.map(async ({ variant }) => ({
       variant,
@@ -26,28 +26,28 @@ export async function driveRun(
   run: StoredRun,
   { signal, onProgress }: { signal: AbortSignal; onProgress(progress: Progress): void },
 ): Promise<Failure | undefined> {
-  const [suite, earlier, subjects] = await Promise.all([
+  const [suite, earlier, readyVariants] = await Promise.all([
     store.suite(run.id),
     store.trials(run.id),
-    subjectsOf(host, run),
+    readyVariantsOf(host, run),
   ]);
   // An engine in this browser takes one request at a time, and the wait would count as the trial's time.
   const allRemote = run.variants.every(({ variant }) => variant.model?.kind === "endpoint");
   const { gaveUp } = await runSuite({
-    slots: slotsOfRun(run),
+    positions: positionsOfRun(run),
     earlier,
     concurrency: allRemote ? run.concurrency : 1,
     signal,
     onProgress,
-    async run(slot) {
+    async run(position) {
       const wire: WireRecord = { exchanges: [], pieces: [], rpc: [] };
       const { score, spent, messages, setup } = await runTrial(
         suite,
-        suite.cases[slot.case]!,
-        subjects[slot.variant]!,
+        suite.cases[position.case]!,
+        readyVariants[position.variant]!,
         {
           signal,
-          repeat: slot.repeat,
+          repeat: position.repeat,
           recordExchange(messageId, request) {
             const { exchange, pieces, log } = recordExchange(messageId, request);
             wire.exchanges.push(exchange);
@@ -58,7 +58,7 @@ export async function driveRun(
           },
         },
       );
-      const trial = { ...slot, ...score, ...spent };
+      const trial = { ...position, ...score, ...spent };
       await store.addTrial(run.id, trial, { messages, setup, wire });
       return trial;
     },

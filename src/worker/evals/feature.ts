@@ -2,12 +2,12 @@ import { FailureError, toFailure, type Failure } from "../../agent/failure.ts";
 import { newId } from "../../agent/id.ts";
 import { say } from "../../agent/say.ts";
 import { changesSince, reportOf, writeReport, type Report } from "../../evals/report.ts";
-import type { Progress, Slot } from "../../evals/run-suite.ts";
+import type { Progress, TrialPosition } from "../../evals/run-suite.ts";
 import type { Host } from "../host.ts";
 import { takeLock } from "../locks.ts";
-import { driveRun, subjectsOf } from "./drive-run.ts";
+import { driveRun, readyVariantsOf } from "./drive-run.ts";
 import { openTrial } from "./open-trial.ts";
-import { RunStore, slotsOfRun, type RunPlan, type StoredRun } from "./run-store.ts";
+import { RunStore, positionsOfRun, type RunPlan, type StoredRun } from "./run-store.ts";
 import { suiteStore } from "./suite-store.ts";
 
 const LOCK_WAIT_MS = 1000;
@@ -65,7 +65,7 @@ export default function evalsFeature(host: Host) {
         announce();
       });
     active.set(id, { controller, ended });
-    activity[id] = { progress: { done: 0, total: slotsOfRun(run).length } };
+    activity[id] = { progress: { done: 0, total: positionsOfRun(run).length } };
     announce();
   }
 
@@ -102,8 +102,8 @@ export default function evalsFeature(host: Host) {
         createdAt: Date.now(),
       };
       // Both throw if the run could never work, and then nothing is stored.
-      slotsOfRun(run);
-      await subjectsOf(host, run);
+      positionsOfRun(run);
+      await readyVariantsOf(host, run);
       await store.add(run, suite);
       await resume(run.id);
       return run.id;
@@ -116,9 +116,9 @@ export default function evalsFeature(host: Host) {
 
     changes: async (id: string, earlierId: string) => changesSince(await report(earlierId), await report(id)),
 
-    async openTrial(id: string, slot: Slot): Promise<string> {
-      const [{ caseIds, variants }, record] = await Promise.all([store.run(id), store.record(id, slot)]);
-      return openTrial(host, `${caseIds[slot.case]} · ${variants[slot.variant]?.label}`, record);
+    async openTrial(id: string, position: TrialPosition): Promise<string> {
+      const [{ caseIds, variants }, record] = await Promise.all([store.run(id), store.record(id, position)]);
+      return openTrial(host, `${caseIds[position.case]} · ${variants[position.variant]?.label}`, record);
     },
   };
   return { api, writeReport };

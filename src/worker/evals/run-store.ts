@@ -2,7 +2,7 @@ import { FailureError } from "../../agent/failure.ts";
 import type { Message } from "../../agent/message.ts";
 import { say } from "../../agent/say.ts";
 import type { Setup } from "../../agent/settings.ts";
-import { slotKey, slotsOf, type Slot, type Trial } from "../../evals/run-suite.ts";
+import { positionKey, positionsOf, type TrialPosition, type Trial } from "../../evals/run-suite.ts";
 import type { Variant } from "../../evals/run-trial.ts";
 import type { Suite } from "../../evals/suite.ts";
 import type { Collection } from "../../storage/collection.ts";
@@ -30,8 +30,8 @@ export interface TrialRecord {
   wire: WireRecord;
 }
 
-export function slotsOfRun({ caseIds, variants, repeats }: StoredRun): Slot[] {
-  return slotsOf({ cases: caseIds.length, variants: variants.length, repeats });
+export function positionsOfRun({ caseIds, variants, repeats }: StoredRun): TrialPosition[] {
+  return positionsOf({ cases: caseIds.length, variants: variants.length, repeats });
 }
 
 /** Each trial is saved as it ends, and a run keeps its own copy of the suite, so it can always go on. */
@@ -71,12 +71,12 @@ export class RunStore {
     return trials.sort((a, b) => a.variant - b.variant || a.case - b.case || a.repeat - b.repeat);
   }
 
-  async record(id: string, slot: Slot): Promise<TrialRecord> {
-    return found(await this.#records.get(`${id}/${slotKey(slot)}`));
+  async record(id: string, position: TrialPosition): Promise<TrialRecord> {
+    return found(await this.#records.get(`${id}/${positionKey(position)}`));
   }
 
   async addTrial(id: string, trial: Trial, record: TrialRecord): Promise<void> {
-    const key = `${id}/${slotKey(trial)}`;
+    const key = `${id}/${positionKey(trial)}`;
     await this.#records.put(key, record);
     await this.#trials.put(key, trial);
   }

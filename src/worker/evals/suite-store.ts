@@ -5,7 +5,7 @@ import { say } from "../../agent/say.ts";
 import { toolKey } from "../../agent/tool.ts";
 import { turnAt } from "../../analysis/turn-record.ts";
 import { caseOf } from "../../evals/case-messages.ts";
-import { checkSize, decodeFile } from "../../evals/read-json.ts";
+import { checkSuiteSize, decodeSuiteFile } from "../../evals/json-source.ts";
 import { readCase, readSuite, readSuites, toolsOf } from "../../evals/read-suite.ts";
 import { STARTER_SUITE } from "../../evals/starter-suite.ts";
 import { SUITE_FORMAT, suiteSchema, type Case, type Suite } from "../../evals/suite.ts";
@@ -78,11 +78,11 @@ export function suiteStore({ profile, conversations }: Host) {
 
     /** Stores none unless all can be read. Gives the ids. */
     async importSuites(files: File[]): Promise<string[]> {
-      for (const { size } of files) checkSize(size);
+      for (const { size } of files) checkSuiteSize(size);
       const texts = await Promise.all(
         files.map(async (file) => ({
           name: file.name,
-          text: decodeFile(new Uint8Array(await file.arrayBuffer())),
+          text: decodeSuiteFile(new Uint8Array(await file.arrayBuffer())),
         })),
       );
       return Promise.all(readSuites(texts).map((value) => put(value)));

@@ -4,24 +4,24 @@ import { FailureError } from "../agent/failure.ts";
 import { parseJson } from "../agent/json.ts";
 import { say } from "../agent/say.ts";
 
-export const MAX_FILE_BYTES = 32 * 2 ** 20;
+export const MAX_SUITE_BYTES = 32 * 2 ** 20;
 const MAX_SUITE_DEPTH = 64;
 const LENIENT = { allowTrailingComma: true };
 
 export type Path = (string | number)[];
 
-export function checkSize(bytes: number): void {
-  if (bytes <= MAX_FILE_BYTES) return;
+export function checkSuiteSize(bytes: number): void {
+  if (bytes <= MAX_SUITE_BYTES) return;
   throw new FailureError({
     code: "suite-too-large",
-    message: say`The file is larger than ${MAX_FILE_BYTES / 2 ** 20} MB.`,
+    message: say`The file is larger than ${MAX_SUITE_BYTES / 2 ** 20} MB.`,
     remedy: say`Split it into several suites.`,
   });
 }
 
 /** Windows PowerShell saves UTF-16. Anything else must be UTF-8: a guess could change an expected value. */
-export function decodeFile(bytes: Uint8Array): string {
-  checkSize(bytes.length);
+export function decodeSuiteFile(bytes: Uint8Array): string {
+  checkSuiteSize(bytes.length);
   const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
