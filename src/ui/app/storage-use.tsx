@@ -2,8 +2,8 @@ import { createSignal, Show } from "solid-js";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { formatBytes } from "../kit/format.ts";
+import { createQuery } from "../kit/query.ts";
 import { askForPersistence } from "../state/persistence.ts";
-import { createQuery } from "../state/query.ts";
 
 async function measure() {
   const [{ usage = 0, quota = 0 }, persistent] = await Promise.all([

@@ -2,9 +2,9 @@ import { createMemo } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { formatCompact, formatCount } from "../kit/format.ts";
+import { createQuery } from "../kit/query.ts";
 import { isRunning, messages, settings } from "../state/conversation.ts";
 import { openPanel } from "../state/layout.ts";
-import { createQuery } from "../state/query.ts";
 import { contextUse } from "./context-use.ts";
 
 const NEARLY_FULL = 0.8;

@@ -2,10 +2,10 @@ import { createSignal, For, Show } from "solid-js";
 import type { Variant } from "../../evals/run-trial.ts";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
+import { NumberField } from "../kit/entry-fields.tsx";
 import { Field } from "../kit/field.tsx";
+import { createQuery } from "../kit/query.ts";
 import { Toggle } from "../kit/toggle.tsx";
-import { createQuery } from "../state/query.ts";
-import { NumberField } from "./number-field.tsx";
 
 export interface ToolWording {
   key: string;
@@ -76,17 +76,17 @@ export function VariantOptions(props: {
           </div>
         )}
       </Show>
-      <div class="row">
+      <div class="row variant-numbers">
         <NumberField
           label={t`Temperature`}
           min={0}
           max={2}
-          fractional
           value={props.variant.sampling?.temperature}
           onChange={(temperature) => props.onChange({ sampling: { ...props.variant.sampling, temperature } })}
         />
         <NumberField
           label={t`Token limit`}
+          whole
           min={1}
           max={1_000_000}
           value={props.variant.sampling?.maxTokens}

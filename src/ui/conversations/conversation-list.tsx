@@ -4,7 +4,7 @@ import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { Icon } from "../kit/icon.tsx";
-import { createQuery } from "../state/query.ts";
+import { createQuery } from "../kit/query.ts";
 import { createTopic } from "../state/topic.ts";
 import { ConversationItem } from "./conversation-item.tsx";
 import "./conversations.css";

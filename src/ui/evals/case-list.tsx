@@ -7,8 +7,8 @@ import { t, translate } from "../i18n/index.ts";
 import { Button, IconButton } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { Empty } from "../kit/empty.tsx";
+import { createQuery } from "../kit/query.ts";
 import { reportFailure, toast } from "../kit/toast.ts";
-import { createQuery } from "../state/query.ts";
 import { CaseDialog } from "./case-dialog.tsx";
 import { describeExpectation } from "./names.ts";
 import { createPaging } from "./paging.tsx";
@@ -18,7 +18,6 @@ export function CaseList(props: { entry: SuiteEntry }) {
   const suite = createQuery(
     () => props.entry,
     ({ id }) => worker.evals.suite(id),
-    reportFailure,
   );
   const cases = () => suite()?.cases ?? [];
   const { rows, More } = createPaging(cases);

@@ -3,8 +3,7 @@ import { worker } from "../../worker/client.ts";
 import "../compare/variants.css";
 import { t } from "../i18n/index.ts";
 import { Tabs } from "../kit/tabs.tsx";
-import { reportFailure } from "../kit/toast.ts";
-import { createQuery } from "../state/query.ts";
+import { createQuery } from "../kit/query.ts";
 import { CaseList } from "./case-list.tsx";
 import "./evals.css";
 import { RunList } from "./run-list.tsx";
@@ -13,7 +12,7 @@ import { chosenSuiteId, revision, setTab, tab } from "./state.ts";
 import { SuiteBar } from "./suite-bar.tsx";
 
 export default function EvalsView() {
-  const suites = createQuery(revision, () => worker.evals.suites(), reportFailure);
+  const suites = createQuery(revision, () => worker.evals.suites());
   const entry = createMemo(() => suites()?.find(({ id }) => id === chosenSuiteId()) ?? suites()?.[0]);
   return (
     <Show when={entry()}>

@@ -4,8 +4,7 @@ import type { StoredRun } from "../../worker/evals/run-store.ts";
 import { t, translate } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
 import { Field } from "../kit/field.tsx";
-import { reportFailure } from "../kit/toast.ts";
-import { createQuery } from "../state/query.ts";
+import { createQuery } from "../kit/query.ts";
 import { runName } from "./names.ts";
 
 export function Regressions(props: { runId: string; earlier: StoredRun[] }) {
@@ -13,7 +12,6 @@ export function Regressions(props: { runId: string; earlier: StoredRun[] }) {
   const changes = createQuery(
     () => [props.runId, chosen() ?? props.earlier[0]?.id ?? props.runId] as const,
     (ids) => worker.evals.changes(...ids),
-    reportFailure,
   );
   return (
     <section class="card stack" aria-label={t`Against an earlier run`}>

@@ -5,15 +5,14 @@ import type { SuiteEntry } from "../../worker/evals/suite-store.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { Empty } from "../kit/empty.tsx";
-import { reportFailure } from "../kit/toast.ts";
-import { createQuery } from "../state/query.ts";
+import { createQuery } from "../kit/query.ts";
 import { runName } from "./names.ts";
 import { RunResults } from "./run-results.tsx";
 import { chosenRunId, revision, setChosenRunId, setTab } from "./state.ts";
 
 /** The runs of every suite, since a run outlives the suite that it was made of. */
 export function RunList(props: { entry: SuiteEntry }) {
-  const runs = createQuery(revision, () => worker.evals.runs(), reportFailure);
+  const runs = createQuery(revision, () => worker.evals.runs());
   const run = createMemo(() => {
     const all = runs() ?? [];
     return (

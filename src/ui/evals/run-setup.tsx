@@ -3,15 +3,15 @@ import { createMemo, createSignal } from "solid-js";
 import type { Variant } from "../../evals/run-trial.ts";
 import { worker } from "../../worker/client.ts";
 import type { SuiteEntry } from "../../worker/evals/suite-store.ts";
-import { NumberField } from "../compare/number-field.tsx";
 import { VariantList } from "../compare/variant-list.tsx";
 import { bothProtocols, labelOf } from "../compare/variants.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
+import { NumberField } from "../kit/entry-fields.tsx";
 import { formatCount } from "../kit/format.ts";
+import { createQuery } from "../kit/query.ts";
 import { reportFailure } from "../kit/toast.ts";
 import { settings } from "../state/conversation.ts";
-import { createQuery } from "../state/query.ts";
 import { refresh, setChosenRunId, setTab } from "./state.ts";
 
 const [edited, setEdited] = createSignal<Variant[]>();
@@ -49,10 +49,20 @@ export function RunSetup(props: { entry: SuiteEntry }) {
     <div class="stack">
       <VariantList variants={variants()} least={1} tools={tools() ?? []} onChange={setEdited} />
       <div class="run-options">
-        <NumberField label={t`Repeats`} min={1} max={100} value={repeats()} onChange={setRepeats} />
+        <NumberField
+          label={t`Repeats`}
+          whole
+          min={1}
+          placeholder="1"
+          max={100}
+          value={repeats()}
+          onChange={setRepeats}
+        />
         <NumberField
           label={t`Requests at a time`}
+          whole
           min={1}
+          placeholder="1"
           max={16}
           value={concurrency()}
           onChange={setConcurrency}

@@ -2,10 +2,10 @@ import { createSignal, For, Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { Field } from "../kit/field.tsx";
-import { reportFailure, toast } from "../kit/toast.ts";
+import { createQuery } from "../kit/query.ts";
+import { toast } from "../kit/toast.ts";
 import { conversationId } from "../state/conversation.ts";
 import { setMainView } from "../state/layout.ts";
-import { createQuery } from "../state/query.ts";
 import { CaseDialog } from "./case-dialog.tsx";
 import { chooseSuite, chosenSuiteId, setTab } from "./state.ts";
 
@@ -13,7 +13,6 @@ export default function SaveCaseDialog(props: { messageId: string; onClose: () =
   const loaded = createQuery(
     () => [conversationId(), props.messageId] as const,
     async (turn) => ({ draft: await worker.evals.draftCase(...turn), suites: await worker.evals.suites() }),
-    reportFailure,
   );
   const [chosen, setChosen] = createSignal<string>();
   // The starter suite, which comes first, is not where one's own cases go unasked.

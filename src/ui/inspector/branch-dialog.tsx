@@ -5,12 +5,13 @@ import type { Failure } from "../../agent/failure.ts";
 import { worker } from "../../worker/client.ts";
 import type { Editables, Place } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
+import { Answer } from "../kit/answer.tsx";
 import { Button } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
 import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
+import { createQuery } from "../kit/query.ts";
 import { placeOf } from "./navigation.ts";
-import { Answer, createLiveQuery } from "./live-query.tsx";
 
 /** The frame of every edit that makes a branch. If the run cannot start, what was typed is still there. */
 export function BranchDialog(props: {
@@ -20,12 +21,12 @@ export function BranchDialog(props: {
   onClose: () => void;
   children: (turn: Accessor<Editables>) => JSX.Element;
 }) {
-  const turn = createLiveQuery(() => placeOf(props.messageId), worker.inspector.editables);
+  const turn = createQuery(() => placeOf(props.messageId), worker.inspector.editables, { quiet: true });
   const [busy, setBusy] = createSignal(false);
   const [failure, setFailure] = createSignal<Failure>();
 
   async function start() {
-    const editables = turn.value();
+    const editables = turn();
     // Once the branch is made, the turn that these belong to is gone from the page.
     const { onRun, onClose } = props;
     if (!editables) return;
@@ -48,7 +49,7 @@ export function BranchDialog(props: {
             variant="primary"
             icon={GitBranch}
             busy={busy()}
-            disabled={!turn.value()}
+            disabled={!turn()}
             onClick={() => void start()}
           >
             {t`Run from here`}

@@ -4,18 +4,19 @@ import type { DiffLine } from "../../analysis/text-diff.ts";
 import { worker } from "../../worker/client.ts";
 import type { Place } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
+import { Answer } from "../kit/answer.tsx";
 import { Badge } from "../kit/badge.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
 import { formatBytes, formatCount } from "../kit/format.ts";
 import { LongText } from "../kit/long-text.tsx";
+import { createQuery } from "../kit/query.ts";
 import { percent } from "./labels.ts";
-import { Answer, createLiveQuery } from "./live-query.tsx";
 
 const TONES = { added: "success", removed: "danger", changed: "warning" } as const;
 const MOST_UNFOLDED = 8;
 
 export function ChangesView(props: { place: Place }) {
-  const changes = createLiveQuery(() => props.place, worker.inspector.changes);
+  const changes = createQuery(() => props.place, worker.inspector.changes, { quiet: true });
   const verb = (kind: Change["kind"]) =>
     ({ added: t`added`, removed: t`removed`, changed: t`changed` })[kind];
   return (

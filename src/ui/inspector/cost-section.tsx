@@ -4,24 +4,24 @@ import type { Price } from "../../analysis/price.ts";
 import { worker } from "../../worker/client.ts";
 import type { CostView, Place, TurnView } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
+import { Answer } from "../kit/answer.tsx";
 import { Badge } from "../kit/badge.tsx";
 import { Button } from "../kit/button.tsx";
 import { formatCount } from "../kit/format.ts";
+import { createQuery } from "../kit/query.ts";
 import { messages, settings } from "../state/conversation.ts";
 import { openPanel } from "../state/layout.ts";
 import { ContextChart } from "./context-chart.tsx";
 import { priceLabel, tokenLabel } from "./labels.ts";
-import { Answer, createLiveQuery } from "./live-query.tsx";
 import { TokenBar, TokenTable } from "./token-bar.tsx";
 
 export function CostSection(props: { place: Place; turn: TurnView }) {
-  const cost = createLiveQuery(
+  const cost = createQuery(
     () => ({ place: props.place, after: [messages(), settings()] }),
     ({ place }) => worker.inspector.cost(place),
+    { quiet: true },
   );
-  const chosen = createMemo(() =>
-    cost.value()?.turns.find(({ messageId }) => messageId === props.place.messageId),
-  );
+  const chosen = createMemo(() => cost()?.turns.find(({ messageId }) => messageId === props.place.messageId));
   return (
     <Answer to={cost}>
       {(view) => (

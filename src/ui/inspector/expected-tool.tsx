@@ -8,11 +8,11 @@ import { Callout } from "../kit/callout.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
 import { Field } from "../kit/field.tsx";
+import { createQuery } from "../kit/query.ts";
 import { reportFailure } from "../kit/toast.ts";
 import { isRunning } from "../state/conversation.ts";
 import { EvidenceView } from "./finding-card.tsx";
 import { FixButtons } from "./fix-buttons.tsx";
-import { createLiveQuery } from "./live-query.tsx";
 import { SamplesView } from "./samples-view.tsx";
 
 const MOST_CHIPS = 12;
@@ -23,9 +23,10 @@ const [wanted, setWanted] = createSignal("");
 /** For a turn with no call: the user names a tool, and learns whether the model could have called it. */
 export function ExpectedTool(props: { place: Place; tools: string[] }) {
   const listId = createUniqueId();
-  const expectation = createLiveQuery(
+  const expectation = createQuery(
     () => ({ place: props.place, name: wanted().trim() }),
     async ({ place, name }) => (name ? worker.inspector.expectation(place, name) : undefined),
+    { quiet: true },
   );
   return (
     <div class="card stack">
@@ -44,7 +45,7 @@ export function ExpectedTool(props: { place: Place; tools: string[] }) {
         <For each={props.tools}>{(key) => <option value={key} />}</For>
       </datalist>
       <Show
-        when={expectation.value()}
+        when={expectation()}
         fallback={
           <div class="row wrap">
             <For each={props.tools.slice(0, MOST_CHIPS)}>

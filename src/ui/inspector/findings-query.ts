@@ -1,8 +1,8 @@
 import { createMemo } from "solid-js";
 import type { FindingsView, Place } from "../../worker/inspector/views.ts";
+import { createQuery, type Query } from "../kit/query.ts";
 import { messages } from "../state/conversation.ts";
 import { createTopic } from "../state/topic.ts";
-import { createLiveQuery, type Query } from "./live-query.tsx";
 
 const templateRevision = createTopic("template-revision", 0);
 
@@ -17,8 +17,9 @@ export function createFindings(
     while (at >= 0 && branch[at + 1]?.role === "tool") at++;
     return branch[at]?.id;
   });
-  return createLiveQuery(
+  return createQuery(
     () => ({ place: place(), after: [lastOfTurn(), templateRevision()] }),
     (question) => ask(question.place),
+    { quiet: true },
   );
 }

@@ -1,12 +1,13 @@
 import { For, Show } from "solid-js";
 import type { FindingsView, Place } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
+import { Answer } from "../kit/answer.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
+import type { Query } from "../kit/query.ts";
 import { messages } from "../state/conversation.ts";
 import { ExpectedTool } from "./expected-tool.tsx";
 import { FindingCard } from "./finding-card.tsx";
-import { Answer, type Query } from "./live-query.tsx";
 
 export function FindingsSection(props: { place: Place; findings: Query<FindingsView>; live: boolean }) {
   const failure = () => messages().find(({ id }) => id === props.place.messageId)?.turn?.failure;

@@ -3,15 +3,16 @@ import { createEffect, createMemo, createSignal, Match, onSettled, Show, Switch 
 import { worker } from "../../worker/client.ts";
 import type { Place, TurnView } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
+import { Answer } from "../kit/answer.tsx";
 import { IconButton } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
+import { createQuery } from "../kit/query.ts";
 import { Tabs } from "../kit/tabs.tsx";
 import { isRunning, liveTurn, messages, settings } from "../state/conversation.ts";
 import { selectedTurnId } from "../state/layout.ts";
 import { CostSection } from "./cost-section.tsx";
 import { createFindings } from "./findings-query.ts";
 import { FindingsSection } from "./findings-section.tsx";
-import { Answer, createLiveQuery } from "./live-query.tsx";
 import { placeOf, section, type Section, setSection } from "./navigation.ts";
 import { NextSection } from "./next-section.tsx";
 import { RequestSection } from "./request-section.tsx";
@@ -72,12 +73,13 @@ function Turn(props: { messageId: string; onEnlarge?: () => void }) {
       return () => clearInterval(timer);
     },
   );
-  const view = createLiveQuery(
+  const view = createQuery(
     () => ({
       place: placeOf(props.messageId),
       after: [tick(), liveId(), isRunning(), messages(), settings().prices],
     }),
     async ({ place }) => ({ place, turn: await worker.inspector.turn(place) }),
+    { quiet: true },
   );
   return (
     <Answer to={view}>
@@ -97,7 +99,7 @@ function Sections(props: { place: Place; turn: TurnView; onEnlarge?: () => void 
     { equals: (a, b) => JSON.stringify(a) === JSON.stringify(b) },
   );
   const findings = createFindings(place, worker.inspector.findings);
-  const findingCount = () => findings.value()?.findings.length ?? 0;
+  const findingCount = () => findings()?.findings.length ?? 0;
   const tabs = (): { value: Section; label: string }[] => [
     { value: "request", label: t`Request` },
     { value: "response", label: t`Response` },

@@ -3,31 +3,31 @@ import type { Part } from "../../agent/message.ts";
 import { worker } from "../../worker/client.ts";
 import { protocolName } from "../chat/names.ts";
 import { t } from "../i18n/index.ts";
+import { Answer } from "../kit/answer.tsx";
 import { Badge } from "../kit/badge.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
+import { createQuery } from "../kit/query.ts";
 import { Toggle } from "../kit/toggle.tsx";
 import { conversationId, messages, settings } from "../state/conversation.ts";
 import { draft } from "../state/draft.ts";
 import { createTopic } from "../state/topic.ts";
 import { tokenLabel } from "./labels.ts";
 import { PromptView } from "./prompt-view.tsx";
-import { Answer, createLiveQuery } from "./live-query.tsx";
 import { TokenBar, TokenTable } from "./token-bar.tsx";
 
 /** The request that sending the draft would make, under both protocols. */
 export function NextSection() {
   const servers = createTopic("mcp-servers", []);
   const [exact, setExact] = createSignal(false);
-  const requests = createLiveQuery(
+  const requests = createQuery(
     () => ({ id: conversationId(), draft: draft(), after: [messages(), settings(), servers()] }),
     ({ id, draft: { text, attachments } }) => {
       const written: Part[] = text.trim() ? [{ type: "text", text }] : [];
       return worker.inspector.nextRequests(id, [...written, ...attachments]);
     },
+    { quiet: true },
   );
-  const largest = createMemo(() =>
-    Math.max(...(requests.value() ?? []).map(({ breakdown }) => breakdown.total)),
-  );
+  const largest = createMemo(() => Math.max(...(requests() ?? []).map(({ breakdown }) => breakdown.total)));
 
   return (
     <Answer to={requests}>

@@ -3,22 +3,23 @@ import type { SentPrompt } from "../../apis/sent-prompt.ts";
 import { parseJson, worker } from "../../worker/client.ts";
 import type { Place, RequestView } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
+import { Answer } from "../kit/answer.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
 import { CopyButton } from "../kit/copy-button.tsx";
 import { formatBytes, formatCount } from "../kit/format.ts";
+import { createQuery } from "../kit/query.ts";
 import { Segmented } from "../kit/segmented.tsx";
 import { Toggle } from "../kit/toggle.tsx";
 import { ChangesView } from "./changes-view.tsx";
 import { ExcerptView } from "./excerpt.tsx";
 import { findMatches, type Passage } from "./find-matches.ts";
 import { HeaderList } from "./header-list.tsx";
-import { Answer, createLiveQuery } from "./live-query.tsx";
 import { PromptView } from "./prompt-view.tsx";
 import { TemplateView } from "./template-view.tsx";
 
 export function RequestSection(props: { place: Place }) {
-  const request = createLiveQuery(() => props.place, worker.inspector.request);
+  const request = createQuery(() => props.place, worker.inspector.request, { quiet: true });
   const [form, setForm] = createSignal<"readable" | "json" | "changes" | "template">("readable");
   const [query, setQuery] = createSignal("");
   const searchable = () => form() === "readable" || form() === "json";

@@ -2,15 +2,16 @@ import { createMemo, createSignal, For, Match, Show, Switch } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { Place, TurnView } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
+import { Answer } from "../kit/answer.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { formatCount, formatDuration } from "../kit/format.ts";
+import { createQuery } from "../kit/query.ts";
 import { Segmented } from "../kit/segmented.tsx";
 import { HeaderList } from "./header-list.tsx";
 import { readingLabel } from "./labels.ts";
 import { LineList, WINDOW } from "./line-list.tsx";
-import { Answer, createLiveQuery } from "./live-query.tsx";
 
 export function ResponseSection(props: { place: Place; turn: TurnView }) {
   const [form, setForm] = createSignal<"lines" | "joined" | "raw">("lines");
@@ -19,10 +20,11 @@ export function ResponseSection(props: { place: Place; turn: TurnView }) {
   /** A new value with each look at a live turn, and one more when it has ended. */
   const progress = createMemo(() => props.turn.live && props.turn);
   const place = () => (progress() ? { ...props.place } : props.place);
-  const response = createLiveQuery(
+  const response = createQuery(
     () => ({ place: place(), page: { query: query(), from: from(), count: WINDOW } }),
     async (question) =>
       question.place.exchangeId ? worker.inspector.response(question.place, question.page) : undefined,
+    { quiet: true },
   );
 
   return (
@@ -91,7 +93,7 @@ export function ResponseSection(props: { place: Place; turn: TurnView }) {
 }
 
 function Joined(props: { place: Place }) {
-  const readings = createLiveQuery(() => props.place, worker.inspector.assembledResponse);
+  const readings = createQuery(() => props.place, worker.inspector.assembledResponse, { quiet: true });
   return (
     <Answer to={readings}>
       {(all) => (
@@ -113,7 +115,7 @@ function Joined(props: { place: Place }) {
 }
 
 function Raw(props: { place: Place }) {
-  const raw = createLiveQuery(() => props.place, worker.inspector.rawResponse);
+  const raw = createQuery(() => props.place, worker.inspector.rawResponse, { quiet: true });
   return (
     <Answer to={raw} otherwise={<p class="muted">{t`Nothing has arrived.`}</p>}>
       {(text) => <CodeBlock class="inspector-tall" text={text()} wrap />}

@@ -2,15 +2,16 @@ import { For } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { Place } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
+import { Answer } from "../kit/answer.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
+import { createQuery } from "../kit/query.ts";
 import { FindingCard } from "./finding-card.tsx";
 import { createFindings } from "./findings-query.ts";
-import { Answer, createLiveQuery } from "./live-query.tsx";
 
 /** The request after the server's chat template. Opening this view is what asks the server. */
 export function TemplateView(props: { place: Place }) {
-  const prompt = createLiveQuery(() => props.place, worker.inspector.template);
+  const prompt = createQuery(() => props.place, worker.inspector.template, { quiet: true });
   const findings = createFindings(() => props.place, worker.inspector.findings);
   return (
     <Answer
@@ -21,7 +22,7 @@ export function TemplateView(props: { place: Place }) {
     >
       {(text) => (
         <>
-          <For each={findings.value()?.findings.filter(({ rule }) => rule === "droppedTools")}>
+          <For each={findings()?.findings.filter(({ rule }) => rule === "droppedTools")}>
             {(finding) => <FindingCard finding={finding} messageId={props.place.messageId} />}
           </For>
           <p class="hint">{t`The text that the model reads, from the server's /apply-template as it is now.`}</p>

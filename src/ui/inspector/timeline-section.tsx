@@ -3,21 +3,23 @@ import type { Span, Step } from "../../analysis/timeline.ts";
 import { worker } from "../../worker/client.ts";
 import type { Place } from "../../worker/inspector/views.ts";
 import { t, translate } from "../i18n/index.ts";
+import { Answer } from "../kit/answer.tsx";
 import { Button } from "../kit/button.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
 import { formatCount, formatDuration } from "../kit/format.ts";
+import { createQuery } from "../kit/query.ts";
 import { messages } from "../state/conversation.ts";
 import { percent } from "./labels.ts";
-import { Answer, createLiveQuery } from "./live-query.tsx";
 import { goToTurn } from "./navigation.ts";
 import "./timeline.css";
 
 /** The run of the chosen turn, as a waterfall. */
 export function TimelineSection(props: { place: Place }) {
-  const timeline = createLiveQuery(
+  const timeline = createQuery(
     () => ({ place: props.place, after: messages() }),
     ({ place }) => worker.inspector.timeline(place),
+    { quiet: true },
   );
   return (
     <Answer to={timeline}>

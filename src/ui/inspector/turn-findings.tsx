@@ -16,10 +16,10 @@ const MOST_SHOWN = 4;
 export default function TurnFindings(props: { messageId: string }) {
   const place = createMemo(() => placeOf(props.messageId));
   const news = createFindings(place, worker.inspector.news);
-  const findings = () => news.value()?.findings ?? [];
+  const findings = () => news()?.findings ?? [];
   const wasStopped = () =>
     messages().find(({ id }) => id === props.messageId)?.turn?.finishReason === "aborted";
-  const ignoredTools = () => Boolean(news.value()?.uncalled?.length) && !wasStopped();
+  const ignoredTools = () => Boolean(news()?.uncalled?.length) && !wasStopped();
   return (
     <Show when={findings().length > 0 || ignoredTools()}>
       <div class="turn-findings">

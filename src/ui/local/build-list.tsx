@@ -7,7 +7,7 @@ import { t } from "../i18n/index.ts";
 import { IconButton } from "../kit/button.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { formatBytes } from "../kit/format.ts";
-import { createAttempt } from "./attempt.ts";
+import { createAction } from "./action.ts";
 
 /** web-llm's prebuilt models, smallest first. */
 export function BuildList(props: {
@@ -15,7 +15,7 @@ export function BuildList(props: {
   storedModels: StoredModelEntry[];
   onGet(choice: LocalChoice): Promise<void>;
 }) {
-  const attempt = createAttempt();
+  const action = createAction();
   const [filter, setFilter] = createSignal("");
   const shown = createMemo(() => {
     const words = filter().toLowerCase().split(/\s+/);
@@ -27,7 +27,7 @@ export function BuildList(props: {
     props.storedModels.some(({ choice, complete }) => complete && choice.modelId === modelId);
   const get = ({ modelId }: MlcBuild) => {
     const { onGet } = props;
-    attempt.run(() => onGet({ kind: "web-llm", modelId }));
+    action.run(() => onGet({ kind: "web-llm", modelId }));
   };
   return (
     <div class="stack">
@@ -38,7 +38,7 @@ export function BuildList(props: {
         value={filter()}
         onInput={(event) => setFilter(event.currentTarget.value)}
       />
-      <Show when={attempt.failure()}>{(failure) => <FailureView failure={failure()} />}</Show>
+      <Show when={action.failure()}>{(failure) => <FailureView failure={failure()} />}</Show>
       <Show
         when={shown().length > 0}
         fallback={<p class="muted">{t`No model has that name. Try fewer letters.`}</p>}
@@ -67,7 +67,7 @@ export function BuildList(props: {
                         small
                         icon={isStored(build) ? Check : Download}
                         label={isStored(build) ? t`Use ${build.modelId}` : t`Download ${build.modelId}`}
-                        disabled={attempt.busy()}
+                        disabled={action.busy()}
                         onClick={() => get(build)}
                       />
                     </td>

@@ -5,10 +5,10 @@ import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Field } from "../kit/field.tsx";
-import { createAttempt } from "./attempt.ts";
+import { createAction } from "./action.ts";
 
 export function CustomMlcForm(props: { onGet(choice: LocalChoice): Promise<void> }) {
-  const attempt = createAttempt();
+  const action = createAction();
   const [weights, setWeights] = createSignal("");
   const [library, setLibrary] = createSignal("");
 
@@ -16,7 +16,7 @@ export function CustomMlcForm(props: { onGet(choice: LocalChoice): Promise<void>
     event.preventDefault();
     const { onGet } = props;
     const choice = worker.local.customMlc(weights(), library());
-    attempt.run(() => choice.then(onGet));
+    action.run(() => choice.then(onGet));
   }
 
   return (
@@ -41,9 +41,9 @@ export function CustomMlcForm(props: { onGet(choice: LocalChoice): Promise<void>
         />
       </Field>
       <div class="row">
-        <Button type="submit" busy={attempt.busy()}>{t`Add the model`}</Button>
+        <Button type="submit" busy={action.busy()}>{t`Add the model`}</Button>
       </div>
-      <Show when={attempt.failure()}>{(failure) => <FailureView failure={failure()} />}</Show>
+      <Show when={action.failure()}>{(failure) => <FailureView failure={failure()} />}</Show>
     </form>
   );
 }

@@ -8,14 +8,14 @@ import { Button } from "../kit/button.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { formatBytes } from "../kit/format.ts";
 import { Icon, Spinner } from "../kit/icon.tsx";
-import { createAttempt } from "./attempt.ts";
+import { createAction } from "./action.ts";
 import { asLocal, countComplete, createDescription, createLocalModels, download } from "./local-models.ts";
 import { describeBytes, TransferProgress } from "./transfer-progress.tsx";
 import "./local.css";
 
 /** Where the conversation's model is on its way from the network to memory, and the next step. */
 export default function EngineStatus(props: { model: ModelChoice; protocol: ProtocolName }) {
-  const attempt = createAttempt();
+  const action = createAction();
   const models = createLocalModels();
   const description = createDescription(
     () => props.model,
@@ -27,13 +27,13 @@ export default function EngineStatus(props: { model: ModelChoice; protocol: Prot
   );
   const hosts = () => description()?.hosts.join(", ");
 
-  const act = (action: (choice: LocalChoice) => Promise<unknown>) => {
+  const act = (work: (choice: LocalChoice) => Promise<unknown>) => {
     const choice = asLocal(props.model);
-    if (choice) attempt.run(() => action(choice));
+    if (choice) action.run(() => work(choice));
   };
   const failure = () => {
     const state = engine();
-    return attempt.failure() ?? entry()?.failure ?? (state?.phase === "failed" ? state.failure : undefined);
+    return action.failure() ?? entry()?.failure ?? (state?.phase === "failed" ? state.failure : undefined);
   };
   const absence = () => {
     const partial = entry();

@@ -7,14 +7,14 @@ import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Field } from "../kit/field.tsx";
-import { createAttempt } from "./attempt.ts";
+import { createAction } from "./action.ts";
 
 export function GgufForm(props: {
   cpu: Extract<Cpu, { usable: true }>;
   onGet(choice: LocalChoice): Promise<void>;
   onUse(choice: LocalChoice): void;
 }) {
-  const attempt = createAttempt();
+  const action = createAction();
   const [address, setAddress] = createSignal("");
   let picker!: HTMLInputElement;
 
@@ -22,14 +22,14 @@ export function GgufForm(props: {
     event.preventDefault();
     const { onGet } = props;
     const entered = address();
-    attempt.run(() => worker.local.ggufAt(entered).then(onGet));
+    action.run(() => worker.local.ggufAt(entered).then(onGet));
   }
 
   function fromDisk(): void {
     const { onUse } = props;
     const file = picker.files?.[0];
     picker.value = "";
-    if (file) attempt.run(() => worker.local.addFile(file).then(onUse));
+    if (file) action.run(() => worker.local.addFile(file).then(onUse));
   }
 
   return (
@@ -52,10 +52,10 @@ export function GgufForm(props: {
             onInput={(event) => setAddress(event.currentTarget.value)}
           />
         </Field>
-        <Button type="submit" busy={attempt.busy()}>{t`Download the file`}</Button>
+        <Button type="submit" busy={action.busy()}>{t`Download the file`}</Button>
         <Button
           icon={FolderOpen}
-          disabled={attempt.busy()}
+          disabled={action.busy()}
           onClick={() => picker.click()}
         >{t`Open from disk`}</Button>
         <input
@@ -67,7 +67,7 @@ export function GgufForm(props: {
           onChange={fromDisk}
         />
       </div>
-      <Show when={attempt.failure()}>{(failure) => <FailureView failure={failure()} />}</Show>
+      <Show when={action.failure()}>{(failure) => <FailureView failure={failure()} />}</Show>
     </form>
   );
 }

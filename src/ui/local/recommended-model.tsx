@@ -8,7 +8,7 @@ import { Badge } from "../kit/badge.tsx";
 import { Button } from "../kit/button.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { formatBytes } from "../kit/format.ts";
-import { createAttempt } from "./attempt.ts";
+import { createAction } from "./action.ts";
 import { createDescription } from "./local-models.ts";
 
 export function RecommendedModel(props: {
@@ -16,7 +16,7 @@ export function RecommendedModel(props: {
   storedModels: StoredModelEntry[];
   onGet(choice: LocalChoice): Promise<void>;
 }) {
-  const attempt = createAttempt();
+  const action = createAction();
   const description = createDescription(() => props.model.choice);
   const isStored = () =>
     props.storedModels.some(({ key, complete }) => complete && key === description()?.key);
@@ -30,7 +30,7 @@ export function RecommendedModel(props: {
   const get = () => {
     const { choice } = props.model;
     const { onGet } = props;
-    attempt.run(() => onGet(choice));
+    action.run(() => onGet(choice));
   };
   return (
     <section class="card stack" aria-label={t`Recommended`}>
@@ -43,16 +43,11 @@ export function RecommendedModel(props: {
           <p class="small muted">{facts().filter(Boolean).join(" · ")}</p>
           <p class="mono muted truncate">{props.model.choice.modelId}</p>
         </div>
-        <Button
-          variant="primary"
-          icon={isStored() ? undefined : Download}
-          busy={attempt.busy()}
-          onClick={get}
-        >
+        <Button variant="primary" icon={isStored() ? undefined : Download} busy={action.busy()} onClick={get}>
           {isStored() ? t`Use this model` : t`Download and use`}
         </Button>
       </div>
-      <Show when={attempt.failure()}>{(failure) => <FailureView failure={failure()} />}</Show>
+      <Show when={action.failure()}>{(failure) => <FailureView failure={failure()} />}</Show>
     </section>
   );
 }

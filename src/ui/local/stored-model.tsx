@@ -7,7 +7,7 @@ import { t } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
 import { Button, IconButton } from "../kit/button.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
-import { createAttempt } from "./attempt.ts";
+import { createAction } from "./action.ts";
 import { download } from "./local-models.ts";
 import { describeBytes, TransferProgress } from "./transfer-progress.tsx";
 
@@ -16,12 +16,12 @@ export function StoredModel(props: {
   loaded: boolean;
   onUse(choice: LocalChoice): void;
 }) {
-  const attempt = createAttempt();
+  const action = createAction();
   const [confirming, setConfirming] = createSignal(false);
   const choice = () => props.entry.choice;
-  const act = (action: (choice: LocalChoice) => Promise<unknown>) => {
+  const act = (work: (choice: LocalChoice) => Promise<unknown>) => {
     const chosen = choice();
-    attempt.run(() => action(chosen));
+    action.run(() => work(chosen));
   };
   const canResume = () => {
     const stored = choice();
@@ -43,7 +43,7 @@ export function StoredModel(props: {
               <Button small onClick={() => act(worker.local.cancel)}>{t`Cancel download`}</Button>
             </Match>
             <Match when={confirming()}>
-              <Button small variant="danger" busy={attempt.busy()} onClick={() => act(worker.local.delete)}>
+              <Button small variant="danger" busy={action.busy()} onClick={() => act(worker.local.delete)}>
                 {t`Delete its files`}
               </Button>
               <Button small onClick={() => setConfirming(false)}>{t`Keep them`}</Button>
@@ -72,7 +72,7 @@ export function StoredModel(props: {
       <Show when={props.entry.transferring}>
         <TransferProgress entry={props.entry} />
       </Show>
-      <Show when={attempt.failure() ?? props.entry.failure}>
+      <Show when={action.failure() ?? props.entry.failure}>
         {(failure) => <FailureView failure={failure()} />}
       </Show>
     </li>

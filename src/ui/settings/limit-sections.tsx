@@ -1,11 +1,11 @@
 import type { ModelFacts } from "../../agent/model.ts";
 import type { Prices } from "../../agent/settings.ts";
 import { t } from "../i18n/index.ts";
+import { NumberField } from "../kit/entry-fields.tsx";
 import { formatCount } from "../kit/format.ts";
 import { changeSettings, settings } from "../state/conversation.ts";
-import { NumberField } from "./entry-fields.tsx";
-import { withPrice } from "./read-entry.ts";
 import { Section } from "./section.tsx";
+import { withPrice } from "./with-price.ts";
 
 export function LimitsSection(props: { facts?: ModelFacts }) {
   const known = () => props.facts?.contextLimit;

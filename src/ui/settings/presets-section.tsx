@@ -5,9 +5,9 @@ import { worker } from "../../worker/client.ts";
 import type { SavedPreset } from "../../worker/settings/saved-presets.ts";
 import { t } from "../i18n/index.ts";
 import { Button, IconButton } from "../kit/button.tsx";
+import { createQuery } from "../kit/query.ts";
 import { reportFailure, toast } from "../kit/toast.ts";
 import { settings } from "../state/conversation.ts";
-import { createQuery } from "../state/query.ts";
 import { changeWithUndo } from "./change-with-undo.ts";
 import { Section } from "./section.tsx";
 

@@ -6,12 +6,12 @@ import { t, translate } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
 import { Button } from "../kit/button.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
+import { JsonField } from "../kit/entry-fields.tsx";
 import { Field } from "../kit/field.tsx";
+import { createQuery } from "../kit/query.ts";
 import { changeSettings, settings } from "../state/conversation.ts";
-import { JsonField } from "./entry-fields.tsx";
-import { createQuery } from "../state/query.ts";
-import { Section } from "./section.tsx";
 import { changeWithUndo } from "./change-with-undo.ts";
+import { Section } from "./section.tsx";
 
 const EXAMPLE_SCHEMA = {
   type: "object",

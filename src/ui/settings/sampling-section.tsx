@@ -1,7 +1,7 @@
 import type { Sampling } from "../../agent/settings.ts";
 import { t } from "../i18n/index.ts";
+import { JsonField, NumberField } from "../kit/entry-fields.tsx";
 import { changeSettings, settings } from "../state/conversation.ts";
-import { JsonField, NumberField } from "./entry-fields.tsx";
 import { Section } from "./section.tsx";
 
 const sampling = () => settings().sampling;

@@ -1,8 +1,8 @@
 import { createMemo, Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
+import { createQuery } from "../kit/query.ts";
 import { conversationId, settings } from "../state/conversation.ts";
 import { createTopic } from "../state/topic.ts";
-import { createQuery } from "../state/query.ts";
 import { LimitsSection, PricesSection } from "./limit-sections.tsx";
 import { ModelSection } from "./model-section.tsx";
 import { PresetsSection } from "./presets-section.tsx";

@@ -2,9 +2,9 @@ import { For, Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
+import { createQuery } from "../kit/query.ts";
 import { reportFailure } from "../kit/toast.ts";
 import { createTopic } from "../state/topic.ts";
-import { createQuery } from "../state/query.ts";
 import { Section } from "./section.tsx";
 
 export function StoredKeysSection() {

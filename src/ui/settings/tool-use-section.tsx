@@ -3,9 +3,9 @@ import type { ToolChoice } from "../../agent/settings.ts";
 import { toolKey, worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { Field } from "../kit/field.tsx";
+import { createQuery } from "../kit/query.ts";
 import { Toggle } from "../kit/toggle.tsx";
 import { changeSettings, conversationId, settings } from "../state/conversation.ts";
-import { createQuery } from "../state/query.ts";
 import { Section } from "./section.tsx";
 
 export function ToolUseSection() {

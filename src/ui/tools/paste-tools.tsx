@@ -9,9 +9,9 @@ import { Dialog } from "../kit/dialog.tsx";
 import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Field } from "../kit/field.tsx";
+import { createQuery } from "../kit/query.ts";
 import { reportFailure } from "../kit/toast.ts";
 import { conversationId } from "../state/conversation.ts";
-import { createPausedCheck } from "./paused-check.ts";
 
 const MOST_SHOWN = 20;
 
@@ -27,8 +27,8 @@ async function read(text: string): Promise<Parsed> {
 
 export default function PasteTools(props: { onClose: () => void }) {
   const [text, setText] = createSignal("");
-  const [parsed, setParsed] = createSignal<Parsed>({});
-  createPausedCheck(text, read, setParsed);
+  const answer = createQuery(text, async (pasted) => ({ pasted, ...(await read(pasted)) }), { pauseMs: 300 });
+  const parsed = (): Parsed => (answer()?.pasted === text() && answer()) || {};
   const names = () => parsed().list?.tools.map(({ name }) => name) ?? [];
   const skipped = () => parsed().list?.skipped ?? [];
 
@@ -65,10 +65,7 @@ export default function PasteTools(props: { onClose: () => void }) {
           autofocus
           spellcheck="false"
           placeholder='[{"type": "function", "function": {"name": "find_order", "parameters": {…}}}]'
-          onInput={(event) => {
-            setText(event.currentTarget.value);
-            setParsed({});
-          }}
+          onInput={(event) => setText(event.currentTarget.value)}
         />
       </Field>
       <Show when={parsed().failure}>{(failure) => <FailureView failure={failure()} />}</Show>

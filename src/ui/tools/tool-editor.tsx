@@ -6,11 +6,11 @@ import { t, translate } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
 import { Field } from "../kit/field.tsx";
+import { createQuery } from "../kit/query.ts";
 import { Segmented } from "../kit/segmented.tsx";
 import { reportFailure } from "../kit/toast.ts";
 import { Toggle } from "../kit/toggle.tsx";
 import { conversationId } from "../state/conversation.ts";
-import { createPausedCheck } from "./paused-check.ts";
 import "../schema-form/schema-form.css";
 
 const STARTER_SCHEMA = `{
@@ -45,7 +45,6 @@ export default function ToolEditor(props: { tool?: UserTool; onClose: () => void
   const formerKey = former && toolKey(former);
   const formId = createUniqueId();
   const [fields, setFields] = createSignal(former ? fieldsOf(former) : (unsaved ?? fieldsOf(undefined)));
-  const [problems, setProblems] = createSignal<DraftProblems>({});
   const [tried, setTried] = createSignal(false);
   const [saving, setSaving] = createSignal(false);
 
@@ -53,11 +52,12 @@ export default function ToolEditor(props: { tool?: UserTool; onClose: () => void
     const { kind, result, source, ...definition } = fields();
     return { ...definition, body: kind === "canned" ? { kind, result } : { kind, source } };
   });
-  createPausedCheck(
+  const checked = createQuery(
     draft,
     (current) => worker.tools.checkDraft(conversationId(), current, formerKey),
-    setProblems,
+    { pauseMs: 300 },
   );
+  const [problems, setProblems] = createSignal((): DraftProblems => checked() ?? {});
 
   const change = (changed: Partial<Fields>) => setFields((current) => ({ ...current, ...changed }));
   const typing = (name: keyof Fields) => (event: { currentTarget: { value: string } }) =>

@@ -1,10 +1,10 @@
 import { type Accessor, createMemo, createSignal } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { ToolEntry } from "../../worker/tools/view.ts";
+import { createQuery } from "../kit/query.ts";
 import { reportFailure } from "../kit/toast.ts";
 import { pendingRecords } from "../state/activity.ts";
 import { changeSettings, conversation, conversationId, settings } from "../state/conversation.ts";
-import { createQuery } from "../state/query.ts";
 import { createTopic } from "../state/topic.ts";
 import { withSetting } from "./tool-groups.ts";
 
@@ -25,7 +25,6 @@ export function createToolEntries(place: "browser" | "mcp"): Accessor<ToolEntry[
       causes: [wording(), choices(), pendingRecords(), place === "mcp" && servers()],
     }),
     ({ id }) => worker.tools.list(id, place),
-    reportFailure,
   );
   return () => entries() ?? [];
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { type Range, readJsonObject, readNumber, withPrice } from "../../../src/ui/settings/read-entry.ts";
+import { type Range, readJsonObject, readNumber } from "../../../src/ui/kit/read-entry.ts";
+import { withPrice } from "../../../src/ui/settings/with-price.ts";
 
 test.each<[string, Range, number | undefined]>([
   ["  ", {}, undefined],

@@ -3,13 +3,13 @@ import type { Failure } from "../../agent/failure.ts";
 import { failureOf } from "../kit/failure-of.ts";
 
 /** An action whose wait and failure are shown beside its own button. */
-export function createAttempt() {
+export function createAction() {
   const [busy, setBusy] = createSignal(false);
   const [failure, setFailure] = createSignal<Failure>();
-  function run(action: () => Promise<unknown>): void {
+  function run(work: () => Promise<unknown>): void {
     setBusy(true);
     setFailure(undefined);
-    void action()
+    void work()
       .catch((thrown: unknown) => setFailure(failureOf(thrown)))
       .finally(() => setBusy(false));
   }

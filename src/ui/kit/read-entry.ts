@@ -1,5 +1,4 @@
 import type { JsonObject } from "../../agent/json.ts";
-import type { Prices } from "../../agent/settings.ts";
 import { isJsonObject } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 
@@ -37,17 +36,4 @@ export function readJsonObject(text: string): Entry<JsonObject> {
   } catch (thrown) {
     return { error: t`This is not JSON: ${(thrown as SyntaxError).message}` };
   }
-}
-
-/** Changes one price. The others, and an emptied one, follow the endpoint's list; with none of the user's left, so do all. */
-export function withPrice(
-  own: Prices | undefined,
-  listed: Prices | undefined,
-  kind: keyof Prices,
-  price: number | undefined,
-): Prices | undefined {
-  const base: Prices = listed ?? { input: 0, output: 0 };
-  const next = { ...(own ?? base), [kind]: price ?? base[kind] };
-  const kinds = ["input", "output", "cachedInput"] as const;
-  return price === undefined && kinds.every((each) => next[each] === base[each]) ? undefined : next;
 }

@@ -1,9 +1,9 @@
 import { createMemo, createSignal } from "solid-js";
 import type { JsonObject } from "../../agent/json.ts";
 import { t } from "../i18n/index.ts";
-import { Field } from "../kit/field.tsx";
-import { reportFailure } from "../kit/toast.ts";
+import { Field } from "./field.tsx";
 import { type Entry, type Range, readJsonObject, readNumber } from "./read-entry.ts";
+import { reportFailure } from "./toast.ts";
 
 interface EntryProps<Value> {
   label: string;
