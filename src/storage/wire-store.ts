@@ -10,7 +10,7 @@ export class WireStore {
   readonly #database: Database;
   readonly #conversationId: string;
   readonly #queue: WriteQueue;
-  /** Those recorded here. Each request repeats the earlier ones, which need no second write. */
+  /** The pieces that this tab has saved. Each request repeats earlier pieces, which need no second write. */
   readonly #pieces = new Map<string, Piece>();
   readonly #underWay = new Map<string, Extract<StoredChange, { store: "exchanges" }>>();
   #position = 0;

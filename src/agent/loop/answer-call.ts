@@ -131,7 +131,7 @@ async function execute(
   };
   const record = ({ output, isError }: ToolResultPart) =>
     run.toolCalls.push({ name: toolName, ...(server !== undefined && { server }), input, output, isError });
-  // Whoever has heard that the tool started must hear that it ended, after an abort too.
+  // Every `tool-started` event is followed by a `tool-finished`, after an abort too.
   const cancel = (reached: boolean) => (reason: unknown) => {
     const message = createResult(call, "cancelled");
     if (reached) partsOf(message, "tool-result").forEach(record);

@@ -16,7 +16,7 @@ export function BranchSwitch(props: { messageId: string }) {
     const id = ids()[index() + step];
     if (id === undefined) return;
     await worker.conversations.switchBranch(conversationId(), id);
-    // This switch went with its message, so the focus passes to the alternative's.
+    // This control was removed with its message, so the focus moves to the one on the new branch.
     const buttons = document.querySelectorAll<HTMLElement>(
       `[data-branch="${CSS.escape(id)}"] button:enabled`,
     );

@@ -13,7 +13,8 @@ export function ContextMeter() {
   const use = createMemo(() => contextUse(messages()));
   const started = createMemo(() => messages().length > 0);
   const known = createQuery(
-    // A run may teach the limit. Before the first, asking would load code that the first screen does not need.
+    // Asked again after each run, which may reveal the limit. Not before the first, as that would
+    // fetch the runs' code.
     () => ({ model: started() ? settings().model : undefined, running: isRunning() }),
     async ({ model }) => model && worker.runs.contextLimit(model).catch(() => undefined),
   );

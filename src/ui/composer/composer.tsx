@@ -1,8 +1,10 @@
-import { ArrowUp, FileUp, Paperclip, Plug, Square } from "lucide";
+import { ArrowUp, FileText, FileUp, Paperclip, Plug, Square, X } from "lucide";
 import { createEffect, createMemo, createSignal, For, lazy, onSettled, Show } from "solid-js";
+import type { Part } from "../../agent/message.ts";
 import { t } from "../i18n/index.ts";
 import { Boundary } from "../kit/boundary.tsx";
 import { Button, IconButton } from "../kit/button.tsx";
+import { Icon } from "../kit/icon.tsx";
 import { isComposing } from "../kit/is-composing.ts";
 import { Menu } from "../kit/menu.tsx";
 import { Segmented } from "../kit/segmented.tsx";
@@ -10,7 +12,6 @@ import { changeSettings, conversationId, isRunning, settings } from "../state/co
 import { attach, changeDraft, draft } from "../state/draft.ts";
 import { COMPOSER_ID, offerComposer } from "../state/navigate.ts";
 import { attachFiles, pickFiles } from "./attach-files.ts";
-import { AttachmentChip } from "./attachment-chip.tsx";
 import "./composer.css";
 import { hasContent, isBusy, isQueued, openQuestion, sendDraft, stopRun, unqueue } from "./sending.ts";
 
@@ -159,5 +160,20 @@ export function Composer() {
         </Boundary>
       </Show>
     </div>
+  );
+}
+
+function AttachmentChip(props: { part: Part; onRemove: () => void }) {
+  const name = () => ("name" in props.part && props.part.name) || t`Image`;
+  return (
+    <li class="attachment-chip row">
+      {props.part.type === "image" ? (
+        <img src={`data:${props.part.mediaType};base64,${props.part.data}`} alt="" />
+      ) : (
+        <Icon icon={FileText} />
+      )}
+      <span class="truncate">{name()}</span>
+      <IconButton small icon={X} label={t`Remove ${name()}`} onClick={() => props.onRemove()} />
+    </li>
   );
 }

@@ -84,7 +84,7 @@ export function RunResults(props: { run: StoredRun; earlier: StoredRun[]; childr
       <Show when={report()}>
         {(shown) => (
           <>
-            {/* A verdict that is watched until it turns clear is no longer a 5% test. */}
+            {/* No verdict during the run: stopping as soon as one looks clear would give more than 5% false ones. */}
             <For each={state()?.progress ? [] : shown().verdicts} keyed={false}>
               {(verdict) => (
                 <Callout icon={Scale} tone={verdict().clear ? "accent" : "neutral"} role="status">

@@ -38,7 +38,10 @@ export function changeDraft(change: (draft: Draft) => Draft, meant?: string): vo
   });
 }
 
-/** Empties the box for a conversation that is not open yet. Returns the way to hand it what was written. */
+/**
+ * Empties the box for a conversation that is not open yet. Call the result once it is, to give it what
+ * was typed.
+ */
 export function holdDraft(): () => void {
   setEarly((held) => held ?? { text: "", attachments: [] });
   return () => {

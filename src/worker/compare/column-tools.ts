@@ -6,7 +6,7 @@ import type { AvailableTool, Host } from "../host.ts";
 import { approveCall } from "../runs/approve-call.ts";
 import { createCallKeys, type Outcome, type SharedResults } from "./shared-results.ts";
 
-/** Stands between a column and its tools. A column answers one call at a time. */
+/** Gives a column's call the result that another column has, or else runs it. One call at a time. */
 export class ColumnTools {
   readonly #host: Host;
   readonly #shared: SharedResults;
@@ -46,7 +46,7 @@ export class ColumnTools {
       if (outcome) return outcome instanceof ToolOutput ? undefined : outcome;
     } else this.#report = claim.report;
 
-    // "Always allow" was given for one run, not for one in each column.
+    // "Always allow" does not cover a side effect that would happen once in every column.
     const hasEffects = !tool.readOnly && entry.asks !== "no";
     const approval = await approveCall(
       this.#host,

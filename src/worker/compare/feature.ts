@@ -52,7 +52,7 @@ export default function compareFeature(host: Host) {
       const comparison = { conversationId, question: asked ? textOf(asked) : "", columns };
       host.publish("compare", { type: "started", comparison });
 
-      // Taking turns by column loads each local model once, and keeps the wait out of the times.
+      // Local columns run one after another, so each model loads once and no column's time includes a wait.
       let engineFree: Promise<unknown> = Promise.resolve();
       const ends = lanes.map(({ lane, column }) => {
         const drive = () => runColumn(host, start, lane, column);

@@ -26,7 +26,10 @@ export class SharedResults {
     }
   }
 
-  /** Either the outcome that someone else has or will have, or the duty to report one. */
+  /**
+   * The first column to make a call gets `report`, and must call it. Later ones get the `outcome` to
+   * wait for.
+   */
   claim(key: string): { outcome: Promise<Outcome> } | { report(outcome: Outcome): void } {
     const outcome = this.#outcomes.get(key);
     if (outcome) return { outcome };

@@ -1,7 +1,7 @@
 import type { Settings } from "../../agent/settings.ts";
 import type { Variant } from "../../evals/run-trial.ts";
 
-/** What a variant changes in a conversation. It words the tools, and the conversation says which are on. */
+/** What a variant changes in a conversation. Tool descriptions are the variant's; which tools are on is not. */
 export function variantChanges({ tools: own }: Settings, variant: Variant): Partial<Settings> {
   const { tools: worded = own } = variant;
   const tools = Object.keys({ ...own, ...worded }).map((key) => {

@@ -114,7 +114,7 @@ export function restoreCheckpoint(
   conversation.update({ leafId: messageId, pendingFiles });
 }
 
-/** Files that no message carries would be lost with the present, so the present gets a point of its own. */
+/** Restoring would lose file changes that no message carries yet, so they get a checkpoint first. */
 function keepLooseFiles(conversation: LoadedConversation): void {
   const { leafId, pendingFiles, checkpoints } = conversation.header;
   if (!pendingFiles || leafId === undefined) return;

@@ -69,7 +69,7 @@ export default function conversationsFeature({ conversations, profile }: Host) {
       const conversation = await conversations.get(id);
       const { settings: before, origin } = conversation.header;
       conversation.changeSettings(change);
-      // Studying another agent's capture says nothing of how the user's own chats should begin.
+      // Of the changes to an imported conversation, only the model becomes a default for new ones.
       const carried = carrying.then(() => carry(origin ? { model: change.model } : change, before));
       carrying = Promise.allSettled([carried]);
       await carried;

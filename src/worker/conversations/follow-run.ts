@@ -17,7 +17,7 @@ export function runLockName(conversationId: string): string {
 
 /**
  * Watches a run that this tab does not own, and closes it from its journal if its owner goes away.
- * Resolves once the conversation shows the truth: the run is closed, or is known to go on elsewhere.
+ * Resolves once the run is closed, or is known to go on in another tab.
  */
 export async function followRun(conversation: LoadedConversation, database: Database): Promise<void> {
   if (followed.has(conversation)) return;

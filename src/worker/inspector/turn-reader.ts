@@ -46,7 +46,7 @@ export class TurnReader {
     // Another tab saves its exchanges a moment after it has told of their turn.
     const settled = this.conversation.tree.get(messageId) && !this.conversation.run?.elsewhere;
     const reading = this.conversation.wire.exchanges(messageId).then((exchanges) =>
-      // A slice alone would keep the whole text alive.
+      // Cloned, because a slice of a string keeps the whole string in memory.
       exchanges.map((exchange) => ({
         ...exchange,
         response: structuredClone(exchange.response.slice(0, RESPONSE_START)),

@@ -87,7 +87,10 @@ export default function localFeature(host: Host) {
 
     cancel: (choice: LocalChoice): Promise<void> => storedModels.cancel(choice),
 
-    /** A failure shows in the topic. A message loads its model too; this only gets ahead of it. */
+    /**
+     * Loads a model ahead of the first message, which would otherwise load it. A failure shows in the
+     * topic.
+     */
     async load(choice: LocalChoice): Promise<void> {
       await storedModels.whenStored(choice);
       await slot.use(choice, () => Promise.resolve()).catch(() => {});

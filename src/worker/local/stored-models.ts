@@ -158,7 +158,7 @@ export class StoredModels {
   }
 }
 
-/** What cannot be inspected cannot be used either, and the attempt to use it says why. */
+/** Files that cannot be inspected count as absent. Using the model then reports the cause. */
 async function downloadStateOf(choice: LocalChoice): Promise<DownloadState> {
   try {
     return await modelFilesOf(choice).inspect();

@@ -132,7 +132,10 @@ export default function mcpFeature(host: Host) {
   return { api, listTools };
 }
 
-/** An approval outlives neither a change of address nor the server, whose port the next bridge may get. */
+/**
+ * Approvals are kept under both id and address, since an address can change and a port can pass to
+ * another bridge.
+ */
 function identityOf({ id, url }: StoredServer): string {
   return `${id} ${url}`;
 }

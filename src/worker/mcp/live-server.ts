@@ -41,7 +41,7 @@ export class LiveServer {
     if (stored.enabled) this.#beginCheck(FIRST_WAIT_MS);
   }
 
-  /** Resolves once the lists are as fresh as a short wait can make them. */
+  /** Refreshes the server's lists, and resolves when that is done or after a short wait. */
   async settled(): Promise<void> {
     if (Date.now() - this.#checkedAt > FRESH_FOR_MS && !this.state.signInUrl) this.#beginCheck(LATER_WAIT_MS);
     await this.#check;

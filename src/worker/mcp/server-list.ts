@@ -11,7 +11,7 @@ import { nameFromCommand, nameFromUrl, uniqueName } from "./server-names.ts";
 import { serverStore } from "./server-store.ts";
 import type { ServerDraft, ServerView, StoredServer } from "./view.ts";
 
-/** Clear of the ports that model servers and development servers like. */
+/** Away from the ports that model servers and development servers usually take. */
 const FIRST_BRIDGE_PORT = 7801;
 const BRIDGE_HELPS = ["mcp-cors", "mcp-header-not-allowed", "mcp-header-not-exposed", "mcp-mixed-content"];
 const LOG_BATCH_MS = 200;

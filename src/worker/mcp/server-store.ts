@@ -13,7 +13,7 @@ export function serverStore(profile: Profile) {
       const held = new Map(await inTab.entries());
       const servers = (await stored.entries()).map(([id, server]) => {
         const credentials = held.get(id);
-        // Another tab may have given the server a new address, which gets none of them.
+        // If another tab has changed the server's address, these credentials must not go to the new one.
         return isForgetful(server) && credentials?.url === server.url
           ? { ...server, ...credentials }
           : server;
@@ -34,7 +34,7 @@ export function serverStore(profile: Profile) {
   };
 }
 
-/** A bridge is kept whole: its key is ours, and nobody could type it again. */
+/** A bridge's key is always stored, because we generated it and the user could not type it again. */
 function isForgetful({ remember, startCommand }: StoredServer): boolean {
   return remember === false && startCommand === undefined;
 }

@@ -36,7 +36,7 @@ function servicesFor(host: Host, { conversationId, workspace }: ToolScope): Tool
 }
 
 function fromBuiltIn(row: BuiltInTool, services: ToolServices): AvailableTool {
-  // The casts stand on the loop, which checks input against the row's schema first.
+  // The casts are safe because the loop checks input against the row's schema first.
   return {
     tool: {
       ...definitionOf(row),

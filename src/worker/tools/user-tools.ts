@@ -38,7 +38,8 @@ export async function saveDraft(
   const former = conversation.header.settings.userTools.find((other) => toolKey(other) === formerKey);
   const tool = { ...former, ...written };
 
-  // Writing a script is the user's yes. Editing one that still asks, such as an imported one, is not.
+  // A script that the user writes is approved by that. Editing an unapproved one, such as an import,
+  // does not approve it.
   const { approvals } = host.profile;
   const isTrusted = former?.body.kind !== "script" || (await approvals.get(userGrantKey(former))) === "allow";
   if (tool.body.kind === "script" && isTrusted) await approvals.put(userGrantKey(tool), "allow");
