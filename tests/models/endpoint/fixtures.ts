@@ -24,8 +24,11 @@ export interface StreamCase {
 }
 
 export const STREAM_CASES = Object.entries(
-  import.meta.glob<StreamCase>("./cases/*.json", { eager: true, import: "default" }),
-).map(([path, sample]) => ({ ...sample, name: path.slice("./cases/".length, -".json".length) }));
+  import.meta.glob<StreamCase>("../../apis/chat-completions/cases/*.json", {
+    eager: true,
+    import: "default",
+  }),
+).map(([path, sample]) => ({ ...sample, name: path.slice(path.lastIndexOf("/") + 1, -".json".length) }));
 
 export const HELLO: ChatRequest = { messages: [{ role: "user", content: "Hello" }] };
 
