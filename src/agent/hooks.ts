@@ -12,7 +12,7 @@ export interface StopControl {
   reason?: string;
 }
 
-export interface ModelRequest {
+export interface HookRequest {
   systemPrompt: string;
   messages: readonly Message[];
   tools: readonly Tool[];
@@ -45,7 +45,7 @@ interface AppendContext {
 export interface HookPoints {
   beforeRun: { context: object; control: StopControl & AppendContext };
   /** Its changes hold for this request only. */
-  beforeModel: { context: { request: ModelRequest }; control: StopControl & Partial<ModelRequest> };
+  beforeModel: { context: { request: HookRequest }; control: StopControl & Partial<HookRequest> };
   afterModel: { context: { assistantMessage: Message; finishReason: FinishReason }; control: StopControl };
   beforeTool: {
     context: CallContext;

@@ -10,3 +10,10 @@ export function newId(length = 14): string {
 export function newToolCallId(): string {
   return newId(9);
 }
+
+/** FNV-1a, as seven letters or digits. It is quick, and no defence against a forger. */
+export function shortHash(text: string): string {
+  let sum = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) sum = Math.imul(sum ^ text.charCodeAt(index), 0x01000193);
+  return (sum >>> 0).toString(36).padStart(7, "0");
+}

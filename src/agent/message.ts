@@ -2,6 +2,7 @@ import type { Failure, Notice } from "./failure.ts";
 import { newId } from "./id.ts";
 import type { JsonObject } from "./json.ts";
 import type { FinishReason, ModelIdentity, Usage } from "./model.ts";
+import type { Reasoning, RequestImage } from "./model-request.ts";
 import type { Mode, ProtocolName } from "./settings.ts";
 
 export interface TextPart {
@@ -9,20 +10,12 @@ export interface TextPart {
   text: string;
 }
 
-export interface ReasoningPart {
+export interface ReasoningPart extends Reasoning {
   type: "reasoning";
-  text: string;
-  /** The response field that carried it. Absent when it was written inside the reply's text. */
-  field?: "reasoning_content" | "reasoning";
-  /** OpenRouter's `reasoning_details`: opaque, and returned only to the model that made them. */
-  details?: JsonObject[];
 }
 
-export interface ImagePart {
+export interface ImagePart extends RequestImage {
   type: "image";
-  mediaType: string;
-  /** Base64. */
-  data: string;
   name?: string;
 }
 

@@ -1,4 +1,17 @@
-import type { Attachment, ToolResultPart } from "./message.ts";
+import type { Attachment, ImagePart, ToolResultPart } from "./message.ts";
+
+export function paragraphs(...texts: (string | false | undefined)[]): string {
+  return texts.filter(Boolean).join("\n\n");
+}
+
+export function dataUrlOf({ mediaType, data }: Pick<ImagePart, "mediaType" | "data">): string {
+  return `data:${mediaType};base64,${data}`;
+}
+
+/** For an API that has no field to mark a result as an error. */
+export function markedResult({ text, isError }: { text: string; isError: boolean }): string {
+  return isError && !/^error\b/i.test(text) ? `Error: ${text}` : text;
+}
 
 /** A result as text, whole. */
 export function outputText(output: unknown): string {

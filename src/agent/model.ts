@@ -1,6 +1,6 @@
-import type { ChatRequest } from "./chat-request.ts";
 import type { Failure, Notice } from "./failure.ts";
 import type { JsonObject } from "./json.ts";
+import type { ModelRequest } from "./model-request.ts";
 import type { CallGrammar } from "./protocol.ts";
 import type { Prices, Sampling } from "./settings.ts";
 
@@ -86,5 +86,5 @@ export interface Model {
   /** What is known so far, without any request. */
   facts?(): ModelFacts;
   /** Never rejects, and settles promptly once the signal aborts. */
-  stream(request: ChatRequest, options: StreamOptions): Promise<ModelOutcome>;
+  stream(request: ModelRequest, options: StreamOptions): Promise<ModelOutcome>;
 }

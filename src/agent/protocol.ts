@@ -1,8 +1,8 @@
-import type { ChatRequest } from "./chat-request.ts";
 import type { Notice } from "./failure.ts";
 import type { JsonSchema } from "./json.ts";
 import type { Message, ReasoningPart, TextPart, ToolCallPart, Turn } from "./message.ts";
 import type { ModelDelta, ModelIdentity, ModelOutcome } from "./model.ts";
+import type { ModelRequest } from "./model-request.ts";
 import type { Mode, ProtocolName, ToolChoice } from "./settings.ts";
 import type { ToolDefinition } from "./tool.ts";
 
@@ -37,7 +37,7 @@ export interface CallGrammar {
 }
 
 export interface EncodedRequest {
-  request: ChatRequest;
+  request: ModelRequest;
   grammar?: CallGrammar;
 }
 

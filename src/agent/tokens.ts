@@ -1,5 +1,5 @@
 import { estimateTokenCount } from "tokenx";
-import type { ChatMessage, ChatRequest } from "./chat-request.ts";
+import type { ModelRequest, RequestMessage, RequestTool } from "./model-request.ts";
 
 /** The role markers that a chat template puts around a message. */
 export const MESSAGE_OVERHEAD_TOKENS = 4;
@@ -22,25 +22,23 @@ export function estimateTokens(text: string): number {
   return Math.round((sampled * step) / SAMPLE_LENGTH);
 }
 
-function estimateMessageTokens(message: ChatMessage): number {
-  let tokens = MESSAGE_OVERHEAD_TOKENS;
-  if (Array.isArray(message.content)) {
-    for (const part of message.content)
-      tokens += part.type === "text" ? estimateTokens(part.text) : IMAGE_TOKENS;
-  } else {
-    tokens += estimateTokens(message.content ?? "");
-  }
-  if (message.role === "assistant") {
-    tokens += estimateTokens(message.reasoning_content ?? message.reasoning ?? "");
-    for (const call of message.tool_calls ?? [])
-      tokens += estimateTokens(call.function.name + call.function.arguments);
-  }
+/** A tool as most chat templates write it into the prompt. */
+export function toolText(tool: RequestTool): string {
+  return JSON.stringify({ type: "function", function: tool });
+}
+
+function estimateMessageTokens(message: RequestMessage): number {
+  let tokens = MESSAGE_OVERHEAD_TOKENS + estimateTokens(message.text);
+  if (message.role === "user") tokens += (message.images?.length ?? 0) * IMAGE_TOKENS;
+  if (message.role !== "assistant") return tokens;
+  for (const { field, text } of message.own?.reasoning ?? []) if (field) tokens += estimateTokens(text);
+  for (const { name, input } of message.calls) tokens += estimateTokens(name + JSON.stringify(input));
   return tokens;
 }
 
-export function estimateRequestTokens(request: ChatRequest): number {
+export function estimateRequestTokens(request: ModelRequest): number {
   let tokens = 0;
-  for (const tool of request.tools ?? []) tokens += estimateTokens(JSON.stringify(tool));
+  for (const tool of request.tools) tokens += estimateTokens(toolText(tool));
   for (const message of request.messages) tokens += estimateMessageTokens(message);
   return tokens;
 }

@@ -1,6 +1,6 @@
 import { estimateTokens, IMAGE_TOKENS, MESSAGE_OVERHEAD_TOKENS } from "../agent/tokens.ts";
 import { toolKey } from "../agent/tool.ts";
-import { isSystem, type SentMessage, type SentPrompt } from "../apis/sent-prompt.ts";
+import { blockText, isSystem, type SentMessage, type SentPrompt } from "../apis/sent-prompt.ts";
 import { toolAliases } from "../protocols/tool-names.ts";
 import { type Passage, splitSystemText, splitUserText } from "./passages.ts";
 import type { TurnRecord } from "./turn-record.ts";
@@ -83,9 +83,7 @@ export function rememberingCount(): Count {
 }
 
 function passagesOf(message: SentMessage, origin: Origin): Passage[] {
-  const text = message.blocks
-    .flatMap((block) => (block.kind === "image" ? [] : (block.name ?? "") + block.text))
-    .join("\n");
+  const text = message.blocks.flatMap((block) => (block.kind === "image" ? [] : blockText(block))).join("\n");
   if (isSystem(message)) return splitSystemText(text, origin);
   if (message.role === "user") return splitUserText(text);
   return [{ category: message.role === "assistant" ? "history" : "results", text }];

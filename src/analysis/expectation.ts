@@ -1,7 +1,7 @@
 import { say } from "../agent/say.ts";
 import { estimateTokens } from "../agent/tokens.ts";
 import { toolKey, type ToolDefinition } from "../agent/tool.ts";
-import { forbidsCalls, isSystem, messageText } from "../apis/sent-prompt.ts";
+import { isSystem, messageText } from "../apis/sent-prompt.ts";
 import { toolAliases } from "../protocols/tool-names.ts";
 import type { Evidence } from "./findings/evidence.ts";
 import type { Fix } from "./findings/finding.ts";
@@ -87,7 +87,7 @@ function howSent(
     say`Its definition is about ${estimateTokens(entry?.json ?? definition)} tokens.`,
     entry && entry.name !== tool.name && say`The model knows it only as ${entry.name}.`,
     !tool.description.trim() && say`It has no description.`,
-    (forbidsCalls(sent) || setup?.settings.toolChoice === "none") &&
+    (sent.toolChoice === "none" || setup?.settings.toolChoice === "none") &&
       say`The request told the model to call no tool.`,
     ...dropped.map(({ explanation }) => explanation),
   ];

@@ -1,6 +1,7 @@
 import { estimateTokens } from "../agent/tokens.ts";
-import { messageText, readSentPrompt, type SentPrompt } from "../apis/sent-prompt.ts";
-import { diffLists, diffText, type DiffLine } from "./text-diff.ts";
+import { readRequestText } from "../apis/index.ts";
+import { messageText, type SentPrompt } from "../apis/sent-prompt.ts";
+import { type DiffLine, diffLists, diffText } from "./text-diff.ts";
 
 export interface Change {
   kind: "added" | "removed" | "changed";
@@ -24,7 +25,7 @@ type Entry = Pick<Change, "part" | "label"> & { text: string };
 
 /** Undefined if either body cannot be read. With the `reported` size of the prompt, tokens are scaled to it. */
 export function diffRequests(previousBody: string, body: string, reported?: number): RequestDiff | undefined {
-  const [previous, current] = [readSentPrompt(previousBody), readSentPrompt(body)];
+  const [previous, current] = [readRequestText(previousBody), readRequestText(body)];
   if (!previous || !current) return undefined;
   const [before, after] = [promptEntries(previous), promptEntries(current)];
   const differs = after.findIndex((entry, i) => !before[i] || keyOf(entry) !== keyOf(before[i]));

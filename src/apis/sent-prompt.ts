@@ -1,96 +1,111 @@
-import { asText, objectsIn } from "../agent/fields.ts";
-import { isJsonObject, parseJson, type JsonObject } from "../agent/json.ts";
+import { asText, numberOf, objectOf } from "../agent/fields.ts";
+import { type JsonObject, parseJson } from "../agent/json.ts";
+import type { ImagePart, ReasoningPart } from "../agent/message.ts";
+import type { ModelRequest, RequestMessage, RequestTool } from "../agent/model-request.ts";
+import type { Sampling } from "../agent/settings.ts";
 
-export interface SentBlock {
-  kind: "text" | "reasoning" | "call" | "image" | "other";
-  text: string;
-  /** A call's function. */
-  name?: string;
-}
-
-export interface SentMessage {
-  role: string;
-  blocks: SentBlock[];
-  /** On a tool message: the call that it answers. */
-  callId?: string;
-}
-
-export interface SentTool {
-  name: string;
-  description: string;
-  parameters: JsonObject;
-  /** The whole entry, as JSON. */
-  json: string;
-}
-
-/** A request body, laid out for reading. */
-export interface SentPrompt {
-  /** Every field besides `messages` and `tools`, its value as JSON. */
+/** Any agent's request, laid out in the same way whatever its API. */
+export interface SentPrompt extends Pick<ModelRequest, "toolChoice"> {
+  modelId?: string;
+  sampling: Sampling;
+  /** Every field that holds neither the conversation nor the tools, with its value as JSON. */
   options: { name: string; value: string }[];
   tools: SentTool[];
+  /** The system prompt is a message too, and so is each tool's result. */
   messages: SentMessage[];
 }
 
-/** Reads any agent's Chat Completions body. Undefined if it is not JSON with a list of messages. */
-export function readSentPrompt(body: string): SentPrompt | undefined {
-  const parsed = parseJson(body);
-  return isJsonObject(parsed) && Array.isArray(parsed.messages) ? toSentPrompt(parsed) : undefined;
+export interface SentTool extends RequestTool {
+  /** The whole entry. */
+  json: string;
 }
 
-export function toSentPrompt(request: object): SentPrompt {
-  const { messages, tools, ...options } = request as JsonObject;
-  return {
-    options: Object.entries(options).map(([name, value]) => ({ name, value: JSON.stringify(value) })),
-    tools: objectsIn(tools).map(readTool),
-    messages: objectsIn(messages).map(readMessage),
-  };
+export interface SentMessage {
+  /** As written. Empty for an entry that is no message. */
+  role: string;
+  blocks: SentBlock[];
+  /** On a result: the call that it answers. */
+  callId?: string;
+  isError?: boolean;
+  /** The entry's other fields, where agents keep notes of their own. */
+  fields?: JsonObject;
+}
+
+/** `text` is what there is to read. */
+export type SentBlock = { text: string } & (
+  | { kind: "text" }
+  | { kind: "reasoning"; field?: ReasoningPart["field"] }
+  | { kind: "call"; id?: string; name: string }
+  /** Without `image` it is a link. */
+  | { kind: "image"; image?: ImagePart }
+  | { kind: "other"; value: unknown }
+);
+
+export function blockText(block: SentBlock): string {
+  return block.kind === "call" ? `${block.name} ${block.text}` : block.text;
 }
 
 export function messageText(message: SentMessage): string {
-  return message.blocks
-    .map((block) => (block.name === undefined ? block.text : `${block.name} ${block.text}`))
-    .join("\n");
+  return message.blocks.map(blockText).join("\n");
 }
 
 export function isSystem(message: SentMessage): boolean {
   return message.role === "system" || message.role === "developer";
 }
 
-export function forbidsCalls({ options }: SentPrompt): boolean {
-  return options.some(({ name, value }) => name === "tool_choice" && value === '"none"');
-}
-
-function readTool(entry: JsonObject): SentTool {
-  const tool = isJsonObject(entry.function) ? entry.function : entry;
+/** What was sent, ready to be written for any API. Reasoning and unknown parts are left out. */
+export function toModelRequest({ messages, tools, toolChoice }: SentPrompt): ModelRequest {
   return {
-    name: asText(tool.name),
-    description: asText(tool.description),
-    parameters: isJsonObject(tool.parameters) ? tool.parameters : {},
-    json: JSON.stringify(entry),
+    messages: messages.map(toRequestMessage),
+    tools: tools.map(({ name, description, parameters }) => ({ name, description, parameters })),
+    toolChoice,
   };
 }
 
-function readMessage(message: JsonObject): SentMessage {
-  const reasoning = asText(message.reasoning_content ?? message.reasoning);
-  const content: unknown[] = Array.isArray(message.content) ? message.content : [message.content];
-  const blocks: SentBlock[] = [
-    ...(reasoning ? [{ kind: "reasoning" as const, text: reasoning }] : []),
-    ...content.filter((part) => part != null && part !== "").map(readPart),
-    ...objectsIn(message.tool_calls).map(readCall),
-  ];
-  const callId = asText(message.tool_call_id);
-  return { role: asText(message.role), blocks, ...(callId && { callId }) };
+function toRequestMessage(message: SentMessage): RequestMessage {
+  const { role, blocks, callId = "", isError = false } = message;
+  const isText = ({ kind }: SentBlock) => kind === "text" || (kind === "other" && role === "tool");
+  const text = blocks.filter(isText).map(blockText).join("\n\n");
+  if (isSystem(message)) return { role: "system", text };
+  if (role === "tool") return { role, callId, text, isError };
+  if (role !== "assistant") return { role: "user", text, images: imagesIn(blocks) };
+  const calls = blocks
+    .filter((block) => block.kind === "call")
+    .map(({ id = "", name, text: written }) => ({ id, name, input: objectOf(parseJson(written)) }));
+  return { role, text, calls, own: { reasoning: [] } };
 }
 
-function readPart(part: unknown): SentBlock {
-  if (!isJsonObject(part)) return { kind: "text", text: asText(part) };
-  if (typeof part.text === "string") return { kind: "text", text: part.text };
-  if (!isJsonObject(part.image_url)) return { kind: "other", text: asText(part) };
-  const url = asText(part.image_url.url);
-  return { kind: "image", text: url.length > 80 ? `${url.slice(0, 48)}… (${url.length})` : url };
+export function imagesIn(blocks: readonly SentBlock[]): ImagePart[] {
+  return blocks.flatMap((block) => (block.kind === "image" && block.image) || []);
 }
 
-function readCall(call: JsonObject): SentBlock {
-  const { name, arguments: input } = isJsonObject(call.function) ? call.function : call;
-  return { kind: "call", name: asText(name), text: asText(input) };
+export function otherBlock(value: unknown): SentBlock {
+  return { kind: "other", text: asText(value), value };
+}
+
+export function imageBlock(mediaType: string, data: string): SentBlock {
+  const text = `${mediaType}: ${data.slice(0, 32)}… (${data.length})`;
+  return { kind: "image", text, image: { type: "image", mediaType, data } };
+}
+
+export function imageBlockAt(url: string): SentBlock {
+  const [start, mediaType] = /^data:(image\/[\w.+-]+);base64,/.exec(url) ?? [""];
+  return mediaType
+    ? imageBlock(mediaType, url.slice(start.length))
+    : { kind: "image", text: url.slice(0, 200) };
+}
+
+export function sentTool(entry: JsonObject, { name, description }: JsonObject, schema: unknown): SentTool {
+  const parameters = objectOf(schema);
+  return { name: asText(name), description: asText(description), parameters, json: JSON.stringify(entry) };
+}
+
+export function optionsOf(fields: JsonObject): SentPrompt["options"] {
+  return Object.entries(fields).map(([name, value]) => ({ name, value: JSON.stringify(value) }));
+}
+
+/** Those of the figures that are numbers. */
+export function samplingOf(figures: { [Key in keyof Sampling]: unknown }): Sampling {
+  const numbers = Object.entries(figures).map(([key, value]) => [key, numberOf(value)] as const);
+  return Object.fromEntries(numbers.filter(([, value]) => value !== undefined));
 }

@@ -13,6 +13,7 @@ import { runTrial, type ReadyVariant } from "../evals/run-trial.ts";
 import { STARTER_SUITE } from "../evals/starter-suite.ts";
 import type { Suite } from "../evals/suite.ts";
 import { createGateway } from "../index.ts";
+import { fromAgentModel } from "../library/agent-model.ts";
 import { protocols } from "../protocols/index.ts";
 import { EVAL_HELP, readEvalOptions, type EvalOptions } from "./eval-options.ts";
 import { evalTable } from "./eval-table.ts";
@@ -74,7 +75,7 @@ async function prepare(options: EvalOptions) {
   const providerId = "openai-compatible";
   const gateway = createGateway({ providerConfigs: [{ providerId, baseUrl: options.endpoint, apiKey }] });
   const readyVariants = options.models.flatMap((modelId): ReadyVariant[] => {
-    const model = gateway.createAgentModel({ providerId, modelId });
+    const model = fromAgentModel(gateway.createAgentModel({ providerId, modelId }));
     return options.protocols.map((protocol) => ({
       model,
       protocol: protocols[protocol],

@@ -3,7 +3,6 @@ import { FailureError } from "../agent/failure.ts";
 import type { Hooks } from "../agent/hooks.ts";
 import { newId } from "../agent/id.ts";
 import { runAgent } from "../agent/loop/run-agent.ts";
-import type { Model } from "../agent/model.ts";
 import type { Protocol } from "../agent/protocol.ts";
 import type { Mode, ProtocolName } from "../agent/settings.ts";
 import type { TurnPlan } from "../agent/turn-plan.ts";
@@ -18,6 +17,7 @@ import type {
   AgentSnapshot,
   MessageInput,
 } from "./agent-config.ts";
+import { type AgentModel, fromAgentModel } from "./agent-model.ts";
 import { AgentParts } from "./agent-parts.ts";
 import { AgentState } from "./agent-state.ts";
 import { checkConfig } from "./check-config.ts";
@@ -36,7 +36,7 @@ const HOOK_POINTS = [
 
 /** With a model from a gateway, or with what it takes to make one. */
 export type AgentConfig = AgentOptions &
-  ({ model: Model } | (ProviderConfig & { modelId: string; model?: undefined }));
+  ({ model: AgentModel } | (ProviderConfig & { modelId: string; model?: undefined }));
 
 export function createAgent(config: AgentConfig): Agent {
   return new Agent(config);
@@ -44,7 +44,7 @@ export function createAgent(config: AgentConfig): Agent {
 
 /** The loop with a memory: one conversation, one run at a time. */
 export class Agent {
-  readonly #model: Model;
+  readonly #model: AgentModel;
   readonly #options: AgentOptions;
   readonly #identity: Pick<AgentSnapshot, "agentId" | "agentRole">;
   readonly #parts: AgentParts;
@@ -191,7 +191,7 @@ export class Agent {
     );
     const requireCompletion = completionPolicy?.requireCompletionTool ?? false;
     return {
-      model: this.#model,
+      model: fromAgentModel(this.#model),
       protocol: this.#protocol,
       tools,
       serverInstructions: Object.fromEntries(instructions),

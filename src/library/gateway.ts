@@ -1,8 +1,8 @@
 import type { JsonObject } from "../agent/json.ts";
-import type { Model } from "../agent/model.ts";
 import type { EndpointConfig } from "../models/endpoint/endpoint.ts";
 import { createEndpointModel } from "../models/endpoint/endpoint-model.ts";
 import { presetById } from "../models/endpoint/presets.ts";
+import { type AgentModel, toAgentModel } from "./agent-model.ts";
 
 export interface ProviderConfig extends EndpointConfig {
   /** A preset's id, `openai-compatible`, or with a `baseUrl` any name at all. */
@@ -15,7 +15,7 @@ export interface ProviderConfig extends EndpointConfig {
 
 export interface Gateway {
   /** The model holds no conversation, so agents can share it. Throws if the provider has no address. */
-  createAgentModel(choice: { providerId: string; modelId: string }): Model;
+  createAgentModel(choice: { providerId: string; modelId: string }): AgentModel;
 }
 
 export function createGateway({
@@ -27,7 +27,7 @@ export function createGateway({
       const config =
         providerConfigs.find((candidate) => candidate.providerId === providerId) ??
         providerConfigs.find((candidate) => preset && presetById(candidate.providerId) === preset);
-      return createEndpointModel({ ...config, providerId, modelId });
+      return toAgentModel(createEndpointModel({ ...config, providerId, modelId }));
     },
   };
 }

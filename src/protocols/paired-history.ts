@@ -8,25 +8,25 @@ import {
 } from "../agent/message.ts";
 import type { ModelIdentity } from "../agent/model.ts";
 
-export interface AnsweredCall {
+export interface CallWithResult {
   call: ToolCallPart;
   result: ToolResultPart;
   /** The tool message. Absent when the history has none, and the result is a stand-in. */
   message?: Message;
 }
 
-export type Step =
+export type HistoryEntry =
   | { role: "user"; message: Message }
-  | { role: "assistant"; message: Message; calls: AnsweredCall[] }
+  | { role: "assistant"; message: Message; calls: CallWithResult[] }
   /** Stands in for the user where providers demand one: first, last, and between two replies. */
   | { role: "filler"; text: string };
 
 const NO_RESULT = "The call was cancelled before a result arrived. It may or may not have taken effect.";
 
 /** A history in a shape that providers accept: no empty message, and every call with one result. */
-export function pairedHistory(history: readonly Message[]): Step[] {
-  const steps: Step[] = [];
-  const unanswered = new Map<string, AnsweredCall[]>();
+export function pairedHistory(history: readonly Message[]): HistoryEntry[] {
+  const steps: HistoryEntry[] = [];
+  const unanswered = new Map<string, CallWithResult[]>();
   const isModelsTurn = () => {
     const last = steps.at(-1);
     return last !== undefined && (last.role !== "assistant" || last.calls.length > 0);

@@ -1,3 +1,4 @@
+import { shortHash } from "../agent/id.ts";
 import { toolKey, type ToolDefinition } from "../agent/tool.ts";
 
 /** What OpenAI and Gemini both accept. */
@@ -26,16 +27,9 @@ export function toolAliases(tools: readonly ToolDefinition[]): ToolAliases {
     const shared = !comesFirst && claims.get(plain)?.some((other) => toolKey(other) !== toolKey(tool));
     if (!shared && ACCEPTED.test(plain)) return plain;
     const stem = (shared ? toolKey(tool) : tool.name).replace(/[^A-Za-z0-9_-]+/g, "_").slice(-54);
-    return `${/^[A-Za-z_]/.test(stem) ? "" : "_"}${stem}_${hash(JSON.stringify([tool.server, tool.name]))}`;
+    return `${/^[A-Za-z_]/.test(stem) ? "" : "_"}${stem}_${shortHash(JSON.stringify([tool.server, tool.name]))}`;
   }
 
   const byAlias = new Map(tools.map((tool) => [aliasOf(tool), tool]));
   return { aliasOf, toolOf: (alias) => byAlias.get(alias) };
-}
-
-/** FNV-1a, as seven letters or digits. */
-export function hash(text: string): string {
-  let sum = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) sum = Math.imul(sum ^ text.charCodeAt(index), 0x01000193);
-  return (sum >>> 0).toString(36).padStart(7, "0");
 }

@@ -1,3 +1,4 @@
+import { type Message, partsOf } from "../agent/message.ts";
 import type { Prompt } from "../agent/protocol.ts";
 
 export const PLAN_MODE =
@@ -20,4 +21,10 @@ export function resumptionText(idleMs: number): string {
   const count = size ? Math.floor(idleMs / size) : 0;
   const when = unit ? `${count} ${unit}${count === 1 ? "" : "s"} ago` : "just now";
   return `[TASK RESUMPTION] The work stopped ${when}, and things may have changed since. Treat a call that has no result as failed.`;
+}
+
+export function attachedFiles(message: Message): string[] {
+  return partsOf(message, "file").map(
+    ({ name, text }) => `<file_content path=${JSON.stringify(name)}>\n${text}\n</file_content>`,
+  );
 }

@@ -1,10 +1,10 @@
 import { runAgent } from "../../src/agent/loop/run-agent.ts";
 import { createMessage, type Message } from "../../src/agent/message.ts";
-import type { Model } from "../../src/agent/model.ts";
 import { defaultSettings, type Settings, type Setup } from "../../src/agent/settings.ts";
 import type { ToolDefinition } from "../../src/agent/tool.ts";
 import { turnAt, type TurnRecord } from "../../src/analysis/turn-record.ts";
-import { toSentPrompt } from "../../src/apis/sent-prompt.ts";
+import { readRequest } from "../../src/apis/index.ts";
+import { fromAgentModel } from "../../src/library/agent-model.ts";
 import { protocols } from "../../src/protocols/index.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
 
@@ -45,7 +45,12 @@ export async function play(scene: Play): Promise<TurnRecord> {
     input: [createMessage("user", ask)],
     signal: new AbortController().signal,
     keepEmptyTurns: true,
-    planTurn: () => ({ model: model as Model, protocol: protocols[settings.protocol], tools, settings }),
+    planTurn: () => ({
+      model: fromAgentModel(model),
+      protocol: protocols[settings.protocol],
+      tools,
+      settings,
+    }),
   });
   const turns = messages.flatMap(({ role }, index) =>
     role === "assistant" && index >= before.length ? index : [],
@@ -53,7 +58,7 @@ export async function play(scene: Play): Promise<TurnRecord> {
   return {
     ...turnAt(messages, turns[replies.length - 1]!),
     setup: { id: "setup", settings, tools: offered, withheld },
-    sent: toSentPrompt(model.requests[replies.length - 1]),
+    sent: readRequest(model.requests[replies.length - 1]),
     templated,
   };
 }

@@ -1,9 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { assemble, ResponseLines, searchLines } from "../../src/analysis/response-lines.ts";
+import { joinedResponse, ResponseLines, linesMatching } from "../../src/analysis/response-lines.ts";
 import { deltaEvent } from "../support/scripted-endpoint.ts";
 
-const read = (response: string, arrivals: number[] = []) => new ResponseLines().read({ response, arrivals });
+const read = (response: string, arrivals: number[] = []) =>
+  new ResponseLines().read({ response, arrivals }, true);
+const joined = (response: string) => joinedResponse(response, read(response));
 const texts = (...parts: string[]) => parts.map((content) => deltaEvent({ content })).join("");
 
 test("a line has its number, the time of its last character, and what it says", () => {
@@ -12,7 +14,7 @@ test("a line has its number, the time of its last character, and what it says", 
   const response = `${first}${call}: ping\r\n\r\ndata: {oops\n\ndata: [DONE]`;
   const lines = read(response, [5, first.length + 10, 40, response.length]);
   expect(
-    lines.map(({ number, at, readings }) => [number, at, readings.map(({ kind }) => kind).join()]),
+    lines.map(({ number, at, meanings }) => [number, at, meanings.map(({ kind }) => kind).join()]),
   ).toEqual([
     [1, 5, "reasoning"],
     [3, 40, "call,arguments"],
@@ -23,9 +25,9 @@ test("a line has its number, the time of its last character, and what it says", 
 });
 
 test("an answer that is one JSON document is read whole", () => {
-  const lines = read(JSON.stringify({ error: { message: "No such model." } }, null, 2));
-  expect(lines).toHaveLength(5);
-  expect(assemble(lines)).toEqual([{ kind: "error", text: "No such model." }]);
+  const response = JSON.stringify({ error: { message: "No such model." } }, null, 2);
+  expect(read(response)).toHaveLength(5);
+  expect(joined(response)).toEqual([{ kind: "error", text: "No such model." }]);
 });
 
 test("a response read as it grows gives the same lines as one read at the end", () => {
@@ -37,7 +39,7 @@ test("a response read as it grows gives the same lines as one read at the end", 
       let lines;
       for (const cut of [...cuts.toSorted((a, b) => a - b), response.length]) {
         arrivals.push(arrivals.length, cut);
-        lines = reader.read({ response: response.slice(0, cut), arrivals });
+        lines = reader.read({ response: response.slice(0, cut), arrivals }, cut === response.length);
       }
       expect(lines).toEqual(read(response, arrivals));
     }),
@@ -45,15 +47,14 @@ test("a response read as it grows gives the same lines as one read at the end", 
 });
 
 test("a search finds raw text, parsed text and a word that spans lines", () => {
-  const lines = read(
-    `${texts("It ra", "i", "ns in", " Oslo")}data: {"choices":[{"delta":{"content":"\\u96e8"}}]}\n`,
-  );
-  const found = (query: string) => searchLines(lines, query).map(({ number }) => number);
+  const response = `${texts("It ra", "i", "ns in", " Oslo")}data: {"choices":[{"delta":{"content":"\\u96e8"}}]}\n`;
+  const lines = read(response);
+  const found = (query: string) => linesMatching(lines, query).map(({ number }) => number);
   expect(found("RAINS")).toEqual([1, 3, 5]);
   expect(found("雨")).toEqual([9]);
   expect(found("\\u96")).toEqual([9]);
   expect(found("snow")).toEqual([]);
-  expect(assemble(lines)).toEqual([{ kind: "text", text: "It rains in Oslo雨" }]);
+  expect(joined(response)).toEqual([{ kind: "text", text: "It rains in Oslo雨" }]);
 });
 
 test("joining keeps interleaved calls apart, and gives a repeated usage once", () => {
@@ -66,16 +67,16 @@ test("joining keeps interleaved calls apart, and gives a repeated usage once", (
     usage(1),
     piece(0, "a", "f", "]"),
     piece(1, "", "", "]"),
-    piece(1, "c", "h", "[]"),
+    piece(1, "c", "h", "[3]"),
     usage(2),
   ];
-  expect(assemble(read(response.join(""))).map(({ text }) => text)).toEqual([
+  expect(joined(response.join("")).map(({ text }) => text)).toEqual([
     "f",
     "[1]",
     "g",
     "[2]",
     "h",
-    "[]",
+    "[3]",
     "9 → 2",
   ]);
 });

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import type { ChatRequest } from "../../src/agent/chat-request.ts";
 import type { CallGrammar } from "../../src/agent/protocol.ts";
+import type { ChatRequest } from "../../src/apis/chat-completions/chat-request.ts";
 import { callFormatOf } from "../../src/models/local/call-formats.ts";
 import { constraintOf } from "../../src/models/local/emulate-calls.ts";
 import { toGbnf } from "../../src/models/local/gguf/gbnf.ts";

@@ -2,6 +2,7 @@ import { isJsonObject } from "../../src/agent/json.ts";
 import type { ProtocolName } from "../../src/agent/settings.ts";
 import { runTrial, type Variant } from "../../src/evals/run-trial.ts";
 import type { Case, Suite } from "../../src/evals/suite.ts";
+import { fromAgentModel } from "../../src/library/agent-model.ts";
 import { protocols } from "../../src/protocols/index.ts";
 import { scriptedModel, xmlCall } from "../support/scripted-model.ts";
 
@@ -40,7 +41,7 @@ export async function trialOf(
   repeat = 0,
 ) {
   const model = scriptedModel(replies);
-  const ready = { model, variant, protocol: protocols[variant.protocol] };
+  const ready = { model: fromAgentModel(model), variant, protocol: protocols[variant.protocol] };
   return {
     ...(await runTrial(suite, testCase, ready, { signal: new AbortController().signal, repeat })),
     requests: model.requests,

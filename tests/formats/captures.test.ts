@@ -3,8 +3,8 @@ import { importText } from "../../src/formats/import-text.ts";
 import { openBranch } from "../../src/formats/open-branch.ts";
 import { writeSnapshot } from "../../src/formats/snapshot/write-snapshot.ts";
 import { importConversation } from "../../src/library/import-conversation.ts";
-import { protocols } from "../../src/protocols/index.ts";
 import { joinPieces } from "../../src/wire/pieces.ts";
+import { encodeAsChat } from "../protocols/fixtures.ts";
 import { refusalOf } from "../support/strict-provider.ts";
 import {
   assistant,
@@ -71,7 +71,7 @@ describe.each(samples)("$name", ({ text }) => {
     ]);
     expect(settings.model).toBeUndefined();
     const prompt = { ...settings, tools: settings.userTools, model: { id: "other", source: "test" } };
-    const { request } = protocols[protocol].encode(openBranch(data), prompt);
+    const { request } = encodeAsChat(protocol, openBranch(data), prompt);
     expect(refusalOf(request)).toBeUndefined();
     expect(JSON.stringify(request)).toContain("Flood watch");
   });

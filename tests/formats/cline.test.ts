@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import type { ToolDefinition } from "../../src/agent/tool.ts";
 import { readXmlPrompt } from "../../src/formats/capture/described-tools.ts";
 import { importText } from "../../src/formats/import-text.ts";
-import { protocols } from "../../src/protocols/index.ts";
+import { encodeAsChat } from "../protocols/fixtures.ts";
 import { assistant, blocks, logged, outline, stream, user } from "./sample-captures.ts";
 
 const DETAILS = "<environment_details>\n# Current Mode\nACT MODE\n</environment_details>";
@@ -173,7 +173,7 @@ test("our own XML prompt reads back as the prompt and tools that made it", () =>
     mode: "act",
     strict: false,
   } as const;
-  const [system] = protocols.xml.encode([], prompt).request.messages;
+  const [system] = encodeAsChat("xml", [], prompt).request.messages;
   expect(readXmlPrompt(system?.role === "system" ? system.content : "")).toEqual({
     systemPrompt: "Be kind.",
     tools,

@@ -3,6 +3,7 @@ import type { FinishReason, ModelCall } from "../../src/agent/model.ts";
 import type { Prompt, ReplyDelta } from "../../src/agent/protocol.ts";
 import type { ProtocolName } from "../../src/agent/settings.ts";
 import type { ToolDefinition } from "../../src/agent/tool.ts";
+import { toChatRequest } from "../../src/apis/chat-completions/chat-request.ts";
 import { protocols } from "../../src/protocols/index.ts";
 import listed from "./tools.json";
 
@@ -68,4 +69,10 @@ export function replyOf(content: Message["content"] | string, turn: Partial<Turn
 
 export function resultOf({ toolCallId, toolName }: ToolCallPart, output: unknown, isError = false): Message {
   return createMessage("tool", [{ type: "tool-result", toolCallId, toolName, output, isError }]);
+}
+
+/** A history under a protocol, as Chat Completions spells it. */
+export function encodeAsChat(protocol: ProtocolName, history: readonly Message[], prompt: Prompt) {
+  const { request, grammar } = protocols[protocol].encode(history, prompt);
+  return { request: toChatRequest(request), grammar };
 }

@@ -1,9 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { createMessage } from "../../src/agent/message.ts";
 import type { FinishReason } from "../../src/agent/model.ts";
-import { protocols } from "../../src/protocols/index.ts";
 import { modelSchema } from "../../src/protocols/model-schema.ts";
-import { callOf, chunksOf, decode, promptWith, replyOf, resultOf, TOOLS } from "./fixtures.ts";
+import { callOf, chunksOf, decode, encodeAsChat, promptWith, replyOf, resultOf, TOOLS } from "./fixtures.ts";
 
 const read = (
   argumentsText: string,
@@ -69,7 +68,7 @@ describe("writing", () => {
   ];
 
   test("gives a model its own reasoning, signature and id back", () => {
-    expect(protocols.native.encode(history, promptWith()).request.messages).toEqual([
+    expect(encodeAsChat("native", history, promptWith()).request.messages).toEqual([
       { role: "user", content: "Weather?" },
       {
         role: "assistant",
@@ -89,7 +88,8 @@ describe("writing", () => {
   });
 
   test("gives another model none of them", () => {
-    const { request } = protocols.native.encode(
+    const { request } = encodeAsChat(
+      "native",
       history,
       promptWith({ model: { id: "model", source: "elsewhere" } }),
     );
@@ -99,7 +99,7 @@ describe("writing", () => {
   test("says from the start which tool ends the task, when one has to", () => {
     const tools = [{ ...TOOLS[0]!, lifecycle: { completesRun: true } }];
     expect(
-      protocols.native.encode([question], promptWith({ tools, requireCompletion: true })).request.messages[0],
+      encodeAsChat("native", [question], promptWith({ tools, requireCompletion: true })).request.messages[0],
     ).toEqual({
       role: "system",
       content: "The task ends only when you call get_weather.",
@@ -108,7 +108,8 @@ describe("writing", () => {
 
   test("maps a name that providers refuse, and maps it back", () => {
     const tools = [{ ...TOOLS[0]!, name: "天气.get" }];
-    const { request } = protocols.native.encode(
+    const { request } = encodeAsChat(
+      "native",
       [question],
       promptWith({ tools, toolChoice: { name: "天气.get" } }),
     );
@@ -121,9 +122,11 @@ describe("writing", () => {
 
   test("writes a dot as an underscore, unless another tool has that name", () => {
     const names = (...own: string[]) =>
-      protocols.native
-        .encode([question], promptWith({ tools: own.map((name) => ({ ...TOOLS[0]!, name })) }))
-        .request.tools!.map((tool) => tool.function.name);
+      encodeAsChat(
+        "native",
+        [question],
+        promptWith({ tools: own.map((name) => ({ ...TOOLS[0]!, name })) }),
+      ).request.tools!.map((tool) => tool.function.name);
     expect(names("math.add")).toEqual(["math_add"]);
     expect(names("math.add", "math_add")).toEqual([expect.stringMatching(/^math_add_\w{7}$/), "math_add"]);
   });

@@ -2,11 +2,10 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createMessage, type Message, type Part } from "../../src/agent/message.ts";
 import type { ToolDefinition } from "../../src/agent/tool.ts";
-import { protocols } from "../../src/protocols/index.ts";
 import { renderCall } from "../../src/protocols/xml/render-call.ts";
 import { Vocabulary } from "../../src/protocols/xml/vocabulary.ts";
 import { refusalOf } from "../support/strict-provider.ts";
-import { callOf, decode, promptWith, replyOf, resultOf, TOOLS } from "./fixtures.ts";
+import { callOf, decode, encodeAsChat, promptWith, replyOf, resultOf, TOOLS } from "./fixtures.ts";
 
 const RUNS = { seed: 20260101, numRuns: 400 };
 
@@ -178,7 +177,7 @@ test("any history, cut anywhere, renders to a request that a strict provider acc
       for (let cut = 0; cut <= messages.length; cut++)
         for (const part of [messages.slice(0, cut), messages.slice(cut)])
           expect(
-            refusalOf(protocols[name].encode(part, prompt).request, { mistralIds: foreign }),
+            refusalOf(encodeAsChat(name, part, prompt).request, { mistralIds: foreign }),
           ).toBeUndefined();
     }),
     RUNS,
@@ -188,7 +187,7 @@ test("any history, cut anywhere, renders to a request that a strict provider acc
 test("a new turn leaves the earlier request's messages as they were", () => {
   fc.assert(
     fc.property(history, protocol, (messages, name) => {
-      const render = (all: Message[]) => protocols[name].encode(all, promptWith()).request.messages;
+      const render = (all: Message[]) => encodeAsChat(name, all, promptWith()).request.messages;
       const before = render(messages);
       const after = render([...messages, replyOf("Yes."), createMessage("user", "And?")]);
       expect(after.slice(0, before.length)).toEqual(before);

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import type { ChatRequest } from "../../src/agent/chat-request.ts";
 import { runAgent } from "../../src/agent/loop/run-agent.ts";
 import { createMessage, partsOf, textOf } from "../../src/agent/message.ts";
 import type { Model } from "../../src/agent/model.ts";
+import type { ModelRequest } from "../../src/agent/model-request.ts";
 import { defaultSettings } from "../../src/agent/settings.ts";
 import { protocols } from "../../src/protocols/index.ts";
 import { chunksOf, MODEL, TOOLS } from "./fixtures.ts";
@@ -24,7 +24,7 @@ interface Case {
 const cases = import.meta.glob<Case>("./cases/*.json", { eager: true, import: "default" });
 
 async function runOn(chunks: string[]) {
-  const requests: ChatRequest[] = [];
+  const requests: ModelRequest[] = [];
   const model: Model = {
     identity: MODEL,
     async stream(request, { onDelta }) {
@@ -61,7 +61,7 @@ describe.each(Object.entries(cases))("%s", (_path, { output, expect: expected })
     expect(reply.turn?.closing && result.outputText).toBe(expected.completion);
     expect(feedback).toBe(expected.feedback !== undefined);
     if (expected.feedback)
-      expect(/<error>([^]*)<\/error>/.exec(requests[1]!.messages.at(-1)!.content as string)?.[1]).toContain(
+      expect(/<error>([^]*)<\/error>/.exec(requests[1]!.messages.at(-1)!.text as string)?.[1]).toContain(
         expected.feedback,
       );
     for (const text of [textOf(reply), shown]) {

@@ -1,13 +1,12 @@
 import { expect, test } from "vitest";
 import { createMessage, type Message } from "../../src/agent/message.ts";
 import type { Prompt } from "../../src/agent/protocol.ts";
-import { protocols } from "../../src/protocols/index.ts";
-import { callOf, promptWith, replyOf, resultOf, TOOLS } from "./fixtures.ts";
+import { callOf, encodeAsChat, promptWith, replyOf, resultOf, TOOLS } from "./fixtures.ts";
 
 const environment = { time: "2026-01-02T03:04:05+08:00", mode: "act" } as const;
 const question = { ...createMessage("user", "上海现在几点？"), environment };
 const encode = (history: Message[], changes?: Partial<Prompt>) =>
-  protocols.xml.encode(history, promptWith(changes));
+  encodeAsChat("xml", history, promptWith(changes));
 const texts = (history: Message[], changes?: Partial<Prompt>) =>
   encode(history, changes).request.messages.map(({ content }) => content as string);
 

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
-import type { ChatRequest } from "../../src/agent/chat-request.ts";
+import type { ChatRequest } from "../../src/apis/chat-completions/chat-request.ts";
 
 /** Holds a stream at one point until the test lets it go on. */
 export interface Gate {

@@ -1,5 +1,5 @@
-import type { ChatMessage, ChatRequest } from "../../src/agent/chat-request.ts";
 import { isJsonObject, parseJson } from "../../src/agent/json.ts";
+import type { ChatMessage, ChatRequest } from "../../src/apis/chat-completions/chat-request.ts";
 
 const NAME = /^[A-Za-z_][A-Za-z0-9_-]{0,62}$/;
 const MAY_FOLLOW: Record<ChatMessage["role"] | "start", string[]> = {

@@ -18,7 +18,7 @@ export interface Traffic extends Partial<
 
 /** What an importer finds: a history in the shape of a request, with its traffic if that was recorded. */
 export interface Capture {
-  /** OpenAI's or Anthropic's shape: `messages`, and perhaps `model`, `system`, `tools` and sampling. */
+  /** In the shape of any API's request. */
   request: JsonObject;
   /** Parts of the request are missing from the file. */
   requestElided?: boolean;

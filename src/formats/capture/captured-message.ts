@@ -1,8 +1,7 @@
-import { asText, instantOf, keywordOf, objectOf, objectsIn, stringOf } from "../../agent/fields.ts";
-import { isJsonObject, type JsonObject } from "../../agent/json.ts";
+import { asText, instantOf, numberAt, objectOf, objectsIn, stringOf } from "../../agent/fields.ts";
 import type { ImagePart, ReasoningPart } from "../../agent/message.ts";
 import type { Usage } from "../../agent/model.ts";
-import { usageOf } from "./usage-of.ts";
+import { imagesIn, type SentBlock, type SentMessage } from "../../apis/sent-prompt.ts";
 
 export interface CapturedCall {
   id?: string;
@@ -37,7 +36,6 @@ const ROLES = new Map<unknown, CapturedMessage["role"]>([
   ["developer", "system"],
   ["user", "user"],
   ["tool", "user"],
-  ["function", "user"],
   ["human", "user"],
   ["assistant", "assistant"],
   ["ai", "assistant"],
@@ -47,106 +45,83 @@ export function emptyMessage(role: CapturedMessage["role"]): CapturedMessage {
   return { role, texts: [], images: [], calls: [], results: [], skipped: [] };
 }
 
-/** Reads OpenAI's shape, Anthropic's, and Cline's additions to it. Gives `undefined` for an unknown role. */
-export function readMessage(entry: JsonObject): CapturedMessage | undefined {
-  const written = keywordOf(entry.role);
-  const role = ROLES.get(written);
+/** Gives `undefined` for an unknown role. The time, the model and the usage are Cline's additions. */
+export function toCapturedMessage(sent: SentMessage): CapturedMessage | undefined {
+  const role = ROLES.get(sent.role);
   if (!role) return undefined;
+  const { ts, modelInfo, metrics } = sent.fields ?? {};
+  const model = objectOf(modelInfo);
   const message = emptyMessage(role);
-  if (written === "tool" || written === "function") addResult(message, entry.tool_call_id, entry);
-  else addContent(message, entry.content);
-  for (const field of ["reasoning_content", "reasoning"] as const) {
-    const text = stringOf(entry[field]);
-    if (text) message.reasoning ??= { type: "reasoning", text, field };
-  }
-  for (const call of [...objectsIn(entry.tool_calls), ...objectsIn([entry.function_call])]) {
-    const { name, arguments: input } = isJsonObject(call.function) ? call.function : call;
-    message.calls.push({ id: stringOf(call.id), name: asText(name), argumentsText: asText(input) });
-  }
-  const model = objectOf(entry.modelInfo);
-  message.createdAt = instantOf(entry.ts);
-  message.modelId = stringOf(model.modelId ?? model.id);
-  message.usage = usageOf(entry.metrics);
-  return message;
+  if (sent.role === "tool") addResult(message, sent);
+  else for (const block of sent.blocks) addBlock(message, block);
+  const modelId = stringOf(model.modelId ?? model.id);
+  return { ...message, createdAt: instantOf(ts), modelId, usage: usageOf(metrics) };
 }
 
-type BlockReader = (message: CapturedMessage, block: JsonObject) => void;
-
-const addText: BlockReader = (message, { text, refusal }) => addContent(message, asText(text ?? refusal));
-
-const addReasoning: BlockReader = (message, block) => {
-  const thought = block.thinking ?? block.text;
-  const text = Array.isArray(thought)
-    ? objectsIn(thought)
-        .map((part) => asText(part.text))
-        .join("")
-    : asText(thought);
-  if (text) message.reasoning = { type: "reasoning", text: (message.reasoning?.text ?? "") + text };
-};
-
-const addImage: BlockReader = (message, block) => {
-  const { media_type, data } = objectOf(block.source);
-  const url = stringOf(block.image_url) ?? asText(objectOf(block.image_url).url);
-  const inline = /^data:(image\/[\w.+-]+);base64,/.exec(url);
-  if (inline?.[1])
-    message.images.push({ type: "image", mediaType: inline[1], data: url.slice(inline[0].length) });
-  else if (stringOf(data))
-    message.images.push({ type: "image", mediaType: asText(media_type), data: asText(data) });
-  else message.skipped.push(asText(block.type));
-};
-
-const BLOCKS = new Map<unknown, BlockReader>([
-  ["text", addText],
-  ["input_text", addText],
-  ["output_text", addText],
-  ["refusal", addText],
-  ["thinking", addReasoning],
-  ["reasoning", addReasoning],
-  ["image", addImage],
-  ["image_url", addImage],
-  [
-    "tool_use",
-    ({ calls }, { id, name, input }) =>
-      calls.push({ id: stringOf(id), name: asText(name), argumentsText: asText(input) }),
-  ],
-  ["tool_result", (message, block) => addResult(message, block.tool_use_id, block)],
-  // The library's own messages, as `agent.snapshot()` gives them.
-  [
-    "tool-call",
-    ({ calls }, { toolCallId, toolName, input }) =>
-      calls.push({ id: stringOf(toolCallId), name: asText(toolName), argumentsText: asText(input) }),
-  ],
-  [
-    "tool-result",
-    (message, { toolCallId, output, isError }) =>
-      addResult(message, toolCallId, { content: asText(output), is_error: isError }),
-  ],
-]);
-
-function addContent(message: CapturedMessage, content: unknown): void {
-  for (const block of Array.isArray(content) ? (content as unknown[]) : [content]) {
-    const read =
-      isJsonObject(block) && (BLOCKS.get(keywordOf(block.type)) ?? (stringOf(block.text) && addText));
-    if (read) read(message, objectOf(block));
-    else if (isJsonObject(block) && typeof block.type === "string") message.skipped.push(block.type);
-    else if (asText(block)) message.texts.push(asText(block));
+function addBlock(message: CapturedMessage, block: SentBlock): void {
+  const { text } = block;
+  switch (block.kind) {
+    case "text":
+      if (text) message.texts.push(text);
+      return;
+    case "reasoning":
+      if (text)
+        (message.reasoning ??= {
+          type: "reasoning",
+          text: "",
+          ...(block.field && { field: block.field }),
+        }).text += text;
+      return;
+    case "call":
+      return void message.calls.push({ id: block.id, name: block.name, argumentsText: text });
+    case "image":
+      if (block.image) message.images.push(block.image);
+      else message.skipped.push("image_url");
+      return;
+    case "other": {
+      const { type } = objectOf(block.value);
+      if (typeof type !== "string") message.texts.push(text);
+      else if (!addLibraryPart(message, block.value)) message.skipped.push(type);
+    }
   }
 }
 
-function addResult(message: CapturedMessage, callId: unknown, { content, is_error }: JsonObject): void {
-  const inner = emptyMessage("user");
-  // A tool may give any JSON, which only looks like content blocks by chance.
-  const isBlocks =
-    Array.isArray(content) &&
-    content.length > 0 &&
-    content.every((block) => BLOCKS.has(objectOf(block).type));
-  addContent(inner, isBlocks ? content : asText(content));
-  const own = {
-    callId: stringOf(callId),
-    texts: inner.texts,
-    images: inner.images,
-    isError: is_error === true,
+/** The calls and results of the library's own messages, as `agent.snapshot()` gives them. */
+function addLibraryPart({ calls, results }: CapturedMessage, part: unknown): boolean {
+  const { type, toolCallId, toolName, input, output, isError } = objectOf(part);
+  const id = stringOf(toolCallId);
+  if (type === "tool-call") calls.push({ id, name: asText(toolName), argumentsText: asText(input) });
+  else if (type === "tool-result")
+    results.push({
+      callId: id,
+      texts: [asText(output)].filter(Boolean),
+      images: [],
+      isError: isError === true,
+    });
+  else return false;
+  return true;
+}
+
+function addResult(message: CapturedMessage, { blocks, callId, isError = false }: SentMessage): void {
+  const [first] = blocks;
+  const parts = first?.kind === "other" ? objectsIn(first.value) : [];
+  if (parts.filter((part) => addLibraryPart(message, part)).length > 0) return;
+  const texts = blocks.flatMap(({ kind, text }) => (kind === "image" || !text ? [] : text));
+  message.results.push({ callId, texts, images: imagesIn(blocks), isError });
+  for (const block of blocks) if (block.kind === "image" && !block.image) addBlock(message, block);
+}
+
+/** In the spelling of Cline's SDK or of its extension. */
+function usageOf(metrics: unknown): Usage | undefined {
+  const inputTokens = numberAt(metrics, ["inputTokens", "tokens.prompt"]);
+  const outputTokens = numberAt(metrics, ["outputTokens", "tokens.completion"]);
+  if (inputTokens === undefined && outputTokens === undefined) return undefined;
+  const cacheReadTokens = numberAt(metrics, ["cacheReadTokens", "tokens.cached"]);
+  const cost = numberAt(metrics, ["cost"]);
+  return {
+    inputTokens: inputTokens ?? 0,
+    outputTokens: outputTokens ?? 0,
+    ...(cacheReadTokens ? { cacheReadTokens } : {}),
+    ...(cost ? { cost } : {}),
   };
-  for (const result of inner.results.length > 0 ? inner.results : [own]) message.results.push(result);
-  for (const type of inner.skipped) message.skipped.push(type);
 }

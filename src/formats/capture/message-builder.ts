@@ -2,6 +2,7 @@ import type { Message, Part, ToolCallPart, Turn } from "../../agent/message.ts";
 import { say } from "../../agent/say.ts";
 import type { ProtocolName } from "../../agent/settings.ts";
 import { estimateTokens, MESSAGE_OVERHEAD_TOKENS } from "../../agent/tokens.ts";
+import { baseUrlOf } from "../../apis/index.ts";
 import { contentId } from "../../wire/content-id.ts";
 import type { Traffic } from "./capture.ts";
 import type { CapturedMessage } from "./captured-message.ts";
@@ -10,7 +11,7 @@ import { isPartial } from "./omissions-of.ts";
 import { readTurn } from "./read-turn.ts";
 import { hasMarkup, readMarkup, readUser, type UserSide } from "./read-user.ts";
 import { fingerprint } from "./same-message.ts";
-import type { Attempt, Node, Thread } from "./threads.ts";
+import type { CapturedExchange, Node, Thread } from "./threads.ts";
 
 /** Where a branch stands after a node. */
 interface Position {
@@ -31,7 +32,7 @@ const WRITTEN_CALL = /^<(?:use_mcp_tool|attempt_completion|plan_mode_respond)>/m
 export class MessageBuilder {
   readonly messages: Message[] = [];
   readonly setups = new CapturedSetups();
-  readonly attempts = new Map<string, Attempt[]>();
+  readonly exchanges = new Map<string, CapturedExchange[]>();
   readonly #positions = new Map<Node | undefined, Position>();
   readonly #seed: string;
   readonly #isMarkedUp: boolean;
@@ -79,8 +80,8 @@ export class MessageBuilder {
   }
 
   #addReply(node: Node, position: Position, outputTokens: number): void {
-    const { message, attempts } = node;
-    const { reply, traffic } = attempts.at(-1) ?? {};
+    const { message, exchanges } = node;
+    const { reply, traffic } = exchanges.at(-1) ?? {};
     const protocol = this.protocolOf(node);
     const setup = this.setups.of(node.setup, protocol);
     const { content, notices, ...read } = readTurn(message, protocol, setup.tools);
@@ -105,7 +106,7 @@ export class MessageBuilder {
     const { id } = this.#add(position, { role: "assistant", content, turn });
     for (const [at, call] of calls.entries())
       if (message.calls.length === 0 || !call.toolCallId) call.toolCallId = shortId(`${id} ${at}`, 9);
-    if (attempts.length > 0) this.attempts.set(id, attempts);
+    if (exchanges.length > 0) this.exchanges.set(id, exchanges);
     const callsById = new Map(calls.map((call) => [call.toolCallId, call]));
     Object.assign(position, { calls, callsById, answered: 0, hasClosed: read.closing !== undefined });
   }
@@ -154,8 +155,8 @@ const writesCall = ({ texts }: CapturedMessage) => texts.some((text) => WRITTEN_
 /** Roo Code kept its XML calls as blocks too, but without an id. */
 const callsFunction = ({ calls }: CapturedMessage) => calls.some(({ id }) => id !== undefined);
 
-function timeOf({ message, attempts }: Node): number | undefined {
-  return attempts.at(-1)?.traffic.startedAt ?? message.createdAt;
+function timeOf({ message, exchanges }: Node): number | undefined {
+  return exchanges.at(-1)?.traffic.startedAt ?? message.createdAt;
 }
 
 function tokensOf({ texts, calls, results, reasoning }: CapturedMessage): number {
@@ -166,7 +167,7 @@ function tokensOf({ texts, calls, results, reasoning }: CapturedMessage): number
 }
 
 function sourceOf(traffic: Traffic | undefined): string {
-  return traffic?.url?.replace(/\/(?:chat\/completions|messages)(?:\?.*)?$/, "") || "capture";
+  return (baseUrlOf(traffic?.url ?? "") ?? traffic?.url) || "capture";
 }
 
 function timingOf(traffic: Traffic | undefined): Pick<Turn, "timing"> {

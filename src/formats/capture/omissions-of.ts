@@ -4,14 +4,14 @@ import type { Node, Thread } from "./threads.ts";
 const MAX_LISTED_TYPES = 5;
 
 /** A reply that the capture has only a part of, and that no later request repeats. */
-export function isPartial({ attempts, awaitsEcho }: Node): boolean {
-  return awaitsEcho && attempts.at(-1)?.reply.partial === true;
+export function isPartial({ exchanges, awaitsEcho }: Node): boolean {
+  return awaitsEcho && exchanges.at(-1)?.reply.partial === true;
 }
 
 /** What a conversation lacks, compared with what the other agent had. */
 export function omissionsOf({ nodes, gaps }: Thread): string[] {
   const { elidedRequests, unansweredRequests, unreadableEntries } = gaps;
-  const partial = nodes.flatMap(({ attempts }) => attempts).filter(({ reply }) => reply.partial).length;
+  const partial = nodes.flatMap(({ exchanges }) => exchanges).filter(({ reply }) => reply.partial).length;
   const skipped = nodes.flatMap(({ message }) => message.skipped);
   const types = [...new Set(skipped)].slice(0, MAX_LISTED_TYPES).map((type) => type.slice(0, 40));
   const rows: [count: number, sentence: string][] = [

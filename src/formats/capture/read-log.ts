@@ -1,5 +1,6 @@
-import { isJsonObject } from "../../agent/json.ts";
+import { isJsonObject, parseJson } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
+import { ALL_APIS, isRequest } from "../../apis/index.ts";
 import type { Capture, Traffic } from "./capture.ts";
 import { linesOf, literalsIn } from "./literals.ts";
 
@@ -86,7 +87,7 @@ function rounds(sections: Section[]): { requests: Section[]; responses: Section[
 
 function captureOf(request: Section, response: Section | undefined): Capture | undefined {
   for (const { value, verbatim, flaw } of literalsIn(request.text)) {
-    if (!isJsonObject(value) || !Array.isArray(value.messages)) continue;
+    if (!isRequest(value)) continue;
     return {
       request: value,
       requestElided: flaw !== undefined,
@@ -106,21 +107,21 @@ function responseOf(text: string): Pick<Traffic, "response" | "responseElided"> 
   let responseElided = false;
   for (const line of linesOf(text)) {
     const trimmed = line.trim();
-    if (EVENT_LINE.test(trimmed)) response += trimmed + (trimmed.startsWith("event:") ? "\n" : "\n\n");
+    if (EVENT_LINE.test(trimmed))
+      response += withPlainSpaces(trimmed) + (trimmed.startsWith("event:") ? "\n" : "\n\n");
     else if (/^(?:\.{3,}|…+)$/.test(trimmed)) responseElided = true;
     if (/^data: ?\[DONE\]$/.test(trimmed)) break;
   }
   if (response) return { response, responseElided };
   for (const { value, verbatim, flaw } of literalsIn(text)) {
-    if (!isJsonObject(value) || !(value.choices || value.role || value.error)) continue;
-    // Some traces print only the message, which is put back where a response has it.
-    const bare = value.role !== undefined && value.type !== "message";
-    return {
-      response: bare
-        ? JSON.stringify({ choices: [{ message: value }] })
-        : (verbatim ?? JSON.stringify(value)),
-      responseElided: flaw !== undefined,
-    };
+    if (isJsonObject(value) && (value.error || ALL_APIS.some((api) => api.ownsEvent(value))))
+      return { response: verbatim ?? JSON.stringify(value), responseElided: flaw !== undefined };
   }
   return { response: "" };
+}
+
+/** An event copied from a web page has no-break spaces, which JSON does not take for white space. */
+function withPlainSpaces(line: string): string {
+  const isBroken = line.includes("\u00a0") && parseJson(line.slice("data:".length).trim()) === undefined;
+  return isBroken ? line.replaceAll("\u00a0", " ") : line;
 }

@@ -1,7 +1,7 @@
 import type { Capture, Traffic } from "./capture.ts";
 import type { CapturedMessage } from "./captured-message.ts";
-import { type CapturedSetup, readRequest } from "./read-request.ts";
-import { type CapturedReply, readResponse } from "./read-response.ts";
+import { type CapturedSetup, readCapturedRequest } from "./read-request.ts";
+import { type CapturedReply, readCapturedResponse } from "./read-response.ts";
 import { fillCuts, fingerprint, isSameMessage } from "./same-message.ts";
 
 interface Fork {
@@ -10,7 +10,7 @@ interface Fork {
   latest?: Node;
 }
 
-export interface Attempt {
+export interface CapturedExchange {
   traffic: Traffic;
   body: string;
   reply: CapturedReply;
@@ -21,7 +21,7 @@ export interface Node extends Fork {
   parent?: Node;
   /** Of the request that the message answered, or else of the first that held it. */
   setup: CapturedSetup;
-  attempts: Attempt[];
+  exchanges: CapturedExchange[];
   /** A reply that no later request has repeated yet. */
   awaitsEcho: boolean;
 }
@@ -40,9 +40,9 @@ export function threadsOf(captures: Iterable<Capture>): Thread[] {
   const threads: Thread[] = [];
   const byOpening = new Map<string, Thread>();
   for (const { request, requestElided, traffic } of captures) {
-    const { setup, history, unreadable } = readRequest(request);
+    const { setup, history, unreadable } = readCapturedRequest(request);
     if (history.length === 0) continue;
-    const reply = traffic && readResponse(traffic);
+    const reply = traffic && readCapturedResponse(traffic);
     const keys = openingKeys(reply ? [...history, reply.message] : history);
     const candidates = [threads.at(-1), ...keys.map((key) => byOpening.get(key))];
     const thread = candidates.find((known) => known && continues(known, history)) ?? newThread(setup);
@@ -98,7 +98,7 @@ function reworded({ latest }: Fork, message: CapturedMessage): Node | undefined 
   return isReply(message) && latest?.awaitsEcho && !hasFailed(latest) ? latest : undefined;
 }
 
-const hasFailed = (node: Node) => node.attempts.at(-1)?.reply.failure !== undefined;
+const hasFailed = (node: Node) => node.exchanges.at(-1)?.reply.failure !== undefined;
 
 function follow(thread: Thread, parent: Node | undefined, message: CapturedMessage): Node {
   const fork = parent ?? thread;
@@ -106,7 +106,7 @@ function follow(thread: Thread, parent: Node | undefined, message: CapturedMessa
   if (node.awaitsEcho) {
     // A whole response is the better witness, unless the agent went on with other calls than it shows.
     const { texts, calls } = message;
-    const reply = node.attempts.at(-1)?.reply;
+    const reply = node.exchanges.at(-1)?.reply;
     const keepsOwn = !reply?.partial && calls.length === node.message.calls.length;
     if (!keepsOwn)
       node.message = {
@@ -122,13 +122,13 @@ function follow(thread: Thread, parent: Node | undefined, message: CapturedMessa
   return (fork.latest = node);
 }
 
-function addReply(thread: Thread, attempt: Attempt): void {
-  const { message } = attempt.reply;
+function addReply(thread: Thread, exchange: CapturedExchange): void {
+  const { message } = exchange.reply;
   const parent = thread.leaf;
   const retried = parent?.latest && hasFailed(parent.latest) ? parent.latest : undefined;
   const node = retried ?? addNode(thread, parent, message);
   Object.assign(node, { message, setup: thread.setup, awaitsEcho: true });
-  node.attempts.push(attempt);
+  node.exchanges.push(exchange);
   if (parent) parent.latest = node;
   parent?.children.set(fingerprint(message), node);
   thread.leaf = node;
@@ -140,7 +140,7 @@ function addNode(thread: Thread, parent: Node | undefined, message: CapturedMess
     parent,
     setup: thread.setup,
     children: new Map(),
-    attempts: [],
+    exchanges: [],
     awaitsEcho: false,
   };
   (parent ?? thread).children.set(fingerprint(message), node);

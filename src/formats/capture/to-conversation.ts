@@ -16,7 +16,7 @@ export function toConversation(
 ): ConversationData {
   const now = Date.now();
   const builder = new MessageBuilder(thread, now);
-  const { messages, setups, attempts } = builder;
+  const { messages, setups, exchanges } = builder;
   const last = thread.leaf && { ...thread.leaf, setup: thread.setup };
   const { settings, tools } = setups.of(thread.setup, last ? builder.protocolOf(last) : "native");
   // A forced tool was meant for one request. Kept, it would be forced on every turn from here on.
@@ -34,6 +34,6 @@ export function toConversation(
     },
     messages,
     setups: setups.all(),
-    wire: toWire(attempts),
+    wire: toWire(exchanges),
   };
 }

@@ -1,12 +1,12 @@
 import type { Exchange, Piece, WireRecord } from "../../wire/exchange.ts";
 import { splitBody } from "../../wire/pieces.ts";
-import type { Attempt } from "./threads.ts";
+import type { CapturedExchange } from "./threads.ts";
 
-/** The wire record of captured attempts, which are given by the id of their turn's message. */
-export function toWire(attemptsByMessage: Map<string, Attempt[]>): WireRecord {
+/** The wire record of captured exchanges, which are given by the id of their turn's message. */
+export function toWire(exchangesByMessage: Map<string, CapturedExchange[]>): WireRecord {
   const pieces = new Map<string, Piece>();
-  const exchanges = [...attemptsByMessage].flatMap(([messageId, attempts]) =>
-    attempts.map(({ traffic, body, reply }, at): Exchange => {
+  const recorded = [...exchangesByMessage].flatMap(([messageId, exchanges]) =>
+    exchanges.map(({ traffic, body, reply }, at): Exchange => {
       const {
         url = "",
         requestHeaders = {},
@@ -34,5 +34,5 @@ export function toWire(attemptsByMessage: Map<string, Attempt[]>): WireRecord {
       };
     }),
   );
-  return { exchanges, pieces: [...pieces.values()], rpc: [] };
+  return { exchanges: recorded, pieces: [...pieces.values()], rpc: [] };
 }

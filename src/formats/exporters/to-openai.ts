@@ -1,6 +1,6 @@
-import type { ChatRequest } from "../../agent/chat-request.ts";
 import type { ModelIdentity } from "../../agent/model.ts";
 import type { ProtocolName } from "../../agent/settings.ts";
+import { type ChatRequest, toChatRequest } from "../../apis/chat-completions/chat-request.ts";
 import { protocols } from "../../protocols/index.ts";
 import { pairedHistory } from "../../protocols/paired-history.ts";
 import type { ConversationData } from "../conversation.ts";
@@ -25,7 +25,7 @@ export function toOpenAi(data: ConversationData, protocol: ProtocolName): ChatRe
   });
   // A request has to end with the user, so the protocol adds a line that nobody wrote.
   const hasFiller = pairedHistory(branch).at(-1)?.role === "filler";
-  return hasFiller ? { ...request, messages: request.messages.slice(0, -1) } : request;
+  return toChatRequest(hasFiller ? { ...request, messages: request.messages.slice(0, -1) } : request);
 }
 
 /** One line of a fine-tuning file. It ends with the last reply, and is empty if there is none to learn from. */

@@ -1,7 +1,8 @@
 import { decodeBase64 } from "../../agent/base64.ts";
 import { asText, instantOf, numberOf, objectOf, objectsIn } from "../../agent/fields.ts";
-import { isJsonObject, type JsonObject } from "../../agent/json.ts";
+import type { JsonObject } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
+import { APIS, isRequest, readRequest } from "../../apis/index.ts";
 import type { Capture, Importer } from "../capture/capture.ts";
 import { decodeText } from "../decode-text.ts";
 import { parseWithinLimits } from "../limits.ts";
@@ -26,7 +27,7 @@ function isBodiless(entry: JsonObject): boolean {
   const { method, url, postData } = objectOf(entry.request);
   return (
     method === "POST" &&
-    asText(url).includes("/chat/completions") &&
+    asText(url).includes(APIS["chat-completions"].path) &&
     parseWithinLimits(asText(objectOf(postData).text)) === undefined
   );
 }
@@ -35,7 +36,7 @@ function captureOf(entry: JsonObject): Capture[] {
   const [sent, received] = [objectOf(entry.request), objectOf(entry.response)];
   const body = contentOf(sent.postData);
   const request = parseWithinLimits(body);
-  if (!isJsonObject(request) || !objectsIn(request.messages).some(({ role }) => role)) return [];
+  if (!isRequest(request) || !readRequest(request).messages.some(({ role }) => role)) return [];
   const startedAt = instantOf(entry.startedDateTime);
   const elapsed = numberOf(entry.time);
   const receiving = numberOf(objectOf(entry.timings).receive);

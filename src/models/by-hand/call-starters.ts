@@ -1,5 +1,5 @@
-import type { ChatRequest } from "../../agent/chat-request.ts";
 import type { JsonSchema } from "../../agent/json.ts";
+import type { ModelRequest } from "../../agent/model-request.ts";
 import type { CallGrammar } from "../../agent/protocol.ts";
 import { propertiesOf, requiredOf } from "../../protocols/model-schema.ts";
 import type { ByHandAsk } from "./hand-reply.ts";
@@ -7,9 +7,8 @@ import type { ByHandAsk } from "./hand-reply.ts";
 const BLANKS: Record<string, unknown> = { number: 0, integer: 0, boolean: false, array: [], object: {} };
 
 /** A blank call of each tool on offer, with its required parameters. */
-export function callStarters({ tools }: ChatRequest, grammar?: CallGrammar): ByHandAsk["starters"] {
-  if (tools)
-    return tools.map(({ function: tool }) => ({ name: tool.name, text: blankJson(tool.parameters) }));
+export function callStarters({ tools }: ModelRequest, grammar?: CallGrammar): ByHandAsk["starters"] {
+  if (tools.length > 0) return tools.map((tool) => ({ name: tool.name, text: blankJson(tool.parameters) }));
   return (grammar?.calls ?? []).map(({ begin, body, end }) => {
     const inner =
       body.kind === "json"

@@ -1,12 +1,13 @@
 import type { Failure } from "../../agent/failure.ts";
 import type { ExchangeLog, ModelOutcome, StreamOptions } from "../../agent/model.ts";
 import { say } from "../../agent/say.ts";
+import { readApiError, type ApiError } from "../../apis/api-error.ts";
+import type { RequestBody } from "../../apis/chat-completions/write-request.ts";
+import { APIS } from "../../apis/index.ts";
+import { type Fault, ResponseReader } from "../../apis/response-reader.ts";
 import { urlAt } from "./base-url.ts";
-import { readComplaint, type Complaint } from "./complaint.ts";
-import { createCompletionReader, type Fault } from "./completion-reader.ts";
 import { isRedirect, sendTo, type Endpoint } from "./endpoint.ts";
 import { baseUrlRemedy, explainRefusal } from "./refusal.ts";
-import type { RequestBody } from "./request-body.ts";
 import { readBody, Watchdog } from "./response-body.ts";
 import { requestedWaitMs } from "./retry-wait.ts";
 import { explainDiagnosis, explainUnreachable } from "./unreachable.ts";
@@ -15,7 +16,7 @@ export interface Attempt {
   outcome: ModelOutcome;
   /** Whether any delta was passed on. After one, the request cannot be repeated unnoticed. */
   started?: boolean;
-  complaint?: Complaint;
+  apiError?: ApiError;
   requestedWaitMs?: number;
 }
 
@@ -60,7 +61,7 @@ export async function attempt(target: Target, body: RequestBody, options: Stream
   }
 }
 
-interface Reading {
+interface Underway {
   target: Target;
   body: RequestBody;
   options: StreamOptions;
@@ -70,7 +71,7 @@ interface Reading {
 
 async function readResponse(
   response: Response,
-  { target, body, options, watchdog, log }: Reading,
+  { target, body, options, watchdog, log }: Underway,
 ): Promise<Attempt> {
   const { endpoint, modelId } = target;
   const { masker } = endpoint;
@@ -82,17 +83,20 @@ async function readResponse(
   if (isRedirect(response)) return failed(explainDiagnosis(endpoint, { kind: "redirect" }));
 
   const refused = (text: string, status?: number): Attempt => {
-    const complaint = readComplaint(masker.mask(text), status);
-    const failure = explainRefusal({ ...complaint, endpoint, modelId, sentTools: body.tools !== undefined });
+    const apiError = readApiError(masker.mask(text), status);
+    const failure = explainRefusal({ ...apiError, endpoint, modelId, sentTools: body.tools !== undefined });
     return {
       ...failed(failure),
-      complaint,
-      requestedWaitMs: requestedWaitMs(response.headers, complaint.raw),
+      apiError,
+      requestedWaitMs: requestedWaitMs(response.headers, apiError.raw),
     };
   };
 
   // A stop can come in the middle of a network chunk; what follows it is recorded but not passed on.
-  const reader = createCompletionReader((delta) => options.signal.aborted || options.onDelta(delta));
+  const reader = new ResponseReader({
+    api: APIS["chat-completions"],
+    onDelta: (delta) => options.signal.aborted || options.onDelta(delta),
+  });
   const record = log && masker.pipe((text) => log.receive(text));
   let errorText = "";
   const ending = await readBody(response, watchdog, (text) => {
@@ -104,7 +108,7 @@ async function readResponse(
   record?.flush();
   if (!response.ok) return refused(errorText, response.status);
 
-  const { fault, ...outcome } = reader.end();
+  const { fault, modelId: _modelId, createdAt: _createdAt, ...outcome } = reader.end();
   if (!fault) return { outcome };
   const result = fault.kind === "error" ? refused(fault.body) : failed(explainFault(fault, ending, target));
   return { ...result, outcome: { ...outcome, failure: result.outcome.failure }, started: reader.started };
@@ -121,12 +125,12 @@ function explainFault(fault: Fault, ending: Awaited<ReturnType<typeof readBody>>
     };
   }
   if (fault.kind === "foreign" && ending === "ended") {
-    const { words } = readComplaint(endpoint.masker.mask(fault.body));
+    const { explanation } = readApiError(endpoint.masker.mask(fault.body));
     return {
       code: "wrong-url",
       message: fault.body.trimStart().startsWith("<")
         ? say`${endpoint.name} answered with a web page, not a chat completion.`
-        : say`${endpoint.name} answered with something other than a chat completion: ${words}`,
+        : say`${endpoint.name} answered with something other than a chat completion: ${explanation}`,
       remedy: baseUrlRemedy(endpoint),
     };
   }

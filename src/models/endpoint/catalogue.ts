@@ -1,15 +1,15 @@
 import { FailureError } from "../../agent/failure.ts";
-import { isJsonObject, parseJson, type JsonObject } from "../../agent/json.ts";
+import { numberAt } from "../../agent/fields.ts";
+import { isJsonObject, type JsonObject, parseJson } from "../../agent/json.ts";
 import type { ModelFacts } from "../../agent/model.ts";
 import { say } from "../../agent/say.ts";
 import type { Prices } from "../../agent/settings.ts";
+import { readApiError } from "../../apis/api-error.ts";
 import { urlAt } from "./base-url.ts";
-import { readComplaint } from "./complaint.ts";
-import { isRedirect, sendTo, type Endpoint } from "./endpoint.ts";
+import { type Endpoint, isRedirect, sendTo } from "./endpoint.ts";
 import { baseUrlRemedy, explainRefusal } from "./refusal.ts";
 import { readBody, Watchdog } from "./response-body.ts";
 import { explainDiagnosis, explainUnreachable } from "./unreachable.ts";
-import { numberAt } from "./usage.ts";
 
 export interface ListedModel extends ModelFacts {
   id: string;
@@ -130,8 +130,8 @@ async function fetchText(
     let text = "";
     const ending = await readBody(response, watchdog, (piece) => (text += piece));
     if (!response.ok) {
-      const complaint = readComplaint(endpoint.masker.mask(text), response.status);
-      throw new FailureError(explainRefusal({ ...complaint, endpoint }));
+      const apiError = readApiError(endpoint.masker.mask(text), response.status);
+      throw new FailureError(explainRefusal({ ...apiError, endpoint }));
     }
     if (ending !== "ended") throw new FailureError(explainDiagnosis(endpoint, { kind: "reachable" }));
     return text;

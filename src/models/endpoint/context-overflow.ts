@@ -1,4 +1,4 @@
-import type { Complaint } from "./complaint.ts";
+import type { ApiError } from "../../apis/api-error.ts";
 
 const WORDINGS = [
   /context_length_exceeded|exceeds the context window/, // OpenAI
@@ -24,14 +24,14 @@ const LIMITS = [
   /(?:context (?:length|size|window)|(?:maximum|allowed) (?:prompt|input|model) length|tokens allowed|token limit|n_ctx)(?: is| of only| of|:)? \(?(\d[\d,]*)/,
 ];
 
-export function isOverflow({ clues }: Complaint): boolean {
-  const text = clues.toLowerCase();
+export function isOverflow({ searchText }: ApiError): boolean {
+  const text = searchText.toLowerCase();
   // vLLM quotes the context length also when only the reply's limit is too high.
   if (/max_(completion_)?tokens'? is too large/.test(text)) return false;
   return WORDINGS.some((wording) => wording.test(text));
 }
 
-export function limitNamedIn({ raw }: Complaint): number | undefined {
+export function limitNamedIn({ raw }: ApiError): number | undefined {
   const text = raw.toLowerCase();
   const limits = LIMITS.map((pattern) => Number(pattern.exec(text)?.[1]?.replaceAll(",", "")));
   return limits.find((limit) => limit > 0);

@@ -2,12 +2,19 @@ import { FailureError, toFailure, type Failure } from "../../agent/failure.ts";
 import type { JsonObject } from "../../agent/json.ts";
 import type { Model, ModelFacts, ModelOutcome, StreamOptions } from "../../agent/model.ts";
 import { say } from "../../agent/say.ts";
+import { toChatRequest } from "../../apis/chat-completions/chat-request.ts";
+import {
+  applyQuirks,
+  describeQuirk,
+  quirksFor,
+  withQuirk,
+  type Quirk,
+} from "../../apis/chat-completions/quirks.ts";
+import { requestBody, withOptions, type RequestBody } from "../../apis/chat-completions/write-request.ts";
 import { addressSpaceOf } from "../../net/address-space.ts";
 import { attempt, type Attempt, type Target } from "./attempt.ts";
 import { lookUpModel } from "./catalogue.ts";
 import { resolveEndpoint, type EndpointConfig } from "./endpoint.ts";
-import { applyQuirks, describeQuirk, quirksFor, withQuirk, type Quirk } from "./quirks.ts";
-import { requestBody, withOptions, type RequestBody } from "./request-body.ts";
 import { pause } from "./retry-wait.ts";
 
 /** What has been found out about one model of one endpoint. Plain data. */
@@ -73,7 +80,7 @@ export function createEndpointModel(config: EndpointModelConfig): Model {
       const wait = quirk ? undefined : waitBeforeRetry(result, backoffMs[retries]);
       if (quirk) {
         quirks = withQuirk(quirks, quirk);
-        const message = say`Retrying with a changed request. ${describeQuirk(quirk)} The endpoint said: ${result.complaint?.words ?? ""}`;
+        const message = say`Retrying with a changed request. ${describeQuirk(quirk)} The endpoint said: ${result.apiError?.explanation ?? ""}`;
         options.onNotice({ code: "request-adjusted", message });
       } else if (wait === undefined) {
         if (failure.contextLimit) learn({ contextLimit: failure.contextLimit });
@@ -104,7 +111,11 @@ export function createEndpointModel(config: EndpointModelConfig): Model {
     facts: () => ({ contextLimit: memory.contextLimit, prices: memory.prices }),
     async stream(request, options) {
       try {
-        const body = requestBody(modelId, request, withOptions(config.options ?? {}, options.sampling));
+        const body = requestBody(
+          modelId,
+          toChatRequest(request),
+          withOptions(config.options ?? {}, options.sampling),
+        );
         const outcome = await complete(body, options);
         if (!lookedUp && !outcome.failure && !options.signal.aborted) {
           const tokens = outcome.usage?.inputTokens ?? JSON.stringify(body).length / 4;
@@ -118,14 +129,14 @@ export function createEndpointModel(config: EndpointModelConfig): Model {
   };
 }
 
-/** A change that the complaint calls for, that alters the request and that has not been tried. */
-function findQuirk({ outcome, complaint }: Attempt, body: RequestBody, quirks: Quirk[], tried: Set<string>) {
+/** A change that the error calls for, that alters the request and that has not been tried. */
+function findQuirk({ outcome, apiError }: Attempt, body: RequestBody, quirks: Quirk[], tried: Set<string>) {
   // llama-server reports its template's objections with status 500.
   const objects = outcome.failure?.code === "request-refused" || outcome.failure?.code === "server-error";
-  if (!complaint || !objects || (complaint.status ?? 0) > 500) return undefined;
+  if (!apiError || !objects || (apiError.status ?? 0) > 500) return undefined;
   const sent = applyQuirks(body, quirks);
   const before = JSON.stringify(sent);
-  const quirk = quirksFor(complaint.clues, sent).find(
+  const quirk = quirksFor(apiError.searchText, sent).find(
     (candidate) =>
       !tried.has(JSON.stringify(candidate)) &&
       JSON.stringify(applyQuirks(body, withQuirk(quirks, candidate))) !== before,
@@ -134,14 +145,14 @@ function findQuirk({ outcome, complaint }: Attempt, body: RequestBody, quirks: Q
   return quirk;
 }
 
-function waitBeforeRetry({ outcome, complaint, requestedWaitMs }: Attempt, backoff: number | undefined) {
+function waitBeforeRetry({ outcome, apiError, requestedWaitMs }: Attempt, backoff: number | undefined) {
   const code = outcome.failure?.code ?? "";
   if (backoff === undefined || !PASSING_FAILURES.has(code)) return undefined;
-  if (code === "server-error" && complaint) {
+  if (code === "server-error" && apiError) {
     // An error inside a stream that names no status is only worth repeating if it says so.
-    const passing = complaint.status
-      ? complaint.status !== 501
-      : /overloaded|server_error|unavailable/i.test(complaint.clues);
+    const passing = apiError.status
+      ? apiError.status !== 501
+      : /overloaded|server_error|unavailable/i.test(apiError.searchText);
     if (!passing) return undefined;
   }
   return requestedWaitMs ?? backoff;

@@ -1,12 +1,12 @@
 import type { Failure } from "../../agent/failure.ts";
 import { say } from "../../agent/say.ts";
+import type { ApiError } from "../../apis/api-error.ts";
 import { urlAt } from "./base-url.ts";
-import type { Complaint } from "./complaint.ts";
 import { isOverflow, limitNamedIn } from "./context-overflow.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { requestedWaitMs } from "./retry-wait.ts";
 
-export interface Refusal extends Complaint {
+export interface Refusal extends ApiError {
   endpoint: Endpoint;
   modelId?: string;
   sentTools?: boolean;
@@ -38,34 +38,34 @@ const NO_TOOLS = [
 const CAUSES: Cause[] = [
   {
     code: "quota-spent",
-    fits: ({ status, clues, raw }) =>
+    fits: ({ status, searchText, raw }) =>
       status === 402 ||
-      SPENT.test(clues) ||
-      (PERHAPS_SPENT.test(clues) && requestedWaitMs(undefined, raw) === undefined),
-    explain: ({ words }) => ({
-      message: say`The account's quota or credit is used up: ${words}`,
+      SPENT.test(searchText) ||
+      (PERHAPS_SPENT.test(searchText) && requestedWaitMs(undefined, raw) === undefined),
+    explain: ({ explanation }) => ({
+      message: say`The account's quota or credit is used up: ${explanation}`,
       remedy: say`Waiting will not help. Add credit with the provider, or choose another key or model.`,
     }),
   },
   {
     code: "rate-limited",
-    fits: ({ status, clues }) => status === 429 || (status !== 413 && THROTTLED.test(clues)),
-    explain: ({ words }) => ({
-      message: say`The endpoint is limiting the rate of requests: ${words}`,
+    fits: ({ status, searchText }) => status === 429 || (status !== 413 && THROTTLED.test(searchText)),
+    explain: ({ explanation }) => ({
+      message: say`The endpoint is limiting the rate of requests: ${explanation}`,
       remedy: say`Wait a while and retry, or choose another model.`,
     }),
   },
   {
     code: "wrong-key",
-    fits: ({ status, clues }) => status === 401 || BAD_KEY.test(clues),
-    explain: ({ words, endpoint: { hasKey, base } }) =>
+    fits: ({ status, searchText }) => status === 401 || BAD_KEY.test(searchText),
+    explain: ({ explanation, endpoint: { hasKey, base } }) =>
       hasKey
         ? {
-            message: say`The endpoint refused the API key: ${words}`,
+            message: say`The endpoint refused the API key: ${explanation}`,
             remedy: say`Check that the key is whole, still valid, and meant for ${base.host}.`,
           }
         : {
-            message: say`The endpoint wants an API key, and none was sent: ${words}`,
+            message: say`The endpoint wants an API key, and none was sent: ${explanation}`,
             remedy: say`Enter a key for ${base.host}.`,
           },
   },
@@ -73,36 +73,36 @@ const CAUSES: Cause[] = [
     code: "context-overflow",
     fits: isOverflow,
     explain: (refusal) => ({
-      message: say`The request does not fit the model's context: ${refusal.words}`,
+      message: say`The request does not fit the model's context: ${refusal.explanation}`,
       remedy: say`Shorten the conversation, switch off some tools, or give the model a larger context.`,
       contextLimit: limitNamedIn(refusal),
     }),
   },
   {
     code: "tools-unsupported",
-    fits: ({ sentTools, clues }) =>
+    fits: ({ sentTools, searchText }) =>
       sentTools === true &&
-      !/reasoning.effort/.test(clues) &&
-      NO_TOOLS.some((wording) => wording.test(clues)),
-    explain: ({ words }) => ({
-      message: say`This model or server does not take function calling: ${words}`,
+      !/reasoning.effort/.test(searchText) &&
+      NO_TOOLS.some((wording) => wording.test(searchText)),
+    explain: ({ explanation }) => ({
+      message: say`This model or server does not take function calling: ${explanation}`,
       remedy: say`Switch to XML, which describes the tools in the prompt and works with any model.`,
     }),
   },
   {
     code: "unreadable-call",
     fits: ({ failedGeneration }) => failedGeneration !== undefined,
-    explain: ({ words, failedGeneration }) => ({
-      message: say`The endpoint rejected a call that the model wrote: ${words}`,
+    explain: ({ explanation, failedGeneration }) => ({
+      message: say`The endpoint rejected a call that the model wrote: ${explanation}`,
       remedy: say`Retry, or try the other protocol.`,
       detail: failedGeneration,
     }),
   },
   {
     code: "wrong-model",
-    fits: ({ modelId, clues }) => modelId !== undefined && NO_MODEL.test(clues),
-    explain: ({ words, modelId = "", endpoint }) => ({
-      message: say`The endpoint does not offer the model "${modelId}": ${words}`,
+    fits: ({ modelId, searchText }) => modelId !== undefined && NO_MODEL.test(searchText),
+    explain: ({ explanation, modelId = "", endpoint }) => ({
+      message: say`The endpoint does not offer the model "${modelId}": ${explanation}`,
       remedy: say`Check the model id, or choose one from the endpoint's list.`,
       ...(endpoint.preset?.id === "ollama" &&
         /^\w[\w./:-]*$/.test(modelId) && { command: `ollama pull ${modelId}` }),
@@ -110,35 +110,37 @@ const CAUSES: Cause[] = [
   },
   {
     code: "images-unsupported",
-    fits: ({ clues }) =>
-      /image|vision|multi.?modal/i.test(clues) && /support|not a multi|unknown variant/i.test(clues),
-    explain: ({ words }) => ({
-      message: say`This model does not take images: ${words}`,
+    fits: ({ searchText }) =>
+      /image|vision|multi.?modal/i.test(searchText) &&
+      /support|not a multi|unknown variant/i.test(searchText),
+    explain: ({ explanation }) => ({
+      message: say`This model does not take images: ${explanation}`,
       remedy: say`Choose a vision model, or edit the message to remove the image.`,
     }),
   },
   {
     code: "forbidden",
     fits: ({ status }) => status === 403,
-    explain: ({ words }) => ({
-      message: say`The endpoint denied access: ${words}`,
+    explain: ({ explanation }) => ({
+      message: say`The endpoint denied access: ${explanation}`,
       remedy: say`Check that the API key may use this model, and that the provider serves your region.`,
     }),
   },
   {
     code: "wrong-url",
     // LM Studio answers a wrong path with status 200.
-    fits: ({ status, clues }) => status === 404 || status === 405 || /unexpected endpoint/i.test(clues),
-    explain: ({ words, endpoint }) => ({
-      message: say`There is no OpenAI-compatible API at ${endpoint.name}: ${words}`,
+    fits: ({ status, searchText }) =>
+      status === 404 || status === 405 || /unexpected endpoint/i.test(searchText),
+    explain: ({ explanation, endpoint }) => ({
+      message: say`There is no OpenAI-compatible API at ${endpoint.name}: ${explanation}`,
       remedy: baseUrlRemedy(endpoint),
     }),
   },
   {
     code: "server-error",
     fits: ({ status }) => status === undefined || status === 408 || status >= 500,
-    explain: ({ words }) => ({
-      message: say`The endpoint failed: ${words}`,
+    explain: ({ explanation }) => ({
+      message: say`The endpoint failed: ${explanation}`,
       remedy: say`Retry. If it keeps failing, look at the server's log or the provider's status page.`,
     }),
   },
@@ -146,10 +148,11 @@ const CAUSES: Cause[] = [
 
 /** The message quotes the server, because a library's user may see nothing else. */
 export function explainRefusal(refusal: Refusal): Failure {
-  const { status, words } = refusal;
-  const quoted = status === undefined ? words : words ? `${words} (HTTP ${status})` : `HTTP ${status}`;
+  const { status, explanation } = refusal;
+  const quoted =
+    status === undefined ? explanation : explanation ? `${explanation} (HTTP ${status})` : `HTTP ${status}`;
   const cause = CAUSES.find(({ fits }) => fits(refusal));
-  if (cause) return { code: cause.code, ...cause.explain({ ...refusal, words: quoted }) };
+  if (cause) return { code: cause.code, ...cause.explain({ ...refusal, explanation: quoted }) };
   return {
     code: "request-refused",
     message: say`The endpoint refused the request: ${quoted}`,

@@ -1,7 +1,7 @@
-import type { ChatRequest, ChatTool } from "../../agent/chat-request.ts";
 import { parseJson } from "../../agent/json.ts";
 import type { ModelCall } from "../../agent/model.ts";
 import type { CallGrammar } from "../../agent/protocol.ts";
+import type { ChatRequest, ChatTool } from "../../apis/chat-completions/chat-request.ts";
 import type { CallFormat } from "./call-formats.ts";
 import { createTokenEscaper } from "./control-tokens.ts";
 import type { TextMessage, TextRequest } from "./text-request.ts";

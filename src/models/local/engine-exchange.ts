@@ -20,19 +20,12 @@ export function withSampling(fields: JsonObject, sampling: Sampling): JsonObject
   return Object.fromEntries(Object.entries(body).filter(([, value]) => value != null));
 }
 
-/** Records a call to an engine as an endpoint's would look, so that one inspector reads both. */
+/** Records a call to an engine. Its chunks become JSON Lines. */
 export function recordEngineCall(choice: LocalChoice, body: JsonObject, options: StreamOptions) {
   const url = `${choice.kind}:${encodeURIComponent(choice.modelId)}`;
   const log = options.record?.({ url, headers: {}, body: JSON.stringify(body) });
-  let responded = false;
   return {
-    receive(chunk: unknown): string {
-      if (!responded) log?.respond(200, { "content-type": "text/event-stream" });
-      responded = true;
-      const event = `data: ${JSON.stringify(chunk)}\n\n`;
-      log?.receive(event);
-      return event;
-    },
+    receive: (chunk: unknown) => log?.receive(`${JSON.stringify(chunk)}\n`),
     fail: (failure: Failure) => log?.end(failure),
   };
 }

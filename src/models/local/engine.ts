@@ -1,5 +1,5 @@
-import type { ChatRequest } from "../../agent/chat-request.ts";
 import type { ModelOutcome, StreamOptions } from "../../agent/model.ts";
+import type { ChatRequest } from "../../apis/chat-completions/chat-request.ts";
 
 export interface GenerateOptions extends StreamOptions {
   thinking: boolean;

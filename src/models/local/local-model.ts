@@ -1,5 +1,6 @@
 import { type Failure, toFailure } from "../../agent/failure.ts";
 import type { ExchangeLog, Model, ModelOutcome, StreamOptions } from "../../agent/model.ts";
+import { toChatRequest } from "../../apis/chat-completions/chat-request.ts";
 import type { EngineSlot } from "./engine-slot.ts";
 import type { LocalChoice } from "./local-choice.ts";
 
@@ -27,7 +28,9 @@ export function createLocalModel(choice: LocalChoice, parts: LocalModelParts): M
       };
       const generated = parts
         .whenStored()
-        .then(() => parts.slot.use(choice, (engine) => engine.generate(request, engineOptions), signal))
+        .then(() =>
+          parts.slot.use(choice, (engine) => engine.generate(toChatRequest(request), engineOptions), signal),
+        )
         .catch((thrown: unknown): ModelOutcome => ({
           finishReason: "error",
           calls: [],

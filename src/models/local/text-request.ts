@@ -1,7 +1,7 @@
-import type { ChatContentPart, ChatMessage, ChatRequest } from "../../agent/chat-request.ts";
 import type { Notice } from "../../agent/failure.ts";
 import { mapStrings } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
+import type { ChatContentPart, ChatMessage, ChatRequest } from "../../apis/chat-completions/chat-request.ts";
 
 export type TextMessage = Exclude<ChatMessage, { role: "user" }> | { role: "user"; content: string };
 

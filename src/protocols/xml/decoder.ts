@@ -1,15 +1,15 @@
 import type { Notice } from "../../agent/failure.ts";
 import type { Repair, ToolCallPart } from "../../agent/message.ts";
+import { paragraphs } from "../../agent/model-text.ts";
 import type { Decoder, Prompt, Reply, ReplyDelta } from "../../agent/protocol.ts";
 import { say } from "../../agent/say.ts";
 import { parseMendedJson } from "../arguments/mend-json.ts";
 import type { RawCall } from "../dialects/dialect.ts";
 import { findWrittenCalls } from "../dialects/find-written-calls.ts";
 import { cutOffMistake, wasInterrupted } from "../mistakes.ts";
-import { paragraphs } from "../user-content.ts";
 import { XmlReplyReader } from "./reply-reader.ts";
 import { resolveCall, textOfParameter } from "./resolve-call.ts";
-import { Vocabulary, type AnswerTag } from "./vocabulary.ts";
+import { type AnswerTag, Vocabulary } from "./vocabulary.ts";
 
 export function createXmlDecoder(
   { tools, strict }: Pick<Prompt, "tools" | "strict">,

@@ -1,11 +1,10 @@
-import type { ChatMessage } from "../../agent/chat-request.ts";
 import { isJsonObject } from "../../agent/json.ts";
-import { partsOf, textOf, type Environment, type Message } from "../../agent/message.ts";
-import { modelText } from "../../agent/model-text.ts";
+import { type Environment, type Message, partsOf, textOf } from "../../agent/message.ts";
+import type { RequestMessage } from "../../agent/model-request.ts";
+import { modelText, paragraphs } from "../../agent/model-text.ts";
 import type { EncodedRequest, Prompt } from "../../agent/protocol.ts";
-import { isMadeBy, pairedHistory, type AnsweredCall } from "../paired-history.ts";
-import { addUserContent, attachedFiles, paragraphs } from "../user-content.ts";
-import { resumptionText } from "../wording.ts";
+import { type CallWithResult, isMadeBy, pairedHistory } from "../paired-history.ts";
+import { attachedFiles, resumptionText } from "../wording.ts";
 import { callGrammar } from "./call-grammar.ts";
 import { block, renderCall, renderValue } from "./render-call.ts";
 import { systemPrompt } from "./system-prompt.ts";
@@ -15,13 +14,13 @@ const MAX_LISTED_FILES = 200;
 
 export function encodeXml(history: readonly Message[], prompt: Prompt): EncodedRequest {
   const vocabulary = new Vocabulary(prompt.tools);
-  const messages: ChatMessage[] = [{ role: "system", content: systemPrompt(prompt) }];
+  const messages: RequestMessage[] = [{ role: "system", text: systemPrompt(prompt) }];
   let wrapper = "task";
   let hasReplied = false;
 
   for (const step of pairedHistory(history)) {
     const { role } = step;
-    if (role === "filler") addUserContent(messages, step.text);
+    if (role === "filler") messages.push({ role: "user", text: step.text });
     else if (role === "user") {
       const { message } = step;
       const text = textOf(message);
@@ -31,23 +30,20 @@ export function encodeXml(history: readonly Message[], prompt: Prompt): EncodedR
         ...attachedFiles(message),
         details([message]),
       );
-      addUserContent(messages, body, message);
+      messages.push({ role: "user", text: body, images: partsOf(message, "image") });
       if (text) wrapper = "user_message";
     } else {
-      messages.push({ role: "assistant", content: renderReply(step.message, prompt, vocabulary) });
+      messages.push({ role: "assistant", text: renderReply(step.message, prompt, vocabulary), calls: [] });
       const sources = step.calls.flatMap(({ message }) => message ?? []);
       const results = step.calls.map((answered) => renderResult(answered, vocabulary));
-      if (results.length > 0)
-        addUserContent(
-          messages,
-          paragraphs(results.join("\n\n"), ...sources.flatMap((it) => notesOf(it, true)), details(sources)),
-        );
+      const text = paragraphs(...results, ...sources.flatMap((it) => notesOf(it, true)), details(sources));
+      if (results.length > 0) messages.push({ role: "user", text });
       wrapper = step.message.turn?.closing === "completion" ? "feedback" : "user_message";
       hasReplied = true;
     }
   }
   const grammar = callGrammar(prompt, vocabulary);
-  return { request: { messages }, ...(grammar && { grammar }) };
+  return { request: { messages, tools: [] }, ...(grammar && { grammar }) };
 }
 
 /** A model sees its own replies as it wrote them, mistakes included. Others see them without the thinking. */
@@ -69,7 +65,7 @@ function renderReply(message: Message, prompt: Prompt, vocabulary: Vocabulary): 
   );
 }
 
-function renderResult({ call, result }: AnsweredCall, vocabulary: Vocabulary): string {
+function renderResult({ call, result }: CallWithResult, vocabulary: Vocabulary): string {
   const name = call.server === undefined ? vocabulary.tagOf(call.toolName) : MCP_TAG;
   const subject = call.server ?? subjectOf(call.input);
   const wrapper = result.isError ? "error" : name === QUESTION_TAG ? "answer" : undefined;

@@ -1,7 +1,7 @@
-import { trimValue, type RawCall, type RawValue } from "../dialects/dialect.ts";
+import { paragraphs } from "../../agent/model-text.ts";
+import { type RawCall, type RawValue, trimValue } from "../dialects/dialect.ts";
 import { isWrapper, readDialectCall } from "../dialects/read-dialect-call.ts";
 import type { Reading, Scanner, Tag } from "../reading/scanner.ts";
-import { paragraphs } from "../user-content.ts";
 import { readGarbledCall } from "./read-garbled-call.ts";
 import { readValue } from "./read-value.ts";
 import type { AnswerTag, Vocabulary } from "./vocabulary.ts";

@@ -1,6 +1,6 @@
+import { paragraphs } from "../../agent/model-text.ts";
 import type { Prompt } from "../../agent/protocol.ts";
 import { findTool, type ToolDefinition } from "../../agent/tool.ts";
-import { paragraphs } from "../user-content.ts";
 import { PLAN_MODE, serverInstructions } from "../wording.ts";
 import { describeXmlTool } from "./describe-tool.ts";
 import { DEFAULT_XML_TEMPLATE } from "./template.ts";

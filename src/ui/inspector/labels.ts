@@ -1,6 +1,6 @@
 import type { Category } from "../../analysis/breakdown.ts";
-import type { Reading } from "../../analysis/chunk-reading.ts";
 import type { Price } from "../../analysis/price.ts";
+import type { Meaning } from "../../apis/response-reader.ts";
 import { t } from "../i18n/index.ts";
 import { formatCost, formatCount } from "../kit/format.ts";
 
@@ -17,7 +17,7 @@ export function categoryLabel(category: Category): string {
   }[category];
 }
 
-export function readingLabel(kind: Reading["kind"]): string {
+export function meaningLabel(kind: Meaning["kind"]): string {
   return {
     text: t`text`,
     reasoning: t`reasoning`,

@@ -5,7 +5,7 @@ import { t } from "../i18n/index.ts";
 import { CodeBlock } from "../kit/code-block.tsx";
 import { formatDuration } from "../kit/format.ts";
 import { roveFocus } from "../kit/roving-focus.ts";
-import { readingLabel } from "./labels.ts";
+import { meaningLabel } from "./labels.ts";
 import "./line-list.css";
 
 const ROW_HEIGHT = 42;
@@ -15,7 +15,12 @@ export const WINDOW = 4 * STEP;
 const MOST_DRAWN = 400;
 
 /** Every chunk begins with the same ids. That is the part to give way when a line does not fit. */
-const PAYLOAD = [/"usage"\s*:\s*\{/, /"error"/, /"finish_reason"\s*:\s*"\w/, /"(?:delta|message)"/];
+const PAYLOAD = [
+  /"usage"\s*:\s*\{/,
+  /"error"\s*:\s*[{"]/,
+  /"\w+_reason"\s*:\s*"\w/,
+  /"(?:delta|message|item|content_block)"\s*:/,
+];
 
 /** A response's lines. Only a window of them is on the page, however many there are. */
 export function LineList(props: {
@@ -89,8 +94,8 @@ export function LineList(props: {
 
 function Row(props: { line: ResponseLine; chosen: boolean; onChoose: () => void }) {
   const seam = createMemo(() => {
-    const { raw, readings } = props.line;
-    const streamed = readings.some(({ kind }) => ["text", "reasoning", "call", "arguments"].includes(kind));
+    const { raw, meanings } = props.line;
+    const streamed = meanings.some(({ kind }) => ["text", "reasoning", "call", "arguments"].includes(kind));
     return (
       (streamed ? PAYLOAD.slice(-1) : PAYLOAD).map((mark) => raw.search(mark)).find((at) => at >= 0) ?? 0
     );
@@ -113,11 +118,11 @@ function Row(props: { line: ResponseLine; chosen: boolean; onChoose: () => void 
         <span>{props.line.raw.slice(seam(), seam() + MOST_DRAWN)}</span>
       </span>
       <span class="line-parsed">
-        <For each={props.line.readings} keyed={false} fallback={<span class="muted">–</span>}>
-          {(reading) => (
-            <span data-reading={reading().kind}>
-              <span class="reading-kind">{readingLabel(reading().kind)}</span>
-              {reading().text.slice(0, MOST_DRAWN).replaceAll("\n", "↵")}
+        <For each={props.line.meanings} keyed={false} fallback={<span class="muted">–</span>}>
+          {(meaning) => (
+            <span data-meaning={meaning().kind}>
+              <span class="meaning-kind">{meaningLabel(meaning().kind)}</span>
+              {meaning().text.slice(0, MOST_DRAWN).replaceAll("\n", "↵")}
             </span>
           )}
         </For>

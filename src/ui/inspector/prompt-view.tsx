@@ -68,7 +68,9 @@ function Heading(props: { role: string; preview: string }) {
 
 function MessageView(props: { message: SentMessage; open: boolean }) {
   const preview = () =>
-    props.message.blocks.map(({ name, text }) => `${name ?? ""} ${text.slice(0, 160)}`).join(" ");
+    props.message.blocks
+      .map((block) => `${block.kind === "call" ? block.name : ""} ${block.text.slice(0, 160)}`)
+      .join(" ");
   return (
     <div class="prompt-part" data-role={props.message.role}>
       <Disclosure open={props.open} summary={<Heading role={props.message.role} preview={preview()} />}>
@@ -88,8 +90,8 @@ function MessageView(props: { message: SentMessage; open: boolean }) {
   );
 }
 
-function captionOf({ kind, name }: SentBlock): string | undefined {
-  if (kind === "call") return t`Calls ${name ?? ""}`;
-  if (kind === "reasoning") return t`Reasoning`;
-  return kind === "image" ? t`Image` : undefined;
+function captionOf(block: SentBlock): string | undefined {
+  if (block.kind === "call") return t`Calls ${block.name}`;
+  if (block.kind === "reasoning") return t`Reasoning`;
+  return block.kind === "image" ? t`Image` : undefined;
 }

@@ -151,9 +151,9 @@ function passagesOf({ body, prompt }: RequestView, exact: boolean): Passage[] {
   return [
     ...prompt.tools.map(({ name, json }) => ({ label: `tools · ${name}`, text: json })),
     ...prompt.messages.flatMap(({ role, blocks }, index) =>
-      blocks.map(({ name, text }) => ({
+      blocks.map((block) => ({
         label: `${index + 1} · ${role}`,
-        text: name ? `${name} ${text}` : text,
+        text: block.kind === "call" ? `${block.name} ${block.text}` : block.text,
       })),
     ),
     ...prompt.options.map(({ name, value }) => ({ label: name, text: `${name} ${value}` })),

@@ -10,7 +10,7 @@ import { formatCount, formatDuration } from "../kit/format.ts";
 import { createQuery } from "../kit/query.ts";
 import { Segmented } from "../kit/segmented.tsx";
 import { HeaderList } from "./header-list.tsx";
-import { readingLabel } from "./labels.ts";
+import { meaningLabel } from "./labels.ts";
 import { LineList, WINDOW } from "./line-list.tsx";
 
 export function ResponseSection(props: { place: Place; turn: TurnView }) {
@@ -93,19 +93,19 @@ export function ResponseSection(props: { place: Place; turn: TurnView }) {
 }
 
 function Joined(props: { place: Place }) {
-  const readings = createQuery(() => props.place, worker.inspector.assembledResponse, { quiet: true });
+  const meanings = createQuery(() => props.place, worker.inspector.joinedResponse, { quiet: true });
   return (
-    <Answer to={readings}>
+    <Answer to={meanings}>
       {(all) => (
         <For
           each={all()}
           keyed={false}
           fallback={<p class="muted">{t`Nothing could be parsed. See the raw response.`}</p>}
         >
-          {(reading) => (
-            <div class="stack tight" data-reading={reading().kind}>
-              <span class="reading-kind">{readingLabel(reading().kind)}</span>
-              <CodeBlock text={reading().text} wrap />
+          {(meaning) => (
+            <div class="stack tight" data-meaning={meaning().kind}>
+              <span class="meaning-kind">{meaningLabel(meaning().kind)}</span>
+              <CodeBlock text={meaning().text} wrap />
             </div>
           )}
         </For>

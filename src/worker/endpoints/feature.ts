@@ -1,12 +1,13 @@
-import type { ChatRequest } from "../../agent/chat-request.ts";
 import type { ModelFacts } from "../../agent/model.ts";
+import type { ModelRequest } from "../../agent/model-request.ts";
 import type { Sampling } from "../../agent/settings.ts";
+import { toChatRequest } from "../../apis/chat-completions/chat-request.ts";
+import { applyQuirks, describeQuirk } from "../../apis/chat-completions/quirks.ts";
+import { requestBody } from "../../apis/chat-completions/write-request.ts";
 import { applyTemplate, listModels, type ListedModel } from "../../models/endpoint/catalogue.ts";
 import { resolveEndpoint } from "../../models/endpoint/endpoint.ts";
 import { createEndpointModel } from "../../models/endpoint/endpoint-model.ts";
 import { PRESETS, type Preset } from "../../models/endpoint/presets.ts";
-import { applyQuirks, describeQuirk } from "../../models/endpoint/quirks.ts";
-import { requestBody } from "../../models/endpoint/request-body.ts";
 import type { Host } from "../host.ts";
 import { addressOf, credentialStore, type Credentials } from "./credentials.ts";
 import { endpointModels, keyOf, type EndpointChoice } from "./endpoint-models.ts";
@@ -86,11 +87,11 @@ export default function endpointsFeature(host: Host) {
   /** The exact body that would be sent. Sends nothing. */
   async function previewBody(
     choice: EndpointChoice,
-    request: ChatRequest,
+    request: ModelRequest,
     sampling: Sampling,
   ): Promise<string> {
     const { quirks } = await models.recall(choice);
-    return JSON.stringify(applyQuirks(requestBody(choice.modelId, request, sampling), quirks));
+    return JSON.stringify(applyQuirks(requestBody(choice.modelId, toChatRequest(request), sampling), quirks));
   }
 
   return { api, createModel: models.createModel, previewBody };

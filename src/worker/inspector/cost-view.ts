@@ -1,7 +1,7 @@
 import { breakdownOf, rememberingCount } from "../../analysis/breakdown.ts";
 import { type Price, priceOf, totalPrice } from "../../analysis/price.ts";
 import { isForeign } from "../../analysis/turn-record.ts";
-import { toSentPrompt } from "../../apis/sent-prompt.ts";
+import { layOut } from "../../apis/index.ts";
 import type { PriceList } from "./price-list.ts";
 import { renderRequest, type TurnReader } from "./turn-reader.ts";
 import type { CostView, TurnCost } from "./views.ts";
@@ -26,7 +26,7 @@ export async function costView(
     const { turn } = message;
     const record = Math.abs(at - chosen) <= REACH ? await reader.record(message.id) : undefined;
     const origin = { setup: record?.setup, foreign: isForeign(message) && record?.sent !== undefined };
-    const sent = record && (record.sent ?? toSentPrompt(renderRequest(record).request));
+    const sent = record && (record.sent ?? layOut(renderRequest(record).request));
     const breakdown = sent && breakdownOf(sent, origin, turn?.usage?.inputTokens, count);
     const spent = turn?.usage ?? turn?.estimate;
     const tokens = breakdown?.total ?? spent?.inputTokens ?? 0;

@@ -1,10 +1,11 @@
 import type { Part } from "../../agent/message.ts";
-import type { Reading } from "../../analysis/chunk-reading.ts";
 import { type Expectation, expectationOf } from "../../analysis/expectation.ts";
 import { diffRequests, type RequestDiff } from "../../analysis/request-diff.ts";
-import { assemble } from "../../analysis/response-lines.ts";
+import { joinedResponse } from "../../analysis/response-lines.ts";
 import { type Timeline, timelineOf, turnsAround } from "../../analysis/timeline.ts";
-import { readSentPrompt } from "../../apis/sent-prompt.ts";
+import { toChatRequest } from "../../apis/chat-completions/chat-request.ts";
+import { readRequestText } from "../../apis/index.ts";
+import type { Meaning } from "../../apis/response-reader.ts";
 import { asCurl, asFetch } from "../../wire/copy-as.ts";
 import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import type { Host } from "../host.ts";
@@ -30,7 +31,7 @@ export default function inspectorFeature(host: Host) {
   }
 
   /** Gives a method the reader of its place's conversation. */
-  function reading<Rest extends unknown[], Result>(
+  function withReader<Rest extends unknown[], Result>(
     method: (reader: TurnReader, place: Place, ...rest: Rest) => Promise<Result>,
   ) {
     return async (place: Place, ...rest: Rest) =>
@@ -40,36 +41,36 @@ export default function inspectorFeature(host: Host) {
   const api = {
     ...tryAgainApi(host, readerOf),
 
-    turn: reading((reader, { messageId }) =>
+    turn: withReader((reader, { messageId }) =>
       turnView(reader, messageId, priceList(host, reader.conversation)),
     ),
-    cost: reading((reader, { messageId }) =>
+    cost: withReader((reader, { messageId }) =>
       costView(reader, messageId, priceList(host, reader.conversation)),
     ),
-    findings: reading((reader, { messageId }) => findingsView(reader, messageId)),
-    news: reading((reader, { messageId }) => newsView(reader, messageId)),
+    findings: withReader((reader, { messageId }) => findingsView(reader, messageId)),
+    news: withReader((reader, { messageId }) => newsView(reader, messageId)),
 
-    expectation: reading(async (reader, { messageId }, tool: string): Promise<Expectation> =>
+    expectation: withReader(async (reader, { messageId }, tool: string): Promise<Expectation> =>
       expectationOf(await reader.record(messageId), tool),
     ),
 
     /** Undefined for a live turn that has not made its request yet. */
-    request: reading(async (reader, { messageId, exchangeId }): Promise<RequestView | undefined> => {
+    request: withReader(async (reader, { messageId, exchangeId }): Promise<RequestView | undefined> => {
       const exchange = await reader.exchange(messageId, exchangeId);
       if (!exchange && !reader.conversation.tree.get(messageId)) return undefined;
       const body = exchange
         ? await reader.body(exchange)
-        : JSON.stringify(renderRequest(reader.stored(messageId)).request);
+        : JSON.stringify(toChatRequest(renderRequest(reader.stored(messageId)).request));
       const recorded = exchange && {
         url: exchange.url,
         headers: exchange.requestHeaders,
         replayable: /^https?:/.test(exchange.url),
       };
-      return { body, prompt: readSentPrompt(body), recorded };
+      return { body, prompt: readRequestText(body), recorded };
     }),
 
     /** Against the turn's previous attempt, or else the previous turn. Undefined if there is no such request. */
-    changes: reading(async (reader, { messageId, exchangeId }): Promise<RequestDiff | undefined> => {
+    changes: withReader(async (reader, { messageId, exchangeId }): Promise<RequestDiff | undefined> => {
       const attempts = await reader.attempts(messageId);
       const exchange = attempts.find(({ id }) => id === exchangeId) ?? attempts.at(-1);
       if (!exchange) return undefined;
@@ -87,7 +88,7 @@ export default function inspectorFeature(host: Host) {
     }),
 
     /** Asks the turn's own endpoint. Undefined if that is no llama-server. */
-    template: reading(async (reader, { messageId, exchangeId }): Promise<string | undefined> => {
+    template: withReader(async (reader, { messageId, exchangeId }): Promise<string | undefined> => {
       const exchange = await reader.requireExchange(messageId, exchangeId);
       const { conversation, templated } = reader;
       const { setupId } = conversation.tree.get(messageId)?.turn ?? conversation.openLane?.turn ?? {};
@@ -103,7 +104,7 @@ export default function inspectorFeature(host: Host) {
       return prompt;
     }),
 
-    asCode: reading(async (reader, { messageId, exchangeId }, form: "curl" | "fetch"): Promise<string> => {
+    asCode: withReader(async (reader, { messageId, exchangeId }, form: "curl" | "fetch"): Promise<string> => {
       const exchange = await reader.requireExchange(messageId, exchangeId);
       const request = {
         url: exchange.url,
@@ -113,17 +114,18 @@ export default function inspectorFeature(host: Host) {
       return form === "curl" ? asCurl(request) : asFetch(request);
     }),
 
-    response: reading((reader, place, page: { query: string; from: number; count: number }) =>
+    response: withReader((reader, place, page: { query: string; from: number; count: number }) =>
       responses.page(reader, place, page),
     ),
-    rawResponse: reading(
+    rawResponse: withReader(
       async (reader, place): Promise<string> => (await responses.open(reader, place)).exchange.response,
     ),
-    assembledResponse: reading(async (reader, place): Promise<Reading[]> =>
-      assemble((await responses.open(reader, place)).lines),
-    ),
+    joinedResponse: withReader(async (reader, place): Promise<Meaning[]> => {
+      const { exchange, lines } = await responses.open(reader, place);
+      return joinedResponse(exchange.response, lines);
+    }),
 
-    timeline: reading(async (reader, { messageId }): Promise<Timeline> => {
+    timeline: withReader(async (reader, { messageId }): Promise<Timeline> => {
       const { wire } = reader.conversation;
       const { branch, index } = reader.locate(messageId);
       const ids = turnsAround(branch, index).shown.map(({ message }) => message.id);

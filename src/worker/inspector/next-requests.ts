@@ -5,7 +5,8 @@ import { createMessage, type Message, type Part } from "../../agent/message.ts";
 import { estimateRequestTokens } from "../../agent/tokens.ts";
 import { contextLimitOf, promptOf } from "../../agent/turn-plan.ts";
 import { breakdownOf } from "../../analysis/breakdown.ts";
-import { readSentPrompt, toSentPrompt } from "../../apis/sent-prompt.ts";
+import { toChatRequest } from "../../apis/chat-completions/chat-request.ts";
+import { layOut, readRequestText } from "../../apis/index.ts";
 import { createHandModel } from "../../models/by-hand/hand-model.ts";
 import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import type { Host } from "../host.ts";
@@ -32,8 +33,8 @@ export async function nextRequests(
         ? await (
             await host.lazyFeature(() => import("../endpoints/feature.ts"))
           ).previewBody(choice, request, settings.sampling)
-        : JSON.stringify(request);
-    const prompt = readSentPrompt(body) ?? toSentPrompt(request);
+        : JSON.stringify(toChatRequest(request));
+    const prompt = readRequestText(body) ?? layOut(request);
     const limit = contextLimitOf(plan);
     const tokens = predictTokens(history, plan.model.identity, estimateRequestTokens(request));
     return {

@@ -1,4 +1,4 @@
-import { type ResponseLine, ResponseLines, searchLines } from "../../analysis/response-lines.ts";
+import { type ResponseLine, ResponseLines, linesMatching } from "../../analysis/response-lines.ts";
 import type { Exchange } from "../../wire/exchange.ts";
 import type { TurnReader } from "./turn-reader.ts";
 import type { Place, ResponseView } from "./views.ts";
@@ -23,7 +23,12 @@ export class ResponsePages {
       turns.conversation.openLane?.turn?.messageId !== messageId && !turns.conversation.run?.elsewhere;
     const exchange = await turns.wholeExchange(messageId, exchangeId);
     const reader = held?.exchange.id === exchange.id ? held.reader : new ResponseLines();
-    return (this.#open = { exchange, reader, lines: reader.read(exchange), complete });
+    return (this.#open = {
+      exchange,
+      reader,
+      lines: reader.read(exchange, complete || exchange.endedAt !== undefined),
+      complete,
+    });
   }
 
   async page(
@@ -34,7 +39,7 @@ export class ResponsePages {
     const open = await this.open(turns, place);
     const { exchange, lines } = open;
     if (open.search?.query !== query)
-      open.search = { query, matches: query ? searchLines(lines, query) : lines };
+      open.search = { query, matches: query ? linesMatching(lines, query) : lines };
     const { matches } = open.search;
     const { status, responseHeaders: headers = {}, failure, startedAt, endedAt } = exchange;
     return {

@@ -5,7 +5,7 @@ import type { EncodedRequest } from "../../agent/protocol.ts";
 import { say } from "../../agent/say.ts";
 import { defaultSettings } from "../../agent/settings.ts";
 import { turnAt, type TurnRecord } from "../../analysis/turn-record.ts";
-import { readSentPrompt } from "../../apis/sent-prompt.ts";
+import { readRequestText } from "../../apis/index.ts";
 import { protocols } from "../../protocols/index.ts";
 import type { Exchange, Piece } from "../../wire/exchange.ts";
 import { joinPieces } from "../../wire/pieces.ts";
@@ -103,7 +103,7 @@ export class TurnReader {
     const stored = this.stored(messageId);
     if (!exchange) return stored;
     const body = await this.body(exchange).catch(() => "");
-    return { ...stored, sent: readSentPrompt(body), templated: this.templated.get(exchange.bodyId) };
+    return { ...stored, sent: readRequestText(body), templated: this.templated.get(exchange.bodyId) };
   }
 }
 

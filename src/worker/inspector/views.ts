@@ -44,7 +44,7 @@ export interface FindingsView {
 
 export interface RequestView {
   body: string;
-  /** Absent if the body is not a Chat Completions request. */
+  /** Absent if the body is no request to a model. */
   prompt?: SentPrompt;
   /** Absent if nothing was recorded, in which case the body is our rendering of the history. */
   recorded?: { url: string; headers: Record<string, string>; replayable: boolean };

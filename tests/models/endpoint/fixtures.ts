@@ -1,8 +1,9 @@
 import { onTestFinished } from "vitest";
-import type { ChatRequest } from "../../../src/agent/chat-request.ts";
 import type { Failure, Notice } from "../../../src/agent/failure.ts";
 import type { Model, ModelDelta, SentRequest, StreamOptions } from "../../../src/agent/model.ts";
-import { createCompletionReader } from "../../../src/models/endpoint/completion-reader.ts";
+import { type ChatRequest, fromChatRequest } from "../../../src/apis/chat-completions/chat-request.ts";
+import { APIS } from "../../../src/apis/index.ts";
+import { ResponseReader } from "../../../src/apis/response-reader.ts";
 import {
   createEndpointModel,
   type EndpointModelConfig,
@@ -24,11 +25,15 @@ export interface StreamCase {
 }
 
 export const STREAM_CASES = Object.entries(
-  import.meta.glob<StreamCase>("../../apis/chat-completions/cases/*.json", {
+  import.meta.glob<StreamCase>("../../apis/*/cases/*.json", {
     eager: true,
     import: "default",
   }),
-).map(([path, sample]) => ({ ...sample, name: path.slice(path.lastIndexOf("/") + 1, -".json".length) }));
+).map(([path, sample]) => ({
+  ...sample,
+  api: path.split("/").at(-3),
+  name: path.slice(path.lastIndexOf("/") + 1, -".json".length),
+}));
 
 export const HELLO: ChatRequest = { messages: [{ role: "user", content: "Hello" }] };
 
@@ -40,9 +45,9 @@ export const WITH_TOOLS: ChatRequest = {
 };
 
 /** What a response's text reads as, given in these pieces. */
-export function readPieces(pieces: Iterable<string>) {
+export function readPieces(pieces: Iterable<string>, api = "chat-completions") {
   const deltas: ModelDelta[] = [];
-  const reader = createCompletionReader((delta) => deltas.push(delta));
+  const reader = new ResponseReader({ api: APIS[api], onDelta: (delta) => deltas.push(delta) });
   for (const piece of pieces) reader.push(piece);
   const completion = reader.end();
   return { ...completion, deltas, text: joined(deltas, "text"), reasoning: joined(deltas, "reasoning") };
@@ -79,7 +84,7 @@ export async function ask(model: Model, request = HELLO, options: Partial<Stream
     response: string;
     failure?: Failure;
   }[] = [];
-  const outcome = await model.stream(request, {
+  const outcome = await model.stream(fromChatRequest(request), {
     signal: new AbortController().signal,
     sampling: {},
     constrainCalls: false,
@@ -96,5 +101,11 @@ export async function ask(model: Model, request = HELLO, options: Partial<Stream
       };
     },
   });
-  return { ...outcome, text: joined(deltas, "text"), notices, exchanges };
+  return {
+    ...outcome,
+    text: joined(deltas, "text"),
+    reasoning: joined(deltas, "reasoning"),
+    notices,
+    exchanges,
+  };
 }

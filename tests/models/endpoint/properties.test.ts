@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readComplaint } from "../../../src/models/endpoint/complaint.ts";
+import { readApiError } from "../../../src/apis/api-error.ts";
 import { resolveEndpoint } from "../../../src/models/endpoint/endpoint.ts";
 import { explainRefusal } from "../../../src/models/endpoint/refusal.ts";
 import { deltaEvent } from "../../support/scripted-endpoint.ts";
@@ -138,7 +138,7 @@ test("any error body gets a cause and a remedy of a length that can be shown", (
   );
   fc.assert(
     fc.property(body, fc.option(fc.integer({ min: 400, max: 599 }), { nil: undefined }), (text, status) => {
-      const { message, remedy } = explainRefusal({ ...readComplaint(text, status), endpoint, modelId: "m" });
+      const { message, remedy } = explainRefusal({ ...readApiError(text, status), endpoint, modelId: "m" });
       expect(message).toMatch(/^.{20,800}$/s);
       expect(remedy).not.toBe("");
     }),

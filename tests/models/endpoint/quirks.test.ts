@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import type { ChatRequest } from "../../../src/agent/chat-request.ts";
 import type { Sampling } from "../../../src/agent/settings.ts";
+import type { ChatRequest } from "../../../src/apis/chat-completions/chat-request.ts";
 import { errorReply, type ReceivedRequest, type ScriptedResponse } from "../../support/scripted-endpoint.ts";
 import { refusalOf } from "../../support/strict-provider.ts";
 import { ask, HELLO, modelOn, WITH_TOOLS } from "./fixtures.ts";

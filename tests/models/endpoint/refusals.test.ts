@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readComplaint } from "../../../src/models/endpoint/complaint.ts";
+import { readApiError } from "../../../src/apis/api-error.ts";
 import { resolveEndpoint } from "../../../src/models/endpoint/endpoint.ts";
 import { explainRefusal } from "../../../src/models/endpoint/refusal.ts";
 import { explainDiagnosis } from "../../../src/models/endpoint/unreachable.ts";
@@ -13,7 +13,7 @@ function explain(
 ) {
   const body = JSON.stringify({ error: typeof error === "string" ? { message: error } : error });
   return explainRefusal({
-    ...readComplaint(body, status),
+    ...readApiError(body, status),
     endpoint: resolveEndpoint({ baseUrl }),
     modelId,
     sentTools: true,
@@ -35,7 +35,7 @@ test.each([
   ["plain text", "Not today\n"],
   ["a page's title", "<html><title>Not today</title><script>x</script></html>"],
 ])("finds the server's words when they are %s", (_, body) => {
-  expect(readComplaint(body, 400).words).toMatch(/^[^{<]*Not today$/);
+  expect(readApiError(body, 400).explanation).toMatch(/^[^{<]*Not today$/);
 });
 
 test.each<[string, number, string | object]>([

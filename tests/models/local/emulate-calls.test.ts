@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import type { ChatRequest, ChatTool } from "../../../src/agent/chat-request.ts";
+import type { ChatRequest, ChatTool } from "../../../src/apis/chat-completions/chat-request.ts";
 import { callFormatOf } from "../../../src/models/local/call-formats.ts";
 import { createTokenEscaper } from "../../../src/models/local/control-tokens.ts";
 import { constraintOf, emulateCalls } from "../../../src/models/local/emulate-calls.ts";

@@ -68,7 +68,7 @@ test("Stop during a load ends the turn at once, and the load goes on for the nex
       onDelta() {},
       onNotice() {},
     };
-    return model.stream({ messages: [] }, options);
+    return model.stream({ messages: [], tools: [] }, options);
   };
   const stop = new AbortController();
   const stopped = stream(stop.signal);

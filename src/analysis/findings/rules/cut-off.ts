@@ -14,8 +14,7 @@ export const cutOff: Rule = ({ message, setup, sent }) => {
   const reply = rawText || (call ? writtenInput(call) : textOf(message));
   const text = reply || (partsOf(message, "reasoning").at(-1)?.text ?? "");
 
-  const sentLimit = sent?.options.find(({ name }) => /^max_(completion_)?tokens$/.test(name))?.value;
-  const limit = setup?.settings.sampling.maxTokens ?? (Number(sentLimit) || undefined);
+  const limit = setup?.settings.sampling.maxTokens ?? sent?.sampling.maxTokens;
   const maxTokens = Math.max(LEAST_NEW_LIMIT, 4 * (limit ?? (usage ?? estimate)?.outputTokens ?? 0));
   return [
     {

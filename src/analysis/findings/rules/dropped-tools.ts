@@ -1,6 +1,5 @@
 import { partsOf } from "../../../agent/message.ts";
 import { say } from "../../../agent/say.ts";
-import { forbidsCalls } from "../../../apis/sent-prompt.ts";
 import { promptTokens } from "../../breakdown.ts";
 import { quote, quotePhrase } from "../evidence.ts";
 import type { Rule } from "../finding.ts";
@@ -9,7 +8,7 @@ import { CHOOSE_MODEL, USE_XML } from "../fixes.ts";
 const FIXES = [USE_XML, CHOOSE_MODEL];
 
 export const droppedTools: Rule = ({ message, sent, templated }) => {
-  if (!sent?.tools.length || forbidsCalls(sent)) return [];
+  if (!sent?.tools.length || sent.toolChoice === "none") return [];
 
   if (templated !== undefined) {
     // A name alone may come from the history, so the description has to be there too.

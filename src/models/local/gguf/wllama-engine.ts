@@ -1,11 +1,12 @@
 import type { ChatCompletionParams, Wllama } from "@wllama/wllama";
-import type { ChatRequest } from "../../../agent/chat-request.ts";
 import { describeThrown, type Failure } from "../../../agent/failure.ts";
+import { numberAt } from "../../../agent/fields.ts";
 import type { JsonObject } from "../../../agent/json.ts";
 import type { ModelOutcome, Usage } from "../../../agent/model.ts";
 import { say } from "../../../agent/say.ts";
-import { ChunkReader } from "../../endpoint/chunk-reader.ts";
-import { numberAt } from "../../endpoint/usage.ts";
+import { withDistinctIds } from "../../../apis/call-ids.ts";
+import type { ChatRequest } from "../../../apis/chat-completions/chat-request.ts";
+import { ChunkReader } from "../../../apis/chat-completions/chunk-reader.ts";
 import type { CallFormat } from "../call-formats.ts";
 import { createTokenEscaper } from "../control-tokens.ts";
 import { callableTools, constraintOf, emulateCalls } from "../emulate-calls.ts";
@@ -132,8 +133,9 @@ export class WllamaEngine implements Engine {
       exchange.fail(failure);
       return { finishReason: "error", calls: [], failure };
     }
-    const calls = [...chunks.result().calls, ...reader.calls];
-    const isCut = chunks.finishReason === "length";
+    const { calls: made, ending } = chunks.result();
+    const calls = [...withDistinctIds(made), ...reader.calls];
+    const isCut = ending === "max-tokens";
     return { finishReason: isCut ? "max-tokens" : calls.length > 0 ? "tool-calls" : "stop", calls, usage };
   }
 

@@ -1,9 +1,9 @@
 import type { ChatCompletionChunk, ChatCompletionRequestStreaming, MLCEngine } from "@mlc-ai/web-llm";
-import type { ChatRequest } from "../../../agent/chat-request.ts";
 import { describeThrown, type Failure } from "../../../agent/failure.ts";
 import type { JsonObject } from "../../../agent/json.ts";
 import type { ModelOutcome, Usage } from "../../../agent/model.ts";
 import { say } from "../../../agent/say.ts";
+import type { ChatRequest } from "../../../apis/chat-completions/chat-request.ts";
 import { type CallFormat, callFormatOf } from "../call-formats.ts";
 import { createTokenEscaper } from "../control-tokens.ts";
 import {

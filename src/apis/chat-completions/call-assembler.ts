@@ -1,4 +1,3 @@
-import { newToolCallId } from "../../agent/id.ts";
 import { isJsonObject, isTooDeep, type JsonObject } from "../../agent/json.ts";
 import type { ModelCall, ModelDelta } from "../../agent/model.ts";
 import { ArgumentPieces, opensObject } from "./argument-pieces.ts";
@@ -44,13 +43,10 @@ export class CallAssembler {
   }
 
   finish(): ModelCall[] {
-    const taken = new Set<string>();
     return this.#calls.flatMap((call) => {
       const argumentsText = call.arguments.join(call.id !== "");
       if (!call.name && argumentsText === "{}") return [];
-      const id = call.id && !taken.has(call.id) ? call.id : newToolCallId();
-      taken.add(id);
-      return [{ id, name: call.name, argumentsText, ...(call.extra && { extra: call.extra }) }];
+      return [{ id: call.id, name: call.name, argumentsText, ...(call.extra && { extra: call.extra }) }];
     });
   }
 

@@ -1,14 +1,14 @@
-import { isJsonObject, parseJson } from "../../agent/json.ts";
-import { numberAt } from "./usage.ts";
+import { numberAt } from "../agent/fields.ts";
+import { isJsonObject, type JsonObject, parseJson } from "../agent/json.ts";
 
 /** An endpoint's error, freed of the shape that it came in. */
-export interface Complaint {
+export interface ApiError {
   /** The HTTP status or, for an error inside a stream, the one that it names. */
   status?: number;
   /** The server's explanation, for people. */
-  words: string;
-  /** The explanation with the error's code, type and parameter, for recognising it. */
-  clues: string;
+  explanation: string;
+  /** The error's parameter, code and type, each in quotes, and then its explanation: what patterns are tried on. */
+  searchText: string;
   /** The whole error as text. */
   raw: string;
   /** Groq's copy of a call that it could not parse. */
@@ -19,7 +19,19 @@ const LONGEST_WORDS = 600;
 const LONGEST_RAW = 20_000;
 const DEEPEST = 6;
 
-export function readComplaint(body: string, status?: number): Complaint {
+/** vLLM marks an error by `object`, Anthropic by `type`; Cerebras sends only a message and a code. */
+export function isError(event: JsonObject): boolean {
+  const { error } = event;
+  if (error) return !isJsonObject(error) || Object.values(error).some(Boolean);
+  if (event.choices) return false;
+  return (
+    event.object === "error" ||
+    event.type === "error" ||
+    (typeof event.message === "string" && Boolean(event.message && event.code))
+  );
+}
+
+export function readApiError(body: string, status?: number): ApiError {
   const parsed = parseJson(body);
   const outer: unknown = Array.isArray(parsed) ? parsed[0] : parsed;
   const fields = isJsonObject(outer) ? (isJsonObject(outer.error) ? outer.error : outer) : {};
@@ -29,8 +41,8 @@ export function readComplaint(body: string, status?: number): Complaint {
   const named = numberAt(fields, ["code", "status", "status_code"]);
   return {
     status: status ?? (named !== undefined && named >= 400 && named < 600 ? named : undefined),
-    words: words.length > LONGEST_WORDS ? `${words.slice(0, LONGEST_WORDS)}…` : words,
-    clues: [...labels.map((label) => `'${label.slice(0, 100)}'`), words.slice(0, 2000)].join(" "),
+    explanation: words.length > LONGEST_WORDS ? `${words.slice(0, LONGEST_WORDS)}…` : words,
+    searchText: [...labels.map((label) => `'${label.slice(0, 100)}'`), words.slice(0, 2000)].join(" "),
     raw: body.slice(0, LONGEST_RAW),
     ...(typeof fields.failed_generation === "string" && { failedGeneration: fields.failed_generation }),
   };

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { readPieces } from "../../models/endpoint/fixtures.ts";
 import { deltaEvent } from "../../support/scripted-endpoint.ts";
-import { readPieces } from "./fixtures.ts";
 
 const DONE = "data: [DONE]\n\n";
 const HI = deltaEvent({ content: "Hi" });

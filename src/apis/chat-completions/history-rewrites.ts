@@ -1,4 +1,4 @@
-import type { ChatAssistantMessage, ChatContentPart, ChatMessage } from "../../agent/chat-request.ts";
+import { type ChatAssistantMessage, type ChatMessage, joinContent } from "./chat-request.ts";
 
 /** Google's documented stand-in for a call that Gemini did not make itself. */
 const NO_SIGNATURE = { google: { thought_signature: "skip_thought_signature_validator" } };
@@ -63,11 +63,4 @@ function mergeUsers(messages: ChatMessage[]): ChatMessage[] {
     else merged[merged.length - 1] = { role: "user", content: joinContent(last.content, message.content) };
   }
   return merged;
-}
-
-function joinContent(first: string | ChatContentPart[], second: string | ChatContentPart[]) {
-  if (typeof first === "string" && typeof second === "string") return `${first}\n\n${second}`;
-  return [first, second].flatMap((content): ChatContentPart[] =>
-    typeof content === "string" ? [{ type: "text", text: content }] : content,
-  );
 }

@@ -1,5 +1,5 @@
-import type { ChatMessage } from "../../agent/chat-request.ts";
 import { say } from "../../agent/say.ts";
+import type { ChatMessage } from "./chat-request.ts";
 import {
   foreignCallsAsText,
   mapAssistants,
@@ -7,7 +7,7 @@ import {
   withShortIds,
   withPlaceholderSignature,
 } from "./history-rewrites.ts";
-import type { RequestBody } from "./request-body.ts";
+import type { RequestBody } from "./write-request.ts";
 
 /** A change that one model of one endpoint turned out to need. Plain data, so that it can be kept. */
 export type Quirk =
@@ -16,7 +16,7 @@ export type Quirk =
   | { change: "omit"; field: string; value?: string };
 
 interface Change {
-  /** Every pattern has to be in the endpoint's complaint. */
+  /** Every pattern has to be in the endpoint's error. */
   when: RegExp[];
   apply(body: RequestBody): RequestBody;
   description: string;
@@ -138,17 +138,17 @@ export function withQuirk(quirks: readonly Quirk[], added: Quirk): Quirk[] {
   return [...quirks.filter(({ change }) => !REPLACES[added.change]?.includes(change)), added];
 }
 
-/** The changes that a complaint calls for, most specific first. */
-export function quirksFor(clues: string, sent: RequestBody): Quirk[] {
+/** The changes that an error calls for, most specific first. */
+export function quirksFor(searchText: string, sent: RequestBody): Quirk[] {
   const names = Object.keys(CHANGES) as (keyof typeof CHANGES)[];
-  const known = names.filter((name) => CHANGES[name].when.every((pattern) => pattern.test(clues)));
+  const known = names.filter((name) => CHANGES[name].when.every((pattern) => pattern.test(searchText)));
   const omissions = Object.keys(sent)
     .filter((field) => !ESSENTIAL.has(field) && sent[field] !== undefined)
-    .map((field) => ({ field, at: mentionOf(field, clues) }))
+    .map((field) => ({ field, at: mentionOf(field, searchText) }))
     .filter(({ at }) => at !== -1)
     .sort((a, b) => a.at - b.at)
     .map(({ field }): Quirk => {
-      const onlyThisValue = field === "tool_choice" || OUT_OF_RANGE.test(clues);
+      const onlyThisValue = field === "tool_choice" || OUT_OF_RANGE.test(searchText);
       return { change: "omit", field, ...(onlyThisValue && { value: JSON.stringify(sent[field]) }) };
     });
   return [...known.map((change) => ({ change })), ...omissions];
@@ -161,9 +161,9 @@ export function describeQuirk(quirk: Quirk): string {
 }
 
 /** Names such as `user` and `stop` are also ordinary words, and count only in quotes or after a colon. */
-function mentionOf(field: string, clues: string): number {
+function mentionOf(field: string, searchText: string): number {
   if (!/^\w+$/.test(field)) return -1;
-  if (field === "stream_options") return clues.search(/stream_options|include_usage/);
+  if (field === "stream_options") return searchText.search(/stream_options|include_usage/);
   const ordinary = /^(user|stop|n|store|format|type|think|provider)$/.test(field);
-  return clues.search(new RegExp(ordinary ? `(['"\`.]|: )${field}\\b` : `\\b${field}\\b`, "i"));
+  return searchText.search(new RegExp(ordinary ? `(['"\`.]|: )${field}\\b` : `\\b${field}\\b`, "i"));
 }

@@ -1,6 +1,6 @@
-import type { ChatRequest } from "../../agent/chat-request.ts";
 import type { JsonObject } from "../../agent/json.ts";
 import type { Sampling } from "../../agent/settings.ts";
+import type { ChatRequest } from "./chat-request.ts";
 
 export type RequestBody = ChatRequest & JsonObject;
 

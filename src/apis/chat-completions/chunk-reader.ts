@@ -1,27 +1,41 @@
+import { numberOf, stringOf } from "../../agent/fields.ts";
 import { isJsonObject, isTooDeep, type JsonObject } from "../../agent/json.ts";
-import type { ModelDelta, ModelOutcome } from "../../agent/model.ts";
+import type { ModelDelta, Usage } from "../../agent/model.ts";
+import type { EventReader, EventResult } from "../api.ts";
+import { isError } from "../api-error.ts";
 import { CallAssembler } from "./call-assembler.ts";
 import { readUsage, reportsTokens } from "./usage.ts";
 
+const ENDINGS: [RegExp, EventResult["ending"]][] = [
+  [/length|max_(output_)?tokens|context_window/, "max-tokens"],
+  [/error|malformed|abort|insufficient/, "error"],
+  [/filter|safety|sensitive|recitation|prohibited|blocklist/, "content-filter"],
+];
+
+/** A reply's message without the completion around it, as scripts print it. */
+export function isBareMessage({ role, type }: JsonObject): boolean {
+  return role === "assistant" && type === undefined;
+}
+
 /** Reads the parsed chunks of one completion. Any field may be missing, null, empty or of another type. */
-export class ChunkReader {
-  /** As the provider spelt it, in lower case. */
-  finishReason?: string;
-  /** The first error that the stream carried. */
+export class ChunkReader implements EventReader {
+  stopReason?: string;
   error?: JsonObject;
-  /** Whether any delta has been passed on. */
-  started = false;
+  progress: EventReader["progress"] = "open";
 
   readonly #emit: (delta: ModelDelta) => void;
   readonly #calls: CallAssembler;
   readonly #details: JsonObject[] = [];
+  #started = false;
   #choiceIndex?: unknown;
+  #modelId?: string;
+  #createdAt?: number;
   #usage?: JsonObject;
   #timings?: unknown;
 
   constructor(onDelta: (delta: ModelDelta) => void) {
     this.#emit = (delta) => {
-      this.started = true;
+      this.#started = true;
       onDelta(delta);
     };
     this.#calls = new CallAssembler(this.#emit);
@@ -31,18 +45,29 @@ export class ChunkReader {
     // Groq's usage is in `x_groq`.
     this.#takeUsage(chunk.usage ?? (isJsonObject(chunk.x_groq) ? chunk.x_groq.usage : undefined));
     if (chunk.timings) this.#timings = chunk.timings;
-    if (this.error) return;
+    if (this.error || this.progress === "over") return;
+    this.#modelId ??= stringOf(chunk.model);
+    this.#createdAt ??= numberOf(chunk.created) || undefined;
     if (Array.isArray(chunk.choices)) {
       for (const choice of chunk.choices) if (isJsonObject(choice)) this.#readChoice(choice);
-    }
+    } else if (isBareMessage(chunk)) this.#readMessage(chunk, true);
     if (isError(chunk)) this.error ??= chunk;
   }
 
-  result(): Pick<ModelOutcome, "calls" | "usage" | "reasoningDetails"> {
-    const usage = readUsage(this.#usage, this.#timings);
+  close(): void {
+    this.progress = "over";
+  }
+
+  usage(): Usage | undefined {
+    return readUsage(this.#usage, this.#timings);
+  }
+
+  result(): EventResult {
     return {
       calls: this.#calls.finish(),
-      ...(usage && { usage }),
+      ending: ENDINGS.find(([pattern]) => pattern.test(this.stopReason ?? ""))?.[1],
+      modelId: this.#modelId,
+      createdAt: this.#createdAt,
       ...(this.#details.length > 0 && { reasoningDetails: this.#details }),
     };
   }
@@ -57,11 +82,12 @@ export class ChunkReader {
     if (typeof choice.index === "number" && (this.#choiceIndex ??= choice.index) !== choice.index) return;
 
     if (isJsonObject(choice.delta)) this.#readMessage(choice.delta, false);
-    if (isJsonObject(choice.message) && !this.started) this.#readMessage(choice.message, true);
+    if (isJsonObject(choice.message) && !this.#started) this.#readMessage(choice.message, true);
 
     const reason = isText(choice.finish_reason) ? choice.finish_reason.trim().toLowerCase() : "";
     // A later `stop` does not undo a cut-off.
-    if (reason && reason !== "null" && !(reason === "stop" && this.finishReason)) this.finishReason = reason;
+    if (reason && reason !== "null" && !(reason === "stop" && this.stopReason)) this.stopReason = reason;
+    if (this.stopReason) this.progress = "complete";
     if (isError({ error: choice.error })) this.error = choice;
   }
 
@@ -113,12 +139,4 @@ export class ChunkReader {
 
 function isText(value: unknown): value is string {
   return typeof value === "string" && value !== "";
-}
-
-/** vLLM marks an error by `object`, Anthropic by `type`; Cerebras sends only a message and a code. */
-function isError(chunk: JsonObject): boolean {
-  const { error } = chunk;
-  if (error) return !isJsonObject(error) || Object.values(error).some(Boolean);
-  if (chunk.choices) return false;
-  return chunk.object === "error" || chunk.type === "error" || (isText(chunk.message) && Boolean(chunk.code));
 }

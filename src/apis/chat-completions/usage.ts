@@ -1,3 +1,4 @@
+import { numberAt } from "../../agent/fields.ts";
 import { isJsonObject, type JsonObject } from "../../agent/json.ts";
 import type { Usage } from "../../agent/model.ts";
 
@@ -26,18 +27,6 @@ export function readUsage(usage: JsonObject | undefined, timings: unknown): Usag
 export function reportsTokens(usage: unknown): usage is JsonObject {
   if (!isJsonObject(usage)) return false;
   return Boolean(usage.prompt_tokens || usage.completion_tokens || usage.input_tokens || usage.output_tokens);
-}
-
-/** The first of the dotted paths that holds a number of zero or more, or such a number as text. */
-export function numberAt(source: unknown, paths: readonly string[]): number | undefined {
-  for (const path of paths) {
-    const found = path
-      .split(".")
-      .reduce((value, key) => (isJsonObject(value) ? value[key] : undefined), source);
-    const figure = typeof found === "string" && found !== "" ? Number(found) : found;
-    if (typeof figure === "number" && Number.isFinite(figure) && figure >= 0) return figure;
-  }
-  return undefined;
 }
 
 function readFigures(source: unknown, table: Record<string, string[]>): Partial<Usage> {

@@ -1,0 +1,61 @@
+import type { JsonObject, JsonSchema } from "./json.ts";
+
+/** What a protocol makes of a history, in no provider's spelling. Every call is followed by its result. */
+export interface ModelRequest {
+  messages: RequestMessage[];
+  tools: RequestTool[];
+  toolChoice?: "auto" | "none" | "required" | { name: string };
+}
+
+export type RequestMessage = { role: "system"; text: string } | UserMessage | ReplyMessage | ResultMessage;
+
+export interface UserMessage {
+  role: "user";
+  text: string;
+  images?: RequestImage[];
+  /** The loop says it, and not the user. */
+  isNote?: boolean;
+}
+
+export interface ReplyMessage {
+  role: "assistant";
+  text: string;
+  calls: RequestCall[];
+  /** Present when the model that gets the request made this reply: what goes back to it alone. */
+  own?: { reasoning: Reasoning[] };
+}
+
+export interface ResultMessage {
+  role: "tool";
+  callId: string;
+  text: string;
+  isError: boolean;
+}
+
+export interface RequestCall {
+  /** As the history has it, where it may be repeated. */
+  id: string;
+  name: string;
+  input: JsonObject;
+  extra?: JsonObject;
+}
+
+export interface RequestTool {
+  name: string;
+  description: string;
+  parameters: JsonSchema;
+}
+
+export interface RequestImage {
+  mediaType: string;
+  /** Base64. */
+  data: string;
+}
+
+export interface Reasoning {
+  text: string;
+  /** The response field that carried it. Absent when it was written inside the reply's text. */
+  field?: "reasoning_content" | "reasoning";
+  /** OpenRouter's `reasoning_details`: opaque, and returned only to the model that made them. */
+  details?: JsonObject[];
+}

@@ -1,0 +1,142 @@
+import { asText, numberAt, objectOf, objectsIn, stringOf } from "../../agent/fields.ts";
+import { isTooDeep, type JsonObject } from "../../agent/json.ts";
+import type { ModelDelta, Usage } from "../../agent/model.ts";
+import type { EventReader, EventResult } from "../api.ts";
+import { isError } from "../api-error.ts";
+
+interface Block {
+  content: JsonObject;
+  /** The JSON of a call's input, as far as it has streamed. */
+  input: string;
+  /** Among the reply's calls. */
+  callIndex?: number;
+}
+
+const ENDINGS = new Map<unknown, EventResult["ending"]>([
+  ["max_tokens", "max-tokens"],
+  ["model_context_window_exceeded", "max-tokens"],
+  ["refusal", "content-filter"],
+  ["schema_enforcement_failed", "error"],
+]);
+
+export class MessageEventReader implements EventReader {
+  stopReason?: string;
+  error?: JsonObject;
+  progress: EventReader["progress"] = "open";
+
+  readonly #emit: (delta: ModelDelta) => void;
+  readonly #blocks: Block[] = [];
+  readonly #byIndex = new Map<unknown, Block>();
+  readonly #usage: JsonObject = {};
+  /** The block that each kind of text last came from. */
+  readonly #spoken = new Map<string, Block>();
+  #calls = 0;
+  #modelId?: string;
+
+  constructor(onDelta: (delta: ModelDelta) => void) {
+    this.#emit = onDelta;
+  }
+
+  read(event: JsonObject): void {
+    if (this.error || this.progress === "over") return;
+    switch (event.type) {
+      case "content_block_delta":
+        return this.#extend(event.index, objectOf(event.delta));
+      case "content_block_start":
+        return void this.#open(event.index, objectOf(event.content_block));
+      case "message_start":
+        return this.#readMessage(objectOf(event.message));
+      case "message_delta":
+        return this.#readMessage({ ...objectOf(event.delta), usage: event.usage });
+      case "message":
+      case "message_stop":
+        this.#readMessage(event);
+        this.progress = "over";
+        return;
+      default:
+        if (isError(event)) this.error = event;
+    }
+  }
+
+  usage(): Usage | undefined {
+    return readUsage(this.#usage);
+  }
+
+  result(): EventResult {
+    const calls = this.#blocks
+      .filter(({ callIndex }) => callIndex !== undefined)
+      .map(({ content, input }) => ({
+        id: asText(content.id),
+        name: asText(content.name),
+        argumentsText: input.trim() ? input : asText(content.input) || "{}",
+      }));
+    return { calls, ending: ENDINGS.get(this.stopReason), modelId: this.#modelId };
+  }
+
+  #readMessage({ content, model, stop_reason, usage }: JsonObject): void {
+    for (const [index, block] of objectsIn(content).entries()) this.#open(index, block);
+    this.#modelId ??= stringOf(model);
+    this.stopReason = stringOf(stop_reason) ?? this.stopReason;
+    // The counts are running totals, and an event may leave some out or null.
+    for (const [name, count] of Object.entries(objectOf(usage))) if (count) this.#usage[name] = count;
+  }
+
+  #open(index: unknown, content: JsonObject): Block {
+    const block: Block = {
+      content: isTooDeep(content) ? { ...content, input: "?" } : { ...content },
+      input: "",
+    };
+    this.#blocks.push(block);
+    this.#byIndex.set(index, block);
+    if (content.type === "text") this.#speak("text", block, stringOf(content.text));
+    if (content.type === "thinking") this.#speak("reasoning", block, stringOf(content.thinking));
+    if (content.type !== "tool_use") return block;
+    const argumentsText = asText(block.content.input).replace(/^\{\}$/, "");
+    block.callIndex = this.#calls++;
+    this.#emit({ type: "tool-call", index: block.callIndex, name: asText(content.name), argumentsText });
+    return block;
+  }
+
+  #extend(index: unknown, { text, thinking, signature, partial_json: json }: JsonObject): void {
+    const block = this.#byIndex.get(index) ?? this.#open(index, { type: thinking ? "thinking" : "text" });
+    const append = (field: string, piece: string) =>
+      (block.content[field] = asText(block.content[field]) + piece);
+    if (typeof text === "string") {
+      append("text", text);
+      this.#speak("text", block, text);
+    } else if (typeof thinking === "string") {
+      append("thinking", thinking);
+      this.#speak("reasoning", block, thinking);
+    } else if (typeof signature === "string") append("signature", signature);
+    else if (typeof json === "string" && json !== "") {
+      block.input += json;
+      if (block.callIndex !== undefined)
+        this.#emit({ type: "tool-call", index: block.callIndex, argumentsText: json });
+    }
+  }
+
+  /** Citations split a sentence into neighbouring text blocks. Any other new block starts a paragraph. */
+  #speak(type: "text" | "reasoning", block: Block, text: string | undefined): void {
+    if (!text) return;
+    const last = this.#spoken.get(type);
+    const goesOn = !last || last === block || (type === "text" && last === this.#blocks.at(-2));
+    this.#spoken.set(type, block);
+    this.#emit({ type, text: goesOn ? text : `\n\n${text}` });
+  }
+}
+
+/** `input_tokens` counts only what was neither read from the cache nor written to it. */
+function readUsage(usage: JsonObject): Usage | undefined {
+  const count = (path: string) => numberAt(usage, [path]) ?? 0;
+  const cacheReadTokens = count("cache_read_input_tokens");
+  const inputTokens = count("input_tokens") + cacheReadTokens + count("cache_creation_input_tokens");
+  const outputTokens = count("output_tokens");
+  const reasoningTokens = count("output_tokens_details.thinking_tokens");
+  if (!inputTokens && !outputTokens) return undefined;
+  return {
+    inputTokens,
+    outputTokens,
+    ...(cacheReadTokens > 0 && { cacheReadTokens }),
+    ...(reasoningTokens > 0 && { reasoningTokens }),
+  };
+}
