@@ -155,6 +155,7 @@ test("a sample shows as it arrives, and a reload keeps it beside the open branch
   await page.getByLabel("Which one?").fill("get_current_time");
   await page.getByRole("button", { name: "Run five times and count" }).click();
   await expect(page.getByText("Half a sample")).toBeVisible();
+  await expect(handles(page).log).toContainText("A run is under way on another branch.");
   await expect(handles(page).log).not.toContainText("Half a sample");
   await journalled(page, "Half a sample");
 

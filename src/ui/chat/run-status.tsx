@@ -4,7 +4,7 @@ import type { LaneState } from "../../worker/conversations/run-state.ts";
 import { t, translate } from "../i18n/index.ts";
 import { Spinner } from "../kit/icon.tsx";
 import { pendingRecords } from "../state/activity.ts";
-import { conversationId, isRunning, messages, openLane } from "../state/conversation.ts";
+import { conversationId, isRunning, messages, openLane, runsOnOtherBranch } from "../state/conversation.ts";
 import { PendingCard } from "./pending-card.tsx";
 import { rowsOf, resultOf } from "./rows.ts";
 
@@ -35,7 +35,9 @@ export function RunStatus() {
         {(record) => <PendingCard pending={record()} />}
       </For>
       <Show when={silent()}>
-        <Waiting lane={openLane()} />
+        <Show when={runsOnOtherBranch()} fallback={<Waiting lane={openLane()} />}>
+          <p class="run-status">{t`A run is under way on another branch.`}</p>
+        </Show>
       </Show>
     </>
   );

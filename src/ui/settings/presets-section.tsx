@@ -2,7 +2,7 @@ import { Trash2 } from "lucide";
 import { createSignal, For, Show } from "solid-js";
 import type { PresetSettings } from "../../formats/schemas/settings.ts";
 import { worker } from "../../worker/client.ts";
-import type { SavedPreset } from "../../worker/settings/saved-presets.ts";
+import type { SavedPreset } from "../../worker/settings/feature.ts";
 import { t } from "../i18n/index.ts";
 import { Button, IconButton } from "../kit/button.tsx";
 import { createQuery } from "../kit/query.ts";

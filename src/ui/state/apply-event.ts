@@ -1,4 +1,4 @@
-import { applyRunChange } from "../../worker/client.ts";
+import { applyRunChange, laneAt } from "../../worker/client.ts";
 import type { ConversationEvent, ConversationView } from "../../worker/conversations/view.ts";
 
 /** The view after an event. Whatever the event leaves alone keeps its identity, so it is not drawn again. */
@@ -13,8 +13,14 @@ export function applyEvent(view: ConversationView, event: ConversationEvent): Co
     }
     case "header":
       return { ...view, conversation: event.conversation };
-    case "message":
-      return { ...view, messages: [...view.messages, event.message] };
+    case "message": {
+      const { message } = event;
+      // The open lane moves on at once, or until its own event it would seem to be on another branch.
+      const lane = laneAt(view.run, message.parentId);
+      const run =
+        lane && applyRunChange(view.run, { type: "lane", laneId: lane.id, change: { leafId: message.id } });
+      return { ...view, messages: [...view.messages, message], run: run ?? view.run };
+    }
     case "siblings": {
       const entries = event.ids.map((id) => [id, event.ids] as const);
       return { ...view, siblings: { ...view.siblings, ...Object.fromEntries(entries) } };

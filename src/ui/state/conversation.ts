@@ -56,6 +56,7 @@ export const laneById = (id: string | undefined) => lanes()?.find((lane) => lane
 const openLaneOf = (view: ConversationView) => laneAt(view.run, view.messages.at(-1)?.id);
 /** The lane that continues the open branch. It changes with every batch of deltas; `liveTurn` does not. */
 export const openLane = select(openLaneOf);
+export const runsOnOtherBranch = select((view) => Boolean(view.run?.lanes.length) && !openLaneOf(view));
 export const liveTurn = select((view) => openLaneOf(view)?.turn);
 
 export const settings = select(

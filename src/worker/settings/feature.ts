@@ -1,14 +1,24 @@
 import type { JsonSchema } from "../../agent/json.ts";
+import type { PresetSettings } from "../../formats/schemas/settings.ts";
 import { DEFAULT_XML_TEMPLATE } from "../../protocols/xml/template.ts";
 import { schemaProblem } from "../../tools/user/schema-problem.ts";
 import type { Host } from "../host.ts";
 import { outputTool } from "../runs/output-tool.ts";
-import { savedPresets } from "./saved-presets.ts";
 
-/** What the settings panel cannot know by itself. */
-export default function settingsFeature(host: Host) {
+/** A prompt, tools, a model and a protocol under a name. Like all settings, it grants nothing. */
+export interface SavedPreset {
+  name: string;
+  settings: PresetSettings;
+}
+
+/** The settings panel's presets, defaults and checks. */
+export default function settingsFeature({ profile }: Host) {
+  const stored = profile.collection<SavedPreset>("presets");
   const api = {
-    ...savedPresets(host.profile),
+    presets: async (): Promise<SavedPreset[]> =>
+      (await stored.entries()).map(([name, { settings }]) => ({ name, settings })),
+    savePreset: (preset: SavedPreset): Promise<void> => stored.put(preset.name, preset),
+    removePreset: (name: string): Promise<void> => stored.delete(name),
 
     defaultXmlTemplate: (): string => DEFAULT_XML_TEMPLATE,
 
