@@ -5,8 +5,7 @@ import { say } from "../agent/say.ts";
 import type { ToolDefinition } from "../agent/tool.ts";
 import { firstField, recordsOf } from "./json-records.ts";
 import { checkSuiteSize, JsonSource } from "./json-source.ts";
-import type { SuiteFile } from "./read-suite.ts";
-import { SUITE_FORMAT, type Case, type ExpectedCall, type Suite } from "./suite.ts";
+import { SUITE_FORMAT, type Case, type ExpectedCall, type Suite, type SuiteFile } from "./suite.ts";
 
 const TYPES = new Map([
   ["dict", "object"],

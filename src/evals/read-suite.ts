@@ -6,12 +6,7 @@ import { bfclPartOf, readBfcl } from "./bfcl.ts";
 import { firstField } from "./json-records.ts";
 import { checkSuiteSize, JsonSource, type Path } from "./json-source.ts";
 import { patternProblem } from "./match.ts";
-import { caseSchema, suiteSchema, type Case, type Suite } from "./suite.ts";
-
-export interface SuiteFile {
-  name: string;
-  text: string;
-}
+import { caseSchema, suiteSchema, type Case, type Suite, type SuiteFile } from "./suite.ts";
 
 /** Reads a suite, or BFCL's questions with their answers. Throws a `FailureError` that names the line. */
 export function readSuite(file: SuiteFile, answers?: SuiteFile): Suite {

@@ -68,3 +68,8 @@ export type Case = v.InferOutput<typeof caseSchema>;
 export type ExpectedCall = v.InferOutput<typeof expectedCall>;
 export type AnsweredCall = v.InferOutput<typeof answeredCall>;
 export type Matching = Suite["matching"];
+
+export interface SuiteFile {
+  name: string;
+  text: string;
+}

@@ -115,7 +115,7 @@ test("a comparison holds its conversation, and Stop ends every column", async ()
   const gate = createGate();
   const { host, conversation, start, ended } = await setUp(() => ({ text: ["So", gate] }));
   const { api: runs } = host.feature(runsFeature);
-  start();
+  await start();
   await gate.reached;
   await expect(runs.send(conversation.id, [{ type: "text", text: "And?" }])).rejects.toThrow("under way");
   await runs.stop(conversation.id);
