@@ -1,11 +1,9 @@
+import { unlessThrown } from "./unless-thrown.ts";
+
 /** Reads either alphabet, padded or not. Gives `undefined` for anything else. */
 export function decodeBase64(text: string): Uint8Array<ArrayBuffer> | undefined {
-  let binary: string;
-  try {
-    binary = atob(text.replaceAll("-", "+").replaceAll("_", "/"));
-  } catch {
-    return undefined;
-  }
+  const binary = unlessThrown(() => atob(text.replaceAll("-", "+").replaceAll("_", "/")));
+  if (binary === undefined) return undefined;
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
   return bytes;

@@ -1,3 +1,5 @@
+import { unlessThrown } from "./unless-thrown.ts";
+
 export type JsonObject = Record<string, unknown>;
 
 /** A JSON Schema of any draft. It is data from tool authors, so nothing about its keys is assumed. */
@@ -24,22 +26,19 @@ export function sortedJson(value: unknown): string {
   );
 }
 
-/** A copy in which every string, keys included, has been changed. */
-export function mapStrings<Value>(value: Value, change: (text: string) => string): Value;
-export function mapStrings(value: unknown, change: (text: string) => string): unknown {
+type Change = (text: string) => string;
+
+/** A copy in which every string has been changed. Keys are too, unless `changeKey` says otherwise. */
+export function mapStrings<Value>(value: Value, change: Change, changeKey?: Change): Value;
+export function mapStrings(value: unknown, change: Change, changeKey = change): unknown {
+  const map = (item: unknown) => mapStrings(item, change, changeKey);
   if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, change));
+  if (Array.isArray(value)) return value.map(map);
   if (!isJsonObject(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [change(key), mapStrings(item, change)]),
-  );
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [changeKey(key), map(item)]));
 }
 
 /** The parsed value, or `undefined` (which no JSON text denotes) when the text is not JSON. */
 export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return unlessThrown((): unknown => JSON.parse(text));
 }

@@ -67,6 +67,11 @@ export function toolKey(tool: { name: string; server?: string }): string {
   return tool.server === undefined ? tool.name : `${tool.server}/${tool.name}`;
 }
 
+/** The `toolKey` of the tool that a call names. */
+export function calledKey({ toolName, server }: { toolName: string; server?: string }): string {
+  return toolKey({ name: toolName, server });
+}
+
 export function attachmentTypeOf(mediaType: string): "image" | "audio" | "blob" {
   return mediaType.startsWith("image/") ? "image" : mediaType.startsWith("audio/") ? "audio" : "blob";
 }

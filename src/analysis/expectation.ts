@@ -1,13 +1,12 @@
 import { say } from "../agent/say.ts";
 import { estimateTokens } from "../agent/tokens.ts";
-import { toolKey, type ToolDefinition } from "../agent/tool.ts";
+import { type ToolDefinition, toolKey } from "../agent/tool.ts";
 import { isSystem, messageText } from "../apis/sent-prompt.ts";
 import { toolAliases } from "../protocols/tool-names.ts";
-import type { Evidence } from "./findings/evidence.ts";
+import { type Evidence, findInReply } from "./findings/evidence.ts";
 import type { Fix } from "./findings/finding.ts";
 import { offer, OPEN_TOOLS } from "./findings/fixes.ts";
-import { findInReply } from "./findings/mention.ts";
-import { droppedTools } from "./findings/rules/dropped-tools.ts";
+import { droppedTools } from "./findings/rules/tool-delivery.ts";
 import { nearestTool, offeredTools } from "./offered-tools.ts";
 import { definitionSpan } from "./passages.ts";
 import type { TurnRecord } from "./turn-record.ts";
@@ -79,7 +78,7 @@ function howSent(
   }
 
   const place = offered.indexOf(tool) + 1;
-  const dropped = droppedTools(turn);
+  const dropped = [droppedTools(turn)].flat();
   const facts = [
     entry
       ? say`It was sent as a function, number ${place} of ${offered.length}.`

@@ -7,36 +7,31 @@ import { isForeign, type TurnRecord } from "./turn-record.ts";
 
 /** The tools on offer in a turn: from its setup, or else from its request. Empty also means unknown. */
 export function offeredTools({ setup, sent }: TurnRecord): ToolDefinition[] {
+  if (setup) return setup.tools;
   return (
-    setup?.tools ??
     sent?.tools.map(({ name, description, parameters }) => ({
       name,
       description,
       inputSchema: parameters,
-    })) ??
-    []
+    })) ?? []
   );
 }
 
-export function toolOf(tools: readonly ToolDefinition[], call: ToolCallPart): ToolDefinition | undefined {
-  return (
-    findTool(tools, call) ??
-    (call.server === undefined ? toolAliases(tools).toolOf(call.toolName) : undefined)
-  );
+export function toolOf(turn: TurnRecord, call: ToolCallPart): ToolDefinition | undefined {
+  const tools = offeredTools(turn);
+  const tool = findTool(tools, call);
+  return tool || call.server !== undefined ? tool : toolAliases(tools).toolOf(call.toolName);
 }
 
-export function nearestTool<Tool extends { name: string }>(
-  tools: readonly Tool[],
-  name: string,
-): Tool | undefined {
+export function nearestTool<Tool extends { name: string }>(tools: Tool[], name: string): Tool | undefined {
   const names = tools.map((tool) => tool.name);
-  const nearest = nearestName(name, names, Math.ceil(name.length / 2));
+  const nearest = nearestName(name, names);
   return tools.find((tool) => tool.name === nearest);
 }
 
 /** Why a call could not run. Another agent's call is checked now, if its request shows the schema. */
 export function mistakeOf(turn: TurnRecord, call: ToolCallPart): Mistake | undefined {
   if (call.mistake || !isForeign(turn.message) || !turn.sent?.tools.length) return call.mistake;
-  const tool = toolOf(offeredTools(turn), call);
+  const tool = toolOf(turn, call);
   return tool && checkForeignInput(tool, call.input);
 }

@@ -50,22 +50,19 @@ export function diffRequests(previousBody: string, body: string, reported?: numb
 }
 
 function optionEntries({ options }: SentPrompt): Entry[] {
-  return options.map(({ name, value }) => ({ part: "option", label: name, text: value }));
+  return options.map(({ name, value }) => entryOf("option", name, value));
 }
 
 function promptEntries({ tools, messages }: SentPrompt): Entry[] {
   return [
-    ...tools.map(({ name, description, parameters }): Entry => {
-      return { part: "tool", label: name, text: `${description}\n${JSON.stringify(parameters, null, 1)}` };
-    }),
-    ...messages.map((message): Entry => ({
-      part: "message",
-      label: message.role,
-      text: messageText(message),
-    })),
+    ...tools.map(({ name, description, parameters }) =>
+      entryOf("tool", name, `${description}\n${JSON.stringify(parameters, null, 1)}`),
+    ),
+    ...messages.map((message) => entryOf("message", message.role, messageText(message))),
   ];
 }
 
+const entryOf = (part: Entry["part"], label: string, text: string): Entry => ({ part, label, text });
 const keyOf = (entry: Entry) => `${entry.part} ${entry.label} ${entry.text}`;
 const isCounterpart = (a: Entry, b: Entry) => a.part === b.part && a.label === b.label;
 

@@ -1,9 +1,8 @@
 import { clip } from "../agent/clip.ts";
-import { asText } from "../agent/fields.ts";
-import { isJsonObject, type JsonObject } from "../agent/json.ts";
+import { asText, objectOf } from "../agent/fields.ts";
 import { type Message, partsOf, textOf, type ToolCallPart, type ToolResultPart } from "../agent/message.ts";
 import { outputText } from "../agent/model-text.ts";
-import { toolKey } from "../agent/tool.ts";
+import { calledKey } from "../agent/tool.ts";
 import type { Exchange, RpcRecord } from "../wire/exchange.ts";
 import { type Speed, speedOf } from "./speed.ts";
 import { isFromUser, resultOf, resultsAfter, writtenInput } from "./turn-record.ts";
@@ -124,7 +123,7 @@ function requestSpans(message: Message, exchanges: Exchange[]): Span[] {
     steps: [
       ...partsOf(message, "reasoning").flatMap((part) => step("thought", part.text)),
       ...step(calls.length > 0 ? "thought" : "answer", textOf(message)),
-      ...calls.flatMap((call) => step("action", `${callName(call)} ${writtenInput(call)}`)),
+      ...calls.flatMap((call) => step("action", `${calledKey(call)} ${writtenInput(call)}`)),
       ...step("error", turn?.failure?.message ?? ""),
     ],
   };
@@ -133,7 +132,7 @@ function requestSpans(message: Message, exchanges: Exchange[]): Span[] {
 
 function callSpans(call: ToolCallPart, result: ToolResultPart | undefined): Span[] {
   if (!result) return [];
-  const label = callName(call);
+  const label = calledKey(call);
   const { askedAt, startedAt, endedAt } = result.timing ?? {};
   const ran: Span = {
     kind: "tool",
@@ -153,7 +152,7 @@ function rpcSpans(records: RpcRecord[]): Span[] {
   const spans: Span[] = [];
   const open = new Map<string, Span>();
   for (const { message, direction, at } of records) {
-    const { id, method, error }: JsonObject = isJsonObject(message) ? message : {};
+    const { id, method, error } = objectOf(message);
     const steps = step(direction, JSON.stringify(message, null, 2) ?? "");
     const askedByUs = (direction === "sent") === (method !== undefined);
     const key = `${askedByUs} ${asText(id)}`;
@@ -167,10 +166,6 @@ function rpcSpans(records: RpcRecord[]): Span[] {
     if (id !== undefined) open.set(key, span);
   }
   return spans;
-}
-
-function callName(call: ToolCallPart): string {
-  return toolKey({ name: call.toolName, server: call.server });
 }
 
 function step(kind: Step["kind"], text: string): Step[] {

@@ -4,8 +4,8 @@ import { isJsonObject, type JsonObject, type JsonSchema } from "../agent/json.ts
 import { say } from "../agent/say.ts";
 import type { ToolDefinition } from "../agent/tool.ts";
 import { firstField, recordsOf } from "./json-records.ts";
-import { checkSuiteSize, JsonSource } from "./json-source.ts";
-import { SUITE_FORMAT, type Case, type ExpectedCall, type Suite, type SuiteFile } from "./suite.ts";
+import { badSuite, checkSuiteSize, JsonSource } from "./json-source.ts";
+import { type Case, type ExpectedCall, type Suite, SUITE_FORMAT, type SuiteFile } from "./suite.ts";
 
 const TYPES = new Map([
   ["dict", "object"],
@@ -48,11 +48,10 @@ export function bfclPartOf(text: string): "questions" | "answers" | undefined {
 /** The single-turn sets of the Berkeley Function Calling Leaderboard. Without answers, no call is expected. */
 export function readBfcl(questions: SuiteFile, answers?: SuiteFile): Suite {
   if (bfclPartOf(questions.text) === "answers") {
-    throw new FailureError({
-      code: "bad-suite",
-      message: say`${questions.name} holds BFCL's answers, not its questions.`,
-      remedy: say`Give it together with the question file of the same name.`,
-    });
+    throw badSuite(
+      say`${questions.name} holds BFCL's answers, not its questions.`,
+      say`Give it together with the question file of the same name.`,
+    );
   }
   const truths = answers && readAnswers(answers);
   const ids = new Set<string>();

@@ -1,7 +1,14 @@
+import { objectOf } from "../agent/fields.ts";
 import { newToolCallId } from "../agent/id.ts";
-import { isJsonObject } from "../agent/json.ts";
-import { createMessage, partsOf, textOf, type Message, type Part } from "../agent/message.ts";
-import { modelText } from "../agent/model-text.ts";
+import {
+  createMessage,
+  type Message,
+  type Part,
+  partsOf,
+  textOf,
+  type ToolCallPart,
+} from "../agent/message.ts";
+import { modelText, paragraphs } from "../agent/model-text.ts";
 import { definitionOf } from "../agent/tool.ts";
 import { resultOf, resultsAfter, type TurnRecord } from "../analysis/turn-record.ts";
 import type { Case, ExpectedCall } from "./suite.ts";
@@ -42,23 +49,15 @@ export function caseOf(id: string, { history, message, setup }: TurnRecord): Cas
   };
 }
 
-function writtenCall({
-  toolName,
-  server,
-  input,
-}: {
-  toolName: string;
-  server?: string;
-  input: unknown;
-}): ExpectedCall {
-  return { name: toolName, ...(server && { server }), arguments: isJsonObject(input) ? input : {} };
+function writtenCall({ toolName, server, input }: ToolCallPart): ExpectedCall {
+  return { name: toolName, ...(server && { server }), arguments: objectOf(input) };
 }
 
 function caseMessage(history: readonly Message[], index: number): Case["messages"][number] | undefined {
   const message = history[index]!;
   if (message.role === "tool") return undefined;
   const files = partsOf(message, "file").map(({ name, text }) => `${name}:\n${text}`);
-  const content = [textOf(message), ...files].filter(Boolean).join("\n\n");
+  const content = paragraphs(textOf(message), ...files);
   const images = partsOf(message, "image").map(({ mediaType, data }) => ({ mediaType, data }));
   const results = resultsAfter(history, index);
   const calls = partsOf(message, "tool-call").flatMap((call) => {

@@ -1,7 +1,7 @@
 import { createScanner } from "jsonc-parser";
 
 /** Tokens without comments. `mark` is the first character; `depth` counts the objects around it. */
-function* tokensOf(text: string) {
+export function* tokensOf(text: string) {
   const scanner = createScanner(text, true);
   let depth = 0;
   for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {

@@ -1,14 +1,20 @@
-import { createScanner, findNodeAtLocation, parse, parseTree, type ParseError } from "jsonc-parser";
+import { findNodeAtLocation, parse, parseTree, type ParseError } from "jsonc-parser";
 import * as v from "valibot";
 import { FailureError } from "../agent/failure.ts";
 import { parseJson } from "../agent/json.ts";
 import { say } from "../agent/say.ts";
+import { unlessThrown } from "../agent/unless-thrown.ts";
+import { tokensOf } from "./json-records.ts";
 
 export const MAX_SUITE_BYTES = 32 * 2 ** 20;
 const MAX_SUITE_DEPTH = 64;
 const LENIENT = { allowTrailingComma: true };
 
 export type Path = (string | number)[];
+
+export function badSuite(message: string, remedy: string): FailureError {
+  return new FailureError({ code: "bad-suite", message, remedy });
+}
 
 export function checkSuiteSize(bytes: number): void {
   if (bytes <= MAX_SUITE_BYTES) return;
@@ -23,15 +29,9 @@ export function checkSuiteSize(bytes: number): void {
 export function decodeSuiteFile(bytes: Uint8Array): string {
   checkSuiteSize(bytes.length);
   const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw new FailureError({
-      code: "bad-suite",
-      message: say`The file is not UTF-8 text.`,
-      remedy: say`Save it as UTF-8, then try again.`,
-    });
-  }
+  const text = unlessThrown(() => new TextDecoder(encoding, { fatal: true }).decode(bytes));
+  if (text !== undefined) return text;
+  throw badSuite(say`The file is not UTF-8 text.`, say`Save it as UTF-8, then try again.`);
 }
 
 /** A JSON value that can say on which line one of its fields is. Comments and trailing commas are allowed. */
@@ -63,41 +63,33 @@ export class JsonSource {
       .map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`))
       .join("")
       .replace(/^\./, "");
-    return new FailureError({
-      code: "bad-suite",
-      message: field
-        ? say`The field ${field} on line ${line} is wrong.`
-        : say`The value on line ${line} is wrong.`,
-      remedy: problem,
-    });
+    return badSuite(
+      field ? say`The field ${field} on line ${line} is wrong.` : say`The value on line ${line} is wrong.`,
+      problem,
+    );
   }
 
   #parseLeniently(): unknown {
     const errors: ParseError[] = [];
     const value: unknown = parse(this.#text, errors, LENIENT);
     if (!errors[0]) return value;
-    throw new FailureError({
-      code: "bad-suite",
-      message: say`The text is not valid JSON on line ${this.#lineAt(errors[0].offset)}.`,
-      remedy: say`Look for a missing comma, quote or bracket there or just before.`,
-    });
+    throw badSuite(
+      say`The text is not valid JSON on line ${this.#lineAt(errors[0].offset)}.`,
+      say`Look for a missing comma, quote or bracket there or just before.`,
+    );
   }
 
   /** Whatever reads the value later recurses. The parser's own scanner counts, so no comment can mislead it. */
   #checkDepth(): void {
-    const scanner = createScanner(this.#text, true);
-    for (let depth = 0; scanner.getPosition() < this.#text.length;) {
-      scanner.scan();
-      const index = scanner.getTokenOffset();
-      const mark = this.#text[index];
+    let depth = 0;
+    for (const { mark, start } of tokensOf(this.#text)) {
       if (mark === "[" || mark === "{") depth++;
       if ((mark === "]" || mark === "}") && depth > 0) depth--;
       if (depth <= MAX_SUITE_DEPTH) continue;
-      throw new FailureError({
-        code: "bad-suite",
-        message: say`The value on line ${this.#lineAt(index)} is nested more than ${MAX_SUITE_DEPTH} levels deep.`,
-        remedy: say`Flatten it.`,
-      });
+      throw badSuite(
+        say`The value on line ${this.#lineAt(start)} is nested more than ${MAX_SUITE_DEPTH} levels deep.`,
+        say`Flatten it.`,
+      );
     }
   }
 

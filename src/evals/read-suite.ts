@@ -1,23 +1,21 @@
-import { FailureError } from "../agent/failure.ts";
 import { isJsonObject } from "../agent/json.ts";
 import { say } from "../agent/say.ts";
-import { findTool, toolKey, type ToolDefinition } from "../agent/tool.ts";
+import { findTool, type ToolDefinition, toolKey } from "../agent/tool.ts";
 import { bfclPartOf, readBfcl } from "./bfcl.ts";
 import { firstField } from "./json-records.ts";
-import { checkSuiteSize, JsonSource, type Path } from "./json-source.ts";
+import { badSuite, checkSuiteSize, JsonSource, type Path } from "./json-source.ts";
 import { patternProblem } from "./match.ts";
-import { caseSchema, suiteSchema, type Case, type Suite, type SuiteFile } from "./suite.ts";
+import { type Case, caseSchema, type Suite, type SuiteFile, suiteSchema } from "./suite.ts";
 
 /** Reads a suite, or BFCL's questions with their answers. Throws a `FailureError` that names the line. */
 export function readSuite(file: SuiteFile, answers?: SuiteFile): Suite {
   checkSuiteSize(file.text.length);
   if (bfclPartOf(file.text)) return readBfcl(file, answers);
   if (answers) {
-    throw new FailureError({
-      code: "bad-suite",
-      message: say`${file.name} is not a BFCL question file, so it takes no answer file.`,
-      remedy: say`Give a suite alone: it holds its own expectations.`,
-    });
+    throw badSuite(
+      say`${file.name} is not a BFCL question file, so it takes no answer file.`,
+      say`Give a suite alone: it holds its own expectations.`,
+    );
   }
   const source = new JsonSource(file.text);
   if (!isJsonObject(source.value) || !("cases" in source.value))

@@ -70,28 +70,17 @@ export function writeReport({ cases, trials, ...report }: Report, format: "json"
     return `${JSON.stringify({ ...report, trials: trials.map((trial) => ({ ...trial, case: cases[trial.case] })) }, undefined, 2)}\n`;
   const rows = trials.map((trial) => {
     const { label, model, protocol } = report.results[trial.variant]!;
-    const why =
-      trial.outcome === "failed"
-        ? [trial.kind, trial.detail, trial.reply]
-        : trial.outcome === "error"
-          ? [trial.failure.code, trial.failure.message, ""]
-          : ["", "", ""];
-    return [
-      cases[trial.case]!,
-      label,
-      model,
-      protocol,
-      trial.repeat + 1,
-      trial.outcome,
-      ...why,
-      trial.inputTokens,
-      trial.outputTokens,
-      trial.ms,
-    ];
+    const position = [cases[trial.case]!, label, model, protocol, trial.repeat + 1];
+    return [...position, trial.outcome, ...causeOf(trial), trial.inputTokens, trial.outputTokens, trial.ms];
   });
   const header = "case,variant,model,protocol,repeat,outcome,kind,detail,reply,input_tokens,output_tokens,ms";
   // Without the byte order mark, Excel misreads anything but ASCII.
   return `\uFEFF${[header, ...rows.map((row) => row.map(csvField).join(","))].join("\r\n")}\r\n`;
+}
+
+function causeOf(trial: Trial): [kind: string, detail: string, reply: string] {
+  if (trial.outcome === "failed") return [trial.kind, trial.detail, trial.reply];
+  return trial.outcome === "error" ? [trial.failure.code, trial.failure.message, ""] : ["", "", ""];
 }
 
 /** A spreadsheet runs a cell that starts like a formula, and a model wrote some of these. */

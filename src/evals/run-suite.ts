@@ -59,14 +59,8 @@ export interface SuiteRun {
 }
 
 /** Resolves once nothing is in flight, also after an abort. `gaveUp` is why some trials were left out. */
-export async function runSuite({
-  positions,
-  earlier = [],
-  concurrency,
-  signal,
-  run,
-  onProgress,
-}: SuiteRun): Promise<{ trials: Trial[]; gaveUp?: Failure }> {
+export async function runSuite(suiteRun: SuiteRun): Promise<{ trials: Trial[]; gaveUp?: Failure }> {
+  const { positions, earlier = [], concurrency, signal, run, onProgress } = suiteRun;
   const trials = new Map(
     earlier.filter(({ outcome }) => outcome !== "error").map((trial) => [positionKey(trial), trial]),
   );

@@ -1,8 +1,8 @@
 import { clip } from "../agent/clip.ts";
 import type { Failure } from "../agent/failure.ts";
-import { partsOf, textOf, type Message, type MistakeKind, type ToolCallPart } from "../agent/message.ts";
+import { type Message, type MistakeKind, partsOf, textOf, type ToolCallPart } from "../agent/message.ts";
 import { say } from "../agent/say.ts";
-import { toolKey } from "../agent/tool.ts";
+import { calledKey, toolKey } from "../agent/tool.ts";
 import { writtenInput } from "../analysis/turn-record.ts";
 import { findMismatch, type Mismatch } from "./match.ts";
 import type { Case, ExpectedCall, Matching } from "./suite.ts";
@@ -61,19 +61,15 @@ export function score({ expect }: Case, replies: readonly Message[], matching: M
 
 function excerptOf(reply: Message | undefined): string {
   if (!reply) return "";
-  const calls = partsOf(reply, "tool-call").map((call) => `${keyOf(call)} ${writtenInput(call)}`);
+  const calls = partsOf(reply, "tool-call").map((call) => `${calledKey(call)} ${writtenInput(call)}`);
   return clip((reply.turn?.rawText ?? [textOf(reply), ...calls].join("\n")).trim(), EXCERPT_LENGTH);
 }
 
 export function fits(expected: ExpectedCall, call: ToolCallPart, matching: Matching): boolean {
   return (
-    toolKey(expected) === keyOf(call) &&
+    toolKey(expected) === calledKey(call) &&
     !(expected.arguments && findMismatch(expected.arguments, call.input, matching))
   );
-}
-
-function keyOf({ toolName: name, server }: ToolCallPart): string {
-  return toolKey({ name, server });
 }
 
 function missInCalls(
@@ -82,13 +78,11 @@ function missInCalls(
   last: Message | undefined,
   matching: Matching,
 ): Miss | undefined {
-  if (expected?.length === 0)
-    return (
-      calls[0] && {
-        kind: "unexpected-call",
-        detail: say`It called ${keyOf(calls[0])} where no call was expected.`,
-      }
-    );
+  if (expected?.length === 0) {
+    const [called] = calls.map(calledKey);
+    if (called === undefined) return undefined;
+    return { kind: "unexpected-call", detail: say`It called ${called} where no call was expected.` };
+  }
   const unreadable = mistakeAmong(calls, UNREADABLE);
   // Some of BFCL's accepted answers break their own schema.
   const invalid = matching === "bfcl" ? undefined : mistakeAmong(calls, AGAINST_SCHEMA);
@@ -97,9 +91,9 @@ function missInCalls(
   const { missing, spare } = pairUp(expected, calls, matching);
   if (missing.length > 0 && last && partsOf(last, "tool-call").length === 0 && spare.length === 0)
     return missingCall(last, missing[0]!);
-  const unexpected = calls.find((call) => !expected.some((it) => toolKey(it) === keyOf(call)));
+  const unexpected = calls.find((call) => !expected.some((it) => toolKey(it) === calledKey(call)));
   if (unexpected)
-    return { kind: "wrong-tool", detail: say`It called ${keyOf(unexpected)}, which was not expected.` };
+    return { kind: "wrong-tool", detail: say`It called ${calledKey(unexpected)}, which was not expected.` };
   const miscount: Miss = {
     kind: "wrong-count",
     detail: say`Calls made: ${calls.length}. Calls expected: ${expected.length}.`,
@@ -107,7 +101,7 @@ function missInCalls(
   if (missing.length === 0 || spare.length === 0) return missing.length === spare.length ? invalid : miscount;
 
   for (const call of spare) {
-    const wanted = missing.find((it) => toolKey(it) === keyOf(call));
+    const wanted = missing.find((it) => toolKey(it) === calledKey(call));
     const mismatch = wanted && findMismatch(wanted.arguments, call.input, matching);
     if (mismatch) return mismatch;
   }

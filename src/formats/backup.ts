@@ -50,11 +50,9 @@ export async function* readBackup(file: Blob): AsyncGenerator<BackupEntry> {
       yield readEntry(text, line);
     }
   }
-  if (found < (expected ?? 0))
-    yield {
-      kind: "problem",
-      sentence: say`The backup ends early. Entries missing: ${(expected ?? 0) - found}.`,
-    };
+  const missing = (expected ?? 0) - found;
+  if (missing > 0)
+    yield { kind: "problem", sentence: say`The backup ends early. Entries missing: ${missing}.` };
 }
 
 export function unreadableLine(line: number): string {

@@ -1,3 +1,5 @@
+import { unlessThrown } from "../agent/unless-thrown.ts";
+
 /** How much of a file is looked at to tell UTF-16 without a byte-order mark. */
 const SAMPLE_BYTES = 4096;
 
@@ -6,7 +8,9 @@ export function decodeText(bytes: Uint8Array): string {
   const wide = utf16Order(bytes);
   if (wide) return new TextDecoder(wide).decode(bytes);
   const text = new TextDecoder().decode(bytes);
-  if (!text.includes("\uFFFD") || isValidUtf8(bytes) || isMostlyUtf8(text)) return text;
+  // Valid UTF-8 may hold replacement characters of its own, as tool results often do.
+  const isValid = () => unlessThrown(() => new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  if (!text.includes("\uFFFD") || isValid() || isMostlyUtf8(text)) return text;
   return new TextDecoder(highBytesComeInPairs(bytes) ? "gb18030" : "windows-1252").decode(bytes);
 }
 
@@ -20,16 +24,6 @@ export function utf16Order(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefin
   if (odd > sample.length / 8 && odd > even * 8) return "utf-16le";
   if (even > sample.length / 8 && even > odd * 8) return "utf-16be";
   return undefined;
-}
-
-/** A sound file may hold replacement characters of its own, as tool results often do. */
-function isValidUtf8(bytes: Uint8Array): boolean {
-  try {
-    new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** A log cut inside a character is still UTF-8. GBK read as UTF-8 is mostly errors. */

@@ -18,10 +18,9 @@ export interface McpServer {
 
 /** Connects to an MCP server over HTTP. Rejects with an error that names the cause and the remedy. */
 export async function connectMcp({ elicit, ...server }: McpOptions): Promise<McpServer> {
-  const [{ ServerConnection }, { serverTools }, { resourceTool }] = await Promise.all([
+  const [{ ServerConnection }, { resourceTool, serverTools }] = await Promise.all([
     import("../mcp/connection.ts"),
     import("../mcp/server-tools.ts"),
-    import("../mcp/resource-tool.ts"),
   ]);
   const connection = new ServerConnection(server, { canElicit: elicit !== undefined });
   const { failure } = await connection.refresh();

@@ -8,7 +8,7 @@ import {
   type Tool,
 } from "@modelcontextprotocol/client";
 import { describeThrown } from "../agent/failure.ts";
-import { isJsonObject } from "../agent/json.ts";
+import { objectOf } from "../agent/fields.ts";
 import { say } from "../agent/say.ts";
 import type { ListFlaw } from "./mend-result.ts";
 import type { Session } from "./session.ts";
@@ -76,7 +76,7 @@ export async function readCatalog({ client, transport, kind }: Session): Promise
 function whyWithheld({ execution, _meta }: Tool): string | undefined {
   if (execution?.taskSupport === "required")
     return say`It runs only as a task, which Wireloupe does not support.`;
-  const visibility = isJsonObject(_meta?.ui) ? _meta.ui.visibility : undefined;
+  const { visibility } = objectOf(_meta?.ui);
   if (Array.isArray(visibility) && !visibility.includes("model"))
     return say`The server keeps it from models.`;
   return undefined;

@@ -1,6 +1,8 @@
 import type { ContentBlock, ReadResourceResult } from "@modelcontextprotocol/client";
+import { decodeBase64 } from "../agent/base64.ts";
 import type { Attachment, FilePart, ImagePart, TextPart } from "../agent/message.ts";
 import { attachmentTypeOf } from "../agent/tool.ts";
+import { unlessThrown } from "../agent/unless-thrown.ts";
 
 /** What a user can put into a message. */
 export type AttachedPart = TextPart | ImagePart | FilePart;
@@ -25,7 +27,8 @@ export function readBlock(block: ContentBlock): TextPart | FilePart | Attachment
       const { resource } = block;
       const { uri: name, mimeType: mediaType = "application/octet-stream" } = resource;
       if ("text" in resource) return { type: "file", name, text: resource.text };
-      const text = TEXT_TYPE.test(mediaType) ? decodeText(resource.blob) : undefined;
+      const bytes = TEXT_TYPE.test(mediaType) ? decodeBase64(resource.blob) : undefined;
+      const text = bytes && unlessThrown(() => new TextDecoder("utf-8", { fatal: true }).decode(bytes));
       if (text !== undefined) return { type: "file", name, text };
       return { type: attachmentTypeOf(mediaType), mediaType, data: resource.blob, name };
     }
@@ -40,13 +43,4 @@ export function toAttachedPart(block: ContentBlock): AttachedPart {
   if (block.type === "resource_link") return { type: "text", text: `[Link: ${block.name} ${block.uri}]` };
   const kind = "mediaType" in piece ? piece.mediaType : piece.type;
   return { type: "text", text: `[Left out: binary content of type ${kind}]` };
-}
-
-function decodeText(base64: string): string | undefined {
-  try {
-    const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
 }

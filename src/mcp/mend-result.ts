@@ -4,6 +4,7 @@ import {
   type JSONRPCRequest,
   type StandardSchemaV1Sync,
 } from "@modelcontextprotocol/client";
+import { objectOf } from "../agent/fields.ts";
 import { isJsonObject, type JsonObject } from "../agent/json.ts";
 
 /** An item of a server's lists that cannot be used. */
@@ -33,7 +34,7 @@ export function mendResult(
   const [key, schema] = LISTS[method] ?? [];
   if (!key || !schema || !Array.isArray(result[key])) return result;
   const sound = result[key].map(itemWithoutNulls).filter((item, index) => {
-    const fields = isJsonObject(item) ? item : {};
+    const fields = objectOf(item);
     const problem = problemOf(schema, item) ?? (isModern ? undefined : legacyProblemOf(fields));
     if (problem)
       onFlaw({ name: typeof fields.name === "string" ? fields.name : `${key}[${index}]`, problem });
@@ -63,7 +64,7 @@ function mendCallResult({ structuredContent, ...result }: JsonObject, isModern: 
 
 function mendContent(block: unknown): unknown {
   if (!problemOf(specTypeSchemas.ContentBlock, block)) return block;
-  const type = JSON.stringify(isJsonObject(block) ? block.type : undefined) ?? "none";
+  const type = JSON.stringify(objectOf(block).type) ?? "none";
   return { type: "text", text: `[Left out: content of type ${type.slice(0, 60)}, which is not valid MCP]` };
 }
 

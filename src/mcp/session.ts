@@ -121,7 +121,7 @@ export class Session {
     }
   }
 
-  /** The server has forgotten this session, so the request did not run. */
+  /** Whether the error says that the server has forgotten this session. If so, the request did not run. */
   isExpired(error: unknown): boolean {
     return this.transport.sessionId !== undefined && isSessionError(error);
   }

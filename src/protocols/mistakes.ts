@@ -16,7 +16,7 @@ export function cutOffMistake(toolName: string): Mistake {
 }
 
 export function unknownToolMistake(name: string, offered: readonly string[]): Mistake {
-  const nearest = nearestName(name, offered, Math.ceil(name.length / 2));
+  const nearest = nearestName(name, offered);
   const listed = offered.slice(0, MAX_LISTED).join(", ") + (offered.length > MAX_LISTED ? ", …" : "");
   const sentences = [
     `There is no tool "${name}".`,
@@ -30,7 +30,7 @@ export function unknownToolMistake(name: string, offered: readonly string[]): Mi
 export function nearestName(
   name: string,
   candidates: readonly string[],
-  maxEdits: number,
+  maxEdits = Math.ceil(name.length / 2),
 ): string | undefined {
   const comparable = (text: string) => text.slice(0, MAX_COMPARED).toLowerCase();
   let nearest: string | undefined;

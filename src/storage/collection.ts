@@ -39,6 +39,10 @@ export class Collection<Value> {
       .sort(([a], [b]) => (a < b ? -1 : 1));
   }
 
+  async values(prefix?: string): Promise<Value[]> {
+    return (await this.entries(prefix)).map(([, value]) => value);
+  }
+
   /** With `remember: false` the value lives in this tab only, and a stored one is erased. */
   put(key: string, value: Value, { remember = true } = {}): Promise<void> {
     return this.#set(key, value, remember);

@@ -1,10 +1,74 @@
-import { askFollowupQuestion } from "./ask-followup-question.ts";
-import type { BuiltInTool } from "./built-in-tool.ts";
-import { fetchUrl } from "./fetch/fetch-url.ts";
-import { runJavascript } from "./sandbox/run-javascript.ts";
-import { getCurrentTime } from "./time/get-current-time.ts";
-import { getWeather } from "./weather/get-weather.ts";
+import { type BuiltInTool, parameters } from "./built-in-tool.ts";
+import { scriptResult } from "./sandbox/script.ts";
 import { fileTools } from "./workspace/file-tools.ts";
+
+const getCurrentTime: BuiltInTool<{ city: string }> = {
+  name: "get_current_time",
+  description: "Get the current time in a city.",
+  inputSchema: parameters({ city: { type: "string", description: "City name or IANA time zone" } }),
+  readOnly: true,
+  onByDefault: true,
+  asks: "no",
+  async execute({ city }) {
+    const { tellTime } = await import("./time/tell-time.ts");
+    return tellTime(city, new Date());
+  },
+};
+
+const getWeather: BuiltInTool<{ city: string }> = {
+  name: "get_weather",
+  description: "Get the current weather in a city.",
+  inputSchema: parameters({ city: { type: "string", description: "City name" } }),
+  readOnly: true,
+  onByDefault: true,
+  asks: "no",
+  async execute({ city }, _services, { signal }) {
+    const { reportWeather } = await import("./weather/open-meteo.ts");
+    return reportWeather(city, signal);
+  },
+};
+
+const askFollowupQuestion: BuiltInTool<{ question: string; options?: string[] }> = {
+  name: "ask_followup_question",
+  description: "Ask the user for something you need.",
+  inputSchema: parameters(
+    { question: { type: "string" }, options: { type: "array", items: { type: "string" } } },
+    ["options"],
+  ),
+  readOnly: true,
+  onByDefault: true,
+  asks: "no",
+  timeoutMs: Infinity,
+  execute({ question, options = [] }, services, context) {
+    const distinct = new Set(options.map((option) => option.trim()).filter(Boolean));
+    return services.askUser({ question, options: [...distinct] }, context);
+  },
+};
+
+const runJavascript: BuiltInTool<{ code: string }> = {
+  name: "run_javascript",
+  description: "Run JavaScript with no network, files or DOM. Gives console output and the last value.",
+  inputSchema: parameters({ code: { type: "string" } }),
+  readOnly: true,
+  onByDefault: false,
+  asks: "yes",
+  execute: async ({ code }, services, { signal }) =>
+    scriptResult(await services.runScript({ source: code }, signal)),
+};
+
+const fetchUrl: BuiltInTool<{ url: string }> = {
+  name: "fetch_url",
+  description: "Download the text at an http(s) URL.",
+  inputSchema: parameters({ url: { type: "string" } }),
+  readOnly: true,
+  onByDefault: false,
+  // The address itself can carry the conversation's contents to whoever runs the server.
+  asks: "always",
+  async execute({ url }, _services, { signal }) {
+    const { downloadAsResult } = await import("./fetch/download.ts");
+    return downloadAsResult(url, signal);
+  },
+};
 
 /** In the order in which a model sees them. These are light: each imports its heavy code when it first runs. */
 export const builtInTools: readonly BuiltInTool[] = [

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { CallGrammar } from "../../src/agent/protocol.ts";
 import type { ChatRequest } from "../../src/apis/chat-completions/chat-request.ts";
+import { constraintOf } from "../../src/models/local/call-constraint.ts";
 import { callFormatOf } from "../../src/models/local/call-formats.ts";
-import { constraintOf } from "../../src/models/local/emulate-calls.ts";
 import { toGbnf } from "../../src/models/local/gguf/gbnf.ts";
 import { scriptedGguf } from "../support/local/scripted-gguf.ts";
 import { TOKENS } from "../support/local/vocabulary.ts";

@@ -28,4 +28,4 @@ export interface Finding extends Observation {
 }
 
 /** Pure, and silent whenever the record lacks what it needs. */
-export type Rule = (turn: TurnRecord) => Observation[];
+export type Rule = (turn: TurnRecord) => Observation | Observation[];

@@ -19,10 +19,15 @@ export function withhold(key: string): Fix {
   return rerun(say`Retry without ${key}`, { tools: { [key]: { enabled: false } } });
 }
 
+export function editResult(toolCallId: string): Fix {
+  return { kind: "edit-result", label: say`Edit the result`, toolCallId };
+}
+
 export const CHOOSE_MODEL: Fix = { kind: "choose-model", label: say`Try another model` };
 export const EDIT_REPLY: Fix = { kind: "edit-reply", label: say`Edit the reply` };
 export const OPEN_TOOLS: Fix = { kind: "open", label: say`Review the tools`, panel: "tools" };
 export const OPEN_SETTINGS: Fix = { kind: "open", label: say`Review the settings`, panel: "settings" };
+export const RUN_AGAIN = rerun(say`Run the turn again`, {});
 export const USE_XML = rerun(say`Retry in XML mode`, { protocol: "xml" });
 export const USE_NATIVE = rerun(say`Retry with function calling`, { protocol: "native" });
 export const BE_LENIENT = rerun(say`Retry without strict mode`, { strict: false });

@@ -1,6 +1,6 @@
 import type { Attachment, Message, Part, ToolResultPart } from "../../agent/message.ts";
 import { outputText } from "../../agent/model-text.ts";
-import { toolKey } from "../../agent/tool.ts";
+import { calledKey } from "../../agent/tool.ts";
 import type { ConversationData } from "../conversation.ts";
 import { openBranch } from "../open-branch.ts";
 
@@ -37,12 +37,11 @@ function blocksOfPart(part: Part): string[] {
     case "note":
       return [];
     case "tool-call": {
-      const name = toolKey({ name: part.toolName, server: part.server });
       const isReadable = part.mistake?.kind !== "unreadable-arguments";
       const input = isReadable
         ? fenced(JSON.stringify(part.input ?? {}, null, 2), "json")
         : fenced(part.rawInput ?? "");
-      return [`**Call** ${plain(name)}`, input];
+      return [`**Call** ${plain(calledKey(part))}`, input];
     }
     case "tool-result":
       return resultBlocks(part);

@@ -1,4 +1,4 @@
-import { isJsonObject } from "../../agent/json.ts";
+import { isJsonObject, mapStrings } from "../../agent/json.ts";
 
 export interface Placeholder {
   /** What stands between the braces, without any default: `env:TOKEN`, `input:key`, `TOKEN`. */
@@ -33,23 +33,12 @@ export function findPlaceholders(servers: unknown[], inputs: unknown[]): Placeho
 
 /** A placeholder without a value stays as it is written. */
 export function fillPlaceholders<Value>(value: Value, values: Record<string, unknown>): Value {
-  const known = new Map(Object.entries(values));
-  const fill = (whole: string, id: string) => {
-    const filling = known.get(id);
-    return typeof filling === "string" ? filling : whole;
-  };
-  return mapStringValues(value, (text) => text.replace(PLACEHOLDER, fill)) as Value;
+  const fill = (whole: string, id: string) => (typeof values[id] === "string" ? values[id] : whole);
+  const fillIn = (text: string) => text.replace(PLACEHOLDER, fill);
+  return mapStrings(value, fillIn, (key) => key);
 }
 
 function stringsIn(value: unknown): string[] {
   if (typeof value === "string") return [value];
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
-}
-
-/** Leaves keys alone, as placeholders are looked for in values only. */
-function mapStringValues(value: unknown, change: (text: string) => string): unknown {
-  if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapStringValues(item, change));
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStringValues(item, change)]));
 }

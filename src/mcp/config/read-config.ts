@@ -1,7 +1,9 @@
 import { parse, printParseErrorCode, type ParseError } from "jsonc-parser";
 import { FailureError } from "../../agent/failure.ts";
+import { stringOf } from "../../agent/fields.ts";
 import { isJsonObject, type JsonObject } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
+import { unlessThrown } from "../../agent/unless-thrown.ts";
 import { fillPlaceholders, findPlaceholders, type Placeholder } from "./placeholders.ts";
 import { isEntry, readEntry, type ConfiguredServer } from "./read-entry.ts";
 
@@ -30,7 +32,8 @@ export function readConfig(text: string, values: Record<string, string> = {}): I
   const root = parseLoosely(text);
   const groups = ROOTS.flatMap(([, path]) => objectsAt(root, path));
   // READMEs also show only the map of servers, or only one server's entry.
-  const entries = groups.length > 0 ? groups.flatMap(Object.entries) : bareEntries(root);
+  const bare = isEntry(root) ? { [stringOf(root.name) ?? ""]: root } : root;
+  const entries = (groups.length > 0 ? groups : [bare]).flatMap(Object.entries);
   const inputs = [root, ...objectsAt(root, ["mcp"])].flatMap(({ inputs }) => inputs);
   const read = entries.map(([name, entry]) => (isJsonObject(entry) && readEntry(name, entry)) || name);
   const servers = read.filter((outcome) => typeof outcome !== "string");
@@ -64,7 +67,8 @@ function parseLoosely(pasted: string): JsonObject {
   );
   const source = /^\s*"/.test(typed) ? `{${typed}\n}` : typed;
   const errors: ParseError[] = [];
-  const root = parseNested(source, errors);
+  // The parser recurses, so endless nesting overflows the stack.
+  const root = unlessThrown((): unknown => parse(source, errors, { allowTrailingComma: true }));
   const [error] = errors;
   if (!error && isJsonObject(root)) return root;
   const line = source.slice(0, error?.offset ?? 0).split("\n").length;
@@ -81,22 +85,8 @@ function wrongPart(code: string, message: string): FailureError {
   return new FailureError({ code, message, remedy });
 }
 
-function parseNested(source: string, errors: ParseError[]): unknown {
-  try {
-    return parse(source, errors, { allowTrailingComma: true });
-  } catch {
-    // The parser recurses, so endless nesting overflows the stack.
-    return undefined;
-  }
-}
-
 function objectsAt(value: unknown, [step, ...rest]: string[]): JsonObject[] {
   if (!isJsonObject(value)) return [];
   if (step === undefined) return [value];
   return (step === "*" ? Object.values(value) : [value[step]]).flatMap((child) => objectsAt(child, rest));
-}
-
-function bareEntries(root: JsonObject): [string, unknown][] {
-  if (!isEntry(root)) return Object.entries(root);
-  return [[typeof root.name === "string" ? root.name : "", root]];
 }

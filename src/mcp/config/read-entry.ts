@@ -1,3 +1,4 @@
+import { objectOf } from "../../agent/fields.ts";
 import { isJsonObject, type JsonObject } from "../../agent/json.ts";
 import { type StdioCommand, splitWords } from "../bridge.ts";
 import type { ServerConfig } from "../server-config.ts";
@@ -51,11 +52,7 @@ export function readEntry(name: string, outer: JsonObject): ConfiguredServer | u
 }
 
 /** `mcp-remote` fills `${NAME}` in a header from its own environment. */
-function unwrapRemote({
-  command,
-  args,
-  env = {},
-}: StdioCommand): Pick<ServerConfig, "url" | "headers"> | undefined {
+function unwrapRemote({ command, args, env = {} }: StdioCommand) {
   const url = args.find((arg) => /^https?:\/\//.test(arg));
   if (!url || ![command, ...args].some((word) => REMOTE_WRAPPER.test(word))) return undefined;
   const headers = args
@@ -80,7 +77,7 @@ function textOf(value: unknown): string | undefined {
 }
 
 function textsOf(value: unknown): Record<string, string> {
-  const entries = Object.entries(isJsonObject(value) ? value : {});
+  const entries = Object.entries(objectOf(value));
   return Object.fromEntries(
     entries.flatMap(([key, item]) => (typeof item === "object" ? [] : [[key, String(item as string)]])),
   );

@@ -1,6 +1,5 @@
 import { parseJson } from "../../agent/json.ts";
 import type { ModelCall } from "../../agent/model.ts";
-import type { CallGrammar } from "../../agent/protocol.ts";
 import type { ChatRequest, ChatTool } from "../../apis/chat-completions/chat-request.ts";
 import type { CallFormat } from "./call-formats.ts";
 import { createTokenEscaper } from "./control-tokens.ts";
@@ -9,15 +8,6 @@ import type { TextMessage, TextRequest } from "./text-request.ts";
 export interface PlainMessage {
   role: "system" | "user" | "assistant" | "tool";
   content: string;
-}
-
-/** The rules for calls that an engine enforces by constrained decoding. */
-export interface CallConstraint {
-  grammar: CallGrammar;
-  /** The reply must begin with a call. */
-  required: boolean;
-  /** The reply ends with its first call. */
-  single: boolean;
 }
 
 /**
@@ -64,28 +54,6 @@ export function writeReply(
   return [text.trim(), ...written].filter(Boolean).join("\n");
 }
 
-/** The constraint for a request: its protocol's own grammar, or its tools in the model's format. */
-export function constraintOf(
-  request: ChatRequest,
-  format: CallFormat,
-  grammar: CallGrammar | undefined,
-): CallConstraint | undefined {
-  if (grammar) return grammar.calls.length > 0 ? { grammar, required: false, single: true } : undefined;
-  const tools = callableTools(request);
-  if (tools.length === 0) return undefined;
-  const calls = tools.map(({ function: { name, parameters } }) => ({
-    begin: callOpening(name, format),
-    body: { kind: "json" as const, schema: parameters },
-    end: `}${format.close}`,
-  }));
-  // A format without an opening tag starts the grammar at a tool's name, so that prose may still hold other JSON.
-  const triggers = format.open
-    ? [format.open.trim()]
-    : tools.map((tool) => `{"name": ${JSON.stringify(tool.function.name)}`);
-  const required = mustCall(request);
-  return { grammar: { triggers, calls }, required, single: required || !format.parallel };
-}
-
 export function callableTools({ tools = [], tool_choice: choice }: ChatRequest): ChatTool[] {
   if (choice === "none") return [];
   return typeof choice === "object"
@@ -93,7 +61,7 @@ export function callableTools({ tools = [], tool_choice: choice }: ChatRequest):
     : tools;
 }
 
-function mustCall({ tool_choice: choice }: ChatRequest): boolean {
+export function mustCall({ tool_choice: choice }: ChatRequest): boolean {
   return choice === "required" || typeof choice === "object";
 }
 
@@ -104,7 +72,7 @@ function describeTools(request: ChatRequest, format: CallFormat): string {
   return mustCall(request) ? `${section}\n\nThis reply must be a call.` : section;
 }
 
-function callOpening(name: string, format: CallFormat): string {
+export function callOpening(name: string, format: CallFormat): string {
   return `${format.open}{"name": ${JSON.stringify(name)}, "${format.argumentsKey}": `;
 }
 

@@ -1,5 +1,9 @@
+import type { Failure } from "../../agent/failure.ts";
+import type { JsonObject } from "../../agent/json.ts";
 import type { ModelOutcome, StreamOptions } from "../../agent/model.ts";
+import type { Sampling } from "../../agent/settings.ts";
 import type { ChatRequest } from "../../apis/chat-completions/chat-request.ts";
+import type { LocalChoice } from "./local-choice.ts";
 
 export interface GenerateOptions extends StreamOptions {
   thinking: boolean;
@@ -17,4 +21,33 @@ export interface Engine {
   /** May go on for a moment after the signal aborts: a prefill cannot be interrupted. */
   generate(request: ChatRequest, options: GenerateOptions): Promise<ModelOutcome>;
   unload(): Promise<void>;
+}
+
+/** Both engines take the Chat Completions spelling. A reply can only be read as a stream. */
+export function withSampling(fields: JsonObject, sampling: Sampling): JsonObject {
+  const { temperature, topP, maxTokens, seed, extraBody } = sampling;
+  const body = {
+    ...fields,
+    temperature,
+    top_p: topP,
+    max_tokens: maxTokens,
+    seed,
+    ...extraBody,
+    stream: true,
+  };
+  // A null in the extra JSON takes a field out.
+  return Object.fromEntries(Object.entries(body).filter(([, value]) => value != null));
+}
+
+/** Records a call to an engine. Its chunks become JSON Lines. */
+export function recordEngineCall(choice: LocalChoice, body: JsonObject, options: StreamOptions) {
+  const url = `${choice.kind}:${encodeURIComponent(choice.modelId)}`;
+  const log = options.record?.({ url, headers: {}, body: JSON.stringify(body) });
+  return {
+    receive: (chunk: unknown) => log?.receive(`${JSON.stringify(chunk)}\n`),
+    fail(failure: Failure): ModelOutcome {
+      log?.end(failure);
+      return { finishReason: "error", calls: [], failure };
+    },
+  };
 }

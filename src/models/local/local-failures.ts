@@ -21,6 +21,11 @@ export function requestRefused(detail: string): Failure {
   };
 }
 
+export function engineStopped(code: string, message: string, detail: string): Failure {
+  const remedy = say`Try again: the model is loaded afresh. If it happens again, lower the context size or choose a smaller model.`;
+  return { code, message, remedy, detail };
+}
+
 export function loadFailed(modelId: string, detail: string): Failure {
   return {
     code: "load-failed",

@@ -30,10 +30,9 @@ export function modelFilesOf(choice: LocalChoice): ModelFiles {
   return {
     inspect: () => inspectMlc(source),
     download: (options) => requireGpuFor(choice).then(() => downloadMlc(source, options)),
-    delete: (others) =>
-      deleteMlc(
-        source,
-        others.flatMap((other) => (other.kind === "web-llm" ? mlcSourceOf(other) : [])),
-      ),
+    delete(others) {
+      const sources = others.filter((other) => other.kind === "web-llm").map(mlcSourceOf);
+      return deleteMlc(source, sources);
+    },
   };
 }

@@ -1,6 +1,6 @@
 import type { Device } from "./device.ts";
-import { ggufAt } from "./gguf/gguf-address.ts";
 import type { LocalChoice } from "./local-choice.ts";
+import { ggufAt } from "./model-url.ts";
 import { listBuilds } from "./web-llm/catalog.ts";
 
 export interface Recommendation {

@@ -1,5 +1,6 @@
 import { encodeBase64 } from "../../agent/base64.ts";
 import { attachmentTypeOf, ToolOutput } from "../../agent/tool.ts";
+import { unlessThrown } from "../../agent/unless-thrown.ts";
 import { type Diagnosis, diagnose } from "../../net/diagnose.ts";
 
 export const MAX_DOWNLOAD_BYTES = 1_000_000;
@@ -65,11 +66,7 @@ function isText(contentType: string, bytes: Uint8Array): boolean {
 function decode(bytes: Uint8Array, contentType: string): string {
   const head = contentType.includes("html") ? new TextDecoder("latin1").decode(bytes.subarray(0, 1024)) : "";
   const charset = /charset=["']?([\w-]+)/i.exec(`${contentType} ${head}`)?.[1];
-  try {
-    return new TextDecoder(charset).decode(bytes);
-  } catch {
-    return new TextDecoder().decode(bytes);
-  }
+  return (unlessThrown(() => new TextDecoder(charset)) ?? new TextDecoder()).decode(bytes);
 }
 
 function explain(diagnosis: Diagnosis, { host }: URL): string {

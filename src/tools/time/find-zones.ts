@@ -1,3 +1,4 @@
+import { unlessThrown } from "../../agent/unless-thrown.ts";
 import { type ListedPlace, placeKey, places } from "./places.ts";
 
 const LONGEST_NAME = 100;
@@ -113,9 +114,5 @@ function canonical(timeZone: string): string {
 }
 
 function isZone(id: string): boolean {
-  try {
-    return canonical(id) !== "";
-  } catch {
-    return false;
-  }
+  return unlessThrown(() => canonical(id)) !== undefined;
 }

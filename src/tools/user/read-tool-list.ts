@@ -1,8 +1,10 @@
 import { jsonrepair } from "jsonrepair";
 import { FailureError } from "../../agent/failure.ts";
+import { stringOf } from "../../agent/fields.ts";
 import { isJsonObject, type JsonSchema, parseJson } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
 import type { UserTool } from "../../agent/settings.ts";
+import { unlessThrown } from "../../agent/unless-thrown.ts";
 import { MAX_DEFINITION_CHARACTERS, nameProblem } from "./read-draft.ts";
 import { schemaProblem } from "./schema-problem.ts";
 
@@ -39,7 +41,7 @@ export function readToolList(text: string): ToolList {
     else
       tools.set(name, {
         name,
-        description: typeof description === "string" ? description : "",
+        description: stringOf(description) ?? "",
         inputSchema: { type: "object", ...(schema as JsonSchema) },
         body: { kind: "canned", result: "OK" },
       });
@@ -59,20 +61,12 @@ function readJson(pasted: string): unknown {
     .replace(/[;,]$/, "");
   const exact = parseJson(text);
   if (exact !== undefined) return exact;
-  const repaired = repair(text);
+  const repaired = unlessThrown(() => jsonrepair(text));
   // The repair would also close a list that was cut off, and hide that tools are missing.
   const unclosed = (json: string) => json.split(/[[{]/).length - json.split(/[\]}]/).length;
   if (repaired === undefined || unclosed(repaired) < unclosed(text))
     refuse(say`The text is not JSON, or its end is missing.`);
   return parseJson(repaired);
-}
-
-function repair(text: string): string | undefined {
-  try {
-    return jsonrepair(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function refuse(message: string): never {

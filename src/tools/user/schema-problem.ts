@@ -1,5 +1,6 @@
 import { isJsonObject, type JsonObject } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
+import { unlessThrown } from "../../agent/unless-thrown.ts";
 
 const TYPES = new Set<unknown>(["object", "array", "string", "number", "integer", "boolean", "null"]);
 export const MAX_SCHEMA_DEPTH = 64;
@@ -69,11 +70,7 @@ function each(keywords: string[], fits: (value: unknown) => boolean, problem: (a
 }
 
 function isPattern(value: unknown): boolean {
-  try {
-    return typeof value === "string" && new RegExp(value) instanceof RegExp;
-  } catch {
-    return false;
-  }
+  return typeof value === "string" && unlessThrown(() => new RegExp(value)) !== undefined;
 }
 
 function isReference(value: unknown, root: JsonObject): boolean {

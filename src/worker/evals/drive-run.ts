@@ -3,7 +3,7 @@ import { defaultSettings } from "../../agent/settings.ts";
 import { runSuite, type Progress } from "../../evals/run-suite.ts";
 import { runTrial, type ReadyVariant } from "../../evals/run-trial.ts";
 import { protocols } from "../../protocols/index.ts";
-import type { WireRecord } from "../../wire/exchange.ts";
+import { type Exchange, type Piece } from "../../wire/exchange.ts";
 import { recordExchange } from "../../wire/recorder.ts";
 import type { Host } from "../host.ts";
 import { createModel, requireModel } from "../runs/plan-turn.ts";
@@ -40,25 +40,21 @@ export async function driveRun(
     signal,
     onProgress,
     async run(position) {
-      const wire: WireRecord = { exchanges: [], pieces: [], rpc: [] };
-      const { score, spent, messages, setup } = await runTrial(
-        suite,
-        suite.cases[position.case]!,
-        readyVariants[position.variant]!,
-        {
-          signal,
-          repeat: position.repeat,
-          recordExchange(messageId, request) {
-            const { exchange, pieces, log } = recordExchange(messageId, request);
-            wire.exchanges.push(exchange);
-            wire.pieces = [
-              ...new Map([...wire.pieces, ...pieces].map((piece) => [piece.id, piece])).values(),
-            ];
-            return log;
-          },
+      const exchanges: Exchange[] = [];
+      const pieces = new Map<string, Piece>();
+      const [testCase, variant] = [suite.cases[position.case]!, readyVariants[position.variant]!];
+      const { score, spent, messages, setup } = await runTrial(suite, testCase, variant, {
+        signal,
+        repeat: position.repeat,
+        recordExchange(messageId, request) {
+          const recorded = recordExchange(messageId, request);
+          exchanges.push(recorded.exchange);
+          for (const piece of recorded.pieces) pieces.set(piece.id, piece);
+          return recorded.log;
         },
-      );
+      });
       const trial = { ...position, ...score, ...spent };
+      const wire = { exchanges, pieces: [...pieces.values()], rpc: [] };
       await store.addTrial(run.id, trial, { messages, setup, wire });
       return trial;
     },

@@ -7,7 +7,7 @@ import type { Host } from "../host.ts";
 import { takeLock } from "../locks.ts";
 import { driveRun, readyVariantsOf } from "./drive-run.ts";
 import { openTrial } from "./open-trial.ts";
-import { RunStore, positionsOfRun, type RunPlan, type StoredRun } from "./run-store.ts";
+import { runStore, positionsOfRun, type RunPlan, type StoredRun } from "./run-store.ts";
 import { suiteStore } from "./suite-store.ts";
 
 const LOCK_WAIT_MS = 1000;
@@ -29,7 +29,7 @@ declare module "../topics.ts" {
 
 export default function evalsFeature(host: Host) {
   const suites = suiteStore(host);
-  const store = new RunStore(host.profile);
+  const store = runStore(host.profile);
   const active = new Map<string, { controller: AbortController; ended: Promise<void> }>();
   const activity: Record<string, RunActivity> = {};
   let timer: ReturnType<typeof setTimeout> | undefined;

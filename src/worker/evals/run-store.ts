@@ -5,7 +5,6 @@ import type { Setup } from "../../agent/settings.ts";
 import { positionKey, positionsOf, type TrialPosition, type Trial } from "../../evals/run-suite.ts";
 import type { Variant } from "../../evals/run-trial.ts";
 import type { Suite } from "../../evals/suite.ts";
-import type { Collection } from "../../storage/collection.ts";
 import type { WireRecord } from "../../wire/exchange.ts";
 import type { Profile } from "../profile/profile.ts";
 
@@ -35,58 +34,44 @@ export function positionsOfRun({ caseIds, variants, repeats }: StoredRun): Trial
 }
 
 /** Each trial is saved as it ends, and a run keeps its own copy of the suite, so it can always go on. */
-export class RunStore {
-  readonly #runs: Collection<StoredRun>;
-  readonly #suites: Collection<Suite>;
-  readonly #trials: Collection<Trial>;
-  readonly #records: Collection<TrialRecord>;
+export function runStore(profile: Profile) {
+  const runs = profile.collection<StoredRun>("eval-runs");
+  const suites = profile.collection<Suite>("eval-run-suites");
+  const trials = profile.collection<Trial>("eval-trials");
+  const records = profile.collection<TrialRecord>("eval-records");
+  const keyOf = (id: string, position: TrialPosition) => `${id}/${positionKey(position)}`;
 
-  constructor(profile: Profile) {
-    this.#runs = profile.collection("eval-runs");
-    this.#suites = profile.collection("eval-run-suites");
-    this.#trials = profile.collection("eval-trials");
-    this.#records = profile.collection("eval-records");
-  }
+  return {
+    /** The latest first. */
+    list: async () => (await runs.values()).sort((a, b) => b.createdAt - a.createdAt),
+    run: (id: string) => runs.get(id).then(found),
+    suite: (id: string) => suites.get(id).then(found),
+    record: (id: string, position: TrialPosition) => records.get(keyOf(id, position)).then(found),
 
-  /** The latest first. */
-  async list(): Promise<StoredRun[]> {
-    return (await this.#runs.entries()).map(([, run]) => run).sort((a, b) => b.createdAt - a.createdAt);
-  }
+    async trials(id: string): Promise<Trial[]> {
+      const stored = await trials.values(`${id}/`);
+      return stored.sort((a, b) => a.variant - b.variant || a.case - b.case || a.repeat - b.repeat);
+    },
 
-  async add(run: StoredRun, suite: Suite): Promise<void> {
-    await this.#suites.put(run.id, suite);
-    await this.#runs.put(run.id, run);
-  }
+    async add(run: StoredRun, suite: Suite): Promise<void> {
+      await suites.put(run.id, suite);
+      await runs.put(run.id, run);
+    },
 
-  async run(id: string): Promise<StoredRun> {
-    return found(await this.#runs.get(id));
-  }
+    async addTrial(id: string, trial: Trial, record: TrialRecord): Promise<void> {
+      await records.put(keyOf(id, trial), record);
+      await trials.put(keyOf(id, trial), trial);
+    },
 
-  async suite(id: string): Promise<Suite> {
-    return found(await this.#suites.get(id));
-  }
-
-  async trials(id: string): Promise<Trial[]> {
-    const trials = (await this.#trials.entries(`${id}/`)).map(([, trial]) => trial);
-    return trials.sort((a, b) => a.variant - b.variant || a.case - b.case || a.repeat - b.repeat);
-  }
-
-  async record(id: string, position: TrialPosition): Promise<TrialRecord> {
-    return found(await this.#records.get(`${id}/${positionKey(position)}`));
-  }
-
-  async addTrial(id: string, trial: Trial, record: TrialRecord): Promise<void> {
-    const key = `${id}/${positionKey(trial)}`;
-    await this.#records.put(key, record);
-    await this.#trials.put(key, trial);
-  }
-
-  async remove(id: string): Promise<void> {
-    const keys = (await this.#trials.entries(`${id}/`)).map(([key]) => key);
-    await Promise.all(keys.flatMap((key) => [this.#records.delete(key), this.#trials.delete(key)]));
-    await Promise.all([this.#suites.delete(id), this.#runs.delete(id)]);
-  }
+    async remove(id: string): Promise<void> {
+      const keys = (await trials.entries(`${id}/`)).map(([key]) => key);
+      await Promise.all(keys.flatMap((key) => [records.delete(key), trials.delete(key)]));
+      await Promise.all([suites.delete(id), runs.delete(id)]);
+    },
+  };
 }
+
+export type RunStore = ReturnType<typeof runStore>;
 
 function found<Value>(value: Value | undefined): Value {
   if (value !== undefined) return value;

@@ -67,9 +67,8 @@ export function suiteStore({ profile, conversations }: Host) {
     async suiteTools(id: string) {
       const owner = await suite(id);
       const tools = owner.cases.flatMap((testCase) => toolsOf(testCase, owner));
-      return [
-        ...new Map(tools.map(({ name, server, description }) => [toolKey({ name, server }), description])),
-      ].map(([key, description]) => ({ key, description }));
+      const byKey = new Map(tools.map((tool) => [toolKey(tool), tool.description]));
+      return Array.from(byKey, ([key, description]) => ({ key, description }));
     },
 
     createSuite: (name: string) => put(emptySuite(name)),
@@ -91,13 +90,8 @@ export function suiteStore({ profile, conversations }: Host) {
     async saveCase(id: string, text: string, index?: number): Promise<void> {
       const testCase = await checkCase(id, text, index);
       const owner = await suite(id);
-      await put(
-        {
-          ...owner,
-          cases: index === undefined ? [...owner.cases, testCase] : owner.cases.with(index, testCase),
-        },
-        id,
-      );
+      const cases = index === undefined ? [...owner.cases, testCase] : owner.cases.with(index, testCase);
+      await put({ ...owner, cases }, id);
     },
 
     async removeCase(id: string, caseId: string): Promise<void> {
@@ -110,12 +104,8 @@ export function suiteStore({ profile, conversations }: Host) {
       const conversation = await conversations.get(conversationId);
       const branch = conversation.tree.branchTo(conversation.message(messageId).id);
       const turn = turnAt(branch, branch.length - 1);
-      const words =
-        conversation.header.title
-          .toLowerCase()
-          .match(/[\p{L}\p{N}]+/gu)
-          ?.slice(0, 5) ?? [];
-      const id = [...words, messageId.slice(0, 4).toLowerCase()].join("-");
+      const words = conversation.header.title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+      const id = [...words.slice(0, 5), messageId.slice(0, 4).toLowerCase()].join("-");
       return caseOf(id, { ...turn, setup: conversation.setups.get(turn.message.turn?.setupId ?? "") });
     },
   };

@@ -1,7 +1,6 @@
 import { describeModel } from "../../models/local/describe-model.ts";
 import { checkDevice, type Device } from "../../models/local/device.ts";
 import { EngineSlot, type LoadEngine, type SlotState } from "../../models/local/engine-slot.ts";
-import { ggufAt } from "../../models/local/gguf/gguf-address.ts";
 import { checkGguf, copyGguf } from "../../models/local/gguf/gguf-files.ts";
 import { loadWllama } from "../../models/local/gguf/load-wllama.ts";
 import {
@@ -12,6 +11,7 @@ import {
 } from "../../models/local/local-choice.ts";
 import { createLocalModel } from "../../models/local/local-model.ts";
 import { modelFilesOf } from "../../models/local/model-files.ts";
+import { ggufAt } from "../../models/local/model-url.ts";
 import { recommend, type Recommendation } from "../../models/local/recommend.ts";
 import { type MlcBuild, customMlc, listBuilds, mlcContextSize } from "../../models/local/web-llm/catalog.ts";
 import { loadWebLlm } from "../../models/local/web-llm/load-web-llm.ts";

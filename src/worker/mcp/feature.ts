@@ -49,24 +49,17 @@ export default function mcpFeature(host: Host) {
       if (server.state.failure) throw new FailureError(server.state.failure);
     },
 
-    readConfig: (text: string): Promise<ImportedConfig> => readConfig(text),
+    readConfig,
 
     /** `chosen` are indices into the config's servers. */
-    async addFromConfig(
-      text: string,
-      values: Record<string, string>,
-      chosen: number[],
-      remember?: boolean,
-    ): Promise<void> {
-      const configured = (await readConfig(text, values)).servers.filter((_, index) =>
-        chosen.includes(index),
-      );
-      await servers.add(
-        configured.map((server) => ({
-          ...(server.kind === "stdio" ? { ...server, commandLine: commandLineOf(server.launch) } : server),
-          remember,
-        })),
-      );
+    async addFromConfig(text: string, values: Record<string, string>, chosen: number[], remember?: boolean) {
+      const config = await readConfig(text, values);
+      const drafts = config.servers
+        .filter((_, index) => chosen.includes(index))
+        .map((server) =>
+          server.kind === "stdio" ? { ...server, commandLine: commandLineOf(server.launch) } : server,
+        );
+      await servers.add(drafts.map((draft) => ({ ...draft, remember })));
     },
 
     /** With its credentials, for the form that edits them. */

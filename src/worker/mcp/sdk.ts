@@ -3,5 +3,4 @@ import "./without-eval.ts";
 
 export { fetchAttachable } from "../../mcp/attachables.ts";
 export { ServerConnection } from "../../mcp/connection.ts";
-export { resourceTool } from "../../mcp/resource-tool.ts";
-export { serverTools } from "../../mcp/server-tools.ts";
+export { resourceTool, serverTools } from "../../mcp/server-tools.ts";

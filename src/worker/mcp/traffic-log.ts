@@ -2,6 +2,8 @@ import type { JsonObject } from "../../agent/json.ts";
 import type { RpcTraffic } from "../../agent/tool.ts";
 import type { LogEntry } from "./view.ts";
 
+type RpcMessage = { id?: unknown; method?: string; params?: JsonObject; error?: unknown };
+
 const MAX_ENTRIES = 300;
 const MAX_TEXT = 50_000;
 
@@ -11,12 +13,7 @@ export class TrafficLog {
   #serial = 0;
 
   add({ direction, message }: RpcTraffic): void {
-    const {
-      id: rpcId,
-      method,
-      params,
-      error,
-    } = message as { id?: unknown; method?: string; params?: JsonObject; error?: unknown };
+    const { id: rpcId, method, params, error } = message as RpcMessage;
     const request = method
       ? undefined
       : this.#entries.findLast(

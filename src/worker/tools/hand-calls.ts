@@ -6,13 +6,7 @@ import type { HandResult } from "./view.ts";
 export function handCalls(host: Host) {
   const underWay = new Map<string, AbortController>();
 
-  async function call(
-    id: string,
-    key: string,
-    input: unknown,
-    toolCallId: string,
-    signal: AbortSignal,
-  ): Promise<HandResult> {
+  async function call(id: string, key: string, input: unknown, toolCallId: string, signal: AbortSignal) {
     // The call stands for a conversation of its own, so that its questions appear under its form and not in the chat.
     const scope = { ...(await scopeOf(host, id)), conversationId: toolCallId };
     const [{ tool }, { checkInput }, { executeTool }] = await Promise.all([

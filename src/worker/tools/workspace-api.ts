@@ -7,11 +7,8 @@ export function workspaceApi({ conversations }: Host) {
   const workspaceOf = async (id: string) => (await conversations.get(id)).workspace;
   return {
     async listFiles(id: string): Promise<FileEntry[]> {
-      const entries = [...(await workspaceOf(id)).files()].map(([path, text]) => ({
-        path,
-        characters: text.length,
-      }));
-      return entries.sort((one, other) => (one.path < other.path ? -1 : 1));
+      const files = [...(await workspaceOf(id)).files()].sort(([one], [other]) => (one < other ? -1 : 1));
+      return files.map(([path, text]) => ({ path, characters: text.length }));
     },
 
     /** `undefined` when there is no such file. */

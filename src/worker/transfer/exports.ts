@@ -41,15 +41,10 @@ export async function exportFile(host: Host, request: ExportRequest, guard: Expo
       return jsonFile(JSON.stringify(writeSnapshot(guard.conversation(data))), name(".wireloupe.json"));
     case "markdown":
       return new File([guard.rendered(data, toMarkdown)], name(".md"), { type: "text/markdown" });
-    case "openai":
-      return jsonFile(
-        JSON.stringify(
-          guard.rendered(data, (clean) => toOpenAi(clean, request.protocol)),
-          null,
-          2,
-        ),
-        name(".openai.json"),
-      );
+    case "openai": {
+      const body = guard.rendered(data, (clean) => toOpenAi(clean, request.protocol));
+      return jsonFile(JSON.stringify(body, null, 2), name(".openai.json"));
+    }
   }
 }
 

@@ -5,7 +5,7 @@ import { importText } from "../../formats/import-text.ts";
 import { checkSize } from "../../formats/limits.ts";
 import { isPreset } from "../../formats/schemas/settings.ts";
 import type { Host } from "../host.ts";
-import type { PORTABLE_COLLECTIONS, Profile } from "../profile/profile.ts";
+import { PORTABLE_COLLECTIONS, type Profile } from "../profile/profile.ts";
 
 export interface ImportReport {
   /** The conversations that were added. The first is the one to open. */
@@ -23,12 +23,7 @@ export interface ImportReport {
 }
 
 /** Only these collections can be written by a file. A suite is checked again whenever it is read. */
-const ACCEPTS = new Map<string, (value: unknown) => boolean>(
-  Object.entries({ presets: isPreset, suites: isJsonObject } satisfies Record<
-    (typeof PORTABLE_COLLECTIONS)[number],
-    unknown
-  >),
-);
+const ACCEPTS = { presets: isPreset, suites: isJsonObject };
 
 export async function importFile(host: Host, file: Blob): Promise<ImportReport> {
   if (await isBackup(file)) return restore(host, file);
@@ -50,7 +45,8 @@ async function restore({ conversations, profile }: Host, file: Blob): Promise<Im
   for await (const entry of readBackup(file)) {
     if (entry.kind === "problem") restored.problems.push(entry.sentence);
     else if (entry.kind === "item") {
-      if (!ACCEPTS.get(entry.item.collection)?.(entry.item.value))
+      const collection = PORTABLE_COLLECTIONS.find((name) => name === entry.item.collection);
+      if (!collection || !ACCEPTS[collection](entry.item.value))
         restored.problems.push(unreadableLine(entry.line));
       else if (await addItem(profile, entry.item)) restored.items++;
     } else if (present.has(stateOf(entry.data.conversation))) restored.alreadyHere++;

@@ -15,12 +15,10 @@ const SHORT_WORD = /^[a-z]{1,7}$/i;
 
 /** Every credential that this browser holds, whether remembered or for this tab only. */
 export async function storedSecrets(profile: Profile): Promise<string[]> {
-  const valuesOf = async <Value>(name: string) =>
-    (await profile.collection<Value>(name).entries()).map(([, value]) => value);
   const [endpoints, servers, grants] = await Promise.all([
-    valuesOf<Credentials>("endpoint-credentials"),
+    profile.collection<Credentials>("endpoint-credentials").values(),
     serverStore(profile).list(),
-    valuesOf<Grant>("mcp-grants"),
+    profile.collection<Grant>("mcp-grants").values(),
   ]);
   return [
     ...endpoints.flatMap(({ apiKey, headers }) => [apiKey, ...secretsAmong(Object.entries(headers))]),

@@ -1,8 +1,9 @@
 import { expect, test, vi } from "vitest";
 import type { ChatRequest, ChatTool } from "../../../src/apis/chat-completions/chat-request.ts";
+import { constraintOf } from "../../../src/models/local/call-constraint.ts";
 import { callFormatOf } from "../../../src/models/local/call-formats.ts";
 import { createTokenEscaper } from "../../../src/models/local/control-tokens.ts";
-import { constraintOf, emulateCalls } from "../../../src/models/local/emulate-calls.ts";
+import { emulateCalls } from "../../../src/models/local/emulate-calls.ts";
 import { toTextRequest } from "../../../src/models/local/text-request.ts";
 
 const HERMES = callFormatOf("Qwen3");

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { ggufAt } from "../../../src/models/local/gguf/gguf-address.ts";
 import { checkGguf } from "../../../src/models/local/gguf/gguf-files.ts";
 import { readGgufHeader, traitsOf } from "../../../src/models/local/gguf/gguf-header.ts";
+import { ggufAt } from "../../../src/models/local/model-url.ts";
 import { scriptedGguf } from "../../support/local/scripted-gguf.ts";
 import { writeGguf } from "../../support/local/write-gguf.ts";
 

@@ -1,7 +1,6 @@
 import { isJsonObject, type JsonSchema } from "../../../agent/json.ts";
 import type { CallGrammar } from "../../../agent/protocol.ts";
-import type { CallConstraint } from "../emulate-calls.ts";
-import { taggedValueOf } from "../tagged-value.ts";
+import { type CallConstraint, taggedValueOf } from "../call-constraint.ts";
 
 /** Whitespace is bounded, because a small model that may write it for ever sometimes does. */
 const SHARED_RULES = String.raw`

@@ -1,17 +1,8 @@
 import { FailureError } from "../../../agent/failure.ts";
 import { say } from "../../../agent/say.ts";
-import {
-  deleteFromCache,
-  downloadCut,
-  type DownloadOptions,
-  fetchFile,
-  type DownloadState,
-  openCache,
-  chunksOf,
-  putInCache,
-  requireSpace,
-} from "../download.ts";
+import { chunksOf, downloadCut, type DownloadOptions, type DownloadState, fetchFile } from "../download.ts";
 import { filesKey, type GgufChoice } from "../local-choice.ts";
+import { deleteFromCache, openCache, putInCache, requireSpace } from "../model-cache.ts";
 import { parseModelUrl } from "../model-url.ts";
 import { readGgufHeader, requireGgufMagic } from "./gguf-header.ts";
 

@@ -1,5 +1,6 @@
 import { FailureError } from "../../../agent/failure.ts";
 import { say } from "../../../agent/say.ts";
+import { unlessThrown } from "../../../agent/unless-thrown.ts";
 import { type CallFormat, callFormatOf } from "../call-formats.ts";
 import { looksLikeControlToken } from "../control-tokens.ts";
 import type { GgufChoice } from "../local-choice.ts";
@@ -40,7 +41,8 @@ export async function requireGgufMagic(start: Blob, name: string): Promise<void>
 /** wllama tells neither which tokens are control tokens, nor why a file is unreadable. */
 export async function readGgufHeader(file: Blob, name: string): Promise<GgufHeader> {
   await requireGgufMagic(file, name);
-  const values = readValues(await file.slice(0, LONGEST_HEADER).arrayBuffer());
+  const start = await file.slice(0, LONGEST_HEADER).arrayBuffer();
+  const values = unlessThrown(() => readValues(start));
   const tokens = values?.get("tokenizer.ggml.tokens");
   if (!values || !Array.isArray(tokens)) {
     throw new FailureError({
@@ -69,8 +71,8 @@ export function traitsOf({ modelId }: GgufChoice, { chatTemplate }: GgufHeader):
   };
 }
 
-/** The wanted metadata, or `undefined` when the header is cut short or senseless. */
-function readValues(buffer: ArrayBuffer): Map<string, unknown> | undefined {
+/** The wanted metadata. Throws when the header is cut short or malformed. */
+function readValues(buffer: ArrayBuffer): Map<string, unknown> {
   const view = new DataView(buffer);
   const decoder = new TextDecoder();
   // After the magic, the version and the number of tensors.
@@ -102,15 +104,11 @@ function readValues(buffer: ArrayBuffer): Map<string, unknown> | undefined {
     return items;
   };
 
-  try {
-    const values = new Map<string, unknown>();
-    for (let left = readCount(); left > 0; left--) {
-      const key = String(readItem(STRING, true));
-      const value = readValue(WANTED.has(key));
-      if (WANTED.has(key)) values.set(key, value);
-    }
-    return values;
-  } catch {
-    return undefined;
+  const values = new Map<string, unknown>();
+  for (let left = readCount(); left > 0; left--) {
+    const key = String(readItem(STRING, true));
+    const value = readValue(WANTED.has(key));
+    if (WANTED.has(key)) values.set(key, value);
   }
+  return values;
 }

@@ -7,13 +7,19 @@ import { say } from "../../../agent/say.ts";
 import { withDistinctIds } from "../../../apis/call-ids.ts";
 import type { ChatRequest } from "../../../apis/chat-completions/chat-request.ts";
 import { ChunkReader } from "../../../apis/chat-completions/chunk-reader.ts";
+import { constraintOf } from "../call-constraint.ts";
 import type { CallFormat } from "../call-formats.ts";
 import { createTokenEscaper } from "../control-tokens.ts";
-import { callableTools, constraintOf, emulateCalls } from "../emulate-calls.ts";
-import type { Engine, GenerateOptions } from "../engine.ts";
-import { recordEngineCall, withSampling } from "../engine-exchange.ts";
+import { callableTools, emulateCalls } from "../emulate-calls.ts";
+import { type Engine, type GenerateOptions, recordEngineCall, withSampling } from "../engine.ts";
 import type { GgufChoice } from "../local-choice.ts";
-import { contextOverflow, grammarDropped, grammarRefused, requestRefused } from "../local-failures.ts";
+import {
+  contextOverflow,
+  engineStopped,
+  grammarDropped,
+  grammarRefused,
+  requestRefused,
+} from "../local-failures.ts";
 import { OutputSplitter } from "../output-splitter.ts";
 import { toTextRequest } from "../text-request.ts";
 import { toGbnf } from "./gbnf.ts";
@@ -129,10 +135,7 @@ export class WllamaEngine implements Engine {
       if (!options.signal.aborted) failure = this.#explain(thrown);
     }
     reader.end();
-    if (failure) {
-      exchange.fail(failure);
-      return { finishReason: "error", calls: [], failure };
-    }
+    if (failure) return exchange.fail(failure);
     const { calls: made, ending } = chunks.result();
     const calls = [...withDistinctIds(made), ...reader.calls];
     const isCut = ending === "max-tokens";
@@ -148,12 +151,8 @@ export class WllamaEngine implements Engine {
     const isCrash = /\(ABORT\)|has crashed|unreachable|out of bounds|memory/i.test(describeThrown(thrown));
     if (!isCrash) return requestRefused(detail);
     this.#crashed = true;
-    return {
-      code: "engine-crashed",
-      message: say`The engine stopped during the reply. Most often it has run out of memory.`,
-      remedy: say`Try again: the model is loaded afresh. If it happens again, lower the context size or choose a smaller model.`,
-      detail,
-    };
+    const message = say`The engine stopped during the reply. Most often it has run out of memory.`;
+    return engineStopped("engine-crashed", message, detail);
   }
 }
 

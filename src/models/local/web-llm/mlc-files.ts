@@ -2,17 +2,8 @@ import * as v from "valibot";
 import { FailureError } from "../../../agent/failure.ts";
 import { parseJson } from "../../../agent/json.ts";
 import { say } from "../../../agent/say.ts";
-import {
-  deleteFromCache,
-  downloadCut,
-  type DownloadOptions,
-  fetchFile,
-  type DownloadState,
-  openCache,
-  chunksOf,
-  putInCache,
-  requireSpace,
-} from "../download.ts";
+import { chunksOf, downloadCut, type DownloadOptions, type DownloadState, fetchFile } from "../download.ts";
+import { deleteFromCache, openCache, putInCache, requireSpace } from "../model-cache.ts";
 import type { MlcSource } from "./catalog.ts";
 
 // We fill web-llm's caches ourselves. Its own downloader reports no bytes within a shard, hides

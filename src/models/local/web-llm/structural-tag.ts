@@ -1,7 +1,6 @@
 import type { JsonObject, JsonSchema } from "../../../agent/json.ts";
 import type { CallGrammar } from "../../../agent/protocol.ts";
-import type { CallConstraint } from "../emulate-calls.ts";
-import { taggedValueOf } from "../tagged-value.ts";
+import { type CallConstraint, taggedValueOf } from "../call-constraint.ts";
 
 type Body = CallGrammar["calls"][number]["body"];
 

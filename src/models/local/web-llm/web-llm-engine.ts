@@ -4,19 +4,19 @@ import type { JsonObject } from "../../../agent/json.ts";
 import type { ModelOutcome, Usage } from "../../../agent/model.ts";
 import { say } from "../../../agent/say.ts";
 import type { ChatRequest } from "../../../apis/chat-completions/chat-request.ts";
+import { constraintOf } from "../call-constraint.ts";
 import { type CallFormat, callFormatOf } from "../call-formats.ts";
 import { createTokenEscaper } from "../control-tokens.ts";
-import {
-  callableTools,
-  constraintOf,
-  emulateCalls,
-  type PlainMessage,
-  writeReply,
-} from "../emulate-calls.ts";
-import type { Engine, GenerateOptions } from "../engine.ts";
-import { recordEngineCall, withSampling } from "../engine-exchange.ts";
+import { callableTools, emulateCalls, type PlainMessage, writeReply } from "../emulate-calls.ts";
+import { type Engine, type GenerateOptions, recordEngineCall, withSampling } from "../engine.ts";
 import { hasThinkingSwitch, type WebLlmChoice } from "../local-choice.ts";
-import { contextOverflow, grammarDropped, grammarRefused, requestRefused } from "../local-failures.ts";
+import {
+  contextOverflow,
+  engineStopped,
+  grammarDropped,
+  grammarRefused,
+  requestRefused,
+} from "../local-failures.ts";
 import { OutputSplitter } from "../output-splitter.ts";
 import { toTextRequest } from "../text-request.ts";
 import { type CachedChat, planPrompt, type PromptRules } from "./prompt-plan.ts";
@@ -133,9 +133,7 @@ export class WebLlmEngine implements Engine {
       }
     } catch (thrown) {
       reader.end();
-      const failure = this.#explain(thrown);
-      exchange.fail(failure);
-      return { finishReason: "error", calls: [], failure };
+      return exchange.fail(this.#explain(thrown));
     }
     reader.end();
 
@@ -176,11 +174,7 @@ export class WebLlmEngine implements Engine {
     if (name === "GrammarMatcherInitError") return grammarRefused(detail);
     if (REFUSAL.test(name)) return requestRefused(detail);
     this.#broken = true;
-    return {
-      code: "device-lost",
-      message: say`The GPU stopped during the reply. Most often it has run out of memory.`,
-      remedy: say`Try again: the model is loaded afresh. If it happens again, lower the context size or choose a smaller model.`,
-      detail,
-    };
+    const message = say`The GPU stopped during the reply. Most often it has run out of memory.`;
+    return engineStopped("device-lost", message, detail);
   }
 }

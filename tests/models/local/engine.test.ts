@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withSampling } from "../../../src/models/local/engine-exchange.ts";
+import { withSampling } from "../../../src/models/local/engine.ts";
 
 test("only what is set reaches an engine, and extra JSON can change all but streaming", () => {
   const extraBody = { grammar: null, seed: 2, stream: false };
