@@ -1,14 +1,16 @@
 import { render } from "@solidjs/web";
-import "./kit/kit.css";
+import type { Failure } from "../agent/failure.ts";
 import { App } from "./app/app.tsx";
 import { keepOffline } from "./app/keep-offline.ts";
-import { StartFailure } from "./app/start-failure.tsx";
 import { restoreTheme } from "./app/theme.ts";
-import { restoreLanguage } from "./i18n/index.ts";
+import { restoreLanguage, t } from "./i18n/index.ts";
+import { Button } from "./kit/button.tsx";
 import { failureOf } from "./kit/failure-of.ts";
+import { FailureView } from "./kit/failure-view.tsx";
 import { lastOpenId, openConversation } from "./state/conversation.ts";
 import { recoverDraft } from "./state/draft.ts";
 import { followSetupLink } from "./state/setup-link.ts";
+import "./kit/kit.css";
 
 /** A conversation's address, as the list links to it. It is dropped once read, so that a reload follows the tab. */
 function takeLinkedId(): string | undefined {
@@ -39,3 +41,14 @@ start().then(
   () => render(() => <App />, page),
   (thrown: unknown) => render(() => <StartFailure failure={failureOf(thrown)} />, page),
 );
+
+function StartFailure(props: { failure: Failure }) {
+  return (
+    <main class="start-failure stack">
+      <h1>Wireloupe</h1>
+      <FailureView failure={props.failure}>
+        <Button onClick={() => location.reload()}>{t`Reload the page`}</Button>
+      </FailureView>
+    </main>
+  );
+}

@@ -1,27 +1,38 @@
-import { createEffect, lazy, Match, onSettled, Show, Switch } from "solid-js";
+import { Dynamic } from "@solidjs/web";
+import { ArrowLeft } from "lucide";
+import { createEffect, onSettled, Show } from "solid-js";
 import type { Pending } from "../../worker/pending.ts";
 import { Chat } from "../chat/chat.tsx";
 import { t } from "../i18n/index.ts";
-import { Boundary } from "../kit/boundary.tsx";
+import { Boundary, onDemand } from "../kit/boundary.tsx";
+import { Button } from "../kit/button.tsx";
 import { Toasts } from "../kit/toasts.tsx";
 import { pendingRecords } from "../state/activity.ts";
 import { conversation } from "../state/conversation.ts";
-import { coveredByDrawer, mainView, pageDialog, sidebar, sidePanel } from "../state/layout.ts";
+import {
+  coveredByDrawer,
+  mainView,
+  pageDialog,
+  retractDrawers,
+  setMainView,
+  sidePanel,
+} from "../state/layout.ts";
 import Intake from "../transfer/intake.tsx";
-import { KeysPrompt } from "../transfer/keys-prompt.tsx";
-import "./app.css";
+import { keysQuestion } from "../transfer/save-file.ts";
 import { Banners } from "./banners.tsx";
 import { listenForShortcuts } from "./shortcuts.ts";
 import { SidePanel } from "./side-panel.tsx";
 import { Sidebar } from "./sidebar.tsx";
-import { ViewFrame } from "./view-frame.tsx";
-import { views } from "./views.ts";
+import { SidebarButton } from "./sidebar-button.tsx";
+import { type MainView, views } from "./views.ts";
+import "./app.css";
 
-const ModelDialog = lazy(() => import("./model-dialog.tsx"));
-const PreferencesDialog = lazy(() => import("./preferences-dialog.tsx"));
-const UnplacedPending = lazy(() => import("./unplaced-pending.tsx"));
+const ModelDialog = onDemand(() => import("./model-dialog.tsx"));
+const PreferencesDialog = onDemand(() => import("./preferences-dialog.tsx"));
+const KeysDialog = onDemand(() => import("../transfer/keys-dialog.tsx"));
+const UnplacedPending = onDemand(() => import("./unplaced-pending.tsx"));
 
-/** The form that calls a tool by hand draws its own. */
+/** Whether nothing else shows this request. The form that calls a tool by hand shows its own. */
 function isUnplaced({ conversationId, toolCallId }: Pending): boolean {
   return conversationId === undefined && !toolCallId?.startsWith("hand-");
 }
@@ -52,40 +63,43 @@ export function App() {
         <SidePanel />
       </Show>
       <Show when={coveredByDrawer()}>
-        <div
-          class="scrim"
-          onClick={() => {
-            sidebar.retract();
-            sidePanel.retract();
-          }}
-        />
+        <div class="scrim" onClick={retractDrawers} />
       </Show>
       <div class="overlays">
-        <Switch>
-          <Match when={pageDialog()?.name === "model"}>
-            <Boundary inline>
-              <ModelDialog />
-            </Boundary>
-          </Match>
-          <Match when={pageDialog()?.name === "preferences"}>
-            <Boundary inline>
-              <PreferencesDialog />
-            </Boundary>
-          </Match>
-        </Switch>
+        {pageDialog()?.name === "model" && <ModelDialog />}
+        {pageDialog()?.name === "preferences" && <PreferencesDialog />}
         <Show when={pendingRecords().find(isUnplaced)?.id} keyed>
-          {(id) => (
-            <Boundary inline>
-              <UnplacedPending id={id} />
-            </Boundary>
-          )}
+          {(id) => <UnplacedPending id={id} />}
         </Show>
         <Boundary inline>
           <Intake />
-          <KeysPrompt />
         </Boundary>
+        <Show when={keysQuestion()} keyed>
+          {(question) => <KeysDialog question={question} />}
+        </Show>
       </div>
       <Toasts />
     </div>
+  );
+}
+
+function ViewFrame(props: { view: MainView }) {
+  return (
+    <>
+      <header class="bar row">
+        <SidebarButton />
+        <h2 class="view-title grow truncate">{props.view.label()}</h2>
+        <Button
+          variant="ghost"
+          icon={ArrowLeft}
+          onClick={() => setMainView("chat")}
+        >{t`Back to the chat`}</Button>
+      </header>
+      <div class="view-body">
+        <Boundary>
+          <Dynamic component={props.view.component} />
+        </Boundary>
+      </div>
+    </>
   );
 }

@@ -51,13 +51,9 @@ export function Banners() {
           </div>
         </Callout>
       </Show>
-      <Show when={workerFailure()}>
-        {(failure) => (
-          <FailureView failure={failure()}>
-            <Button small onClick={() => location.reload()}>{t`Reload the page`}</Button>
-          </FailureView>
-        )}
-      </Show>
+      <FailureView failure={workerFailure()}>
+        <Button small onClick={() => location.reload()}>{t`Reload the page`}</Button>
+      </FailureView>
     </div>
   );
 }

@@ -1,9 +1,9 @@
 import { flush } from "solid-js";
-import { SEARCH_ID } from "../conversations/conversation-list.tsx";
 import { stopRun } from "../composer/sending.ts";
+import { SEARCH_ID } from "../conversations/conversation-list.tsx";
 import { t } from "../i18n/index.ts";
 import { changeSettings, isRunning, settings } from "../state/conversation.ts";
-import { coveredByDrawer, setPageDialog, sidebar, sidePanel } from "../state/layout.ts";
+import { coveredByDrawer, retractDrawers, setPageDialog, sidebar, sidePanel } from "../state/layout.ts";
 import { COMPOSER_ID, focusComposer, showConversation } from "../state/navigate.ts";
 
 /** Each is pressed with Ctrl, or with ⌘ on a Mac. */
@@ -63,17 +63,13 @@ function onKeyDown(event: KeyboardEvent): void {
 }
 
 function escape(target: EventTarget | null): void {
-  if (coveredByDrawer()) {
-    sidebar.retract();
-    sidePanel.retract();
-    return;
-  }
+  if (coveredByDrawer()) return retractDrawers();
   const inOtherField =
     target instanceof Element && target.matches(`input, select, textarea:not(#${COMPOSER_ID})`);
   if (isRunning() && !inOtherField) stopRun();
 }
 
-/** On the window, which hears a key after every control has had its say. Returns the function that stops. */
+/** Listens on the window, so that controls get each key first. Returns the function that stops. */
 export function listenForShortcuts(): () => void {
   addEventListener("keydown", onKeyDown);
   return () => removeEventListener("keydown", onKeyDown);

@@ -1,20 +1,28 @@
+import { type Component, lazy, Show } from "solid-js";
 import { ScanSearch, X } from "lucide";
-import { lazy, Match, Show, Switch } from "solid-js";
 import { t } from "../i18n/index.ts";
 import { Boundary } from "../kit/boundary.tsx";
 import { Button, IconButton } from "../kit/button.tsx";
 import { Empty } from "../kit/empty.tsx";
 import { Tabs } from "../kit/tabs.tsx";
 import { messages } from "../state/conversation.ts";
-import { chosenTab, openPanel, sidePanel } from "../state/layout.ts";
+import { chosenTab, openPanel, type PanelTab, sidePanel } from "../state/layout.ts";
 import { createDrawerFocus } from "./drawer-focus.ts";
-import { panelWidth, PanelResizer } from "./panel-resizer.tsx";
+import { PanelResizer, panelWidth } from "./panel-resizer.tsx";
 
-const Inspector = lazy(() => import("../inspector/inspector.tsx"));
 const ToolsPanel = lazy(() => import("../tools/tools-panel.tsx"));
 const McpPanel = lazy(() => import("../mcp/mcp-panel.tsx"));
-const WorkspacePanel = lazy(() => import("../workspace/workspace-panel.tsx"));
-const SettingsPanel = lazy(() => import("../settings/settings-panel.tsx"));
+const PANELS: Record<PanelTab, Component> = {
+  inspector: lazy(() => import("../inspector/inspector.tsx")),
+  tools: () => (
+    <div class="panel-sections">
+      <McpPanel />
+      <ToolsPanel />
+    </div>
+  ),
+  files: lazy(() => import("../workspace/workspace-panel.tsx")),
+  settings: lazy(() => import("../settings/settings-panel.tsx")),
+};
 
 export function SidePanel() {
   let element!: HTMLElement;
@@ -43,8 +51,10 @@ export function SidePanel() {
         onChange={openPanel}
         actions={sidePanel.isDrawer() && <IconButton icon={X} label={t`Close`} onClick={sidePanel.retract} />}
       >
-        <Switch>
-          <Match when={chosenTab() === undefined && messages().length === 0}>
+        <Show
+          when={(chosenTab() !== undefined || messages().length > 0) && PANELS[tab()]}
+          keyed
+          fallback={
             <Empty
               icon={ScanSearch}
               title={t`Nothing has been sent yet`}
@@ -52,31 +62,14 @@ export function SidePanel() {
             >
               <Button onClick={() => openPanel("inspector")}>{t`Preview the first request`}</Button>
             </Empty>
-          </Match>
-          <Match when={tab() === "inspector"}>
+          }
+        >
+          {(Panel) => (
             <Boundary>
-              <Inspector />
+              <Panel />
             </Boundary>
-          </Match>
-          <Match when={tab() === "tools"}>
-            <div class="panel-sections">
-              <Boundary>
-                <McpPanel />
-                <ToolsPanel />
-              </Boundary>
-            </div>
-          </Match>
-          <Match when={tab() === "files"}>
-            <Boundary>
-              <WorkspacePanel />
-            </Boundary>
-          </Match>
-          <Match when={tab() === "settings"}>
-            <Boundary>
-              <SettingsPanel />
-            </Boundary>
-          </Match>
-        </Switch>
+          )}
+        </Show>
       </Tabs>
     </aside>
   );

@@ -4,7 +4,7 @@ import type { ByHandAsk, HandReply } from "../../models/by-hand/hand-reply.ts";
 import { t } from "../i18n/index.ts";
 import { IconButton } from "../kit/button.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
-import { Field } from "../kit/field.tsx";
+import { TextArea, TextField } from "../kit/field.tsx";
 import { Menu } from "../kit/menu.tsx";
 import "./by-hand.css";
 
@@ -29,41 +29,36 @@ export function ReplyEditor(props: {
 
   return (
     <div class="hand-editor stack">
-      <Field
+      <TextArea
         label={t`The model's text`}
         hint={
           props.functions
             ? t`With function calling, calls travel beside the text.`
             : t`In XML mode, a call is part of the text.`
         }
-      >
-        <textarea
-          class="hand-text mono"
-          spellcheck="false"
-          value={props.reply.text}
-          onInput={(event) => change({ text: event.currentTarget.value })}
-        />
-      </Field>
+        class="hand-text mono"
+        spellcheck="false"
+        value={props.reply.text}
+        onText={(text) => change({ text })}
+      />
       <For each={props.reply.calls} keyed={false}>
         {(call, index) => (
           <div class="hand-call">
-            <Field label={t`Function ${index + 1}`}>
-              <input
-                class="mono"
-                spellcheck="false"
-                value={call().name}
-                onInput={(event) => changeCall(index, { name: event.currentTarget.value })}
-              />
-            </Field>
-            <Field label={t`Arguments ${index + 1}`}>
-              <textarea
-                class="mono"
-                rows={1}
-                spellcheck="false"
-                value={call().argumentsText}
-                onInput={(event) => changeCall(index, { argumentsText: event.currentTarget.value })}
-              />
-            </Field>
+            <TextField
+              label={t`Function ${index + 1}`}
+              class="mono"
+              spellcheck="false"
+              value={call().name}
+              onText={(name) => changeCall(index, { name })}
+            />
+            <TextArea
+              label={t`Arguments ${index + 1}`}
+              class="mono"
+              rows={1}
+              spellcheck="false"
+              value={call().argumentsText}
+              onText={(argumentsText) => changeCall(index, { argumentsText })}
+            />
             <IconButton
               icon={X}
               label={t`Remove call ${index + 1}`}

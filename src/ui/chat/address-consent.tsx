@@ -1,6 +1,6 @@
 import type { JSX } from "@solidjs/web";
 import { ShieldQuestionMark } from "lucide";
-import { createMemo, createSignal, For, Match, Show, Switch } from "solid-js";
+import { createMemo, createSignal, For, Match, Switch } from "solid-js";
 import type { ModelChoice } from "../../agent/settings.ts";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
@@ -9,7 +9,6 @@ import { Callout } from "../kit/callout.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Spinner } from "../kit/icon.tsx";
 import { createQuery } from "../kit/query.ts";
-import { reportFailure } from "../kit/toast.ts";
 import { settings } from "../state/conversation.ts";
 import { openModelDialog } from "../state/layout.ts";
 import { offerComposer } from "../state/navigate.ts";
@@ -43,13 +42,9 @@ export function AddressConsent() {
 
   return (
     <>
-      <Show when={failure()}>
-        {(failure) => (
-          <FailureView failure={failure()}>
-            <Button small onClick={dismissSetupLink}>{t`Dismiss`}</Button>
-          </FailureView>
-        )}
-      </Show>
+      <FailureView failure={failure()}>
+        <Button small onClick={dismissSetupLink}>{t`Dismiss`}</Button>
+      </FailureView>
       <Switch>
         <Match when={link("asking")}>
           {(link) => (
@@ -80,7 +75,7 @@ export function AddressConsent() {
             <Consent
               title={t`This conversation's model is at an address that this browser has not used.`}
               rows={addresses().map((address) => [t`Address`, address])}
-              onAccept={() => void accept(addresses()).catch(reportFailure)}
+              onAccept={() => accept(addresses())}
             >
               <Button onClick={() => openModelDialog()}>{t`Choose another model`}</Button>
             </Consent>
@@ -93,7 +88,7 @@ export function AddressConsent() {
 
 type Row = [label: string, value: string | undefined];
 
-function Consent(props: { title: string; rows: Row[]; onAccept: () => void; children: JSX.Element }) {
+function Consent(props: { title: string; rows: Row[]; onAccept: () => unknown; children: JSX.Element }) {
   return (
     <Callout tone="accent" icon={ShieldQuestionMark}>
       <strong>{props.title}</strong>

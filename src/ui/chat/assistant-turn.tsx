@@ -1,26 +1,33 @@
-import { createMemo, createSignal, For, lazy, Show } from "solid-js";
+import { ScanSearch } from "lucide";
+import { createMemo, createSignal, For, Show } from "solid-js";
+import type { Turn } from "../../agent/message.ts";
+import type { ProtocolName } from "../../agent/settings.ts";
 import { t, translate } from "../i18n/index.ts";
+import { showExchange } from "../inspector/navigation.ts";
 import { Badge } from "../kit/badge.tsx";
-import { Boundary } from "../kit/boundary.tsx";
+import { onDemand } from "../kit/boundary.tsx";
+import { Button } from "../kit/button.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
+import { formatCost, formatCount, formatDuration } from "../kit/format.ts";
 import { liveTurn, messages, openLane } from "../state/conversation.ts";
 import { selectedTurnId } from "../state/layout.ts";
 import { BranchSwitch } from "./branch-switch.tsx";
+import { tokensOf } from "./context-use.ts";
 import { MessageActions } from "./message-actions.tsx";
 import { MessageEditor } from "./message-editor.tsx";
-import { authorName } from "./names.ts";
+import { authorName, protocolName } from "./names.ts";
 import { ReplyParts } from "./reply-parts.tsx";
 import type { Row } from "./rows.ts";
-import { TurnFacts } from "./turn-facts.tsx";
 
-const TurnFindings = lazy(() => import("../inspector/turn-findings.tsx"));
+const TurnFindings = onDemand(() => import("../inspector/turn-findings.tsx"));
 
 export function AssistantTurn(props: { row: Row }) {
   const [editing, setEditing] = createSignal(false);
   const turn = createMemo(() => props.row.message?.turn);
   const source = createMemo(() => (props.row.message ? turn() : liveTurn()));
-  // Retries repeat themselves, and the last failure is told by the run's ending, with its buttons.
+  // Retries repeat the same notice, so each is shown once.
   const notices = () => [...new Set(turn()?.notices?.map((notice) => notice.message))];
+  // The latest failure is left to `RunEnding`, which has the buttons for it.
   const oldFailure = () => {
     const failure = turn()?.failure;
     const last = () => props.row.answers.at(-1) ?? props.row.message;
@@ -50,15 +57,48 @@ export function AssistantTurn(props: { row: Row }) {
       </Show>
       <ReplyParts row={props.row} lane={openLane()} hideText={editing()} />
       <For each={notices()}>{(notice) => <p class="turn-notice">{translate(notice)}</p>}</For>
-      <Show when={oldFailure()}>{(failure) => <FailureView failure={failure()} quiet />}</Show>
+      <FailureView failure={oldFailure()} quiet />
       <Show when={source()}>
         {(source) => <TurnFacts messageId={props.row.id} protocol={source().protocol} turn={turn()} />}
       </Show>
       <Show when={turn()}>
-        <Boundary inline>
-          <TurnFindings messageId={props.row.id} />
-        </Boundary>
+        <TurnFindings messageId={props.row.id} />
       </Show>
     </article>
   );
+}
+
+/** A turn's protocol, tokens and time, and the way to its exchange. `turn` is absent while it streams. */
+function TurnFacts(props: { messageId: string; protocol: ProtocolName; turn?: Turn }) {
+  return (
+    <div class="turn-facts">
+      <Button
+        small
+        variant="ghost"
+        icon={ScanSearch}
+        onClick={() => showExchange(props.messageId)}
+      >{t`Inspect`}</Button>
+      <span>{protocolName(props.protocol)}</span>
+      <For each={props.turn ? factsOf(props.turn) : []}>{(fact) => <span>{fact}</span>}</For>
+    </div>
+  );
+}
+
+function factsOf(turn: Turn): string[] {
+  const { usage, timing } = turn;
+  const tokens = tokensOf(turn);
+  const count = (value: number) => (tokens?.estimated ? "~" : "") + formatCount(value);
+  const isLocal = turn.model.source === "web-llm" || turn.model.source === "gguf";
+  const facts = [
+    tokens && t`${count(tokens.inputTokens)} in, ${count(tokens.outputTokens)} out`,
+    usage?.cacheReadTokens && t`${formatCount(usage.cacheReadTokens)} cached`,
+    usage?.cost && formatCost(usage.cost),
+    timing && formatDuration(timing.endedAt - timing.startedAt),
+    isLocal &&
+      timing?.firstTokenAt &&
+      t`first token ${formatDuration(timing.firstTokenAt - timing.startedAt)}`,
+    usage?.prefillTokensPerSecond && t`prefill ${usage.prefillTokensPerSecond.toFixed(1)} tok/s`,
+    usage?.decodeTokensPerSecond && t`decode ${usage.decodeTokensPerSecond.toFixed(1)} tok/s`,
+  ];
+  return facts.filter((fact) => typeof fact === "string");
 }

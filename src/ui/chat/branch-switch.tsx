@@ -3,7 +3,6 @@ import { Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { IconButton } from "../kit/button.tsx";
-import { reportFailure } from "../kit/toast.ts";
 import { conversationId, isRunning, siblings } from "../state/conversation.ts";
 
 /** Moves between a message and its alternatives, if it has any. */
@@ -31,7 +30,7 @@ export function BranchSwitch(props: { messageId: string }) {
           icon={ChevronLeft}
           label={t`Previous branch`}
           disabled={cannotMove(-1)}
-          onClick={() => void move(-1).catch(reportFailure)}
+          onClick={() => move(-1)}
         />
         <span class="numeric">
           {index() + 1}/{ids().length}
@@ -41,7 +40,7 @@ export function BranchSwitch(props: { messageId: string }) {
           icon={ChevronRight}
           label={t`Next branch`}
           disabled={cannotMove(1)}
-          onClick={() => void move(1).catch(reportFailure)}
+          onClick={() => move(1)}
         />
       </span>
     </Show>

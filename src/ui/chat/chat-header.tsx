@@ -9,7 +9,7 @@ import { formatDateTime } from "../kit/format.ts";
 import { Icon } from "../kit/icon.tsx";
 import { Menu } from "../kit/menu.tsx";
 import { Segmented } from "../kit/segmented.tsx";
-import { reportFailure, toast } from "../kit/toast.ts";
+import { toast } from "../kit/toast.ts";
 import { changeSettings, conversation, conversationId, isRunning, settings } from "../state/conversation.ts";
 import { openModelDialog, sidePanel } from "../state/layout.ts";
 import ExportMenu from "../transfer/export-menu.tsx";
@@ -23,12 +23,10 @@ export function ChatHeader() {
       hint: formatDateTime(createdAt),
       disabled: isRunning(),
       onSelect: () =>
-        void worker.conversations
+        worker.conversations
           .restoreCheckpoint(conversationId(), id)
-          .then(
-            () =>
-              toast(t`Back at “${name}”, with its settings and files. What came later is kept as a branch.`),
-            reportFailure,
+          .then(() =>
+            toast(t`Back at “${name}”, with its settings and files. What came later is kept as a branch.`),
           ),
     }));
 

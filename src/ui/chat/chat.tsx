@@ -3,7 +3,7 @@ import { createEffect, createMemo, lazy, Show } from "solid-js";
 import { attachFiles } from "../composer/attach-files.ts";
 import { Composer } from "../composer/composer.tsx";
 import { t } from "../i18n/index.ts";
-import { Boundary } from "../kit/boundary.tsx";
+import { Boundary, onDemand } from "../kit/boundary.tsx";
 import { IconButton } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
 import {
@@ -18,13 +18,13 @@ import { createTopic } from "../state/topic.ts";
 import { Welcome } from "../welcome/welcome.tsx";
 import { AddressConsent } from "./address-consent.tsx";
 import { ChatHeader } from "./chat-header.tsx";
-import "./chat.css";
 import { createScrollFollower } from "./scroll-follower.ts";
+import "./chat.css";
 
 const Transcript = lazy(() => import("./transcript.tsx"));
-const Announcer = lazy(() => import("./announcer.tsx"));
-const ServerNotices = lazy(() => import("../mcp/server-notices.tsx"));
-const EngineStatus = lazy(() => import("../local/engine-status.tsx"));
+const Announcer = onDemand(() => import("./announcer.tsx"));
+const ServerNotices = onDemand(() => import("../mcp/server-notices.tsx"));
+const EngineStatus = onDemand(() => import("../local/engine-status.tsx"));
 
 /** Images that are dropped on the chat are attached. Other files are left for the page to import. */
 function claimImages(event: DragEvent): boolean {
@@ -99,22 +99,14 @@ export function Chat() {
         </Show>
         <AddressConsent />
         <Show when={servers().some((server) => server.failure)}>
-          <Boundary inline>
-            <ServerNotices />
-          </Boundary>
+          <ServerNotices />
         </Show>
         <Show when={localModel()}>
-          {(model) => (
-            <Boundary inline>
-              <EngineStatus model={model()} protocol={settings().protocol} />
-            </Boundary>
-          )}
+          {(model) => <EngineStatus model={model()} protocol={settings().protocol} />}
         </Show>
         <Composer />
         <Show when={!isEmpty()}>
-          <Boundary inline>
-            <Announcer />
-          </Boundary>
+          <Announcer />
         </Show>
       </div>
     </>

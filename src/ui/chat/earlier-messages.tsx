@@ -42,10 +42,7 @@ export function EarlierMessages() {
 
   return (
     <div ref={element} class="earlier-messages">
-      <Button
-        small
-        onClick={() => void load().catch(reportFailure)}
-      >{t`Show earlier (${formatCount(earlierCount())} more)`}</Button>
+      <Button small onClick={load}>{t`Show earlier (${formatCount(earlierCount())} more)`}</Button>
     </div>
   );
 }

@@ -14,7 +14,7 @@ import { focusComposer } from "../state/navigate.ts";
 import { ending, resumeRun } from "../state/runs.ts";
 import { resultOf, rowsOf } from "./rows.ts";
 
-/** Failures of the model's own making, where the same request would only fail the same way. */
+/** Failures that the model caused, where the same request would only fail the same way. */
 const NEEDS_GUIDANCE = new Set(["too-many-mistakes", "repeated-call", "max-iterations"]);
 const FIXED_IN_SETTINGS = new Set(["context-overflow", "max-iterations", "request-refused"]);
 

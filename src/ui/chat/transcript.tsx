@@ -1,14 +1,14 @@
-import { Bookmark, FoldVertical, X } from "lucide";
+import { Bookmark, FileInput, FoldVertical, X } from "lucide";
 import { createMemo, For, Match, Show, Switch } from "solid-js";
 import type { Compaction } from "../../agent/message.ts";
 import { worker } from "../../worker/client.ts";
-import { t } from "../i18n/index.ts";
+import { t, translate } from "../i18n/index.ts";
 import { Boundary } from "../kit/boundary.tsx";
 import { IconButton } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
+import { Disclosure } from "../kit/disclosure.tsx";
 import { formatCompact } from "../kit/format.ts";
 import { Icon } from "../kit/icon.tsx";
-import { reportFailure } from "../kit/toast.ts";
 import {
   conversation,
   conversationId,
@@ -19,13 +19,12 @@ import {
 } from "../state/conversation.ts";
 import { AssistantTurn } from "./assistant-turn.tsx";
 import { EarlierMessages } from "./earlier-messages.tsx";
-import { OriginNote } from "./origin-note.tsx";
-import { type Row, resultOf, rowsOf, viewStart } from "./rows.ts";
+import { resultOf, type Row, rowsOf, viewStart } from "./rows.ts";
 import { RunEnding } from "./run-ending.tsx";
 import { RunStatus } from "./run-status.tsx";
 import { ToolCard } from "./tool-card.tsx";
-import "./transcript.css";
 import { UserMessage } from "./user-message.tsx";
+import "./transcript.css";
 
 /** The open branch of the open conversation. */
 export default function Transcript() {
@@ -113,12 +112,33 @@ function NamedPoints(props: { row: Row }) {
             small
             icon={X}
             label={t`Forget this point`}
-            onClick={() =>
-              void worker.conversations.removeCheckpoint(conversationId(), point().id).catch(reportFailure)
-            }
+            onClick={() => worker.conversations.removeCheckpoint(conversationId(), point().id)}
           />
         </p>
       )}
     </For>
+  );
+}
+
+/** Where an imported conversation came from, and what of it could not be read. */
+function OriginNote() {
+  return (
+    <Show when={conversation().origin}>
+      {(origin) => (
+        <Callout icon={FileInput}>
+          <p>{translate(origin().label ?? "") || t`Read from a file.`}</p>
+          <Show when={origin().omissions.length > 0}>
+            <Disclosure
+              summary={t`Left out: ${origin().omissions.length}`}
+              open={origin().omissions.length <= 3}
+            >
+              <ul class="small">
+                <For each={origin().omissions}>{(omission) => <li>{translate(omission)}</li>}</For>
+              </ul>
+            </Disclosure>
+          </Show>
+        </Callout>
+      )}
+    </Show>
   );
 }

@@ -1,7 +1,8 @@
 import { Columns2, FilePenLine, FlaskConical, type IconNode, PencilLine, RotateCcw } from "lucide";
-import { type Component, lazy } from "solid-js";
+import type { Component } from "solid-js";
 import { setReplayedId } from "../compare/replay-request.ts";
 import { t } from "../i18n/index.ts";
+import { onDemand } from "../kit/boundary.tsx";
 import { setMainView } from "../state/layout.ts";
 
 export type TurnDialog = Component<{ messageId: string; onClose: () => void }>;
@@ -15,17 +16,17 @@ export const turnExtensions: TurnExtension[] = [
   {
     label: () => t`Run with changes`,
     icon: RotateCcw,
-    dialog: lazy(() => import("../inspector/run-again-dialog.tsx")),
+    dialog: onDemand(() => import("../inspector/run-again-dialog.tsx")),
   },
   {
     label: () => t`Edit the reply`,
     icon: PencilLine,
-    dialog: lazy(() => import("../inspector/edit-reply-dialog.tsx")),
+    dialog: onDemand(() => import("../inspector/edit-reply-dialog.tsx")),
   },
   {
     label: () => t`Edit the result`,
     icon: FilePenLine,
-    dialog: lazy(() => import("../inspector/edit-result-dialog.tsx")),
+    dialog: onDemand(() => import("../inspector/edit-result-dialog.tsx")),
   },
   {
     label: () => t`Compare from here`,
@@ -38,6 +39,6 @@ export const turnExtensions: TurnExtension[] = [
   {
     label: () => t`Save as test case`,
     icon: FlaskConical,
-    dialog: lazy(() => import("../evals/save-case-dialog.tsx")),
+    dialog: onDemand(() => import("../evals/save-case-dialog.tsx")),
   },
 ];

@@ -1,8 +1,8 @@
 import { ArrowUp, FileText, FileUp, Paperclip, Plug, Square, X } from "lucide";
-import { createEffect, createMemo, createSignal, For, lazy, onSettled, Show } from "solid-js";
+import { createEffect, createMemo, createSignal, For, onSettled, Show } from "solid-js";
 import type { Part } from "../../agent/message.ts";
 import { t } from "../i18n/index.ts";
-import { Boundary } from "../kit/boundary.tsx";
+import { onDemand } from "../kit/boundary.tsx";
 import { Button, IconButton } from "../kit/button.tsx";
 import { Icon } from "../kit/icon.tsx";
 import { isComposing } from "../kit/is-composing.ts";
@@ -12,10 +12,10 @@ import { changeSettings, conversationId, isRunning, settings } from "../state/co
 import { attach, changeDraft, draft } from "../state/draft.ts";
 import { COMPOSER_ID, offerComposer } from "../state/navigate.ts";
 import { attachFiles, pickFiles } from "./attach-files.ts";
-import "./composer.css";
 import { hasContent, isBusy, isQueued, openQuestion, sendDraft, stopRun, unqueue } from "./sending.ts";
+import "./composer.css";
 
-const McpAttach = lazy(() => import("../mcp/mcp-attach.tsx"));
+const McpAttach = onDemand(() => import("../mcp/mcp-attach.tsx"));
 
 export function Composer() {
   const [browsingMcp, setBrowsingMcp] = createSignal(false);
@@ -148,16 +148,14 @@ export function Composer() {
         </Show>
       </div>
       <Show when={browsingMcp()}>
-        <Boundary inline>
-          <McpAttach
-            onAttach={(parts) => {
-              attach(parts);
-              setBrowsingMcp(false);
-              offerComposer();
-            }}
-            onClose={() => setBrowsingMcp(false)}
-          />
-        </Boundary>
+        <McpAttach
+          onAttach={(parts) => {
+            attach(parts);
+            setBrowsingMcp(false);
+            offerComposer();
+          }}
+          onClose={() => setBrowsingMcp(false)}
+        />
       </Show>
     </div>
   );

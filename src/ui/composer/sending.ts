@@ -13,7 +13,7 @@ import { setup } from "../state/setup-link.ts";
 /** The conversations whose message has left the box, and whose run has not begun yet. */
 const [starting, setStarting] = createSignal<string[]>([]);
 
-/** The conversation whose draft was sent too early. It stays in the box until it can go. */
+/** The conversation whose draft is queued. The draft stays in the box until the run or setup has ended. */
 const [queuedIn, setQueuedIn] = createSignal<string>();
 
 export const isQueued = (): boolean => queuedIn() === conversationId();

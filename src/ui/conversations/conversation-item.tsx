@@ -7,7 +7,7 @@ import { Badge } from "../kit/badge.tsx";
 import { Spinner } from "../kit/icon.tsx";
 import { isComposing } from "../kit/is-composing.ts";
 import { Menu, type MenuItem } from "../kit/menu.tsx";
-import { reportFailure, toast } from "../kit/toast.ts";
+import { reportFailure, toastWithUndo } from "../kit/toast.ts";
 import { pendingRecords, runningIds } from "../state/activity.ts";
 import { conversationId } from "../state/conversation.ts";
 import { mainView } from "../state/layout.ts";
@@ -25,9 +25,9 @@ export function ConversationItem(props: { item: ConversationSummary }) {
     const { id } = props.item;
     const [name, wasOpen] = [title(), isOpen()];
     await worker.conversations.remove(id);
-    const undo = () =>
-      worker.conversations.undoRemove(id).then(() => wasOpen && showConversation(id), reportFailure);
-    toast(t`Deleted “${name}”.`, { label: t`Undo`, run: () => void undo() });
+    toastWithUndo(t`Deleted “${name}”.`, () =>
+      worker.conversations.undoRemove(id).then(() => wasOpen && showConversation(id)),
+    );
   }
 
   const actions = (): MenuItem[] => [
@@ -39,16 +39,14 @@ export function ConversationItem(props: { item: ConversationSummary }) {
       label: t`Duplicate`,
       icon: CopyPlus,
       onSelect: () =>
-        void worker.conversations
-          .duplicate(props.item.id, { title: t`${title()} (copy)` })
-          .then(showConversation, reportFailure),
+        worker.conversations.duplicate(props.item.id, { title: t`${title()} (copy)` }).then(showConversation),
     },
     {
       label: t`Delete`,
       icon: Trash2,
       danger: true,
       separated: true,
-      onSelect: () => void remove().catch(reportFailure),
+      onSelect: remove,
     },
   ];
 

@@ -1,18 +1,17 @@
 import type { JSX } from "@solidjs/web";
 import { createSignal, Show } from "solid-js";
-import type { Failure } from "../../agent/failure.ts";
 import type { Case } from "../../evals/suite.ts";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
+import { createAction } from "../kit/action.ts";
 import { Button } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
-import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Tabs } from "../kit/tabs.tsx";
 import { caseOfDraft, draftOf, offeredTools, type ToolAddress } from "./case-draft.ts";
 import { CaseForm } from "./case-form.tsx";
-import "./evals.css";
 import { refresh } from "./state.ts";
+import "./evals.css";
 
 /** Edits a case as a form or as JSON. `children` come first; `onSaved` gets the suite's id. */
 export function CaseDialog(props: {
@@ -29,20 +28,16 @@ export function CaseDialog(props: {
 }) {
   const [draft, setDraft] = createSignal(() => draftOf(props.initial));
   const [json, setJson] = createSignal<string>();
-  const [failure, setFailure] = createSignal<Failure>();
-  const [saving, setSaving] = createSignal(false);
+  const action = createAction();
   const text = () => json() ?? JSON.stringify(caseOfDraft(draft()), undefined, 2);
-  const fail = (thrown: unknown) => void setFailure(failureOf(thrown));
 
   async function switchTo(view: "form" | "json") {
     const written = text();
     if (view === "form") setDraft(draftOf(await worker.evals.checkCase(props.suiteId, written, props.index)));
     setJson(view === "json" ? written : undefined);
-    setFailure(undefined);
   }
 
   async function save() {
-    setSaving(true);
     const written = text();
     await worker.evals.checkCase(props.suiteId, written, props.index);
     const suiteId = props.suiteId ?? (await worker.evals.createSuite(t`My suite`));
@@ -58,15 +53,7 @@ export function CaseDialog(props: {
       title={props.title}
       onClose={() => props.onClose()}
       footer={
-        <Button
-          variant="primary"
-          busy={saving()}
-          onClick={() =>
-            void save()
-              .catch(fail)
-              .finally(() => setSaving(false))
-          }
-        >{t`Save`}</Button>
+        <Button variant="primary" busy={action.busy()} onClick={() => action.run(save())}>{t`Save`}</Button>
       }
     >
       {props.children}
@@ -77,7 +64,7 @@ export function CaseDialog(props: {
           { value: "json", label: "JSON" },
         ]}
         value={json() === undefined ? "form" : "json"}
-        onChange={(view) => void switchTo(view).catch(fail)}
+        onChange={(view) => action.run(switchTo(view))}
       >
         <Show
           when={json() !== undefined}
@@ -99,7 +86,7 @@ export function CaseDialog(props: {
           />
         </Show>
       </Tabs>
-      <Show when={failure()}>{(shown) => <FailureView failure={shown()} />}</Show>
+      <FailureView failure={action.failure()} />
     </Dialog>
   );
 }

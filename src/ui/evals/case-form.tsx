@@ -3,7 +3,7 @@ import { For, Show } from "solid-js";
 import { toolKey } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { Button, IconButton } from "../kit/button.tsx";
-import { Field } from "../kit/field.tsx";
+import { TextArea, TextField } from "../kit/field.tsx";
 import { Toggle } from "../kit/toggle.tsx";
 import type { CaseDraft, ToolAddress } from "./case-draft.ts";
 
@@ -19,20 +19,14 @@ export function CaseForm(props: {
 
   return (
     <div class="stack">
-      <Field label={t`Id`}>
-        <input
-          class="mono"
-          value={props.draft.id}
-          onInput={(event) => change({ id: event.currentTarget.value })}
-        />
-      </Field>
-      <Field label={t`Question`} hint={t`Earlier messages, tools and canned results are under JSON.`}>
-        <textarea
-          rows="2"
-          value={props.draft.question}
-          onInput={(event) => change({ question: event.currentTarget.value })}
-        />
-      </Field>
+      <TextField label={t`Id`} class="mono" value={props.draft.id} onText={(id) => change({ id })} />
+      <TextArea
+        label={t`Question`}
+        hint={t`Earlier messages, tools and canned results are under JSON.`}
+        rows="2"
+        value={props.draft.question}
+        onText={(question) => change({ question })}
+      />
       <Toggle
         label={t`Check the calls`}
         checked={props.draft.calls !== undefined}
@@ -95,13 +89,13 @@ export function CaseForm(props: {
           </p>
         </div>
       </Show>
-      <Field label={t`The answer contains`} hint={t`One text a line. Leave it empty to accept any answer.`}>
-        <textarea
-          rows="2"
-          value={props.draft.contains}
-          onInput={(event) => change({ contains: event.currentTarget.value })}
-        />
-      </Field>
+      <TextArea
+        label={t`The answer contains`}
+        hint={t`One text a line. Leave it empty to accept any answer.`}
+        rows="2"
+        value={props.draft.contains}
+        onText={(contains) => change({ contains })}
+      />
     </div>
   );
 }

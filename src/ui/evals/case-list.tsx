@@ -7,11 +7,11 @@ import { t, translate } from "../i18n/index.ts";
 import { Button, IconButton } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { Empty } from "../kit/empty.tsx";
+import { createPaging } from "../kit/paging.tsx";
 import { createQuery } from "../kit/query.ts";
-import { reportFailure, toast } from "../kit/toast.ts";
+import { toastWithUndo } from "../kit/toast.ts";
 import { CaseDialog } from "./case-dialog.tsx";
 import { describeExpectation } from "./names.ts";
-import { createPaging } from "./paging.tsx";
 import { refresh } from "./state.ts";
 
 export function CaseList(props: { entry: SuiteEntry }) {
@@ -42,8 +42,9 @@ export function CaseList(props: { entry: SuiteEntry }) {
     const { id } = props.entry;
     await worker.evals.removeCase(id, testCase.id);
     refresh();
-    const undo = () => void worker.evals.saveCase(id, JSON.stringify(testCase)).then(refresh, reportFailure);
-    toast(t`Deleted “${testCase.id}”.`, { label: t`Undo`, run: undo });
+    toastWithUndo(t`Deleted “${testCase.id}”.`, () =>
+      worker.evals.saveCase(id, JSON.stringify(testCase)).then(refresh),
+    );
   }
 
   return (
@@ -102,7 +103,7 @@ export function CaseList(props: { entry: SuiteEntry }) {
                           small
                           icon={Trash2}
                           label={t`Delete ${row().id}`}
-                          onClick={() => void remove(row()).catch(reportFailure)}
+                          onClick={() => remove(row())}
                         />
                       </div>
                     </td>

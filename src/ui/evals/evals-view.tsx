@@ -1,15 +1,18 @@
-import { createMemo, Match, Show, Switch } from "solid-js";
+import { createMemo, Show } from "solid-js";
+import { Dynamic } from "@solidjs/web";
 import { worker } from "../../worker/client.ts";
-import "../compare/variants.css";
 import { t } from "../i18n/index.ts";
-import { Tabs } from "../kit/tabs.tsx";
 import { createQuery } from "../kit/query.ts";
+import { Tabs } from "../kit/tabs.tsx";
 import { CaseList } from "./case-list.tsx";
-import "./evals.css";
 import { RunList } from "./run-list.tsx";
 import { RunSetup } from "./run-setup.tsx";
 import { chosenSuiteId, revision, setTab, tab } from "./state.ts";
 import { SuiteBar } from "./suite-bar.tsx";
+import "../compare/variants.css";
+import "./evals.css";
+
+const PANELS = { cases: CaseList, setup: RunSetup, results: RunList };
 
 export default function EvalsView() {
   const suites = createQuery(revision, () => worker.evals.suites());
@@ -29,17 +32,7 @@ export default function EvalsView() {
             value={tab()}
             onChange={setTab}
           >
-            <Switch>
-              <Match when={tab() === "cases"}>
-                <CaseList entry={suite()} />
-              </Match>
-              <Match when={tab() === "setup"}>
-                <RunSetup entry={suite()} />
-              </Match>
-              <Match when={tab() === "results"}>
-                <RunList entry={suite()} />
-              </Match>
-            </Switch>
+            <Dynamic component={PANELS[tab()]} entry={suite()} />
           </Tabs>
         </div>
       )}

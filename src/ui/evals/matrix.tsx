@@ -5,12 +5,12 @@ import type { Trial } from "../../evals/run-suite.ts";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { Icon } from "../kit/icon.tsx";
+import { createPaging } from "../kit/paging.tsx";
 import { Segmented } from "../kit/segmented.tsx";
 import { reportFailure } from "../kit/toast.ts";
 import { openPanel } from "../state/layout.ts";
 import { showConversation } from "../state/navigate.ts";
 import { describeTrial } from "./names.ts";
-import { createPaging } from "./paging.tsx";
 
 const ICONS: Record<Trial["outcome"], IconNode> = {
   passed: Check,

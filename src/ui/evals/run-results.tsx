@@ -1,21 +1,22 @@
+import { createMemo, createSignal, For, Show } from "solid-js";
 import type { JSX } from "@solidjs/web";
 import { Download, Play, Scale, Square, Trash2 } from "lucide";
-import { createMemo, createSignal, For, Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { StoredRun } from "../../worker/evals/run-store.ts";
 import { t, translate } from "../i18n/index.ts";
+import { Badge } from "../kit/badge.tsx";
 import { Button, IconButton } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { Dialog } from "../kit/dialog.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
+import { Field } from "../kit/field.tsx";
 import { formatCount, formatDuration } from "../kit/format.ts";
 import { Menu } from "../kit/menu.tsx";
 import { createQuery } from "../kit/query.ts";
-import { reportFailure } from "../kit/toast.ts";
 import { saveFile } from "../transfer/save-file.ts";
 import { Matrix } from "./matrix.tsx";
+import { runName } from "./names.ts";
 import { RateChart } from "./rate-chart.tsx";
-import { Regressions } from "./regressions.tsx";
 import { activity, refresh } from "./state.ts";
 import { SummaryTable } from "./summary-table.tsx";
 
@@ -53,12 +54,12 @@ export function RunResults(props: { run: StoredRun; earlier: StoredRun[]; childr
         when={state()?.progress}
         fallback={
           <Show when={left() > 0}>
-            <Show when={failure()}>{(shown) => <FailureView failure={shown()} quiet={!state()} />}</Show>
+            <FailureView failure={failure()} quiet={!state()} />
             <div class="row wrap">
               <Button
                 variant="primary"
                 icon={Play}
-                onClick={() => void worker.evals.resume(props.run.id).catch(reportFailure)}
+                onClick={() => worker.evals.resume(props.run.id)}
               >{t`Resume`}</Button>
               <p class="muted">{t`Trials not yet judged: ${formatCount(left())}`}</p>
             </div>
@@ -67,10 +68,7 @@ export function RunResults(props: { run: StoredRun; earlier: StoredRun[]; childr
       >
         {(progress) => (
           <div class="row wrap">
-            <Button
-              icon={Square}
-              onClick={() => void worker.evals.cancel(props.run.id).catch(reportFailure)}
-            >{t`Stop`}</Button>
+            <Button icon={Square} onClick={() => worker.evals.cancel(props.run.id)}>{t`Stop`}</Button>
             <progress class="grow" aria-label={t`Progress`} value={progress().done} max={progress().total} />
             <span class="muted numeric">
               {`${progress().done} / ${progress().total}`}
@@ -110,7 +108,7 @@ export function RunResults(props: { run: StoredRun; earlier: StoredRun[]; childr
           footer={
             <Button
               variant="danger"
-              onClick={() => void worker.evals.removeRun(props.run.id).then(refresh, reportFailure)}
+              onClick={() => worker.evals.removeRun(props.run.id).then(refresh)}
             >{t`Delete`}</Button>
           }
         >
@@ -118,5 +116,47 @@ export function RunResults(props: { run: StoredRun; earlier: StoredRun[]; childr
         </Dialog>
       </Show>
     </div>
+  );
+}
+
+function Regressions(props: { runId: string; earlier: StoredRun[] }) {
+  const [chosen, setChosen] = createSignal<string>();
+  const changes = createQuery(
+    () => [props.runId, chosen() ?? props.earlier[0]?.id ?? props.runId] as const,
+    (ids) => worker.evals.changes(...ids),
+  );
+  return (
+    <section class="card stack" aria-label={t`Against an earlier run`}>
+      <Field label={t`Against an earlier run`}>
+        <select class="run-choice" onChange={(event) => setChosen(event.currentTarget.value)}>
+          <For each={props.earlier} keyed={(run) => run.id}>
+            {(run) => <option value={run().id}>{runName(run())}</option>}
+          </For>
+        </select>
+      </Field>
+      <For each={changes()} keyed={false}>
+        {(change) => (
+          <div class="stack tight">
+            <strong>
+              {change().label === change().earlierLabel
+                ? change().label
+                : `${change().earlierLabel} → ${change().label}`}
+            </strong>
+            <p class="muted">{translate(change().sentence)}</p>
+            <Show when={change().worse.length > 0}>
+              <p>
+                <Badge tone="danger">{t`Worse`}</Badge> <span class="mono">{change().worse.join(", ")}</span>
+              </p>
+            </Show>
+            <Show when={change().better.length > 0}>
+              <p>
+                <Badge tone="success">{t`Better`}</Badge>{" "}
+                <span class="mono">{change().better.join(", ")}</span>
+              </p>
+            </Show>
+          </div>
+        )}
+      </For>
+    </section>
   );
 }

@@ -10,7 +10,6 @@ import { Button } from "../kit/button.tsx";
 import { NumberField } from "../kit/entry-fields.tsx";
 import { formatCount } from "../kit/format.ts";
 import { createQuery } from "../kit/query.ts";
-import { reportFailure } from "../kit/toast.ts";
 import { settings } from "../state/conversation.ts";
 import { refresh, setChosenRunId, setTab } from "./state.ts";
 
@@ -72,11 +71,7 @@ export function RunSetup(props: { entry: SuiteEntry }) {
           icon={Play}
           busy={starting()}
           disabled={trials() === 0}
-          onClick={() =>
-            void start()
-              .catch(reportFailure)
-              .finally(() => setStarting(false))
-          }
+          onClick={() => start().finally(() => setStarting(false))}
         >{t`Run the suite`}</Button>
       </div>
       <p class="hint">{t`Trials: ${formatCount(trials())}, each of one or more requests. No tool is executed: a call gets the case's canned result, or ends the trial.`}</p>

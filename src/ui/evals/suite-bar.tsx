@@ -1,20 +1,19 @@
-import { Braces, Copy, Download, Ellipsis, FolderOpen, Plus, Trash2 } from "lucide";
 import { createSignal, For, Show } from "solid-js";
-import type { Failure } from "../../agent/failure.ts";
+import { Braces, Copy, Download, Ellipsis, FolderOpen, Plus, Trash2 } from "lucide";
 import { worker } from "../../worker/client.ts";
 import type { SuiteEntry } from "../../worker/evals/suite-store.ts";
 import { t, translate } from "../i18n/index.ts";
+import { createAction } from "../kit/action.ts";
 import { Button } from "../kit/button.tsx";
-import { failureOf } from "../kit/failure-of.ts";
+import { Dialog } from "../kit/dialog.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
-import { Menu, type MenuItem } from "../kit/menu.tsx";
-import { reportFailure, toast } from "../kit/toast.ts";
+import { Menu } from "../kit/menu.tsx";
+import { toastWithUndo } from "../kit/toast.ts";
 import { saveFile } from "../transfer/save-file.ts";
 import { chooseSuite, refresh, setTab } from "./state.ts";
-import { SuiteDialog } from "./suite-dialog.tsx";
 
 export function SuiteBar(props: { suites: SuiteEntry[]; suite: SuiteEntry }) {
-  const [failure, setFailure] = createSignal<Failure>();
+  const action = createAction();
   const [editing, setEditing] = createSignal<string>();
   let picker!: HTMLInputElement;
   const suiteText = async (changes = {}) =>
@@ -29,13 +28,9 @@ export function SuiteBar(props: { suites: SuiteEntry[]; suite: SuiteEntry }) {
   async function importFiles() {
     const files = [...(picker.files ?? [])];
     picker.value = "";
-    setFailure(undefined);
-    try {
-      const [first] = await worker.evals.importSuites(files);
-      if (first) show(first);
-    } catch (thrown) {
-      setFailure(failureOf(thrown));
-    }
+
+    const [first] = await worker.evals.importSuites(files);
+    if (first) show(first);
   }
 
   async function remove() {
@@ -43,29 +38,23 @@ export function SuiteBar(props: { suites: SuiteEntry[]; suite: SuiteEntry }) {
     const text = await suiteText();
     await worker.evals.removeSuite(id);
     refresh();
-    toast(t`Deleted “${name}”.`, {
-      label: t`Undo`,
-      run: () => void worker.evals.saveSuite(text, id).then(show, reportFailure),
-    });
+    toastWithUndo(t`Deleted “${name}”.`, () => worker.evals.saveSuite(text, id).then(show));
   }
 
-  const item = (label: string, icon: MenuItem["icon"], act: () => Promise<unknown>): MenuItem => ({
-    label,
-    icon,
-    onSelect: () => void act().catch(reportFailure),
-  });
   const create = () => worker.evals.createSuite(t`My suite`).then(show);
   const duplicate = async () =>
     show(await worker.evals.saveSuite(await suiteText({ name: t`${props.suite.name} (copy)` })));
   const edit = async () => setEditing(await suiteText());
   const save = () => saveFile({ format: "suite", id: props.suite.id });
   const items = () => [
-    item(t`New suite`, Plus, create),
-    item(t`Duplicate`, Copy, duplicate),
-    item(t`Rename or edit as JSON`, Braces, edit),
+    { label: t`New suite`, icon: Plus, onSelect: create },
+    { label: t`Duplicate`, icon: Copy, onSelect: duplicate },
+    { label: t`Rename or edit as JSON`, icon: Braces, onSelect: edit },
     { label: t`Download as JSON`, icon: Download, onSelect: save },
     {
-      ...item(props.suite.id === props.suites[0]?.id ? t`Discard my changes` : t`Delete`, Trash2, remove),
+      label: props.suite.id === props.suites[0]?.id ? t`Discard my changes` : t`Delete`,
+      icon: Trash2,
+      onSelect: remove,
       danger: true,
       separated: true,
     },
@@ -101,19 +90,45 @@ export function SuiteBar(props: { suites: SuiteEntry[]; suite: SuiteEntry }) {
           multiple
           hidden
           aria-label={t`Suite files`}
-          onChange={() => void importFiles()}
+          onChange={() => action.run(importFiles())}
         />
       </div>
-      <Show when={failure()}>
-        {(shown) => (
-          <FailureView failure={shown()}>
-            <Button small onClick={() => setFailure(undefined)}>{t`Dismiss`}</Button>
-          </FailureView>
-        )}
-      </Show>
+      <FailureView failure={action.failure()}>
+        <Button small onClick={action.dismiss}>{t`Dismiss`}</Button>
+      </FailureView>
       <Show when={editing()} keyed>
         {(text) => <SuiteDialog id={props.suite.id} text={text} onClose={() => setEditing(undefined)} />}
       </Show>
     </>
+  );
+}
+
+function SuiteDialog(props: { id: string; text: string; onClose: () => void }) {
+  const [text, setText] = createSignal(() => props.text);
+  const action = createAction();
+
+  async function save() {
+    await worker.evals.saveSuite(text(), props.id);
+    refresh();
+    props.onClose();
+  }
+
+  return (
+    <Dialog
+      wide
+      title={t`Edit the suite`}
+      onClose={() => props.onClose()}
+      footer={<Button variant="primary" onClick={() => action.run(save())}>{t`Save`}</Button>}
+    >
+      <textarea
+        class="mono"
+        rows="20"
+        spellcheck="false"
+        aria-label="JSON"
+        value={text()}
+        onInput={(event) => setText(event.currentTarget.value)}
+      />
+      <FailureView failure={action.failure()} />
+    </Dialog>
   );
 }

@@ -1,7 +1,7 @@
 import type { JSX } from "@solidjs/web";
 import { type Accessor, Match, Switch } from "solid-js";
 import { FailureView } from "./failure-view.tsx";
-import { Spinner } from "./icon.tsx";
+import { Wait } from "./icon.tsx";
 import type { Query } from "./query.ts";
 
 /** Draws a query's answer, its failure, or the wait for it. `otherwise` is for an answer of `undefined`. */
@@ -11,13 +11,7 @@ export function Answer<Value>(props: {
   children: (value: Accessor<NonNullable<Value>>) => JSX.Element;
 }) {
   return (
-    <Switch
-      fallback={
-        <div class="waiting">
-          <Spinner />
-        </div>
-      }
-    >
+    <Switch fallback={<Wait />}>
       <Match when={props.to.failure()}>{(failure) => <FailureView failure={failure()} quiet />}</Match>
       <Match when={props.to()}>{(value) => props.children(value)}</Match>
       <Match when={props.to.answered()}>{props.otherwise}</Match>

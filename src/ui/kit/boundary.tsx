@@ -1,10 +1,10 @@
+import { type Component, Errored, lazy, Loading } from "solid-js";
 import type { JSX } from "@solidjs/web";
-import { Errored, Loading } from "solid-js";
 import { t } from "../i18n/index.ts";
 import { Button } from "./button.tsx";
 import { failureOf } from "./failure-of.ts";
 import { FailureView } from "./failure-view.tsx";
-import { Spinner } from "./icon.tsx";
+import { Wait } from "./icon.tsx";
 
 /** Holds a lazy component or an async read, so that neither its wait nor its failure spreads to the page. */
 export function Boundary(props: {
@@ -19,17 +19,19 @@ export function Boundary(props: {
         </FailureView>
       )}
     >
-      <Loading
-        fallback={
-          props.inline ? undefined : (
-            <div class="waiting">
-              <Spinner />
-            </div>
-          )
-        }
-      >
-        {props.children}
-      </Loading>
+      <Loading fallback={props.inline ? undefined : <Wait />}>{props.children}</Loading>
     </Errored>
+  );
+}
+
+/** A component that is fetched when it is first drawn, in a boundary that shows nothing meanwhile. */
+export function onDemand<Props extends object>(
+  load: () => Promise<{ default: Component<Props> }>,
+): Component<Props> {
+  const Loaded = lazy(load);
+  return (props) => (
+    <Boundary inline>
+      <Loaded {...props} />
+    </Boundary>
   );
 }

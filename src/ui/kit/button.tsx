@@ -2,8 +2,11 @@ import type { JSX } from "@solidjs/web";
 import type { IconNode } from "lucide";
 import { omit, Show } from "solid-js";
 import { Icon, Spinner } from "./icon.tsx";
+import { reportFailure } from "./toast.ts";
 
-export interface ButtonProps extends JSX.ButtonHTMLAttributes<HTMLButtonElement> {
+export interface ButtonProps extends Omit<JSX.ButtonHTMLAttributes<HTMLButtonElement>, "onClick"> {
+  /** If it returns a promise that rejects, the failure is reported. */
+  onClick?: (event: MouseEvent & { currentTarget: HTMLButtonElement }) => unknown;
   variant?: "primary" | "ghost" | "danger";
   small?: boolean;
   icon?: IconNode;
@@ -12,13 +15,24 @@ export interface ButtonProps extends JSX.ButtonHTMLAttributes<HTMLButtonElement>
 }
 
 export function Button(props: ButtonProps) {
-  const attributes = omit(props, "variant", "small", "icon", "busy", "class", "children", "disabled");
+  const attributes = omit(
+    props,
+    "variant",
+    "small",
+    "icon",
+    "busy",
+    "class",
+    "children",
+    "disabled",
+    "onClick",
+  );
   const size = () => (props.small ? 13 : 15);
   return (
     <button
       type="button"
       {...attributes}
       disabled={props.busy || props.disabled}
+      onClick={(event) => void Promise.resolve(props.onClick?.(event)).catch(reportFailure)}
       class={["button", props.variant, props.class, { small: props.small === true }]}
     >
       <Show when={props.busy} fallback={props.icon && <Icon icon={props.icon} size={size()} />}>

@@ -2,7 +2,6 @@ import { Check, Copy } from "lucide";
 import { createSignal } from "solid-js";
 import { t } from "../i18n/index.ts";
 import { Button } from "./button.tsx";
-import { reportFailure } from "./toast.ts";
 
 async function copyText(text: string): Promise<void> {
   if (isSecureContext) return navigator.clipboard.writeText(text);
@@ -39,7 +38,7 @@ export function CopyButton(props: {
       icon={copied() ? Check : Copy}
       aria-label={label()}
       title={copied() ? t`Copied` : label()}
-      onClick={() => void copy().catch(reportFailure)}
+      onClick={copy}
     >
       {props.showLabel && label()}
     </Button>

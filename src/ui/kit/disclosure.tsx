@@ -3,7 +3,7 @@ import { ChevronRight } from "lucide";
 import { createMemo, createSignal, Show } from "solid-js";
 import { Icon } from "./icon.tsx";
 
-/** A fold whose content exists only while it is open. It follows `open` until the user has had a say. */
+/** A fold whose content exists only while it is open. It follows `open` until the user toggles it. */
 export function Disclosure(props: {
   summary: JSX.Element;
   open?: boolean;

@@ -1,7 +1,7 @@
 import { createMemo, createSignal } from "solid-js";
 import type { JsonObject } from "../../agent/json.ts";
 import { t } from "../i18n/index.ts";
-import { Field } from "./field.tsx";
+import { TextArea, TextField } from "./field.tsx";
 import { type Entry, type Range, readJsonObject, readNumber } from "./read-entry.ts";
 import { reportFailure } from "./toast.ts";
 
@@ -13,13 +13,13 @@ interface EntryProps<Value> {
   onChange: (value: Value | undefined) => void;
 }
 
-/** Text that becomes a setting when its field is left. Text that cannot is kept, with the reason. */
+/** Applies a field's text when the field is left. Text that is not valid stays, with the reason. */
 function createEntry<Value>(
   props: EntryProps<Value>,
   read: (text: string) => Entry<Value> | Promise<Entry<Value>>,
 ) {
   const write = (value: Value | undefined) => (value === undefined ? "" : JSON.stringify(value, null, 2));
-  /** `over` is the setting that the text was typed over. When something else changes that, the text gives way. */
+  /** `over` is the value at the time of typing. If the value changes elsewhere, the typed text is dropped. */
   const [typed, setTyped] = createSignal<{ text: string; over: string; error?: string }>();
   const written = createMemo(() => write(props.value));
   const draft = () => (typed()?.over === written() ? typed() : undefined);
@@ -42,17 +42,18 @@ function createEntry<Value>(
 export function NumberField(props: EntryProps<number> & Range) {
   const entry = createEntry(props, (text) => readNumber(text, props));
   return (
-    <Field label={props.label} hint={props.hint} error={entry.error()}>
-      <input
-        class="numeric"
-        inputmode={props.whole ? "numeric" : "decimal"}
-        autocomplete="off"
-        placeholder={props.placeholder ?? t`Not sent`}
-        value={entry.text()}
-        onInput={(event) => entry.edit(event.currentTarget.value)}
-        onChange={(event) => entry.commit(event.currentTarget.value)}
-      />
-    </Field>
+    <TextField
+      label={props.label}
+      hint={props.hint}
+      error={entry.error()}
+      class="numeric"
+      inputmode={props.whole ? "numeric" : "decimal"}
+      autocomplete="off"
+      placeholder={props.placeholder ?? t`Not sent`}
+      value={entry.text()}
+      onText={entry.edit}
+      onChange={(event) => entry.commit(event.currentTarget.value)}
+    />
   );
 }
 
@@ -65,15 +66,16 @@ export function JsonField(
     return problem ? { error: problem } : read;
   });
   return (
-    <Field label={props.label} hint={props.hint} error={entry.error()}>
-      <textarea
-        class="mono"
-        spellcheck="false"
-        placeholder={props.placeholder}
-        value={entry.text()}
-        onInput={(event) => entry.edit(event.currentTarget.value)}
-        onChange={(event) => entry.commit(event.currentTarget.value)}
-      />
-    </Field>
+    <TextArea
+      label={props.label}
+      hint={props.hint}
+      error={entry.error()}
+      class="mono"
+      spellcheck="false"
+      placeholder={props.placeholder}
+      value={entry.text()}
+      onText={entry.edit}
+      onChange={(event) => entry.commit(event.currentTarget.value)}
+    />
   );
 }

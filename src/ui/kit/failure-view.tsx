@@ -7,8 +7,19 @@ import { CodeBlock } from "./code-block.tsx";
 import { Disclosure } from "./disclosure.tsx";
 import { splitHeadline } from "./split-headline.ts";
 
-/** Cause and remedy, translated. `children` are buttons. It is an `alert` unless `quiet`, for old news. */
-export function FailureView(props: { failure: Failure; quiet?: boolean; children?: JSX.Element }) {
+interface FailureProps {
+  /** For old news, which is not announced as an `alert`. */
+  quiet?: boolean;
+  /** Buttons. */
+  children?: JSX.Element;
+}
+
+/** A failure's cause and remedy, translated. Draws nothing without a failure. */
+export function FailureView(props: FailureProps & { failure: Failure | undefined }) {
+  return <Show when={props.failure}>{(failure) => <Explained {...props} failure={failure()} />}</Show>;
+}
+
+function Explained(props: FailureProps & { failure: Failure }) {
   const actions = children(() => props.children);
   const message = () => splitHeadline(translate(props.failure.message));
   return (

@@ -1,14 +1,16 @@
 import type { JSX } from "@solidjs/web";
-import { createEffect, createUniqueId } from "solid-js";
+import { createEffect, createUniqueId, omit } from "solid-js";
 
-/** Labels and describes the first `input`, `select` or `textarea` among its children. */
-export function Field(props: {
+interface FieldProps {
   label: string;
   hint?: string;
   error?: string;
   class?: string;
   children: JSX.Element;
-}) {
+}
+
+/** Labels and describes the first `input`, `select` or `textarea` among its children. */
+export function Field(props: FieldProps) {
   const id = createUniqueId();
   let field!: HTMLDivElement;
 
@@ -33,5 +35,27 @@ export function Field(props: {
         {props.error || props.hint}
       </p>
     </div>
+  );
+}
+
+type TextProps = Omit<FieldProps, "class" | "children"> & { onText?: (text: string) => void };
+
+/** A `Field` with one line of text. Other props go to the input. */
+export function TextField(props: TextProps & JSX.InputHTMLAttributes<HTMLInputElement>) {
+  const attributes = omit(props, "label", "hint", "error", "onText");
+  return (
+    <Field label={props.label} hint={props.hint} error={props.error}>
+      <input {...attributes} onInput={(event) => props.onText?.(event.currentTarget.value)} />
+    </Field>
+  );
+}
+
+/** A `Field` with several lines of text. Other props go to the text area. */
+export function TextArea(props: TextProps & JSX.TextareaHTMLAttributes<HTMLTextAreaElement>) {
+  const attributes = omit(props, "label", "hint", "error", "onText");
+  return (
+    <Field label={props.label} hint={props.hint} error={props.error}>
+      <textarea {...attributes} onInput={(event) => props.onText?.(event.currentTarget.value)} />
+    </Field>
   );
 }

@@ -33,3 +33,12 @@ export function Icon(props: { icon: IconNode; size?: number; class?: string }) {
 export function Spinner(props: { size?: number }) {
   return <Icon icon={LoaderCircle} size={props.size} class="spinner" />;
 }
+
+/** Stands in for content that is on its way. */
+export function Wait() {
+  return (
+    <div class="waiting">
+      <Spinner />
+    </div>
+  );
+}

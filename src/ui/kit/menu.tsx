@@ -3,10 +3,12 @@ import { createSignal, createUniqueId, For, onSettled, Show } from "solid-js";
 import { Button, type ButtonProps } from "./button.tsx";
 import { Icon } from "./icon.tsx";
 import { roveFocus } from "./roving-focus.ts";
+import { reportFailure } from "./toast.ts";
 
 export interface MenuItem {
   label: string;
-  onSelect: () => void;
+  /** If it returns a promise that rejects, the failure is reported. */
+  onSelect: () => unknown;
   icon?: IconNode;
   /** A second line. It is the item's description, not part of its name. */
   hint?: string;
@@ -105,7 +107,7 @@ function MenuList(props: { anchor: HTMLElement; label: string; items: MenuItem[]
               aria-describedby={item().hint && `${id}-${index}`}
               onClick={() => {
                 close();
-                item().onSelect();
+                Promise.resolve(item().onSelect()).catch(reportFailure);
               }}
             >
               <Show when={item().icon}>{(icon) => <Icon icon={icon()} />}</Show>

@@ -1,10 +1,10 @@
 import { createSignal } from "solid-js";
-import { translate } from "../i18n/index.ts";
+import { t, translate } from "../i18n/index.ts";
 import { failureOf } from "./failure-of.ts";
 
 export interface Toast {
   message: string;
-  action?: { label: string; run: () => void };
+  action?: { label: string; run: () => unknown };
   failed?: boolean;
 }
 
@@ -23,6 +23,10 @@ function show(toast: Toast): void {
 /** A passing confirmation, perhaps with an action such as Undo. */
 export function toast(message: string, action?: Toast["action"]): void {
   show({ message, action });
+}
+
+export function toastWithUndo(message: string, undo: () => Promise<unknown>): void {
+  toast(message, { label: t`Undo`, run: undo });
 }
 
 /** For a failure with no place of its own on the page: `promise.catch(reportFailure)`. Stays until dismissed. */

@@ -26,7 +26,7 @@ export function Toasts() {
                 small
                 onClick={() => {
                   dismissToast(toast);
-                  toast.action?.run();
+                  return toast.action?.run();
                 }}
               >
                 {toast.action.label}

@@ -4,10 +4,10 @@ import type { LocalChoice } from "../../models/local/local-choice.ts";
 import type { MlcBuild } from "../../models/local/web-llm/catalog.ts";
 import type { StoredModelEntry } from "../../worker/local/stored-models.ts";
 import { t } from "../i18n/index.ts";
+import { createAction } from "../kit/action.ts";
 import { IconButton } from "../kit/button.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { formatBytes } from "../kit/format.ts";
-import { createAction } from "./action.ts";
 
 /** web-llm's prebuilt models, smallest first. */
 export function BuildList(props: {
@@ -25,10 +25,6 @@ export function BuildList(props: {
   });
   const isStored = ({ modelId }: MlcBuild) =>
     props.storedModels.some(({ choice, complete }) => complete && choice.modelId === modelId);
-  const get = ({ modelId }: MlcBuild) => {
-    const { onGet } = props;
-    action.run(() => onGet({ kind: "web-llm", modelId }));
-  };
   return (
     <div class="stack">
       <input
@@ -38,7 +34,7 @@ export function BuildList(props: {
         value={filter()}
         onInput={(event) => setFilter(event.currentTarget.value)}
       />
-      <Show when={action.failure()}>{(failure) => <FailureView failure={failure()} />}</Show>
+      <FailureView failure={action.failure()} />
       <Show
         when={shown().length > 0}
         fallback={<p class="muted">{t`No model has that name. Try fewer letters.`}</p>}
@@ -68,7 +64,7 @@ export function BuildList(props: {
                         icon={isStored(build) ? Check : Download}
                         label={isStored(build) ? t`Use ${build.modelId}` : t`Download ${build.modelId}`}
                         disabled={action.busy()}
-                        onClick={() => get(build)}
+                        onClick={() => action.run(props.onGet({ kind: "web-llm", modelId: build.modelId }))}
                       />
                     </td>
                   </tr>

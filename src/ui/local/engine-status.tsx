@@ -4,16 +4,16 @@ import type { ModelChoice, ProtocolName } from "../../agent/settings.ts";
 import type { LocalChoice } from "../../models/local/local-choice.ts";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
+import { createAction } from "../kit/action.ts";
 import { Button } from "../kit/button.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { formatBytes } from "../kit/format.ts";
 import { Icon, Spinner } from "../kit/icon.tsx";
-import { createAction } from "./action.ts";
 import { asLocal, countComplete, createDescription, createLocalModels, download } from "./local-models.ts";
 import { describeBytes, TransferProgress } from "./transfer-progress.tsx";
 import "./local.css";
 
-/** Where the conversation's model is on its way from the network to memory, and the next step. */
+/** Whether the conversation's local model is downloaded and loaded, with a button for the next step. */
 export default function EngineStatus(props: { model: ModelChoice; protocol: ProtocolName }) {
   const action = createAction();
   const models = createLocalModels();
@@ -29,7 +29,7 @@ export default function EngineStatus(props: { model: ModelChoice; protocol: Prot
 
   const act = (work: (choice: LocalChoice) => Promise<unknown>) => {
     const choice = asLocal(props.model);
-    if (choice) action.run(() => work(choice));
+    if (choice) action.run(work(choice));
   };
   const failure = () => {
     const state = engine();
@@ -109,7 +109,7 @@ export default function EngineStatus(props: { model: ModelChoice; protocol: Prot
             </Match>
           </Switch>
         </div>
-        <Show when={failure()}>{(shown) => <FailureView failure={shown()} />}</Show>
+        <FailureView failure={failure()} />
       </section>
     </Show>
   );

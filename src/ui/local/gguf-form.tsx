@@ -1,18 +1,18 @@
 import { FolderOpen } from "lucide";
-import { createSignal, Show } from "solid-js";
+import { createSignal } from "solid-js";
 import type { Cpu } from "../../models/local/device.ts";
 import type { LocalChoice } from "../../models/local/local-choice.ts";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
+import { createAction } from "../kit/action.ts";
 import { Button } from "../kit/button.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Field } from "../kit/field.tsx";
-import { createAction } from "./action.ts";
 
 export function GgufForm(props: {
   cpu: Extract<Cpu, { usable: true }>;
-  onGet(choice: LocalChoice): Promise<void>;
-  onUse(choice: LocalChoice): void;
+  onGet: (choice: LocalChoice) => Promise<void>;
+  onUse: (choice: LocalChoice) => void;
 }) {
   const action = createAction();
   const [address, setAddress] = createSignal("");
@@ -20,16 +20,13 @@ export function GgufForm(props: {
 
   function fromAddress(event: SubmitEvent): void {
     event.preventDefault();
-    const { onGet } = props;
-    const entered = address();
-    action.run(() => worker.local.ggufAt(entered).then(onGet));
+    action.run(worker.local.ggufAt(address()).then(props.onGet));
   }
 
   function fromDisk(): void {
-    const { onUse } = props;
     const file = picker.files?.[0];
     picker.value = "";
-    if (file) action.run(() => worker.local.addFile(file).then(onUse));
+    if (file) action.run(worker.local.addFile(file).then(props.onUse));
   }
 
   return (
@@ -67,7 +64,7 @@ export function GgufForm(props: {
           onChange={fromDisk}
         />
       </div>
-      <Show when={action.failure()}>{(failure) => <FailureView failure={failure()} />}</Show>
+      <FailureView failure={action.failure()} />
     </form>
   );
 }

@@ -1,9 +1,10 @@
-import { type Accessor, createEffect, createMemo, createSignal, onSettled } from "solid-js";
+import { type Accessor, createMemo, onSettled } from "solid-js";
 import type { ModelChoice } from "../../agent/settings.ts";
 import type { ModelDescription } from "../../models/local/describe-model.ts";
 import type { LocalChoice } from "../../models/local/local-choice.ts";
 import { worker } from "../../worker/client.ts";
 import type { LocalModels } from "../../worker/local/feature.ts";
+import { createQuery } from "../kit/query.ts";
 import { reportFailure } from "../kit/toast.ts";
 import { createTopic } from "../state/topic.ts";
 
@@ -22,17 +23,13 @@ export function createDescription(
   choice: Accessor<ModelChoice | undefined>,
   revision: Accessor<unknown> = () => undefined,
 ): Accessor<ModelDescription | undefined> {
-  const [description, setDescription] = createSignal<ModelDescription>();
   const question = createMemo(() => ({ local: asLocal(choice()), revision: revision() }), {
     equals: (a, b) => JSON.stringify(a) === JSON.stringify(b),
   });
-  createEffect(question, ({ local }) => {
-    let isCurrent = true;
-    const answer = local ? worker.local.describe(local).catch(() => undefined) : Promise.resolve(undefined);
-    void answer.then((described) => isCurrent && setDescription(described));
-    return () => void (isCurrent = false);
-  });
-  return description;
+  return createQuery(
+    question,
+    async ({ local }) => local && worker.local.describe(local).catch(() => undefined),
+  );
 }
 
 /** Starts or resumes a download. False if it was cancelled at once. */

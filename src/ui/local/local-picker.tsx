@@ -1,9 +1,15 @@
+import { Download } from "lucide";
 import { createMemo, For, onCleanup, Show } from "solid-js";
 import type { ModelChoice } from "../../agent/settings.ts";
 import type { Device } from "../../models/local/device.ts";
 import type { LocalChoice } from "../../models/local/local-choice.ts";
+import type { Recommendation } from "../../models/local/recommend.ts";
 import { worker } from "../../worker/client.ts";
+import type { StoredModelEntry } from "../../worker/local/stored-models.ts";
 import { t, translate } from "../i18n/index.ts";
+import { createAction } from "../kit/action.ts";
+import { Badge } from "../kit/badge.tsx";
+import { Button } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
@@ -11,8 +17,7 @@ import { formatBytes } from "../kit/format.ts";
 import { BuildList } from "./build-list.tsx";
 import { CustomMlcForm } from "./custom-mlc-form.tsx";
 import { GgufForm } from "./gguf-form.tsx";
-import { asLocal, createLocalModels, download } from "./local-models.ts";
-import { RecommendedModel } from "./recommended-model.tsx";
+import { asLocal, createDescription, createLocalModels, download } from "./local-models.ts";
 import { StoredModel } from "./stored-model.tsx";
 import "./local.css";
 
@@ -75,7 +80,7 @@ export default function LocalPicker(props: { value?: ModelChoice; onChoose(choic
       </Show>
       <Disclosure summary={t`A GGUF model, on the CPU`} open={!survey().gpu.usable}>
         <Show when={usableCpu()}>{(cpu) => <GgufForm cpu={cpu()} onGet={get} onUse={use} />}</Show>
-        <Show when={cpuFailure()}>{(failure) => <FailureView quiet failure={failure()} />}</Show>
+        <FailureView quiet failure={cpuFailure()} />
       </Disclosure>
     </div>
   );
@@ -104,5 +109,42 @@ function DeviceSummary(props: { device: Device }) {
       </Show>
       <p class="small muted">{facts().filter(Boolean).join(" · ")}</p>
     </>
+  );
+}
+
+function RecommendedModel(props: {
+  model: Recommendation;
+  storedModels: StoredModelEntry[];
+  onGet(choice: LocalChoice): Promise<void>;
+}) {
+  const action = createAction();
+  const description = createDescription(() => props.model.choice);
+  const isStored = () =>
+    props.storedModels.some(({ key, complete }) => complete && key === description()?.key);
+  const facts = () => {
+    const { downloadBytes, gpuBytes } = props.model;
+    return [
+      downloadBytes && t`about ${formatBytes(downloadBytes)} to download`,
+      gpuBytes ? t`${formatBytes(gpuBytes)} of GPU memory` : t`runs slowly, on the CPU`,
+    ];
+  };
+  const get = () => action.run(props.onGet(props.model.choice));
+  return (
+    <section class="card stack" aria-label={t`Recommended`}>
+      <div class="row wrap">
+        <div class="local-lead">
+          <h3 class="row">
+            {props.model.name}
+            <Badge tone="accent">{t`Recommended`}</Badge>
+          </h3>
+          <p class="small muted">{facts().filter(Boolean).join(" · ")}</p>
+          <p class="mono muted truncate">{props.model.choice.modelId}</p>
+        </div>
+        <Button variant="primary" icon={isStored() ? undefined : Download} busy={action.busy()} onClick={get}>
+          {isStored() ? t`Use this model` : t`Download and use`}
+        </Button>
+      </div>
+      <FailureView failure={action.failure()} />
+    </section>
   );
 }

@@ -4,10 +4,10 @@ import type { LocalChoice } from "../../models/local/local-choice.ts";
 import { worker } from "../../worker/client.ts";
 import type { StoredModelEntry } from "../../worker/local/stored-models.ts";
 import { t } from "../i18n/index.ts";
+import { createAction } from "../kit/action.ts";
 import { Badge } from "../kit/badge.tsx";
 import { Button, IconButton } from "../kit/button.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
-import { createAction } from "./action.ts";
 import { download } from "./local-models.ts";
 import { describeBytes, TransferProgress } from "./transfer-progress.tsx";
 
@@ -19,10 +19,7 @@ export function StoredModel(props: {
   const action = createAction();
   const [confirming, setConfirming] = createSignal(false);
   const choice = () => props.entry.choice;
-  const act = (work: (choice: LocalChoice) => Promise<unknown>) => {
-    const chosen = choice();
-    action.run(() => work(chosen));
-  };
+  const act = (work: (choice: LocalChoice) => Promise<unknown>) => action.run(work(choice()));
   const canResume = () => {
     const stored = choice();
     return !props.entry.complete && (stored.kind === "web-llm" || stored.url !== undefined);
@@ -72,9 +69,7 @@ export function StoredModel(props: {
       <Show when={props.entry.transferring}>
         <TransferProgress entry={props.entry} />
       </Show>
-      <Show when={action.failure() ?? props.entry.failure}>
-        {(failure) => <FailureView failure={failure()} />}
-      </Show>
+      <FailureView failure={action.failure() ?? props.entry.failure} />
     </li>
   );
 }

@@ -10,7 +10,7 @@ import { Callout } from "../kit/callout.tsx";
 import { Dialog } from "../kit/dialog.tsx";
 import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
-import { Field } from "../kit/field.tsx";
+import { TextArea, TextField } from "../kit/field.tsx";
 import { RememberToggle } from "../kit/remember-toggle.tsx";
 
 const EXAMPLE = `{\n  "mcpServers": {\n    "weather": { "url": "http://127.0.0.1:3002/mcp" }\n  }\n}`;
@@ -65,19 +65,16 @@ export default function ConfigDialog(props: { onClose: () => void }) {
       }
     >
       <form id={formId} class="stack" onSubmit={submit}>
-        <Field
+        <TextArea
           label={t`Config`}
           hint={t`From Claude, Cursor, VS Code, Cline, Windsurf, Gemini CLI or Zed. Approvals in it are ignored.`}
-        >
-          <textarea
-            class="mono"
-            rows="9"
-            autofocus
-            spellcheck="false"
-            placeholder={EXAMPLE}
-            onInput={(event) => void read(event.currentTarget.value)}
-          />
-        </Field>
+          class="mono"
+          rows="9"
+          autofocus
+          spellcheck="false"
+          placeholder={EXAMPLE}
+          onText={(text) => void read(text)}
+        />
         <For each={config()?.servers} keyed={false}>
           {(server, index) => (
             <label class="mcp-choice row">
@@ -108,25 +105,22 @@ export default function ConfigDialog(props: { onClose: () => void }) {
         </Show>
         <For each={needed()} keyed={({ id }) => id}>
           {(placeholder) => (
-            <Field
+            <TextField
               label={placeholder().id}
               hint={placeholder().description ?? t`The config leaves this value to its client.`}
-            >
-              <input
-                type="password"
-                autocomplete="off"
-                required={placeholder().fallback === undefined}
-                placeholder={placeholder().fallback}
-                value={values()[placeholder().id] ?? ""}
-                onInput={(event) => setValues({ ...values(), [placeholder().id]: event.currentTarget.value })}
-              />
-            </Field>
+              type="password"
+              autocomplete="off"
+              required={placeholder().fallback === undefined}
+              placeholder={placeholder().fallback}
+              value={values()[placeholder().id] ?? ""}
+              onText={(text) => setValues({ ...values(), [placeholder().id]: text })}
+            />
           )}
         </For>
         <Show when={hasSecrets()}>
           <RememberToggle checked={remember()} onChange={setRemember} />
         </Show>
-        <Show when={failure()}>{(shown) => <FailureView failure={shown()} />}</Show>
+        <FailureView failure={failure()} />
       </form>
     </Dialog>
   );

@@ -1,12 +1,15 @@
-import { Match, Switch } from "solid-js";
+import type { JSX } from "@solidjs/web";
+import { ExternalLink } from "lucide";
+import { createMemo, createSignal, Match, Show, Switch } from "solid-js";
 import type { ElicitationAnswer } from "../../mcp/call.ts";
 import { answer } from "../../worker/client.ts";
 import type { Pending } from "../../worker/pending.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
+import { Callout } from "../kit/callout.tsx";
+import { Icon } from "../kit/icon.tsx";
 import { reportFailure } from "../kit/toast.ts";
 import SchemaForm from "../schema-form/schema-form.tsx";
-import { PageToVisit } from "./page-to-visit.tsx";
 import "./mcp.css";
 
 /** A server's question. It always says who asks, since the words are the server's own. */
@@ -48,5 +51,46 @@ export default function Elicitation(props: { pending: Pending<"elicitation"> }) 
         </Match>
       </Switch>
     </div>
+  );
+}
+
+/** Shows the whole address as the browser reads it, so a look-alike host appears as punycode. */
+function PageToVisit(props: { url: string; onDone: () => void; children: JSX.Element }) {
+  const [wasOpened, setOpened] = createSignal(false);
+  const address = createMemo(() => {
+    const url = URL.canParse(props.url) ? new URL(props.url) : undefined;
+    return url && /^https?:$/.test(url.protocol) ? url : undefined;
+  });
+
+  return (
+    <>
+      <p class="mono muted prewrap">{address()?.href ?? props.url}</p>
+      <Show when={!address()}>
+        <Callout tone="warning">{t`This is not a web address, so it cannot be opened from here.`}</Callout>
+      </Show>
+      <div class="row wrap">
+        <Show when={address()}>
+          {(url) => (
+            <>
+              <a
+                class={["button", { primary: !wasOpened() }]}
+                href={url().href}
+                target="_blank"
+                rel="noopener noreferrer"
+                onClick={() => setOpened(true)}
+              >
+                <Icon icon={ExternalLink} />
+                <span class="truncate">{t`Open ${url().host}`}</span>
+              </a>
+              <Button
+                variant={wasOpened() ? "primary" : undefined}
+                onClick={() => props.onDone()}
+              >{t`I have finished there`}</Button>
+            </>
+          )}
+        </Show>
+        {props.children}
+      </div>
+    </>
   );
 }

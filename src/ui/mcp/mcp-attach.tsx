@@ -5,7 +5,7 @@ import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
 import { Empty } from "../kit/empty.tsx";
-import { Spinner } from "../kit/icon.tsx";
+import { Wait } from "../kit/icon.tsx";
 import { openPanel } from "../state/layout.ts";
 import { OfferList } from "./offer-list.tsx";
 import { offersOf } from "./offers.ts";
@@ -13,14 +13,10 @@ import { statusOf } from "./server-status.ts";
 import { servers } from "./servers.ts";
 import "./mcp.css";
 
+/** Whoever shows it also closes it in `onAttach`. */
 export default function McpAttach(props: { onAttach: (parts: AttachedPart[]) => void; onClose: () => void }) {
   const offers = createMemo(() => servers()?.flatMap(offersOf) ?? []);
   const isOpening = () => servers()?.some((server) => statusOf(server) === "opening") ?? true;
-
-  function attach(parts: AttachedPart[]) {
-    props.onAttach(parts);
-    props.onClose();
-  }
 
   function showServers() {
     props.onClose();
@@ -29,15 +25,8 @@ export default function McpAttach(props: { onAttach: (parts: AttachedPart[]) => 
 
   return (
     <Dialog wide title={t`MCP resources and prompts`} onClose={props.onClose}>
-      <Show when={offers().length === 0} fallback={<OfferList offers={offers()} onAttach={attach} />}>
-        <Show
-          when={!isOpening()}
-          fallback={
-            <div class="waiting">
-              <Spinner />
-            </div>
-          }
-        >
+      <Show when={offers().length === 0} fallback={<OfferList offers={offers()} onAttach={props.onAttach} />}>
+        <Show when={!isOpening()} fallback={<Wait />}>
           <Empty
             icon={Library}
             title={t`Nothing to attach yet`}

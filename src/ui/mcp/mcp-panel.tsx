@@ -1,14 +1,14 @@
 import { ClipboardPaste, Plus } from "lucide";
-import { createSignal, createUniqueId, For, lazy, Match, Show, Switch } from "solid-js";
+import { createSignal, createUniqueId, For, Show } from "solid-js";
 import { t } from "../i18n/index.ts";
-import { Boundary } from "../kit/boundary.tsx";
+import { onDemand } from "../kit/boundary.tsx";
 import { Button } from "../kit/button.tsx";
 import { ServerCard } from "./server-card.tsx";
 import { servers } from "./servers.ts";
 import "./mcp.css";
 
-const ServerDialog = lazy(() => import("./server-dialog.tsx"));
-const ConfigDialog = lazy(() => import("./config-dialog.tsx"));
+const ServerDialog = onDemand(() => import("./server-dialog.tsx"));
+const ConfigDialog = onDemand(() => import("./config-dialog.tsx"));
 
 export default function McpPanel() {
   const titleId = createUniqueId();
@@ -28,18 +28,8 @@ export default function McpPanel() {
       <For each={servers()} keyed={(server) => server.id}>
         {(server) => <ServerCard server={server()} />}
       </For>
-      <Switch>
-        <Match when={dialog() === "add"}>
-          <Boundary inline>
-            <ServerDialog onClose={close} />
-          </Boundary>
-        </Match>
-        <Match when={dialog() === "paste"}>
-          <Boundary inline>
-            <ConfigDialog onClose={close} />
-          </Boundary>
-        </Match>
-      </Switch>
+      {dialog() === "add" && <ServerDialog onClose={close} />}
+      {dialog() === "paste" && <ConfigDialog onClose={close} />}
     </section>
   );
 }

@@ -1,14 +1,13 @@
 import { Paperclip } from "lucide";
 import { createSignal, createUniqueId, For, onSettled, Show } from "solid-js";
-import type { Failure } from "../../agent/failure.ts";
 import type { JsonObject } from "../../agent/json.ts";
 import type { AttachedPart } from "../../mcp/content.ts";
 import { worker } from "../../worker/client.ts";
 import type { Pending } from "../../worker/pending.ts";
 import { t } from "../i18n/index.ts";
+import { createAction } from "../kit/action.ts";
 import { Button } from "../kit/button.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
-import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Spinner } from "../kit/icon.tsx";
 import { reportFailure } from "../kit/toast.ts";
@@ -17,21 +16,11 @@ import { pendingRecords } from "../state/activity.ts";
 import Elicitation from "./elicitation.tsx";
 import type { Offer } from "./offers.ts";
 
-type Preview =
-  { state: "waiting" } | { state: "read"; parts: AttachedPart[] } | { state: "failed"; failure: Failure };
-
 export function OfferPreview(props: { offer: Offer; onAttach?: (parts: AttachedPart[]) => void }) {
-  const [preview, setPreview] = createSignal<Preview>();
+  const action = createAction();
+  const [parts, setParts] = createSignal<AttachedPart[]>();
   // The prefix keeps the page from drawing this preview's questions a second time.
   const previewId = `hand-preview-${createUniqueId()}`;
-  const parts = () => {
-    const now = preview();
-    return now?.state === "read" && now.parts;
-  };
-  const failure = () => {
-    const now = preview();
-    return now?.state === "failed" && now.failure;
-  };
   // The dialog covers the page, so a question that this preview raises has to be asked in here.
   const questions = () =>
     pendingRecords().filter((record): record is Pending<"elicitation"> => record.toolCallId === previewId);
@@ -44,11 +33,8 @@ export function OfferPreview(props: { offer: Offer; onAttach?: (parts: AttachedP
         typeof value === "string" ? value : JSON.stringify(value),
       ]),
     );
-    setPreview({ state: "waiting" });
-    worker.mcp.fetchAttachable(serverId, { kind, key, values }, previewId).then(
-      (found) => setPreview({ state: "read", parts: found }),
-      (thrown: unknown) => setPreview({ state: "failed", failure: failureOf(thrown) }),
-    );
+    setParts(undefined);
+    action.run(worker.mcp.fetchAttachable(serverId, { kind, key, values }, previewId).then(setParts));
   }
 
   onSettled(() => {
@@ -59,20 +45,15 @@ export function OfferPreview(props: { offer: Offer; onAttach?: (parts: AttachedP
   return (
     <div class="mcp-preview stack">
       <Show when={props.offer.description}>{(text) => <p class="hint prewrap">{text()}</p>}</Show>
-      <Show when={props.offer.schema} fallback={preview()?.state === "waiting" && <Spinner />}>
+      <Show when={props.offer.schema} fallback={action.busy() && <Spinner />}>
         {(schema) => (
-          <SchemaForm
-            schema={schema()}
-            submitLabel={t`Preview`}
-            busy={preview()?.state === "waiting"}
-            onSubmit={read}
-          />
+          <SchemaForm schema={schema()} submitLabel={t`Preview`} busy={action.busy()} onSubmit={read} />
         )}
       </Show>
       <For each={questions()} keyed={({ id }) => id}>
         {(question) => <Elicitation pending={question()} />}
       </For>
-      <Show when={failure()}>{(shown) => <FailureView failure={shown()} />}</Show>
+      <FailureView failure={action.failure()} />
       <Show when={parts()}>
         {(found) => (
           <>

@@ -1,50 +1,45 @@
 import { Ellipsis, LogOut, Pencil, RotateCw, ScanSearch, Trash2 } from "lucide";
-import { createMemo, createSignal, For, lazy, Show } from "solid-js";
+import { createMemo, createSignal, For, Show } from "solid-js";
 import type { Catalog } from "../../mcp/catalog.ts";
 import { worker } from "../../worker/client.ts";
 import type { ServerView, StoredServer } from "../../worker/mcp/view.ts";
 import { t, translate } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
-import { Boundary } from "../kit/boundary.tsx";
+import { onDemand } from "../kit/boundary.tsx";
 import { IconButton } from "../kit/button.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
 import { Menu, type MenuItem } from "../kit/menu.tsx";
-import { reportFailure, toast } from "../kit/toast.ts";
+import { reportFailure, toastWithUndo } from "../kit/toast.ts";
 import { Toggle } from "../kit/toggle.tsx";
-import { describeStatus, shortAddress, statusOf } from "./server-status.ts";
+import { shortAddress, STATUSES, statusOf } from "./server-status.ts";
 import { ServerTrouble } from "./server-trouble.tsx";
 
-const ServerDialog = lazy(() => import("./server-dialog.tsx"));
-const ServerDetails = lazy(() => import("./server-details.tsx"));
+const ServerDialog = onDemand(() => import("./server-dialog.tsx"));
+const ServerDetails = onDemand(() => import("./server-details.tsx"));
 
 export function ServerCard(props: { server: ServerView }) {
   const [editing, setEditing] = createSignal<StoredServer>();
   const [isInspecting, setInspecting] = createSignal(false);
-  const status = createMemo(() => describeStatus(statusOf(props.server)));
+  const status = createMemo(() => STATUSES[statusOf(props.server)]);
   const edit = () => void worker.mcp.settings(props.server.id).then(setEditing, reportFailure);
 
   function items(): MenuItem[] {
     const { id, enabled, isSignedIn } = props.server;
-    const signOut = {
-      label: t`Sign out`,
-      icon: LogOut,
-      onSelect: () => void worker.mcp.signOut(id).catch(reportFailure),
-    };
     return [
       { label: t`Edit`, icon: Pencil, onSelect: edit },
       {
         label: t`Start a new session`,
         icon: RotateCw,
         disabled: !enabled,
-        onSelect: () => void worker.mcp.restart(id).catch(reportFailure),
+        onSelect: () => worker.mcp.restart(id),
       },
-      ...(isSignedIn ? [signOut] : []),
+      ...(isSignedIn ? [{ label: t`Sign out`, icon: LogOut, onSelect: () => worker.mcp.signOut(id) }] : []),
       {
         label: t`Remove`,
         icon: Trash2,
         danger: true,
         separated: true,
-        onSelect: () => void remove(id).catch(reportFailure),
+        onSelect: () => remove(id),
       },
     ];
   }
@@ -55,7 +50,7 @@ export function ServerCard(props: { server: ServerView }) {
         <div class="row">
           <strong class="truncate">{props.server.name}</strong>
           <span class="grow" role="status">
-            <Badge tone={status().tone}>{status().label}</Badge>
+            <Badge tone={status().tone}>{status().label()}</Badge>
           </span>
           <span class="mcp-actions row">
             <IconButton
@@ -100,16 +95,10 @@ export function ServerCard(props: { server: ServerView }) {
       </Show>
       <ServerTrouble server={props.server} onEdit={edit} />
       <Show when={editing()} keyed>
-        {(saved) => (
-          <Boundary inline>
-            <ServerDialog saved={saved} onClose={() => setEditing(undefined)} />
-          </Boundary>
-        )}
+        {(saved) => <ServerDialog saved={saved} onClose={() => setEditing(undefined)} />}
       </Show>
       <Show when={isInspecting()}>
-        <Boundary inline>
-          <ServerDetails server={props.server} onClose={() => setInspecting(false)} />
-        </Boundary>
+        <ServerDetails server={props.server} onClose={() => setInspecting(false)} />
       </Show>
     </div>
   );
@@ -118,10 +107,7 @@ export function ServerCard(props: { server: ServerView }) {
 async function remove(id: string): Promise<void> {
   const removed = await worker.mcp.settings(id);
   await worker.mcp.remove(id);
-  toast(t`Removed ${removed.name}.`, {
-    label: t`Undo`,
-    run: () => void worker.mcp.restore(removed).catch(reportFailure),
-  });
+  toastWithUndo(t`Removed ${removed.name}.`, () => worker.mcp.restore(removed));
 }
 
 function summaryOf({ protocolVersion, transport, tools, resources, templates, prompts }: Catalog): string {

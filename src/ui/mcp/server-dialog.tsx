@@ -1,15 +1,14 @@
 import { createMemo, createSignal, createUniqueId, Show } from "solid-js";
-import type { Failure } from "../../agent/failure.ts";
 import { worker } from "../../worker/client.ts";
 import type { StoredServer } from "../../worker/mcp/view.ts";
 import { t } from "../i18n/index.ts";
+import { createAction } from "../kit/action.ts";
 import { Boundary } from "../kit/boundary.tsx";
 import { Button } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
-import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
-import { Field } from "../kit/field.tsx";
+import { TextArea, TextField } from "../kit/field.tsx";
 import { RememberToggle } from "../kit/remember-toggle.tsx";
 import { Segmented } from "../kit/segmented.tsx";
 import { Toggle } from "../kit/toggle.tsx";
@@ -28,7 +27,7 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
   const formId = createUniqueId();
   const [kind, setKind] = createSignal<"address" | "command">("address");
   const [edits, setEdits] = createSignal<Partial<ServerFields>>({});
-  const [failure, setFailure] = createSignal<Failure>();
+  const action = createAction();
   const [chosenToRemember, setRemember] = createSignal<boolean>();
   const [wasTried, setTried] = createSignal(false);
 
@@ -46,9 +45,7 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
     },
     autocomplete: "off" as const,
     spellcheck: "false" as const,
-    onInput({ currentTarget: { value } }: { currentTarget: { value: string } }) {
-      setEdits((earlier) => ({ ...earlier, [name]: value }));
-    },
+    onText: (text: string) => void setEdits((earlier) => ({ ...earlier, [name]: text })),
   });
 
   function submit(event: SubmitEvent) {
@@ -64,7 +61,7 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
             ? config
             : { name, timeoutMs, handshakeOnly, commandLine: fields().commandLine },
         );
-    saving.then(props.onClose, (thrown: unknown) => setFailure(failureOf(thrown)));
+    action.run(saving.then(props.onClose));
   }
 
   return (
@@ -92,40 +89,44 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
         <Show
           when={kind() === "address"}
           fallback={
-            <Field label={t`Command`} hint={t`You get a one-line bridge that runs it on this computer.`}>
-              <input class="mono" required placeholder="uv run server.py" {...control("commandLine")} />
-            </Field>
+            <TextField
+              label={t`Command`}
+              hint={t`You get a one-line bridge that runs it on this computer.`}
+              class="mono"
+              required
+              placeholder="uv run server.py"
+              {...control("commandLine")}
+            />
           }
         >
-          <Field
+          <TextField
             label={t`Server URL`}
             hint={
               hasMoved()
                 ? t`The saved credentials belong to the old address, and will be dropped.`
                 : t`Streamable HTTP or SSE. The protocol version is negotiated.`
             }
-          >
-            <input
-              class="mono"
-              required
-              autofocus
-              inputmode="url"
-              placeholder="http://127.0.0.1:3001/mcp"
-              {...control("url")}
-            />
-          </Field>
+            class="mono"
+            required
+            autofocus
+            inputmode="url"
+            placeholder="http://127.0.0.1:3001/mcp"
+            {...control("url")}
+          />
         </Show>
-        <Field label={t`Name`} hint={t`What the model calls this server. Left empty, it is made up.`}>
-          <input {...control("name")} />
-        </Field>
+        <TextField
+          label={t`Name`}
+          hint={t`What the model calls this server. Left empty, it is made up.`}
+          {...control("name")}
+        />
         <Show when={kind() === "address"}>
-          <Field
+          <TextField
             label={t`Bearer token`}
             hint={t`Leave it empty if the server is open, or if it signs you in.`}
-          >
-            <input type="password" {...control("token")} />
-          </Field>
-          <Field
+            type="password"
+            {...control("token")}
+          />
+          <TextArea
             label={t`Headers`}
             hint={t`One on each line. Like the token, they go only to this server.`}
             error={
@@ -133,9 +134,11 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
                 ? t`Line ${badLine() ?? 0} has no colon. Write it as Name: value.`
                 : undefined
             }
-          >
-            <textarea class="mono" rows="2" placeholder="X-Api-Key: …" {...control("headers")} />
-          </Field>
+            class="mono"
+            rows="2"
+            placeholder="X-Api-Key: …"
+            {...control("headers")}
+          />
         </Show>
         <Disclosure summary={t`Version, timeout and OAuth client`}>
           <div class="stack">
@@ -145,19 +148,23 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
               checked={fields().handshakeOnly}
               onChange={(handshakeOnly) => setEdits((earlier) => ({ ...earlier, handshakeOnly }))}
             />
-            <Field label={t`Timeout in seconds`} hint={t`How long a call may go without progress.`}>
-              <input type="number" min="0.001" step="any" placeholder="60" {...control("timeoutSeconds")} />
-            </Field>
+            <TextField
+              label={t`Timeout in seconds`}
+              hint={t`How long a call may go without progress.`}
+              type="number"
+              min="0.001"
+              step="any"
+              placeholder="60"
+              {...control("timeoutSeconds")}
+            />
             <Show when={kind() === "address"}>
-              <Field
+              <TextField
                 label={t`OAuth client id`}
                 hint={t`Only for a server that registers no clients by itself. It may be the URL of a client metadata document.`}
-              >
-                <input class="mono" {...control("clientId")} />
-              </Field>
-              <Field label={t`OAuth client secret`}>
-                <input type="password" {...control("clientSecret")} />
-              </Field>
+                class="mono"
+                {...control("clientId")}
+              />
+              <TextField label={t`OAuth client secret`} type="password" {...control("clientSecret")} />
               <Boundary inline>
                 <RedirectAddress />
               </Boundary>
@@ -167,7 +174,7 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
         <Show when={kind() === "address" && !props.saved?.startCommand && hasSecrets(fields())}>
           <RememberToggle checked={remember()} onChange={setRemember} />
         </Show>
-        <Show when={failure()}>{(shown) => <FailureView failure={shown()} />}</Show>
+        <FailureView failure={action.failure()} />
       </form>
     </Dialog>
   );

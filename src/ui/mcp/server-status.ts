@@ -12,22 +12,14 @@ export function statusOf({ enabled, catalog, failure, signInUrl, startCommand }:
   return startCommand && failure.code === "mcp-unreachable" ? "awaiting-bridge" : "failed";
 }
 
-export function describeStatus(status: Status): { label: string; tone: Tone } {
-  switch (status) {
-    case "off":
-      return { label: t`Off`, tone: "neutral" };
-    case "opening":
-      return { label: t`Opening…`, tone: "neutral" };
-    case "ready":
-      return { label: t`Ready`, tone: "success" };
-    case "sign-in":
-      return { label: t`Needs sign-in`, tone: "warning" };
-    case "awaiting-bridge":
-      return { label: t`Not started`, tone: "warning" };
-    case "failed":
-      return { label: t`Failed`, tone: "danger" };
-  }
-}
+export const STATUSES: Record<Status, { label: () => string; tone: Tone }> = {
+  off: { label: () => t`Off`, tone: "neutral" },
+  opening: { label: () => t`Opening…`, tone: "neutral" },
+  ready: { label: () => t`Ready`, tone: "success" },
+  "sign-in": { label: () => t`Needs sign-in`, tone: "warning" },
+  "awaiting-bridge": { label: () => t`Not started`, tone: "warning" },
+  failed: { label: () => t`Failed`, tone: "danger" },
+};
 
 /** Without the query, which may hold a key and would show in every screenshot. */
 export function shortAddress(url: string): string {

@@ -8,17 +8,16 @@ import { Callout } from "../kit/callout.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
-import { reportFailure } from "../kit/toast.ts";
 import { statusOf } from "./server-status.ts";
 
 export function openSignIn(url: string | undefined): void {
   if (url) open(url, "_blank", "popup,noopener,noreferrer,width=520,height=720");
 }
 
-/** What stands between the user and a server, with the next step. */
+/** Why a server cannot be used, and what to do about it. */
 export function ServerTrouble(props: { server: ServerView; onEdit: () => void }) {
   const status = createMemo(() => statusOf(props.server));
-  const retry = () => void worker.mcp.restart(props.server.id).catch(reportFailure);
+  const retry = () => worker.mcp.restart(props.server.id);
 
   return (
     <Switch>
@@ -68,7 +67,7 @@ export function ServerTrouble(props: { server: ServerView; onEdit: () => void })
                     <div class="row">
                       <Button
                         small
-                        onClick={() => void worker.mcp.useBridge(props.server.id).catch(reportFailure)}
+                        onClick={() => worker.mcp.useBridge(props.server.id)}
                       >{t`Use the bridge`}</Button>
                     </div>
                   </div>

@@ -38,6 +38,11 @@ export function coveredByDrawer(): boolean {
   return [sidebar, sidePanel].some((column) => column.isDrawer() && column.isOpen());
 }
 
+export function retractDrawers(): void {
+  sidebar.retract();
+  sidePanel.retract();
+}
+
 /** Undefined until the user picks a tab, so that a first visit loads no panel. */
 const [chosenTab, setChosenTab] = createSignal<PanelTab>();
 export { chosenTab };

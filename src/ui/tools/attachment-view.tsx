@@ -8,7 +8,6 @@ import { Disclosure } from "../kit/disclosure.tsx";
 import { download } from "../kit/download.ts";
 import { formatBytes } from "../kit/format.ts";
 import { Icon } from "../kit/icon.tsx";
-import { reportFailure } from "../kit/toast.ts";
 import { type BinaryAttachment, dataUrl, displayText, fileNameOf, webAddress } from "./result-parts.ts";
 
 export function AttachmentView(props: { attachment: Attachment }) {
@@ -85,12 +84,7 @@ function BinaryView(props: { attachment: BinaryAttachment }) {
             .filter(Boolean)
             .join(" · ")}
         </span>
-        <Button
-          small
-          variant="ghost"
-          icon={Download}
-          onClick={() => void save().catch(reportFailure)}
-        >{t`Download`}</Button>
+        <Button small variant="ghost" icon={Download} onClick={save}>{t`Download`}</Button>
       </figcaption>
     </figure>
   );

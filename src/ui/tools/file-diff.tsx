@@ -1,9 +1,9 @@
-import { createMemo, createSignal, For, Show } from "solid-js";
+import { createMemo, For } from "solid-js";
 import type { ApprovalRequest } from "../../worker/pending.ts";
 import { t } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
-import { Button } from "../kit/button.tsx";
 import { formatCount } from "../kit/format.ts";
+import { createPaging } from "../kit/paging.tsx";
 import { type DiffRow, diffRows } from "./diff-rows.ts";
 
 const ROWS_PER_STEP = 400;
@@ -12,7 +12,7 @@ const SIGNS = { added: "+", removed: "−", same: "", gap: "⋯" };
 export default function FileDiff(props: { change: NonNullable<ApprovalRequest["change"]> }) {
   const rows = createMemo(() => diffRows(props.change.before ?? "", props.change.after));
   const count = (kind: DiffRow["kind"]) => formatCount(rows().filter((row) => row.kind === kind).length);
-  const [limit, setLimit] = createSignal(ROWS_PER_STEP);
+  const page = createPaging(rows, ROWS_PER_STEP, (left) => t`Show more lines (${formatCount(left)})`);
   return (
     <div class="file-diff">
       <div class="file-diff-head row">
@@ -27,7 +27,7 @@ export default function FileDiff(props: { change: NonNullable<ApprovalRequest["c
         aria-label={t`Changes to ${props.change.path}`}
         tabindex="0"
       >
-        <For each={rows().slice(0, limit())} fallback={<p class="hint">{t`No line changes.`}</p>}>
+        <For each={page.rows()} fallback={<p class="hint">{t`No line changes.`}</p>}>
           {(row) => (
             <div data-kind={row.kind}>
               <span aria-hidden="true">{row.line}</span>
@@ -36,11 +36,7 @@ export default function FileDiff(props: { change: NonNullable<ApprovalRequest["c
             </div>
           )}
         </For>
-        <Show when={rows().length > limit()}>
-          <Button small onClick={() => setLimit(limit() + ROWS_PER_STEP)}>
-            {t`Show more lines (${formatCount(rows().length - limit())})`}
-          </Button>
-        </Show>
+        <page.More />
       </div>
     </div>
   );

@@ -1,11 +1,10 @@
-import { createSignal, For, lazy, Match, onSettled, Show, Switch } from "solid-js";
+import { createSignal, For, onSettled, Show } from "solid-js";
 import type { JsonObject } from "../../agent/json.ts";
 import { worker } from "../../worker/client.ts";
-import type { Pending } from "../../worker/pending.ts";
 import type { HandResult, ToolEntry } from "../../worker/tools/view.ts";
+import { PendingCard } from "../chat/pending-card.tsx";
 import { t } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
-import { Boundary } from "../kit/boundary.tsx";
 import { Button } from "../kit/button.tsx";
 import { formatDuration } from "../kit/format.ts";
 import { reportFailure } from "../kit/toast.ts";
@@ -13,10 +12,7 @@ import SchemaForm from "../schema-form/schema-form.tsx";
 import { pendingRecords } from "../state/activity.ts";
 import { conversationId } from "../state/conversation.ts";
 import { createTopic } from "../state/topic.ts";
-import Question from "./question.tsx";
 import ResultView from "./result-view.tsx";
-
-const Elicitation = lazy(() => import("../mcp/elicitation.tsx"));
 
 let calls = 0;
 
@@ -70,11 +66,7 @@ export function HandCall(props: { entry: ToolEntry }) {
         )}
       </Show>
       <For each={waiting()} keyed={(record) => record.id}>
-        {(record) => (
-          <Boundary>
-            <Waiting record={record()} />
-          </Boundary>
-        )}
+        {(record) => <PendingCard pending={record()} />}
       </For>
       <Show when={result()} keyed>
         {({ tookMs, ...shown }) => (
@@ -90,18 +82,5 @@ export function HandCall(props: { entry: ToolEntry }) {
         )}
       </Show>
     </div>
-  );
-}
-
-function Waiting(props: { record: Pending }) {
-  return (
-    <Switch>
-      <Match when={props.record.kind === "question" && props.record}>
-        {(pending) => <Question pending={pending()} />}
-      </Match>
-      <Match when={props.record.kind === "elicitation" && props.record}>
-        {(pending) => <Elicitation pending={pending()} />}
-      </Match>
-    </Switch>
   );
 }

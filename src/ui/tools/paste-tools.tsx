@@ -8,9 +8,8 @@ import { Callout } from "../kit/callout.tsx";
 import { Dialog } from "../kit/dialog.tsx";
 import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
-import { Field } from "../kit/field.tsx";
+import { TextArea } from "../kit/field.tsx";
 import { createQuery } from "../kit/query.ts";
-import { reportFailure } from "../kit/toast.ts";
 import { conversationId } from "../state/conversation.ts";
 
 const MOST_SHOWN = 20;
@@ -45,30 +44,23 @@ export default function PasteTools(props: { onClose: () => void }) {
       footer={
         <>
           <Button onClick={() => props.onClose()}>{t`Cancel`}</Button>
-          <Button
-            variant="primary"
-            disabled={names().length === 0}
-            onClick={() => void add().catch(reportFailure)}
-          >
+          <Button variant="primary" disabled={names().length === 0} onClick={add}>
             {t`Add tools`}
           </Button>
         </>
       }
     >
-      <Field
+      <TextArea
         label={t`An OpenAI tools array or an MCP tool list`}
         hint={t`Each tool answers “OK” until you edit it. One that you already have keeps its result or script.`}
-      >
-        <textarea
-          class="mono"
-          rows={12}
-          autofocus
-          spellcheck="false"
-          placeholder='[{"type": "function", "function": {"name": "find_order", "parameters": {…}}}]'
-          onInput={(event) => setText(event.currentTarget.value)}
-        />
-      </Field>
-      <Show when={parsed().failure}>{(failure) => <FailureView failure={failure()} />}</Show>
+        class="mono"
+        rows={12}
+        autofocus
+        spellcheck="false"
+        placeholder='[{"type": "function", "function": {"name": "find_order", "parameters": {…}}}]'
+        onText={setText}
+      />
+      <FailureView failure={parsed().failure} />
       <Show when={names().length > 0}>
         <Callout tone="success" role="status">
           <strong>{t`Tools found: ${names().length}`}</strong>

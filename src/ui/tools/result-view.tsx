@@ -1,10 +1,10 @@
-import { createMemo, createSignal, For, Show } from "solid-js";
+import { createMemo, For, Show } from "solid-js";
 import type { ToolResultPart } from "../../agent/message.ts";
 import { outputText } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
-import { Button } from "../kit/button.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
 import { formatCount } from "../kit/format.ts";
+import { createPaging } from "../kit/paging.tsx";
 import { AttachmentView } from "./attachment-view.tsx";
 import { displayText } from "./result-parts.ts";
 import "./result-view.css";
@@ -16,7 +16,7 @@ export default function ResultView(props: {
 }) {
   const shown = createMemo(() => displayText(props.result.output));
   const attachments = () => props.result.attachments ?? [];
-  const [limit, setLimit] = createSignal(ATTACHMENTS_PER_STEP);
+  const page = createPaging(attachments, ATTACHMENTS_PER_STEP, (left) => t`Show more attachments (${left})`);
   const cut = createMemo(() => {
     const { cappedAt, output } = props.result;
     if (cappedAt === undefined) return undefined;
@@ -39,14 +39,8 @@ export default function ResultView(props: {
           </p>
         )}
       </Show>
-      <For each={attachments().slice(0, limit())}>
-        {(attachment) => <AttachmentView attachment={attachment} />}
-      </For>
-      <Show when={attachments().length > limit()}>
-        <Button small onClick={() => setLimit(limit() + ATTACHMENTS_PER_STEP)}>
-          {t`Show more attachments (${attachments().length - limit()})`}
-        </Button>
-      </Show>
+      <For each={page.rows()}>{(attachment) => <AttachmentView attachment={attachment} />}</For>
+      <page.More />
     </div>
   );
 }

@@ -1,21 +1,21 @@
 import { Pencil, RotateCcw, Trash } from "lucide";
-import { createMemo, createSignal, lazy, Show } from "solid-js";
+import { createMemo, createSignal, Show } from "solid-js";
 import type { UserTool } from "../../agent/settings.ts";
 import { toolKey, worker } from "../../worker/client.ts";
 import type { ToolEntry } from "../../worker/tools/view.ts";
 import { t } from "../i18n/index.ts";
-import { Boundary } from "../kit/boundary.tsx";
+import { onDemand } from "../kit/boundary.tsx";
 import { Button } from "../kit/button.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
-import { Field } from "../kit/field.tsx";
+import { TextArea } from "../kit/field.tsx";
 import { Segmented } from "../kit/segmented.tsx";
-import { reportFailure, toast } from "../kit/toast.ts";
+import { toastWithUndo } from "../kit/toast.ts";
 import { conversationId, settings } from "../state/conversation.ts";
 import { HandCall } from "./hand-call.tsx";
 import { chooseApproval, reword } from "./tool-entries.ts";
 
-const ToolEditor = lazy(() => import("./tool-editor.tsx"));
+const ToolEditor = onDemand(() => import("./tool-editor.tsx"));
 
 export default function ToolDetails(props: { entry: ToolEntry }) {
   const userTool = () => settings().userTools.find((tool) => toolKey(tool) === props.entry.key);
@@ -55,14 +55,13 @@ function Description(props: { entry: ToolEntry }) {
   const [typed, setTyped] = createSignal(() => saved());
   return (
     <div class="stack tight">
-      <Field label={t`Description, as the model reads it`}>
-        <textarea
-          class="growing"
-          value={typed()}
-          onInput={(event) => setTyped(event.currentTarget.value)}
-          onChange={(event) => reword(props.entry, event.currentTarget.value)}
-        />
-      </Field>
+      <TextArea
+        label={t`Description, as the model reads it`}
+        class="growing"
+        value={typed()}
+        onText={setTyped}
+        onChange={(event) => reword(props.entry, event.currentTarget.value)}
+      />
       <div class="tool-rewording row">
         <p class="hint grow">{t`A change holds from the next request on.`}</p>
         <Show when={override() !== undefined}>
@@ -86,17 +85,11 @@ function OwnerActions(props: { tool: UserTool }) {
   return (
     <div class="tool-owner-actions row">
       <Button small variant="ghost" icon={Pencil} onClick={() => setEditing(true)}>{t`Edit tool`}</Button>
-      <Button
-        small
-        variant="ghost"
-        icon={Trash}
-        onClick={() => void remove(props.tool).catch(reportFailure)}
-      >{t`Delete tool`}</Button>
-      <Boundary inline>
-        <Show when={editing()}>
-          <ToolEditor tool={props.tool} onClose={() => setEditing(false)} />
-        </Show>
-      </Boundary>
+      <Button small variant="ghost" icon={Trash} onClick={() => remove(props.tool)}>{t`Delete tool`}</Button>
+
+      <Show when={editing()}>
+        <ToolEditor tool={props.tool} onClose={() => setEditing(false)} />
+      </Show>
     </div>
   );
 }
@@ -104,8 +97,5 @@ function OwnerActions(props: { tool: UserTool }) {
 async function remove(tool: UserTool): Promise<void> {
   const id = conversationId();
   await worker.tools.deleteTool(id, toolKey(tool));
-  toast(t`Deleted ${tool.name}.`, {
-    label: t`Undo`,
-    run: () => void worker.tools.addTools(id, [tool]).catch(reportFailure),
-  });
+  toastWithUndo(t`Deleted ${tool.name}.`, () => worker.tools.addTools(id, [tool]));
 }

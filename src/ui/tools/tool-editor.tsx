@@ -5,7 +5,7 @@ import { toolKey, worker } from "../../worker/client.ts";
 import { t, translate } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
-import { Field } from "../kit/field.tsx";
+import { Field, TextArea, TextField } from "../kit/field.tsx";
 import { createQuery } from "../kit/query.ts";
 import { Segmented } from "../kit/segmented.tsx";
 import { reportFailure } from "../kit/toast.ts";
@@ -60,8 +60,7 @@ export default function ToolEditor(props: { tool?: UserTool; onClose: () => void
   const [problems, setProblems] = createSignal((): DraftProblems => checked() ?? {});
 
   const change = (changed: Partial<Fields>) => setFields((current) => ({ ...current, ...changed }));
-  const typing = (name: keyof Fields) => (event: { currentTarget: { value: string } }) =>
-    change({ [name]: event.currentTarget.value });
+  const typing = (name: keyof Fields) => (text: string) => change({ [name]: text });
   const problem = (name: keyof DraftProblems) => translate(problems()[name] ?? "");
 
   function close(kept: Fields | undefined) {
@@ -100,32 +99,33 @@ export default function ToolEditor(props: { tool?: UserTool; onClose: () => void
         }}
       >
         <div class="stack">
-          <Field label={t`Name`} error={tried() || fields().name ? problem("name") : undefined}>
-            <input
-              class="mono"
-              autofocus
-              autocomplete="off"
-              spellcheck="false"
-              placeholder="find_order"
-              value={fields().name}
-              onInput={typing("name")}
-            />
-          </Field>
-          <Field label={t`Description`} hint={t`The model decides from this when to call it.`}>
-            <textarea class="growing" value={fields().description} onInput={typing("description")} />
-          </Field>
-          <Field
+          <TextField
+            label={t`Name`}
+            error={tried() || fields().name ? problem("name") : undefined}
+            class="mono"
+            autofocus
+            autocomplete="off"
+            spellcheck="false"
+            placeholder="find_order"
+            value={fields().name}
+            onText={typing("name")}
+          />
+          <TextArea
+            label={t`Description`}
+            hint={t`The model decides from this when to call it.`}
+            class="growing"
+            value={fields().description}
+            onText={typing("description")}
+          />
+          <TextArea
             label={t`Input schema`}
             error={problem("schema")}
             hint={t`JSON Schema. Leave it empty for no parameters.`}
-          >
-            <textarea
-              class="mono growing"
-              spellcheck="false"
-              value={fields().schemaText}
-              onInput={typing("schemaText")}
-            />
-          </Field>
+            class="mono growing"
+            spellcheck="false"
+            value={fields().schemaText}
+            onText={typing("schemaText")}
+          />
         </div>
         <div class="stack">
           <Segmented
@@ -146,7 +146,7 @@ export default function ToolEditor(props: { tool?: UserTool; onClose: () => void
                   spellcheck="false"
                   placeholder='{"status": "shipped"}'
                   value={fields().result}
-                  onInput={typing("result")}
+                  onInput={(event) => change({ result: event.currentTarget.value })}
                 />
               </Field>
             }
@@ -162,7 +162,7 @@ export default function ToolEditor(props: { tool?: UserTool; onClose: () => void
                 spellcheck="false"
                 placeholder="return input.query.toUpperCase();"
                 value={fields().source}
-                onInput={typing("source")}
+                onInput={(event) => change({ source: event.currentTarget.value })}
               />
             </Field>
           </Show>

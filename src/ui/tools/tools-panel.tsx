@@ -1,18 +1,19 @@
 import { ClipboardPaste, Plus } from "lucide";
-import { createMemo, createSignal, For, lazy, Show } from "solid-js";
+import { createMemo, createSignal, For, Show } from "solid-js";
 import type { ToolEntry } from "../../worker/tools/view.ts";
 import { t } from "../i18n/index.ts";
-import { Boundary } from "../kit/boundary.tsx";
+import { onDemand } from "../kit/boundary.tsx";
 import { Button } from "../kit/button.tsx";
 import { formatCount } from "../kit/format.ts";
+import { createPaging } from "../kit/paging.tsx";
 import { settings } from "../state/conversation.ts";
 import { createToolEntries, switchTools } from "./tool-entries.ts";
 import { groupTools, isOffered, isOn, type ToolGroup } from "./tool-groups.ts";
 import { ToolRow } from "./tool-row.tsx";
 import "./tools-panel.css";
 
-const ToolEditor = lazy(() => import("./tool-editor.tsx"));
-const PasteTools = lazy(() => import("./paste-tools.tsx"));
+const ToolEditor = onDemand(() => import("./tool-editor.tsx"));
+const PasteTools = onDemand(() => import("./paste-tools.tsx"));
 
 /** With fewer tools than this, a filter is only clutter. */
 const FILTER_FROM = 16;
@@ -54,8 +55,8 @@ export default function ToolsPanel() {
 }
 
 function Group(props: { group: ToolGroup }) {
-  const [limit, setLimit] = createSignal(ROWS_PER_STEP);
   const entries = () => props.group.entries;
+  const page = createPaging(entries, ROWS_PER_STEP, (left) => t`Show more tools (${left})`);
   const allOn = () => entries().every((entry) => isOn(entry, settings()));
   const title = () =>
     ({
@@ -76,15 +77,11 @@ function Group(props: { group: ToolGroup }) {
         </Show>
       </div>
       <ul class="tool-list plain-list" hidden={entries().length === 0}>
-        <For each={entries().slice(0, limit())} keyed={(entry) => entry.key}>
+        <For each={page.rows()} keyed={(entry) => entry.key}>
           {(entry) => <ToolRow entry={entry()} />}
         </For>
       </ul>
-      <Show when={entries().length > limit()}>
-        <Button small onClick={() => setLimit(limit() + ROWS_PER_STEP)}>
-          {t`Show more tools (${entries().length - limit()})`}
-        </Button>
-      </Show>
+      <page.More />
       <Show when={props.group.source === "user"}>
         <AddTools isFirst={entries().length === 0} />
       </Show>
@@ -104,10 +101,9 @@ function AddTools(props: { isFirst: boolean }) {
         <Button small icon={Plus} onClick={() => setDialog("write")}>{t`Write a tool`}</Button>
         <Button small icon={ClipboardPaste} onClick={() => setDialog("paste")}>{t`Paste a tool list`}</Button>
       </div>
-      <Boundary inline>
-        {dialog() === "write" && <ToolEditor onClose={close} />}
-        {dialog() === "paste" && <PasteTools onClose={close} />}
-      </Boundary>
+
+      {dialog() === "write" && <ToolEditor onClose={close} />}
+      {dialog() === "paste" && <PasteTools onClose={close} />}
     </>
   );
 }

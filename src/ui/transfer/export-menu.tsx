@@ -1,13 +1,13 @@
 import { Download } from "lucide";
-import { createSignal, lazy, Show } from "solid-js";
+import { createSignal } from "solid-js";
 import { t } from "../i18n/index.ts";
-import { Boundary } from "../kit/boundary.tsx";
+import { onDemand } from "../kit/boundary.tsx";
 import { Menu, type MenuItem } from "../kit/menu.tsx";
 import { conversationId, messages } from "../state/conversation.ts";
 import { saveFile } from "./save-file.ts";
 
-const OpenAiDialog = lazy(() => import("./openai-dialog.tsx"));
-const ShareDialog = lazy(() => import("./share-dialog.tsx"));
+const OpenAiDialog = onDemand(() => import("./openai-dialog.tsx"));
+const ShareDialog = onDemand(() => import("./share-dialog.tsx"));
 
 export default function ExportMenu() {
   const [dialog, setDialog] = createSignal<"openai" | "share">();
@@ -59,14 +59,8 @@ export default function ExportMenu() {
         class="header-action"
         items={items()}
       />
-      <Boundary inline>
-        <Show when={dialog() === "openai"}>
-          <OpenAiDialog onClose={close} />
-        </Show>
-        <Show when={dialog() === "share"}>
-          <ShareDialog onClose={close} />
-        </Show>
-      </Boundary>
+      {dialog() === "openai" && <OpenAiDialog onClose={close} />}
+      {dialog() === "share" && <ShareDialog onClose={close} />}
     </>
   );
 }

@@ -1,6 +1,6 @@
-import { createSignal, lazy, onSettled, Show } from "solid-js";
+import { createSignal, onSettled, Show } from "solid-js";
 import { t } from "../i18n/index.ts";
-import { Boundary } from "../kit/boundary.tsx";
+import { onDemand } from "../kit/boundary.tsx";
 import { toast } from "../kit/toast.ts";
 import {
   importFiles,
@@ -12,7 +12,7 @@ import {
 } from "./receive.ts";
 import "./transfer.css";
 
-const RestoreDialog = lazy(() => import("./restore-dialog.tsx"));
+const RestoreDialog = onDemand(() => import("./restore-dialog.tsx"));
 
 const LIKE_A_CAPTURE =
   /模型请求[：:]|\] REQUEST\b|llm payload|"role": ?"user"|"format": ?"wireloupe|"postData"|#snapshot=/;
@@ -48,11 +48,7 @@ export default function Intake() {
         </div>
       </Show>
       <Show when={restoreReport()} keyed>
-        {(report) => (
-          <Boundary inline>
-            <RestoreDialog report={report} onClose={() => setRestoreReport(undefined)} />
-          </Boundary>
-        )}
+        {(report) => <RestoreDialog report={report} onClose={() => setRestoreReport(undefined)} />}
       </Show>
     </>
   );

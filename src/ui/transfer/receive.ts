@@ -5,7 +5,7 @@ import { t, translate } from "../i18n/index.ts";
 import { failureOf } from "../kit/failure-of.ts";
 import { dismissToast, reportFailure, toast, toasts } from "../kit/toast.ts";
 import { openConversation } from "../state/conversation.ts";
-import { setMainView, sidebar, sidePanel } from "../state/layout.ts";
+import { retractDrawers, setMainView } from "../state/layout.ts";
 
 export const LINK_PREFIX = "#snapshot=";
 
@@ -61,8 +61,7 @@ async function readAll(arrivals: Arrival[]): Promise<void> {
   if (ids.length === 0) return;
   await openConversation(ids[0]);
   setMainView("chat");
-  sidebar.retract();
-  sidePanel.retract();
+  retractDrawers();
   if (restore) return;
   if (ids.length > 1)
     toast(t`Added ${ids.length} conversations. The first is open, and the others are in the list.`);

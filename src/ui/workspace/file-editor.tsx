@@ -1,14 +1,13 @@
 import { Pencil } from "lucide";
 import { createMemo, createSignal, Show, untrack } from "solid-js";
-import type { Failure } from "../../agent/failure.ts";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
+import { createAction } from "../kit/action.ts";
 import { Button } from "../kit/button.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
 import { Dialog } from "../kit/dialog.tsx";
-import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
-import { Field } from "../kit/field.tsx";
+import { TextArea, TextField } from "../kit/field.tsx";
 import { conversationId } from "../state/conversation.ts";
 
 /** Shows a file and lets the user change it. Without `path`, it writes a new one. */
@@ -19,7 +18,7 @@ export default function FileEditor(props: { path?: string; onClose: () => void }
   );
   const [path, setPath] = createSignal(existing ?? "");
   const [typed, setTyped] = createSignal(existing === undefined ? "" : undefined);
-  const [failure, setFailure] = createSignal<Failure>();
+  const action = createAction();
 
   async function save() {
     // A text area turns every line ending into "\n".
@@ -39,26 +38,22 @@ export default function FileEditor(props: { path?: string; onClose: () => void }
           fallback={<Button icon={Pencil} onClick={() => setTyped(stored())}>{t`Edit file`}</Button>}
         >
           <Button onClick={() => props.onClose()}>{t`Cancel`}</Button>
-          <Button
-            variant="primary"
-            onClick={() => void save().catch((thrown: unknown) => setFailure(failureOf(thrown)))}
-          >
+          <Button variant="primary" onClick={() => action.run(save())}>
             {t`Save file`}
           </Button>
         </Show>
       }
     >
       <Show when={existing === undefined}>
-        <Field label={t`Path`}>
-          <input
-            class="mono"
-            autofocus
-            autocomplete="off"
-            spellcheck="false"
-            placeholder="notes/plan.md"
-            onInput={(event) => setPath(event.currentTarget.value)}
-          />
-        </Field>
+        <TextField
+          label={t`Path`}
+          class="mono"
+          autofocus
+          autocomplete="off"
+          spellcheck="false"
+          placeholder="notes/plan.md"
+          onText={setPath}
+        />
       </Show>
       <Show
         when={typed() !== undefined}
@@ -66,17 +61,16 @@ export default function FileEditor(props: { path?: string; onClose: () => void }
           <CodeBlock class="file-text" text={stored()} language={/\.(\w+)$/.exec(path())?.[1]} wrap />
         }
       >
-        <Field label={t`Contents`}>
-          <textarea
-            class="mono"
-            rows={16}
-            spellcheck="false"
-            value={typed()}
-            onInput={(event) => setTyped(event.currentTarget.value)}
-          />
-        </Field>
+        <TextArea
+          label={t`Contents`}
+          class="mono"
+          rows={16}
+          spellcheck="false"
+          value={typed()}
+          onText={setTyped}
+        />
       </Show>
-      <Show when={failure()}>{(shown) => <FailureView failure={shown()} />}</Show>
+      <FailureView failure={action.failure()} />
     </Dialog>
   );
 }

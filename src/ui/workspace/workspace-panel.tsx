@@ -1,22 +1,24 @@
 import { Download, FilePlus, FileText, FolderOpen, Trash, Upload } from "lucide";
-import { createDeferred, createSignal, For, lazy, Show } from "solid-js";
+import { createDeferred, createSignal, For, Show } from "solid-js";
+import type { Failure } from "../../agent/failure.ts";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
-import { Boundary } from "../kit/boundary.tsx";
+import { onDemand } from "../kit/boundary.tsx";
 import { Button, IconButton } from "../kit/button.tsx";
+import { download } from "../kit/download.ts";
 import { Empty } from "../kit/empty.tsx";
+import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { formatCompact } from "../kit/format.ts";
 import { Icon } from "../kit/icon.tsx";
-import { reportFailure } from "../kit/toast.ts";
+import { reportFailure, toastWithUndo } from "../kit/toast.ts";
 import { Toggle } from "../kit/toggle.tsx";
 import { conversation, conversationId, messages, settings } from "../state/conversation.ts";
 import { createToolEntries, switchTools } from "../tools/tool-entries.ts";
 import { isOn } from "../tools/tool-groups.ts";
-import { addFiles, deleteFile, downloadFile, type Refusal } from "./file-actions.ts";
 import "./workspace-panel.css";
 
-const FileEditor = lazy(() => import("./file-editor.tsx"));
+const FileEditor = onDemand(() => import("./file-editor.tsx"));
 
 export default function WorkspacePanel() {
   // A change to a file shows first in the header, and then moves into a message.
@@ -63,10 +65,7 @@ export default function WorkspacePanel() {
         {(refusal) => (
           <FailureView failure={refusal.failure}>
             <Show when={refusal.failure.code === "file-exists"}>
-              <Button
-                small
-                onClick={() => void replace(refusal).catch(reportFailure)}
-              >{t`Replace it`}</Button>
+              <Button small onClick={() => replace(refusal)}>{t`Replace it`}</Button>
             </Show>
             <Button
               small
@@ -105,13 +104,13 @@ export default function WorkspacePanel() {
                   small
                   icon={Download}
                   label={t`Download ${file().path}`}
-                  onClick={() => void downloadFile(conversationId(), file().path).catch(reportFailure)}
+                  onClick={() => downloadFile(conversationId(), file().path)}
                 />
                 <IconButton
                   small
                   icon={Trash}
                   label={t`Delete ${file().path}`}
-                  onClick={() => void deleteFile(conversationId(), file().path).catch(reportFailure)}
+                  onClick={() => deleteFile(conversationId(), file().path)}
                 />
               </li>
             )}
@@ -120,11 +119,7 @@ export default function WorkspacePanel() {
         <div class="row wrap">{buttons()}</div>
       </Show>
       <Show when={editing()} keyed>
-        {({ path }) => (
-          <Boundary inline>
-            <FileEditor path={path} onClose={() => setEditing(undefined)} />
-          </Boundary>
-        )}
+        {({ path }) => <FileEditor path={path} onClose={() => setEditing(undefined)} />}
       </Show>
     </div>
   );
@@ -144,4 +139,32 @@ function ModelAccess() {
       />
     </div>
   );
+}
+
+interface Refusal {
+  file: File;
+  failure: Failure;
+}
+
+/** Adds those that it can, and gives the others. */
+async function addFiles(id: string, files: File[], overwrite = false): Promise<Refusal[]> {
+  const refusals: Refusal[] = [];
+  for (const file of files) {
+    await worker.tools
+      .writeFile(id, file.name, file, overwrite)
+      .catch((thrown: unknown) => refusals.push({ file, failure: failureOf(thrown) }));
+  }
+  return refusals;
+}
+
+async function downloadFile(id: string, path: string): Promise<void> {
+  const text = await worker.tools.readFile(id, path);
+  if (text !== undefined) download(path.slice(path.lastIndexOf("/") + 1), text);
+}
+
+async function deleteFile(id: string, path: string): Promise<void> {
+  const text = await worker.tools.readFile(id, path);
+  if (text === undefined) return;
+  await worker.tools.deleteFile(id, path);
+  toastWithUndo(t`Deleted ${path}.`, () => worker.tools.writeFile(id, path, text));
 }
