@@ -15,7 +15,7 @@ const McpPanel = lazy(() => import("../mcp/mcp-panel.tsx"));
 const PANELS: Record<PanelTab, Component> = {
   inspector: lazy(() => import("../inspector/inspector.tsx")),
   tools: () => (
-    <div class="panel-sections">
+    <div class="panel-sections stack">
       <McpPanel />
       <ToolsPanel />
     </div>

@@ -35,7 +35,10 @@ export function AssistantTurn(props: { row: Row }) {
   };
 
   return (
-    <article class={["message", { selected: selectedTurnId() === props.row.id }]} data-role="assistant">
+    <article
+      class={["message stack snug", { selected: selectedTurnId() === props.row.id }]}
+      data-role="assistant"
+    >
       <div class="message-head row">
         <span class="message-role truncate" title={source()?.model.source}>
           {authorName(source()?.model) || t`Assistant`}
@@ -71,7 +74,7 @@ export function AssistantTurn(props: { row: Row }) {
 /** A turn's protocol, tokens and time, and the way to its exchange. `turn` is absent while it streams. */
 function TurnFacts(props: { messageId: string; protocol: ProtocolName; turn?: Turn }) {
   return (
-    <div class="turn-facts">
+    <div class="turn-facts row wrap hint numeric">
       <Button
         small
         variant="ghost"

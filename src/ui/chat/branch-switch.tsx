@@ -24,7 +24,7 @@ export function BranchSwitch(props: { messageId: string }) {
 
   return (
     <Show when={ids().length > 1}>
-      <span class="branch-switch" data-branch={props.messageId}>
+      <span class="branch-switch hint" data-branch={props.messageId}>
         <IconButton
           small
           icon={ChevronLeft}

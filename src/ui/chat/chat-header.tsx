@@ -31,7 +31,7 @@ export function ChatHeader() {
     }));
 
   return (
-    <header class="chat-header bar">
+    <header class="chat-header bar row">
       <div class="chat-model row">
         <SidebarButton />
         <Button

@@ -74,7 +74,7 @@ export function Chat() {
           <Welcome />
         </Show>
         {/* Silent, or it would read out every token. The announcer speaks for it. */}
-        <div ref={log} class="chat-log" role="log" aria-label={t`Conversation`} aria-live="off">
+        <div ref={log} class="chat-log stack" role="log" aria-label={t`Conversation`} aria-live="off">
           <Show when={damagedCount() > 0}>
             <Callout tone="warning">{t`Stored messages that could not be read and are left out: ${damagedCount()}.`}</Callout>
           </Show>
@@ -87,7 +87,7 @@ export function Chat() {
           </Show>
         </div>
       </div>
-      <div class="chat-foot">
+      <div class="chat-foot stack snug">
         <Show when={!follower.isAtEnd() && !isEmpty()}>
           <IconButton
             class="chat-to-end"

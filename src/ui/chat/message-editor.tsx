@@ -44,7 +44,7 @@ export function MessageEditor(props: { message: Message; onClose: () => void }) 
   }
 
   return (
-    <div class="message-editor stack">
+    <div class="message-editor stack snug">
       <textarea
         ref={box}
         rows="3"

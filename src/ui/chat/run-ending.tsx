@@ -41,12 +41,12 @@ export function RunEnding() {
         </Callout>
       </Match>
       <Match when={status() === "aborted"}>
-        <p class="run-status">
+        <p class="row hint">
           {t`The run was stopped.`} {resume(t`Resume`)}
         </p>
       </Match>
       <Match when={status() === "unanswered"}>
-        <p class="run-status">
+        <p class="row hint">
           {t`It is the model's turn.`} {resume(t`Go on`)}
         </p>
       </Match>

@@ -6,7 +6,7 @@ import { Spinner } from "../kit/icon.tsx";
 import { pendingRecords } from "../state/activity.ts";
 import { conversationId, isRunning, messages, openLane, runsOnOtherBranch } from "../state/conversation.ts";
 import { PendingCard } from "./pending-card.tsx";
-import { rowsOf, resultOf } from "./rows.ts";
+import { resultOf, rowsOf } from "./rows.ts";
 
 /** What a run is waiting for, when no tool card shows it. */
 export function RunStatus() {
@@ -36,7 +36,7 @@ export function RunStatus() {
       </For>
       <Show when={silent()}>
         <Show when={runsOnOtherBranch()} fallback={<Waiting lane={openLane()} />}>
-          <p class="run-status">{t`A run is under way on another branch.`}</p>
+          <p class="row hint">{t`A run is under way on another branch.`}</p>
         </Show>
       </Show>
     </>
@@ -46,7 +46,7 @@ export function RunStatus() {
 /** Stands in for a reply that has not begun. */
 export function Waiting(props: { lane: LaneState | undefined }) {
   return (
-    <p class="run-status" role="status">
+    <p class="row hint" role="status">
       <Spinner size={13} />
       <Show
         when={props.lane?.notice}

@@ -86,7 +86,7 @@ function CompactionMarker(props: { compaction: Compaction }) {
   const sizes = () =>
     `${formatCompact(props.compaction.tokensBefore)} → ${formatCompact(props.compaction.tokensAfter)}`;
   return (
-    <p class="marker" data-tone="warning">
+    <p class="marker row hint" data-tone="warning">
       <Icon icon={FoldVertical} size={13} />
       <span>
         {props.compaction.keepFromId
@@ -105,7 +105,7 @@ function NamedPoints(props: { row: Row }) {
   return (
     <For each={points()} keyed={(point) => point.id}>
       {(point) => (
-        <p class="marker" data-tone="accent">
+        <p class="marker row hint" data-tone="accent">
           <Icon icon={Bookmark} size={13} />
           <span class="truncate">{point().name}</span>
           <IconButton

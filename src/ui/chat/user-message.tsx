@@ -24,13 +24,13 @@ export function UserMessage(props: { message: Message }) {
         </div>
       }
     >
-      <article class="message" data-role="user">
+      <article class="message stack snug" data-role="user">
         <div class="message-head row">
           <span class="message-role" title={formatDateTime(props.message.createdAt)}>{t`You`}</span>
           <BranchSwitch messageId={props.message.id} />
           <MessageActions message={props.message} onEdit={() => setEditing(true)} />
         </div>
-        <Show when={editing()} fallback={<div class="user-content">{parts()}</div>}>
+        <Show when={editing()} fallback={<div class="user-content stack">{parts()}</div>}>
           <MessageEditor message={props.message} onClose={() => setEditing(false)} />
         </Show>
       </article>
@@ -71,7 +71,7 @@ function UserPart(props: { part: Part }) {
       </Match>
       <Match when={props.part.type === "note" && props.part}>
         {(note) => (
-          <p class="note">
+          <p class="note row hint">
             <Icon icon={CornerDownRight} size={13} />
             <span class="prewrap">{wordNote(note())}</span>
           </p>

@@ -90,7 +90,7 @@ export function RunResults(props: { run: StoredRun; earlier: StoredRun[]; childr
                 </Callout>
               )}
             </For>
-            <div class="run-overview">
+            <div class="run-overview row wrap">
               <RateChart results={shown().results} />
               <SummaryTable results={shown().results} />
             </div>

@@ -47,7 +47,7 @@ export function RunSetup(props: { entry: SuiteEntry }) {
   return (
     <div class="stack">
       <VariantList variants={variants()} least={1} tools={tools() ?? []} onChange={setEdited} />
-      <div class="run-options">
+      <div class="run-options row wrap">
         <NumberField
           label={t`Repeats`}
           whole

@@ -28,7 +28,7 @@ export function Field(props: FieldProps) {
   );
 
   return (
-    <div ref={field} class={["field", props.class]}>
+    <div ref={field} class={["field stack tight", props.class]}>
       <label>{props.label}</label>
       {props.children}
       <p id={`${id}-note`} class={props.error ? "field-error" : "hint"} hidden={!props.error && !props.hint}>

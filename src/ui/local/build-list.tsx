@@ -39,7 +39,7 @@ export function BuildList(props: {
         when={shown().length > 0}
         fallback={<p class="muted">{t`No model has that name. Try fewer letters.`}</p>}
       >
-        <div class="local-builds">
+        <div class="local-builds boxed">
           <table>
             <thead>
               <tr>

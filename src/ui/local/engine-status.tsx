@@ -11,7 +11,6 @@ import { formatBytes } from "../kit/format.ts";
 import { Icon, Spinner } from "../kit/icon.tsx";
 import { asLocal, countComplete, createDescription, createLocalModels, download } from "./local-models.ts";
 import { describeBytes, TransferProgress } from "./transfer-progress.tsx";
-import "./local.css";
 
 /** Whether the conversation's local model is downloaded and loaded, with a button for the next step. */
 export default function EngineStatus(props: { model: ModelChoice; protocol: ProtocolName }) {
@@ -65,8 +64,8 @@ export default function EngineStatus(props: { model: ModelChoice; protocol: Prot
 
   return (
     <Show when={models() && description()}>
-      <section class="engine-status stack tight" aria-label={t`Local model`}>
-        <div class="row">
+      <section class="stack tight" aria-label={t`Local model`}>
+        <div class="row hint">
           <Switch>
             <Match when={entry()?.transferring && entry()}>
               {(moving) => (

@@ -63,7 +63,7 @@ export default function LocalPicker(props: { value?: ModelChoice; onChoose(choic
       <Show when={storedModels().length > 0}>
         <section class="stack tight">
           <h3 class="eyebrow">{t`Stored in this browser`}</h3>
-          <ul class="plain-list local-stored">
+          <ul class="local-stored plain-list boxed">
             <For each={storedModels()} keyed={(entry) => entry.key}>
               {(entry) => <StoredModel entry={entry()} loaded={entry().key === loadedKey()} onUse={use} />}
             </For>

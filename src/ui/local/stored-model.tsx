@@ -34,7 +34,7 @@ export function StoredModel(props: {
         <Show when={props.loaded}>
           <Badge tone="success">{t`Loaded`}</Badge>
         </Show>
-        <div class="row local-actions">
+        <div class="row at-end">
           <Switch>
             <Match when={props.entry.transferring}>
               <Button small onClick={() => act(worker.local.cancel)}>{t`Cancel download`}</Button>

@@ -10,6 +10,7 @@ import { Callout } from "../kit/callout.tsx";
 import { Icon } from "../kit/icon.tsx";
 import { reportFailure } from "../kit/toast.ts";
 import SchemaForm from "../schema-form/schema-form.tsx";
+import "../tools/waiting-card.css";
 import "./mcp.css";
 
 /** A server's question. It always says who asks, since the words are the server's own. */
@@ -27,7 +28,7 @@ export default function Elicitation(props: { pending: Pending<"elicitation"> }) 
   const decline = () => <Button onClick={() => reply({ action: "decline" })}>{t`Decline`}</Button>;
 
   return (
-    <div class="mcp-question stack" role="group" aria-label={t`A question from ${request().server}`}>
+    <div class="waiting-card stack snug" role="group" aria-label={t`A question from ${request().server}`}>
       <p class="mcp-asker hint">{t`The MCP server ${request().server} asks:`}</p>
       <strong class="prewrap">{request().message}</strong>
       <Switch>

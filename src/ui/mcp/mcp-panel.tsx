@@ -16,7 +16,7 @@ export default function McpPanel() {
   const close = () => setDialog(undefined);
 
   return (
-    <section class="mcp-servers stack" aria-labelledby={titleId}>
+    <section class="stack snug" aria-labelledby={titleId}>
       <div class="row wrap">
         <h2 id={titleId} class="eyebrow grow">{t`MCP servers`}</h2>
         <Button small icon={ClipboardPaste} onClick={() => setDialog("paste")}>{t`Paste config`}</Button>

@@ -45,7 +45,7 @@ export function ServerCard(props: { server: ServerView }) {
   }
 
   return (
-    <div class="mcp-server card stack" role="group" aria-label={t`Server ${props.server.name}`}>
+    <div class="mcp-server card stack snug" role="group" aria-label={t`Server ${props.server.name}`}>
       <div>
         <div class="row">
           <strong class="truncate">{props.server.name}</strong>

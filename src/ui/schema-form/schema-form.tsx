@@ -6,7 +6,7 @@ import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { Field } from "../kit/field.tsx";
 import { FieldControl } from "./field-control.tsx";
-import { defaultsOf, type Drafts, draftsOf, type FormField, fieldsOf, valueOf } from "./form-fields.ts";
+import { defaultsOf, type Drafts, draftsOf, fieldsOf, type FormField, valueOf } from "./form-fields.ts";
 import "./schema-form.css";
 
 interface SchemaFormProps {
@@ -109,7 +109,7 @@ function Form(props: SchemaFormProps & { fields: FormField[] | undefined }) {
         </Button>
         {props.children}
         <Show when={fields}>
-          <Button small variant="ghost" class="schema-view" onClick={switchView}>
+          <Button small variant="ghost" class="at-end" onClick={switchView}>
             {json() === undefined ? t`Edit as JSON` : t`Edit as a form`}
           </Button>
         </Show>

@@ -38,7 +38,7 @@ export default function Approval(props: { pending: Pending<"approval"> }) {
     <div
       ref={card}
       tabindex="-1"
-      class="waiting-card stack"
+      class="waiting-card stack snug"
       role="group"
       aria-label={t`${key()} waits for your approval`}
     >
@@ -60,7 +60,7 @@ export default function Approval(props: { pending: Pending<"approval"> }) {
           <div class="row wrap">
             <Button variant="primary" onClick={() => decide({ approved: true })}>{t`Allow`}</Button>
             <Button onClick={() => decide({ approved: false })}>{t`Deny`}</Button>
-            <div class="waiting-more row wrap">
+            <div class="row wrap gapless at-end">
               <Show when={request().canAlwaysAllow}>
                 <Button small variant="ghost" onClick={() => decide({ approved: true, always: true })}>
                   {t`Always approve`}

@@ -14,7 +14,7 @@ export default function FileDiff(props: { change: NonNullable<ApprovalRequest["c
   const count = (kind: DiffRow["kind"]) => formatCount(rows().filter((row) => row.kind === kind).length);
   const page = createPaging(rows, ROWS_PER_STEP, (left) => t`Show more lines (${formatCount(left)})`);
   return (
-    <div class="file-diff">
+    <div class="file-diff boxed">
       <div class="file-diff-head row">
         <code class="grow prewrap">{props.change.path}</code>
         {props.change.before === undefined && <Badge>{t`New file`}</Badge>}

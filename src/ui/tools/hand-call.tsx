@@ -43,7 +43,7 @@ export function HandCall(props: { entry: ToolEntry }) {
   onSettled(() => cancel);
 
   return (
-    <div class="hand-call stack" role="group" aria-label={t`Call ${props.entry.key} by hand`}>
+    <div class="call-form stack snug" role="group" aria-label={t`Call ${props.entry.key} by hand`}>
       <h4 class="eyebrow">{t`Call by hand`}</h4>
       <SchemaForm
         schema={props.entry.inputSchema}

@@ -11,7 +11,7 @@ export default function Question(props: { pending: Pending<"question"> }) {
   const reply = (value: string) => void answer(props.pending, value).catch(reportFailure);
 
   return (
-    <div class="waiting-card stack" role="group" aria-label={t`A question from the model`}>
+    <div class="waiting-card stack snug" role="group" aria-label={t`A question from the model`}>
       <p class="waiting-question prewrap">{props.pending.request.question}</p>
       <div class="row wrap" hidden={props.pending.request.options.length === 0}>
         <For each={props.pending.request.options}>

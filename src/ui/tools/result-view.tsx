@@ -25,7 +25,7 @@ export default function ResultView(props: {
   });
 
   return (
-    <div class={["result-view", { failed: props.result.isError }]}>
+    <div class={["result-view stack snug", { failed: props.result.isError }]}>
       <Show
         when={shown().text}
         fallback={attachments().length === 0 && <p class="hint">{t`The result is empty.`}</p>}

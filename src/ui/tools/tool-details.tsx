@@ -20,7 +20,7 @@ const ToolEditor = onDemand(() => import("./tool-editor.tsx"));
 export default function ToolDetails(props: { entry: ToolEntry }) {
   const userTool = () => settings().userTools.find((tool) => toolKey(tool) === props.entry.key);
   return (
-    <div class="tool-details stack">
+    <div class="tool-details stack snug">
       <Description entry={props.entry} />
       <div class="row wrap">
         <Show
@@ -83,7 +83,7 @@ function Description(props: { entry: ToolEntry }) {
 function OwnerActions(props: { tool: UserTool }) {
   const [editing, setEditing] = createSignal(false);
   return (
-    <div class="tool-owner-actions row">
+    <div class="row gapless at-end">
       <Button small variant="ghost" icon={Pencil} onClick={() => setEditing(true)}>{t`Edit tool`}</Button>
       <Button small variant="ghost" icon={Trash} onClick={() => remove(props.tool)}>{t`Delete tool`}</Button>
 

@@ -21,11 +21,11 @@ export function ToolRow(props: { entry: ToolEntry }) {
   const override = () => settings().tools[props.entry.key]?.description;
 
   return (
-    <li class={["tool-row", { offered: offered() }]}>
-      <div class="tool-row-head">
+    <li class={{ offered: offered() }}>
+      <div class="tool-row-head row wrap">
         <button
           type="button"
-          class="tool-row-name"
+          class="tool-row-name row"
           aria-label={props.entry.key}
           aria-describedby={id}
           aria-expanded={open() ? "true" : "false"}

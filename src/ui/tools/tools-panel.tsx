@@ -27,7 +27,7 @@ export default function ToolsPanel() {
   const [query, setQuery] = createSignal("");
 
   return (
-    <div class="tools-panel stack" hidden={inBrowser().length === 0}>
+    <div class="stack" hidden={inBrowser().length === 0}>
       <p class="row wrap numeric">
         <strong class="grow">{t`The model is offered ${offered().length} of ${entries().length} tools`}</strong>
         <span class="tools-cost" title={t`An estimate of what their definitions add to every request`}>
@@ -67,7 +67,7 @@ function Group(props: { group: ToolGroup }) {
     })[props.group.source];
 
   return (
-    <section class="tool-group" data-source={props.group.source} aria-label={title()}>
+    <section class="tool-group stack" data-source={props.group.source} aria-label={title()}>
       <div class="tool-group-head row">
         <h3 class="eyebrow grow truncate">{title()}</h3>
         <Show when={entries().length > 1}>
@@ -76,7 +76,7 @@ function Group(props: { group: ToolGroup }) {
           </Button>
         </Show>
       </div>
-      <ul class="tool-list plain-list" hidden={entries().length === 0}>
+      <ul class="plain-list boxed" hidden={entries().length === 0}>
         <For each={page.rows()} keyed={(entry) => entry.key}>
           {(entry) => <ToolRow entry={entry()} />}
         </For>

@@ -83,7 +83,7 @@ function LinkView(props: { link: ShareLink; withWire: boolean; onSaveInstead: ()
         <>
           <div class="row">
             <input
-              class="grow share-address"
+              class="grow mono"
               readonly
               aria-label={t`Link`}
               value={url()}

@@ -28,7 +28,7 @@ export function Welcome() {
   }
 
   return (
-    <div class="welcome">
+    <div class="welcome stack">
       <div class="stack">
         <h2>{t`See what your agent really sends`}</h2>
         <p class="muted">{t`Chat with a model that uses tools. Switch between two protocols as you go, and open any turn to read its request, its raw reply and its cost.`}</p>

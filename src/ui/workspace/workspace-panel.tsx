@@ -87,7 +87,7 @@ export default function WorkspacePanel() {
           </Empty>
         }
       >
-        <ul class="file-list plain-list" aria-label={t`Workspace files`}>
+        <ul class="file-list plain-list boxed" aria-label={t`Workspace files`}>
           <For each={files()} keyed={(file) => file.path}>
             {(file) => (
               <li class="row">
