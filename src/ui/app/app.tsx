@@ -71,9 +71,7 @@ export function App() {
         <Show when={pendingRecords().find(isUnplaced)?.id} keyed>
           {(id) => <UnplacedPending id={id} />}
         </Show>
-        <Boundary inline>
-          <Intake />
-        </Boundary>
+        <Intake />
         <Show when={keysQuestion()} keyed>
           {(question) => <KeysDialog question={question} />}
         </Show>

@@ -1,14 +1,14 @@
-import { type Component, lazy, Show } from "solid-js";
+import { type Component, createSignal, lazy, Show } from "solid-js";
 import { ScanSearch, X } from "lucide";
 import { t } from "../i18n/index.ts";
 import { Boundary } from "../kit/boundary.tsx";
 import { Button, IconButton } from "../kit/button.tsx";
 import { Empty } from "../kit/empty.tsx";
+import { readPreference, writePreference } from "../kit/preference.ts";
 import { Tabs } from "../kit/tabs.tsx";
 import { messages } from "../state/conversation.ts";
 import { chosenTab, openPanel, type PanelTab, sidePanel } from "../state/layout.ts";
 import { createDrawerFocus } from "./drawer-focus.ts";
-import { PanelResizer, panelWidth } from "./panel-resizer.tsx";
 
 const ToolsPanel = lazy(() => import("../tools/tools-panel.tsx"));
 const McpPanel = lazy(() => import("../mcp/mcp-panel.tsx"));
@@ -72,5 +72,43 @@ export function SidePanel() {
         </Show>
       </Tabs>
     </aside>
+  );
+}
+
+/** In percent of the window's width. */
+const [MIN, USUAL, MAX] = [22, 32, 60];
+const STEPS: Record<string, number> = { ArrowLeft: 2, ArrowRight: -2 };
+
+const clamp = (percent: number) => Math.min(MAX, Math.max(MIN, Math.round(percent * 10) / 10));
+
+const [panelWidth, setPanelWidth] = createSignal(clamp(Number(readPreference("panel-width")) || USUAL));
+
+function resize(percent: number): void {
+  setPanelWidth(clamp(percent));
+  writePreference("panel-width", String(clamp(percent)));
+}
+
+function PanelResizer() {
+  return (
+    <div
+      class="panel-resizer"
+      role="separator"
+      tabindex="0"
+      aria-label={t`Width of the side panel`}
+      aria-orientation="vertical"
+      aria-valuemin={MIN}
+      aria-valuemax={MAX}
+      aria-valuenow={panelWidth()}
+      onPointerDown={(event) => {
+        event.preventDefault();
+        event.currentTarget.setPointerCapture(event.pointerId);
+      }}
+      onPointerMove={(event) => {
+        if (event.currentTarget.hasPointerCapture(event.pointerId))
+          resize(100 - (100 * event.clientX) / innerWidth);
+      }}
+      onDblClick={() => resize(USUAL)}
+      onKeyDown={(event) => resize(panelWidth() + (STEPS[event.key] ?? 0))}
+    />
   );
 }

@@ -2,7 +2,6 @@ import { Settings2, SquarePen, X } from "lucide";
 import { For, Show } from "solid-js";
 import { ConversationList } from "../conversations/conversation-list.tsx";
 import { t } from "../i18n/index.ts";
-import { Boundary } from "../kit/boundary.tsx";
 import { Button, IconButton } from "../kit/button.tsx";
 import { mainView, setMainView, setPageDialog, sidebar } from "../state/layout.ts";
 import { showConversation } from "../state/navigate.ts";
@@ -54,9 +53,7 @@ export function Sidebar() {
       <ConversationList />
       <div class="sidebar-foot row">
         <div class="grow row">
-          <Boundary inline>
-            <ImportButton />
-          </Boundary>
+          <ImportButton />
         </div>
         <IconButton
           icon={Settings2}

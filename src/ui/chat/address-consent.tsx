@@ -104,7 +104,7 @@ function Consent(props: { title: string; rows: Row[]; onAccept: () => unknown; c
       </dl>
       <p class="muted">{t`Go on only if you trust it with what you write here.`}</p>
       <div class="row wrap">
-        <Button variant="primary" onClick={() => props.onAccept()}>{t`Connect`}</Button>
+        <Button variant="primary" onClick={props.onAccept}>{t`Connect`}</Button>
         {props.children}
       </div>
     </Callout>

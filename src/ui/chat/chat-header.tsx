@@ -3,7 +3,6 @@ import { Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import { SidebarButton } from "../app/sidebar-button.tsx";
 import { t } from "../i18n/index.ts";
-import { Boundary } from "../kit/boundary.tsx";
 import { Button, IconButton } from "../kit/button.tsx";
 import { formatDateTime } from "../kit/format.ts";
 import { Icon } from "../kit/icon.tsx";
@@ -74,9 +73,7 @@ export function ChatHeader() {
         <Show when={conversation().checkpoints.length > 0}>
           <Menu iconOnly icon={Bookmark} label={t`Return to a named point`} items={points()} />
         </Show>
-        <Boundary inline>
-          <ExportMenu />
-        </Boundary>
+        <ExportMenu />
         <IconButton
           icon={PanelRight}
           label={t`Side panel`}

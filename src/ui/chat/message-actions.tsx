@@ -1,9 +1,23 @@
-import { createSignal, createUniqueId, Show } from "solid-js";
+import {
+  Bookmark,
+  Columns2,
+  Ellipsis,
+  FilePenLine,
+  FlaskConical,
+  GitFork,
+  type IconNode,
+  Pencil,
+  PencilLine,
+  RefreshCw,
+  RotateCcw,
+} from "lucide";
+import { type Component, createSignal, createUniqueId, Show } from "solid-js";
 import { Dynamic } from "@solidjs/web";
-import { Bookmark, Ellipsis, GitFork, Pencil, RefreshCw } from "lucide";
 import type { Message } from "../../agent/message.ts";
 import { textOf, worker } from "../../worker/client.ts";
+import { setReplayedId } from "../compare/replay-request.ts";
 import { t } from "../i18n/index.ts";
+import { onDemand } from "../kit/boundary.tsx";
 import { Button, IconButton } from "../kit/button.tsx";
 import { CopyButton } from "../kit/copy-button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
@@ -11,9 +25,9 @@ import { Field } from "../kit/field.tsx";
 import { Menu, type MenuItem } from "../kit/menu.tsx";
 import { reportFailure } from "../kit/toast.ts";
 import { conversation, conversationId, isRunning } from "../state/conversation.ts";
+import { setMainView } from "../state/layout.ts";
 import { showConversation } from "../state/navigate.ts";
 import { regenerate } from "../state/runs.ts";
-import { type TurnDialog, turnExtensions } from "./turn-extensions.ts";
 
 export function MessageActions(props: { message: Message; onEdit: () => void }) {
   const [opened, setOpened] = createSignal<{ dialog: TurnDialog }>();
@@ -43,13 +57,7 @@ export function MessageActions(props: { message: Message; onEdit: () => void }) 
         <Show when={props.message.content.some((part) => part.type === "text")}>
           <CopyButton text={() => textOf(props.message)} />
         </Show>
-        <IconButton
-          small
-          icon={Pencil}
-          label={t`Edit`}
-          disabled={isRunning()}
-          onClick={() => props.onEdit()}
-        />
+        <IconButton small icon={Pencil} label={t`Edit`} disabled={isRunning()} onClick={props.onEdit} />
         <Show when={isReply()}>
           <IconButton
             small
@@ -86,7 +94,7 @@ function NamePointDialog(props: { messageId: string; onClose: () => void }) {
   return (
     <Dialog
       title={t`Name this point`}
-      onClose={() => props.onClose()}
+      onClose={props.onClose}
       footer={<Button type="submit" form={formId} variant="primary">{t`Save`}</Button>}
     >
       <form id={formId} class="stack" onSubmit={save}>
@@ -100,3 +108,41 @@ function NamePointDialog(props: { messageId: string; onClose: () => void }) {
     </Dialog>
   );
 }
+
+type TurnDialog = Component<{ messageId: string; onClose: () => void }>;
+
+type TurnExtension = { label: () => string; icon: IconNode } & (
+  { dialog: TurnDialog } | { run(messageId: string): void }
+);
+
+/** What other features offer in the menu of an assistant's turn. */
+const turnExtensions: TurnExtension[] = [
+  {
+    label: () => t`Run with changes`,
+    icon: RotateCcw,
+    dialog: onDemand(() => import("../inspector/run-again-dialog.tsx")),
+  },
+  {
+    label: () => t`Edit the reply`,
+    icon: PencilLine,
+    dialog: onDemand(() => import("../inspector/edit-reply-dialog.tsx")),
+  },
+  {
+    label: () => t`Edit the result`,
+    icon: FilePenLine,
+    dialog: onDemand(() => import("../inspector/edit-result-dialog.tsx")),
+  },
+  {
+    label: () => t`Compare from here`,
+    icon: Columns2,
+    run(messageId) {
+      setReplayedId(messageId);
+      setMainView("compare");
+    },
+  },
+  {
+    label: () => t`Save as test case`,
+    icon: FlaskConical,
+    dialog: onDemand(() => import("../evals/save-case-dialog.tsx")),
+  },
+];

@@ -171,7 +171,7 @@ function AttachmentChip(props: { part: Part; onRemove: () => void }) {
         <Icon icon={FileText} />
       )}
       <span class="truncate">{name()}</span>
-      <IconButton small icon={X} label={t`Remove ${name()}`} onClick={() => props.onRemove()} />
+      <IconButton small icon={X} label={t`Remove ${name()}`} onClick={props.onRemove} />
     </li>
   );
 }

@@ -51,7 +51,7 @@ export function CaseDialog(props: {
     <Dialog
       wide
       title={props.title}
-      onClose={() => props.onClose()}
+      onClose={props.onClose}
       footer={
         <Button variant="primary" busy={action.busy()} onClick={() => action.run(save())}>{t`Save`}</Button>
       }

@@ -35,7 +35,7 @@ export default function SaveCaseDialog(props: { messageId: string; onClose: () =
           initial={draft}
           suiteId={suiteId()}
           onSaved={saved}
-          onClose={() => props.onClose()}
+          onClose={props.onClose}
         >
           <Field label={t`Suite`}>
             <select onChange={(event) => setChosen(event.currentTarget.value)}>

@@ -117,7 +117,7 @@ function SuiteDialog(props: { id: string; text: string; onClose: () => void }) {
     <Dialog
       wide
       title={t`Edit the suite`}
-      onClose={() => props.onClose()}
+      onClose={props.onClose}
       footer={<Button variant="primary" onClick={() => action.run(save())}>{t`Save`}</Button>}
     >
       <textarea

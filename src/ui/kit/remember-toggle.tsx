@@ -12,7 +12,7 @@ export function RememberToggle(props: { checked: boolean; onChange: (remember: b
           : t`Forgotten when this tab closes or reloads.`
       }
       checked={props.checked}
-      onChange={(remember) => props.onChange(remember)}
+      onChange={props.onChange}
     />
   );
 }

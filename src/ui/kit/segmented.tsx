@@ -6,7 +6,6 @@ export function Segmented<Value extends string>(props: {
   options: readonly { value: Value; label: string; title?: string }[];
   value: Value | undefined;
   onChange: (value: Value) => void;
-  disabled?: boolean;
 }) {
   const name = createUniqueId();
   return (
@@ -18,7 +17,6 @@ export function Segmented<Value extends string>(props: {
               type="radio"
               name={name}
               checked={option().value === props.value}
-              disabled={props.disabled}
               onChange={() => props.onChange(option().value)}
             />
             {option().label}

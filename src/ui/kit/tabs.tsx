@@ -10,7 +10,6 @@ export function Tabs<Value extends string>(props: {
   onChange: (value: Value) => void;
   /** Drawn at the end of the bar. */
   actions?: JSX.Element;
-  class?: string;
   children: JSX.Element;
 }) {
   const id = createUniqueId();
@@ -19,7 +18,7 @@ export function Tabs<Value extends string>(props: {
   const open = createMemo(() => props.value);
   createEffect(open, () => void (panel.scrollTop = 0), { defer: true });
   return (
-    <div class={["tabs", props.class]}>
+    <div class="tabs">
       <div class="tab-bar">
         <div
           class="tab-list"

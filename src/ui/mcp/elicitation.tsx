@@ -85,7 +85,7 @@ function PageToVisit(props: { url: string; onDone: () => void; children: JSX.Ele
               </a>
               <Button
                 variant={wasOpened() ? "primary" : undefined}
-                onClick={() => props.onDone()}
+                onClick={props.onDone}
               >{t`I have finished there`}</Button>
             </>
           )}

@@ -31,7 +31,7 @@ export function ServerTrouble(props: { server: ServerView; onEdit: () => void })
               icon={LogIn}
               onClick={() => openSignIn(props.server.signInUrl)}
             >{t`Sign in`}</Button>
-            <Button small onClick={() => props.onEdit()}>{t`Use a token instead`}</Button>
+            <Button small onClick={props.onEdit}>{t`Use a token instead`}</Button>
           </div>
         </Callout>
       </Match>
@@ -49,7 +49,7 @@ export function ServerTrouble(props: { server: ServerView; onEdit: () => void })
           <>
             <FailureView failure={failure()} quiet>
               <Button small onClick={retry}>{t`Try again`}</Button>
-              <Button small onClick={() => props.onEdit()}>{t`Edit`}</Button>
+              <Button small onClick={props.onEdit}>{t`Edit`}</Button>
             </FailureView>
             <Show when={props.server.startCommand}>
               {(command) => (

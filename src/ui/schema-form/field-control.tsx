@@ -1,4 +1,4 @@
-import { For, Match, Switch, untrack } from "solid-js";
+import { For, Match, Show, Switch, untrack } from "solid-js";
 import { parseJson } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { Field } from "../kit/field.tsx";
@@ -36,57 +36,52 @@ export function FieldControl(props: ControlProps) {
     props.field.kind === "json" || first.includes("\n") || LONG_TEXT.test(props.field.name);
 
   return (
-    <Switch>
-      <Match when={props.field.kind === "choices"}>
-        <Checkboxes {...props} label={label()} />
-      </Match>
-      <Match when={props.field.kind !== "choices"}>
-        <Field label={label()} hint={props.field.hint} error={error()}>
-          <Switch>
-            <Match when={props.field.kind === "choice"}>
-              <select onChange={change}>
-                <option value="">{props.field.required ? t`Choose…` : t`Not set`}</option>
-                <For each={props.field.choices}>
-                  {(choice) => (
-                    <option value={choice.json} selected={choice.json === first}>
-                      {choice.label}
-                    </option>
-                  )}
-                </For>
-              </select>
-            </Match>
-            <Match when={props.field.kind === "number" || props.field.kind === "integer"}>
-              <input
-                type="number"
-                step={props.field.kind === "integer" ? 1 : "any"}
-                min={limit("minimum")}
-                max={limit("maximum")}
-                defaultValue={first}
-                onInput={change}
-              />
-            </Match>
-            <Match when={isLong()}>
-              <textarea
-                class="mono growing"
-                spellcheck="false"
-                placeholder={props.field.kind === "json" ? jsonPlaceholder(props.field) : undefined}
-                defaultValue={first}
-                onInput={change}
-              />
-            </Match>
-            <Match when={props.field.kind === "text"}>
-              <input
-                type={INPUT_TYPES.get(String(props.field.schema.format)) ?? "text"}
-                autocomplete="off"
-                minlength={limit("minLength")}
-                defaultValue={first}
-                onInput={change}
-              />
-            </Match>
-          </Switch>
-        </Field>
-      </Match>
-    </Switch>
+    <Show when={props.field.kind !== "choices"} fallback={<Checkboxes {...props} label={label()} />}>
+      <Field label={label()} hint={props.field.hint} error={error()}>
+        <Switch>
+          <Match when={props.field.kind === "choice"}>
+            <select onChange={change}>
+              <option value="">{props.field.required ? t`Choose…` : t`Not set`}</option>
+              <For each={props.field.choices}>
+                {(choice) => (
+                  <option value={choice.json} selected={choice.json === first}>
+                    {choice.label}
+                  </option>
+                )}
+              </For>
+            </select>
+          </Match>
+          <Match when={props.field.kind === "number" || props.field.kind === "integer"}>
+            <input
+              type="number"
+              step={props.field.kind === "integer" ? 1 : "any"}
+              min={limit("minimum")}
+              max={limit("maximum")}
+              defaultValue={first}
+              onInput={change}
+            />
+          </Match>
+          <Match when={isLong()}>
+            <textarea
+              class="mono growing"
+              spellcheck="false"
+              placeholder={props.field.kind === "json" ? jsonPlaceholder(props.field) : undefined}
+              defaultValue={first}
+              onInput={change}
+            />
+          </Match>
+          <Match when={props.field.kind === "text"}>
+            <input
+              type={INPUT_TYPES.get(String(props.field.schema.format)) ?? "text"}
+              autocomplete="off"
+              minlength={limit("minLength")}
+              defaultValue={first}
+              onInput={change}
+            />
+          </Match>
+        </Switch>
+      </Field>
+    </Show>
   );
 }
 

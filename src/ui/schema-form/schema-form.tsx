@@ -4,7 +4,7 @@ import type { JsonObject, JsonSchema } from "../../agent/json.ts";
 import { isJsonObject, parseJson } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
-import { Field } from "../kit/field.tsx";
+import { TextArea } from "../kit/field.tsx";
 import { FieldControl } from "./field-control.tsx";
 import { defaultsOf, type Drafts, draftsOf, fieldsOf, type FormField, valueOf } from "./form-fields.ts";
 import "./schema-form.css";
@@ -75,21 +75,21 @@ function Form(props: SchemaFormProps & { fields: FormField[] | undefined }) {
   }
 
   return (
-    <form class="schema-form stack" onSubmit={submit}>
+    <form class="stack" onSubmit={submit}>
       <Show
         when={json() === undefined}
         fallback={
-          <Field label="JSON" error={jsonError()}>
-            <textarea
-              class="mono growing"
-              spellcheck="false"
-              value={json()}
-              onInput={(event) => {
-                setJson(event.currentTarget.value);
-                setJsonError(undefined);
-              }}
-            />
-          </Field>
+          <TextArea
+            label="JSON"
+            error={jsonError()}
+            class="mono growing"
+            spellcheck="false"
+            value={json()}
+            onText={(text) => {
+              setJson(text);
+              setJsonError(undefined);
+            }}
+          />
         }
       >
         <For each={fields}>

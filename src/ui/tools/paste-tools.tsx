@@ -40,10 +40,10 @@ export default function PasteTools(props: { onClose: () => void }) {
     <Dialog
       wide
       title={t`Paste a tool list`}
-      onClose={() => props.onClose()}
+      onClose={props.onClose}
       footer={
         <>
-          <Button onClick={() => props.onClose()}>{t`Cancel`}</Button>
+          <Button onClick={props.onClose}>{t`Cancel`}</Button>
           <Button variant="primary" disabled={names().length === 0} onClick={add}>
             {t`Add tools`}
           </Button>

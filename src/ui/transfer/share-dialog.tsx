@@ -74,7 +74,7 @@ function LinkView(props: { link: ShareLink; withWire: boolean; onSaveInstead: ()
           </p>
           <p>{props.withWire ? t`Leave out the wire record, or send a file.` : t`Send a file instead.`}</p>
           <div class="row">
-            <Button small onClick={() => props.onSaveInstead()}>{t`Download the file`}</Button>
+            <Button small onClick={props.onSaveInstead}>{t`Download the file`}</Button>
           </div>
         </Callout>
       }

@@ -1,17 +1,17 @@
-import { Check, Cpu, Hand, type IconNode, MessageSquare, Server } from "lucide";
+import { Check, Cpu, Hand, type IconNode, MessageSquare, Server, Telescope } from "lucide";
 import { flush, For, Show } from "solid-js";
 import type { ModelChoice } from "../../agent/settings.ts";
+import { worker } from "../../worker/client.ts";
 import { modelName } from "../chat/names.ts";
 import { sendDraft } from "../composer/sending.ts";
 import { t } from "../i18n/index.ts";
-import { Boundary } from "../kit/boundary.tsx";
 import { Button } from "../kit/button.tsx";
 import { Icon } from "../kit/icon.tsx";
 import { settings } from "../state/conversation.ts";
 import { attach, draft } from "../state/draft.ts";
 import { openModelDialog } from "../state/layout.ts";
 import { focusComposer } from "../state/navigate.ts";
-import ExampleButton from "../transfer/example-button.tsx";
+import { isImporting, receive } from "../transfer/receive.ts";
 import "./welcome.css";
 
 /** What an empty conversation shows: the two steps to a first tool call. */
@@ -88,9 +88,7 @@ export function Welcome() {
       </ol>
       <div class="welcome-foot row wrap">
         <span class="muted">{settings().model ? t`Or` : t`No model at hand?`}</span>
-        <Boundary inline>
-          <ExampleButton />
-        </Boundary>
+        <ExampleButton />
         <Button
           variant="ghost"
           icon={Hand}
@@ -110,5 +108,18 @@ function Choice(props: { kind: ModelChoice["kind"]; icon: IconNode; title: strin
       </strong>
       <span class="muted">{props.text}</span>
     </button>
+  );
+}
+
+function ExampleButton() {
+  return (
+    <Button
+      variant="ghost"
+      icon={Telescope}
+      busy={isImporting()}
+      onClick={() => receive([{ read: () => worker.transfer.addExample() }])}
+    >
+      {t`Explore a recorded run`}
+    </Button>
   );
 }

@@ -31,13 +31,13 @@ export default function FileEditor(props: { path?: string; onClose: () => void }
     <Dialog
       wide
       title={existing ?? t`New file`}
-      onClose={() => props.onClose()}
+      onClose={props.onClose}
       footer={
         <Show
           when={typed() !== undefined}
           fallback={<Button icon={Pencil} onClick={() => setTyped(stored())}>{t`Edit file`}</Button>}
         >
-          <Button onClick={() => props.onClose()}>{t`Cancel`}</Button>
+          <Button onClick={props.onClose}>{t`Cancel`}</Button>
           <Button variant="primary" onClick={() => action.run(save())}>
             {t`Save file`}
           </Button>
