@@ -5,7 +5,7 @@ import { nearestName } from "../protocols/mistakes.ts";
 import { toolAliases } from "../protocols/tool-names.ts";
 import { isForeign, type TurnRecord } from "./turn-record.ts";
 
-/** The tools on offer in a turn: from its setup, or else from its request. Empty also means unknown. */
+/** The tools on offer in a turn: from its setup, or else from its request. Empty if neither is known. */
 export function offeredTools({ setup, sent }: TurnRecord): ToolDefinition[] {
   if (setup) return setup.tools;
   return (

@@ -59,7 +59,7 @@ export function definitionSpan(text: string, tool: ToolDefinition): Pick<Claim, 
   return { start, end: ending.exec(text)?.index ?? text.length };
 }
 
-/** Cline parts its prompt with `====`, and explains its protocol in the chapters named here. */
+/** Cline divides its prompt with `====`, and explains its protocol in the chapters named here. */
 function splitForeign(text: string, claims: Claim[]): Passage[] {
   const chapters = [...text.matchAll(/^====\s+(.*)/gm)];
   let passed = 0;

@@ -75,7 +75,7 @@ function changesOf(before: Entry[], after: Entry[]): Change[] {
   });
 }
 
-/** An entry that gives way to one of the same name is shown as edited. */
+/** A removed entry and an added one of the same name are shown as one edit. */
 function replace(removed: Entry[], added: Entry[]): Change[] {
   const change = (kind: Change["kind"], { part, label }: Entry, before: string, after: string): Change => {
     return { kind, part, label, lines: diffText(before, after) };

@@ -23,7 +23,7 @@ export function* tokensOf(text: string) {
 
 /**
  * Cuts JSON Lines into their objects, also after a tool has indented them or made a list of them.
- * What is broken is given as it is, for the parser to name.
+ * A broken record is yielded unchanged, so that the parser reports it.
  */
 export function* recordsOf(text: string): Generator<{ text: string; line: number }> {
   let first: { start: number; line: number } | undefined;

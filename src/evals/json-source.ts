@@ -79,7 +79,7 @@ export class JsonSource {
     );
   }
 
-  /** Whatever reads the value later recurses. The parser's own scanner counts, so no comment can mislead it. */
+  /** Deep nesting would overflow the stack later. Tokens are counted, so brackets in comments are not. */
   #checkDepth(): void {
     let depth = 0;
     for (const { mark, start } of tokensOf(this.#text)) {

@@ -50,7 +50,7 @@ export function readCase(text: string, suite: Suite): Case {
   return testCase;
 }
 
-/** A suite may have as many tools as cases, so they are not searched again for each case. */
+/** An index of each suite's tools: searching the list for every case would be quadratic. */
 const toolsByKey = new WeakMap<ToolDefinition[], Map<string, ToolDefinition>>();
 
 export function toolsOf({ tools }: Case, { tools: shared = [] }: Suite): ToolDefinition[] {

@@ -54,15 +54,15 @@ export async function runTrial(
   { repeat = 0, ...options }: { repeat?: number } & Pick<RunOptions, "signal" | "recordExchange">,
 ): Promise<TrialTranscript> {
   const setup = setupOf(suite, testCase, variant, repeat);
-  const canned = new CannedResults(testCase, suite);
-  const tools = setup.tools.map((tool) => ({ ...tool, execute: () => canned.play() }));
+  const { hooks, execute } = cannedResults(testCase, suite);
+  const tools = setup.tools.map((tool) => ({ ...tool, execute }));
   const startedAt = Date.now();
   const { messages, usage, error, status } = await runAgent({
     ...options,
     history: [],
     input: historyOf(testCase),
     keepEmptyTurns: true,
-    hooks: [canned.hooks],
+    hooks: [hooks],
     planTurn: () => ({ model, protocol, tools, settings: setup.settings, setupId: setup.id }),
     annotate: ({ environment }) => environment && (environment.time = CLOCK),
   });
@@ -91,43 +91,36 @@ function setupOf(suite: Suite, testCase: Case, variant: Variant, repeat: number)
 }
 
 /** Answers calls from a case's canned results, and ends the run once further turns cannot change the score. */
-class CannedResults {
-  readonly #case: Case;
-  readonly #suite: Suite;
-  readonly #played = new Set<AnsweredCall>();
-  #next: AnsweredCall | undefined;
-  #calls = 0;
-  #over = false;
-
-  readonly hooks: Hooks = {
-    beforeModel: () => ({ stop: this.#over }),
-    afterModel: ({ assistantMessage }) => {
-      const calls = partsOf(assistantMessage, "tool-call");
-      const { calls: expected, contains } = this.#case.expect;
-      this.#calls += calls.length;
-      const wanted = expected?.length ?? Infinity;
-      const decided = contains?.length ? this.#calls > wanted : this.#calls >= wanted;
-      this.#over = decided || calls.some((call) => call.mistake ?? !this.#resultFor(call));
-    },
-    beforeTool: ({ toolCall }) => {
-      this.#next = this.#resultFor(toolCall);
-      return { skip: !this.#next, reason: "An evaluation runs no tool, and this call has no canned result." };
-    },
-  };
-
-  constructor(testCase: Case, suite: Suite) {
-    this.#case = testCase;
-    this.#suite = suite;
-  }
-
-  play(): ToolOutput {
-    if (this.#next) this.#played.add(this.#next);
-    return new ToolOutput(this.#next?.output, { isError: this.#next?.isError });
-  }
+function cannedResults({ expect, results = [] }: Case, { matching }: Suite) {
+  const played = new Set<AnsweredCall>();
+  let next: AnsweredCall | undefined;
+  let callCount = 0;
+  let isOver = false;
 
   /** Results that fit the same call are played in turn, and the last one from then on. */
-  #resultFor(call: ToolCallPart): AnsweredCall | undefined {
-    const fitting = this.#case.results?.filter((result) => fits(result, call, this.#suite.matching)) ?? [];
-    return fitting.find((result) => !this.#played.has(result)) ?? fitting.at(-1);
+  function resultFor(call: ToolCallPart): AnsweredCall | undefined {
+    const fitting = results.filter((result) => fits(result, call, matching));
+    return fitting.find((result) => !played.has(result)) ?? fitting.at(-1);
   }
+
+  function execute(): ToolOutput {
+    if (next) played.add(next);
+    return new ToolOutput(next?.output, { isError: next?.isError });
+  }
+
+  const hooks: Hooks = {
+    beforeModel: () => ({ stop: isOver }),
+    afterModel: ({ assistantMessage }) => {
+      const calls = partsOf(assistantMessage, "tool-call");
+      callCount += calls.length;
+      const wanted = expect.calls?.length ?? Infinity;
+      const decided = expect.contains?.length ? callCount > wanted : callCount >= wanted;
+      isOver = decided || calls.some((call) => call.mistake ?? !resultFor(call));
+    },
+    beforeTool: ({ toolCall }) => {
+      next = resultFor(toolCall);
+      return { skip: !next, reason: "An evaluation runs no tool, and this call has no canned result." };
+    },
+  };
+  return { hooks, execute };
 }

@@ -44,7 +44,7 @@ function isPass({ outcome }: Trial): boolean {
 export function summarize(trials: readonly Trial[]): Summary {
   const judged = trials.filter(({ outcome }) => outcome !== "error");
   const mean = (value: (trial: Trial) => number) =>
-    judged.reduce((sum, trial) => sum + value(trial), 0) / (judged.length || 1);
+    Math.round(judged.reduce((sum, trial) => sum + value(trial), 0) / (judged.length || 1));
   const failures: Summary["failures"] = {};
   for (const trial of judged)
     if (trial.outcome === "failed") failures[trial.kind] = (failures[trial.kind] ?? 0) + 1;
@@ -60,9 +60,9 @@ export function summarize(trials: readonly Trial[]): Summary {
     afterRepair: passed - atOnce,
     failures,
     errors: trials.length - judged.length,
-    inputTokens: Math.round(mean((trial) => trial.inputTokens)),
-    outputTokens: Math.round(mean((trial) => trial.outputTokens)),
-    ms: Math.round(mean((trial) => trial.ms)),
+    inputTokens: mean((trial) => trial.inputTokens),
+    outputTokens: mean((trial) => trial.outputTokens),
+    ms: mean((trial) => trial.ms),
   };
 }
 

@@ -61,9 +61,7 @@ export async function readCatalog({ client, transport, kind }: Session): Promise
     resources: resources?.resources ?? [],
     templates: (templates?.resourceTemplates ?? []).flatMap((template) => {
       try {
-        return [
-          { ...template, variables: [...new Set(new UriTemplate(template.uriTemplate).variableNames)] },
-        ];
+        return { ...template, variables: [...new Set(new UriTemplate(template.uriTemplate).variableNames)] };
       } catch (error) {
         return optional(template.name)(error) ?? [];
       }

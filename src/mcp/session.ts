@@ -121,7 +121,7 @@ export class Session {
     }
   }
 
-  /** Whether the error says that the server has forgotten this session. If so, the request did not run. */
+  /** Whether the error says that the server has forgotten this session, and so did not run the request. */
   isExpired(error: unknown): boolean {
     return this.transport.sessionId !== undefined && isSessionError(error);
   }

@@ -31,7 +31,7 @@ export async function loadConversation(db: Connection, id: string): Promise<Stor
   const known = new Set<string>();
   let previous: string | undefined;
   for (const message of messages) {
-    // The branch closes over a message that is lost.
+    // A message whose parent could not be read is attached to the one before it.
     if (message.parentId !== undefined && !known.has(message.parentId)) message.parentId = previous;
     known.add((previous = message.id));
   }

@@ -5,7 +5,7 @@ import type { Setup } from "../agent/settings.ts";
 import type { Conversation } from "../formats/conversation.ts";
 import type { Exchange, Piece, RpcRecord } from "../wire/exchange.ts";
 
-/** What one branch of a run had reached. */
+/** How far one branch of a run had come. */
 export interface JournalEntry {
   /** The last message that the branch had. */
   leafId?: string;
@@ -15,7 +15,7 @@ export interface JournalEntry {
 }
 
 /**
- * Rewritten as a run goes on, so one that outlives its run tells of a crash. Release 0.1 wrote no
+ * Rewritten during a run, so one that is left over afterwards shows a crash. Release 0.1 wrote no
  * `lanes`, but the fields of one entry, which stood for the open branch.
  */
 export type Journal = { savedAt: number } & ({ lanes: JournalEntry[] } | Omit<JournalEntry, "leafId">);

@@ -1,5 +1,6 @@
 import { parseJson } from "../../agent/json.ts";
 import type { ModelCall } from "../../agent/model.ts";
+import { paragraphs } from "../../agent/model-text.ts";
 import type { ChatRequest, ChatTool } from "../../apis/chat-completions/chat-request.ts";
 import type { CallFormat } from "./call-formats.ts";
 import { createTokenEscaper } from "./control-tokens.ts";
@@ -30,7 +31,7 @@ export function emulateCalls(request: TextRequest, format: CallFormat): PlainMes
 
   const plain = request.messages.map(toPlain);
   const system = plain.filter(({ role }) => role === "system").map(({ content }) => content);
-  const prompt = [...system, describeTools(request, format)].filter(Boolean).join("\n\n");
+  const prompt = paragraphs(...system, describeTools(request, format));
   const messages: PlainMessage[] = prompt ? [{ role: "system", content: prompt }] : [];
   for (const message of plain.filter(({ role }) => role !== "system")) {
     const previous = messages.at(-1);

@@ -97,7 +97,12 @@ export class EngineSlot {
       return engine;
     } catch (thrown) {
       await this.#release();
-      if (signal.aborted) throw new FailureError(loadCancelled(choice.modelId));
+      if (signal.aborted)
+        throw new FailureError({
+          code: "load-cancelled",
+          message: say`Loading ${choice.modelId} was cancelled.`,
+          remedy: say`Try again to load it.`,
+        });
       this.#set({ phase: "failed", choice, failure: toFailure(thrown) });
       throw thrown;
     } finally {
@@ -117,12 +122,4 @@ export class EngineSlot {
     this.state = state;
     this.#onChange();
   }
-}
-
-function loadCancelled(modelId: string): Failure {
-  return {
-    code: "load-cancelled",
-    message: say`Loading ${modelId} was cancelled.`,
-    remedy: say`Try again to load it.`,
-  };
 }

@@ -64,9 +64,7 @@ export function grammarRefused(detail: string): Failure {
   };
 }
 
-export function grammarDropped(): Notice {
-  return {
-    code: "grammar-dropped",
-    message: say`A tool's schema could not be compiled into a grammar, so this reply is not constrained.`,
-  };
-}
+export const GRAMMAR_DROPPED: Notice = {
+  code: "grammar-dropped",
+  message: say`A tool's schema could not be compiled into a grammar, so this reply is not constrained.`,
+};

@@ -8,8 +8,8 @@ const END_THINK = "</think>";
 const PYTHON_TAG = "<|python_tag|>";
 
 /**
- * Splits an engine's raw text into reasoning, text and calls. A call that the model only
- * considers while thinking is not one, and the empty block that switches thinking off is dropped.
+ * Splits an engine's raw text into reasoning, text and calls. Calls inside the reasoning are
+ * not extracted, and the empty block that switches thinking off is dropped.
  */
 export class OutputSplitter {
   text = "";

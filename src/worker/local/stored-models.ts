@@ -82,9 +82,8 @@ export class StoredModels {
     const key = filesKey(choice);
     await this.cancel(choice);
     await this.refresh();
-    await modelFilesOf(choice).delete(
-      this.entries.flatMap((entry) => (entry.key === key ? [] : entry.choice)),
-    );
+    const others = this.entries.flatMap((entry) => (entry.key === key ? [] : entry.choice));
+    await modelFilesOf(choice).delete(others);
     await this.#saved.delete(key);
     this.#entries.delete(key);
     this.#onChange();

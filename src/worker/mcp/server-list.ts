@@ -109,11 +109,8 @@ export class ServerList {
 
   /** Undoes `remove`, but for the sign-in. */
   async restore(removed: StoredServer): Promise<void> {
-    const name = uniqueName(
-      removed.name,
-      this.all.map(({ stored }) => stored.name),
-    );
-    await this.#save({ ...removed, name });
+    const taken = this.all.map(({ stored }) => stored.name);
+    await this.#save({ ...removed, name: uniqueName(removed.name, taken) });
     await this.sync();
   }
 
@@ -153,10 +150,8 @@ export class ServerList {
 /** Gives a draft its name and, for a command, its bridge. Throws if it cannot work. */
 function settle(draft: ServerDraft, others: readonly StoredServer[]) {
   const taken = others.map(({ name }) => name);
-  const name = uniqueName(
-    draft.name.trim() || ("url" in draft ? nameFromUrl(draft.url) : nameFromCommand(draft.commandLine)),
-    taken,
-  );
+  const suggested = "url" in draft ? nameFromUrl(draft.url) : nameFromCommand(draft.commandLine);
+  const name = uniqueName(draft.name.trim() || suggested, taken);
   const place =
     "url" in draft
       ? { url: draft.url.trim(), headers: draft.headers, oauthClient: draft.oauthClient }

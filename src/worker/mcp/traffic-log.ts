@@ -30,7 +30,7 @@ export class TrafficLog {
       method: method ?? request?.method ?? "",
       subject: [params?.name, params?.uri].find((value) => typeof value === "string") ?? request?.subject,
       tookMs: request && at - request.at,
-      // A slice would keep the whole text alive.
+      // Cloned, because a bare slice would keep the whole text in memory.
       text: text.length > MAX_TEXT ? structuredClone(text.slice(0, MAX_TEXT)) : text,
       isCut: text.length > MAX_TEXT,
     });

@@ -2,12 +2,12 @@ import type { Host } from "../host.ts";
 import { requireTool, scopeOf } from "./tool-entries.ts";
 import type { HandResult } from "./view.ts";
 
-/** Calls that the user makes with no model. Making one is its approval, and it joins no history. */
+/** Calls that the user makes with no model. They need no approval, and are added to no history. */
 export function handCalls(host: Host) {
   const underWay = new Map<string, AbortController>();
 
   async function call(id: string, key: string, input: unknown, toolCallId: string, signal: AbortSignal) {
-    // The call stands for a conversation of its own, so that its questions appear under its form and not in the chat.
+    // With its own id as the conversation's, the call's questions appear under its form and not in the chat.
     const scope = { ...(await scopeOf(host, id)), conversationId: toolCallId };
     const [{ tool }, { checkInput }, { executeTool }] = await Promise.all([
       requireTool(host, scope, key),

@@ -55,7 +55,7 @@ async function restore({ conversations, profile }: Host, file: Blob): Promise<Im
   return { ids, restored };
 }
 
-/** Not the id: an earlier restore gave a new one to a conversation whose own was taken. */
+/** Identifies a conversation without its id, which an earlier restore may have had to replace. */
 function stateOf({ createdAt, updatedAt, leafId }: ConversationData["conversation"]): string {
   return `${createdAt} ${updatedAt} ${leafId}`;
 }

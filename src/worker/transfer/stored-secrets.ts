@@ -10,7 +10,7 @@ type Field = [name: string, value: string];
 
 /** Any header may carry a key. One of another name counts if it looks random, unlike a title or an address. */
 const RANDOM_LOOKING = /^(?=.*\d)[\w+=.~-]{16,}$/;
-/** Such as `bearer` in `--auth bearer`. A snapshot has words like it as keys and values, and must stay readable. */
+/** Never a secret, like `bearer` in `--auth bearer`. Masking such a word would damage a snapshot's keys. */
 const SHORT_WORD = /^[a-z]{1,7}$/i;
 
 /** Every credential that this browser holds, whether remembered or for this tab only. */

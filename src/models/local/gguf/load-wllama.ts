@@ -7,8 +7,7 @@ import { DEFAULT_CONTEXT, type GgufChoice } from "../local-choice.ts";
 import { engineMissing, loadFailed } from "../local-failures.ts";
 import { openGguf } from "./gguf-files.ts";
 import { readGgufHeader } from "./gguf-header.ts";
-import { WllamaEngine } from "./wllama-engine.ts";
-import { WllamaLog } from "./wllama-log.ts";
+import { WllamaEngine, WllamaLog } from "./wllama-engine.ts";
 
 /** A prefill can be stopped only between batches, and a CPU may read ten tokens a second. */
 const BATCH_TOKENS = 64;

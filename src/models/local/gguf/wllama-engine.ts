@@ -1,4 +1,5 @@
 import type { ChatCompletionParams, Wllama } from "@wllama/wllama";
+import type { WllamaLogger } from "@wllama/wllama";
 import { describeThrown, type Failure } from "../../../agent/failure.ts";
 import { numberAt } from "../../../agent/fields.ts";
 import type { JsonObject } from "../../../agent/json.ts";
@@ -16,7 +17,7 @@ import type { GgufChoice } from "../local-choice.ts";
 import {
   contextOverflow,
   engineStopped,
-  grammarDropped,
+  GRAMMAR_DROPPED,
   grammarRefused,
   requestRefused,
 } from "../local-failures.ts";
@@ -24,7 +25,27 @@ import { OutputSplitter } from "../output-splitter.ts";
 import { toTextRequest } from "../text-request.ts";
 import { toGbnf } from "./gbnf.ts";
 import { type GgufHeader, type GgufTraits, traitsOf } from "./gguf-header.ts";
-import type { WllamaLog } from "./wllama-log.ts";
+
+const KEPT_LINES = 6;
+
+/** Keeps llama.cpp's last errors: wllama logs why a call failed, and rejects without saying. */
+export class WllamaLog implements WllamaLogger {
+  #lines: string[] = [];
+
+  debug(): void {}
+  log(): void {}
+  warn(): void {}
+
+  /** An arrow function, because wllama calls it without `this`. */
+  readonly error = (line: unknown): void => {
+    if (typeof line !== "string" || line.startsWith("Stack trace") || !line.trim()) return;
+    this.#lines = [...this.#lines, line.trim()].slice(-KEPT_LINES);
+  };
+
+  takeErrors(): string {
+    return this.#lines.splice(0).join("\n");
+  }
+}
 
 interface LoadedModel {
   choice: GgufChoice;
@@ -71,7 +92,7 @@ export class WllamaEngine implements Engine {
       const outcome = await this.#attempt(own, undefined, options);
       if (outcome.failure?.code !== "grammar-refused") return outcome;
       // With `tools` llama.cpp always builds a grammar. Emulated calls can do without.
-      options.onNotice(grammarDropped());
+      options.onNotice(GRAMMAR_DROPPED);
       return this.#attempt({ messages: emulateCalls(textRequest, format) }, format, options);
     }
 
@@ -83,7 +104,7 @@ export class WllamaEngine implements Engine {
       const grammar = toGbnf(constraint, canThink && options.thinking);
       const outcome = await this.#attempt({ messages, grammar }, callFormat, options);
       if (outcome.failure?.code !== "grammar-refused") return outcome;
-      options.onNotice(grammarDropped());
+      options.onNotice(GRAMMAR_DROPPED);
     }
     return this.#attempt({ messages }, callFormat, options);
   }

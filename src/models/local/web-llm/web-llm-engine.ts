@@ -13,7 +13,7 @@ import { hasThinkingSwitch, type WebLlmChoice } from "../local-choice.ts";
 import {
   contextOverflow,
   engineStopped,
-  grammarDropped,
+  GRAMMAR_DROPPED,
   grammarRefused,
   requestRefused,
 } from "../local-failures.ts";
@@ -84,7 +84,7 @@ export class WebLlmEngine implements Engine {
         key === this.#uncompilable ? undefined : await this.#attempt(plain, readsCalls, tag, options);
       if (outcome && outcome.failure?.code !== "grammar-refused") return outcome;
       this.#uncompilable = key;
-      options.onNotice(grammarDropped());
+      options.onNotice(GRAMMAR_DROPPED);
     }
     return this.#attempt(plain, readsCalls, undefined, options);
   }
@@ -153,7 +153,7 @@ export class WebLlmEngine implements Engine {
     return { finishReason, calls, usage };
   }
 
-  /** web-llm counts only the tokens that it has just prefilled, and not the template's first ones. */
+  /** web-llm's count leaves out the cached tokens and the template's prefix, so we add them. */
   #usageOf({ usage }: ChatCompletionChunk, cachedTokens: number | undefined): Usage | undefined {
     if (!usage) return undefined;
     const uncounted = cachedTokens ?? this.#model.rules.template.system_prefix_token_ids?.length ?? 0;
