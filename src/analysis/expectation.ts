@@ -6,7 +6,7 @@ import { toolAliases } from "../protocols/tool-names.ts";
 import { type Evidence, findInReply } from "./findings/evidence.ts";
 import type { Fix } from "./findings/finding.ts";
 import { offer, OPEN_TOOLS } from "./findings/fixes.ts";
-import { droppedTools } from "./findings/rules/tool-delivery.ts";
+import { droppedTools } from "./findings/rules/dropped-tools.ts";
 import { nearestTool, offeredTools } from "./offered-tools.ts";
 import { definitionSpan } from "./passages.ts";
 import type { TurnRecord } from "./turn-record.ts";

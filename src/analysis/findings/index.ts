@@ -1,10 +1,22 @@
 import type { TurnRecord } from "../turn-record.ts";
 import type { Finding, Rule } from "./finding.ts";
-import { badArguments, repairedCall, repeatedCall, unknownParameter, unknownTool } from "./rules/calls.ts";
-import { outsizedTools, similarNames, undescribedTool } from "./rules/definitions.ts";
-import { cappedResult, compactedHistory, cutOff, truncatedPrompt } from "./rules/limits.ts";
-import { inventedResult, writtenCall } from "./rules/reply-text.ts";
-import { droppedTools, renamedTool, withheldTool } from "./rules/tool-delivery.ts";
+import { badArguments } from "./rules/bad-arguments.ts";
+import { cappedResult } from "./rules/capped-result.ts";
+import { compactedHistory } from "./rules/compacted-history.ts";
+import { cutOff } from "./rules/cut-off.ts";
+import { droppedTools } from "./rules/dropped-tools.ts";
+import { inventedResult } from "./rules/invented-result.ts";
+import { outsizedTools } from "./rules/outsized-tools.ts";
+import { renamedTool } from "./rules/renamed-tool.ts";
+import { repairedCall } from "./rules/repaired-call.ts";
+import { repeatedCall } from "./rules/repeated-call.ts";
+import { similarNames } from "./rules/similar-names.ts";
+import { truncatedPrompt } from "./rules/truncated-prompt.ts";
+import { undescribedTool } from "./rules/undescribed-tool.ts";
+import { unknownParameter } from "./rules/unknown-parameter.ts";
+import { unknownTool } from "./rules/unknown-tool.ts";
+import { withheldTool } from "./rules/withheld-tool.ts";
+import { writtenCall } from "./rules/written-call.ts";
 
 /** Causes come before their effects. */
 export const RULES = {

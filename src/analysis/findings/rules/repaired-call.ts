@@ -1,0 +1,27 @@
+import { partsOf } from "../../../agent/message.ts";
+import { say } from "../../../agent/say.ts";
+import { writtenInput } from "../../turn-record.ts";
+import { quote } from "../evidence.ts";
+import type { Rule } from "../finding.ts";
+import { rerun, USE_NATIVE } from "../fixes.ts";
+
+export const repairedCall: Rule = ({ message }) =>
+  partsOf(message, "tool-call").flatMap((call) =>
+    (call.repairs ?? []).map((repair) => {
+      const inArguments = repair.kind === "json-syntax" || repair.kind === "coerced-value";
+      const written = (!inArguments && message.turn?.rawText) || writtenInput(call);
+      const dialect = repair.kind === "other-dialect";
+      return {
+        severity: "warning",
+        title: dialect
+          ? say`The call of ${call.toolName} was in another dialect`
+          : say`The call of ${call.toolName} had to be repaired`,
+        explanation: repair.message,
+        evidence: quote(inArguments ? "call" : "reply", written),
+        fixes: [
+          ...(dialect && message.turn?.protocol === "xml" ? [USE_NATIVE] : []),
+          rerun(say`Retry in strict mode`, { strict: true }),
+        ],
+      };
+    }),
+  );
