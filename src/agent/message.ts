@@ -4,6 +4,7 @@ import type { JsonObject } from "./json.ts";
 import type { FinishReason, ModelIdentity, Usage } from "./model.ts";
 import type { Reasoning, RequestImage } from "./model-request.ts";
 import type { Mode, ProtocolName } from "./settings.ts";
+import type { Attachment } from "./tool.ts";
 
 export interface TextPart {
   type: "text";
@@ -70,12 +71,6 @@ export interface ToolCallPart {
   /** Gemini's `extra_content`: opaque, and returned only to the model that made it. */
   extra?: JsonObject;
 }
-
-/** Part of a result that people see in full, and that a model gets at most a one-line mention of. */
-export type Attachment =
-  | { type: "image" | "audio" | "blob"; mediaType: string; /** Base64. */ data: string; name?: string }
-  | { type: "link"; uri: string; name?: string; description?: string }
-  | { type: "structured"; value: unknown };
 
 /** How a call ended. Only `ran` means that the tool was executed to its end. */
 export type CallOutcome = "ran" | "refused" | "denied" | "skipped" | "cancelled" | "unknown";

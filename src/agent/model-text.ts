@@ -1,4 +1,5 @@
-import type { Attachment, ImagePart, ToolResultPart } from "./message.ts";
+import type { ImagePart, ToolResultPart } from "./message.ts";
+import type { Attachment } from "./tool.ts";
 
 export function paragraphs(...texts: (string | false | undefined)[]): string {
   return texts.filter(Boolean).join("\n\n");

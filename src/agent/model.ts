@@ -1,7 +1,6 @@
 import type { Failure, Notice } from "./failure.ts";
-import type { JsonObject } from "./json.ts";
+import type { JsonObject, JsonSchema } from "./json.ts";
 import type { ModelRequest } from "./model-request.ts";
-import type { CallGrammar } from "./protocol.ts";
 import type { Prices, Sampling } from "./settings.ts";
 
 export interface ModelIdentity {
@@ -61,6 +60,20 @@ export interface SentRequest {
   /** With a placeholder such as `$API_KEY` in place of every value that may be a credential. */
   headers: Record<string, string>;
   body: string;
+}
+
+/** The valid calls of a text protocol, for engines that can enforce them. Prose stays free. */
+export interface CallGrammar {
+  /** Text at which a call begins. Every `begin` starts with one of them. */
+  triggers: string[];
+  calls: {
+    begin: string;
+    /** One JSON value, or a tag per parameter in this order. */
+    body:
+      | { kind: "json"; schema: JsonSchema }
+      | { kind: "tags"; parameters: { name: string; schema: JsonSchema; required: boolean }[] };
+    end: string;
+  }[];
 }
 
 export interface StreamOptions {

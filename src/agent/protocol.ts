@@ -1,7 +1,6 @@
 import type { Notice } from "./failure.ts";
-import type { JsonSchema } from "./json.ts";
 import type { Message, ReasoningPart, TextPart, ToolCallPart, Turn } from "./message.ts";
-import type { ModelDelta, ModelIdentity, ModelOutcome } from "./model.ts";
+import type { CallGrammar, ModelDelta, ModelIdentity, ModelOutcome } from "./model.ts";
 import type { ModelRequest } from "./model-request.ts";
 import type { Mode, ProtocolName, ToolChoice } from "./settings.ts";
 import type { ToolDefinition } from "./tool.ts";
@@ -20,20 +19,6 @@ export interface Prompt {
   xmlTemplate?: string;
   /** By server name. */
   serverInstructions?: Record<string, string>;
-}
-
-/** The valid calls of a text protocol, for engines that can enforce them. Prose stays free. */
-export interface CallGrammar {
-  /** Text at which a call begins. Every `begin` starts with one of them. */
-  triggers: string[];
-  calls: {
-    begin: string;
-    /** One JSON value, or a tag per parameter in this order. */
-    body:
-      | { kind: "json"; schema: JsonSchema }
-      | { kind: "tags"; parameters: { name: string; schema: JsonSchema; required: boolean }[] };
-    end: string;
-  }[];
 }
 
 export interface EncodedRequest {

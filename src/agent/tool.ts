@@ -1,5 +1,4 @@
 import type { JsonSchema } from "./json.ts";
-import type { Attachment } from "./message.ts";
 
 /** What a model is told about a tool. Plain data. */
 export interface ToolDefinition {
@@ -45,6 +44,12 @@ export interface Tool extends ToolDefinition {
   /** Gets input that fits the schema. Returns any JSON value, or a `ToolOutput`. */
   execute(input: unknown, context: ToolContext): unknown;
 }
+
+/** Part of a result that people see in full, and that a model gets at most a one-line mention of. */
+export type Attachment =
+  | { type: "image" | "audio" | "blob"; mediaType: string; /** Base64. */ data: string; name?: string }
+  | { type: "link"; uri: string; name?: string; description?: string }
+  | { type: "structured"; value: unknown };
 
 /** A result that is more than a value: an error the tool reports itself, or one with attachments. */
 export class ToolOutput {

@@ -2,12 +2,14 @@ import { estimateTokens, IMAGE_TOKENS, MESSAGE_OVERHEAD_TOKENS } from "../agent/
 import { toolKey } from "../agent/tool.ts";
 import { blockText, isSystem, type SentMessage, type SentPrompt } from "../apis/sent-prompt.ts";
 import { toolAliases } from "../protocols/tool-names.ts";
-import { type Passage, splitSystemText, splitUserText } from "./passages.ts";
-import type { TurnRecord } from "./turn-record.ts";
-
-const CATEGORIES = ["system", "protocol", "tool", "history", "results", "environment"] as const;
-
-export type Category = (typeof CATEGORIES)[number];
+import {
+  CATEGORIES,
+  type Category,
+  type Origin,
+  type Passage,
+  splitSystemText,
+  splitUserText,
+} from "./passages.ts";
 
 export interface Share {
   category: Category;
@@ -24,9 +26,6 @@ export interface Breakdown {
   estimated: number;
   reported?: number;
 }
-
-/** What a request was made from, which tells the parts of its system message apart. */
-export type Origin = Pick<TurnRecord, "setup"> & { foreign?: boolean };
 
 type Count = (text: string) => number;
 

@@ -1,6 +1,13 @@
 import { toolKey, type ToolDefinition } from "../agent/tool.ts";
 import { protocols } from "../protocols/index.ts";
-import type { Category, Origin } from "./breakdown.ts";
+import type { TurnRecord } from "./turn-record.ts";
+
+export const CATEGORIES = ["system", "protocol", "tool", "history", "results", "environment"] as const;
+
+export type Category = (typeof CATEGORIES)[number];
+
+/** What a request was made from, which tells the parts of its system message apart. */
+export type Origin = Pick<TurnRecord, "setup"> & { foreign?: boolean };
 
 /** A stretch of a message's text, and what it is there for. */
 export interface Passage {

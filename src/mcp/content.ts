@@ -1,7 +1,7 @@
 import type { ContentBlock, ReadResourceResult } from "@modelcontextprotocol/client";
 import { decodeBase64 } from "../agent/base64.ts";
-import type { Attachment, FilePart, ImagePart, TextPart } from "../agent/message.ts";
-import { attachmentTypeOf } from "../agent/tool.ts";
+import type { FilePart, ImagePart, TextPart } from "../agent/message.ts";
+import { type Attachment, attachmentTypeOf } from "../agent/tool.ts";
 import { unlessThrown } from "../agent/unless-thrown.ts";
 
 /** What a user can put into a message. */

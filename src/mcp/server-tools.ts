@@ -2,8 +2,7 @@ import type { CallToolResult, JsonSchemaType, Tool as ListedTool } from "@modelc
 import { CfWorkerJsonSchemaValidator } from "@modelcontextprotocol/client/validators/cf-worker";
 import { describeThrown, FailureError } from "../agent/failure.ts";
 import { objectOf } from "../agent/fields.ts";
-import type { Attachment } from "../agent/message.ts";
-import { type Tool, type ToolContext, ToolOutput } from "../agent/tool.ts";
+import { type Attachment, type Tool, type ToolContext, ToolOutput } from "../agent/tool.ts";
 import type { Elicit } from "./call.ts";
 import type { ServerConnection } from "./connection.ts";
 import { blocksOf, readBlock } from "./content.ts";

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import type { CallGrammar } from "../../src/agent/protocol.ts";
+import type { CallGrammar } from "../../src/agent/model.ts";
 import type { ChatRequest } from "../../src/apis/chat-completions/chat-request.ts";
 import { constraintOf } from "../../src/models/local/call-constraint.ts";
 import { callFormatOf } from "../../src/models/local/call-formats.ts";

@@ -1,6 +1,6 @@
-import type { Attachment, Message, Part, ToolResultPart } from "../../agent/message.ts";
+import type { Message, Part, ToolResultPart } from "../../agent/message.ts";
 import { outputText } from "../../agent/model-text.ts";
-import { calledKey } from "../../agent/tool.ts";
+import { type Attachment, calledKey } from "../../agent/tool.ts";
 import type { ConversationData } from "../conversation.ts";
 import { openBranch } from "../open-branch.ts";
 

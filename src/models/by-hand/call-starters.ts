@@ -1,6 +1,6 @@
 import type { JsonSchema } from "../../agent/json.ts";
+import type { CallGrammar } from "../../agent/model.ts";
 import type { ModelRequest } from "../../agent/model-request.ts";
-import type { CallGrammar } from "../../agent/protocol.ts";
 import { propertiesOf, requiredOf } from "../../protocols/model-schema.ts";
 import type { ByHandAsk } from "./hand-reply.ts";
 

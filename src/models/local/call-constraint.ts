@@ -1,7 +1,7 @@
-import { type JsonSchema } from "../../agent/json.ts";
-import { type CallGrammar } from "../../agent/protocol.ts";
-import { type ChatRequest } from "../../apis/chat-completions/chat-request.ts";
-import { type CallFormat } from "./call-formats.ts";
+import type { JsonSchema } from "../../agent/json.ts";
+import type { CallGrammar } from "../../agent/model.ts";
+import type { ChatRequest } from "../../apis/chat-completions/chat-request.ts";
+import type { CallFormat } from "./call-formats.ts";
 import { callableTools, callOpening, mustCall } from "./emulate-calls.ts";
 
 /** The rules for calls that an engine enforces by constrained decoding. */

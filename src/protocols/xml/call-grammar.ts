@@ -1,4 +1,5 @@
-import type { CallGrammar, Prompt } from "../../agent/protocol.ts";
+import type { CallGrammar } from "../../agent/model.ts";
+import type { Prompt } from "../../agent/protocol.ts";
 import { findTool, type ToolDefinition } from "../../agent/tool.ts";
 import { propertiesOf, requiredOf } from "../model-schema.ts";
 import { takesJson } from "./describe-tool.ts";

@@ -1,4 +1,4 @@
-import type { Category } from "../../analysis/breakdown.ts";
+import type { Category } from "../../analysis/passages.ts";
 import type { Price } from "../../analysis/price.ts";
 import type { Meaning } from "../../apis/response-reader.ts";
 import { t } from "../i18n/index.ts";

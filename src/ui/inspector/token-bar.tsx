@@ -1,5 +1,6 @@
 import { createMemo, createSignal, For, Show } from "solid-js";
-import type { Breakdown, Category, Share } from "../../analysis/breakdown.ts";
+import type { Breakdown, Share } from "../../analysis/breakdown.ts";
+import type { Category } from "../../analysis/passages.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { categoryLabel, percent, tokenLabel } from "./labels.ts";

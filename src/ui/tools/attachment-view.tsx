@@ -1,6 +1,6 @@
 import { Download, Link } from "lucide";
 import { createSignal, Match, Show, Switch } from "solid-js";
-import type { Attachment } from "../../agent/message.ts";
+import type { Attachment } from "../../agent/tool.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";

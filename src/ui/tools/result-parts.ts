@@ -1,4 +1,4 @@
-import type { Attachment } from "../../agent/message.ts";
+import type { Attachment } from "../../agent/tool.ts";
 import { outputText, parseJson } from "../../worker/client.ts";
 
 /** Above this, parsing and indenting would be felt. */

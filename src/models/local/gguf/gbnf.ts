@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonSchema } from "../../../agent/json.ts";
-import type { CallGrammar } from "../../../agent/protocol.ts";
+import type { CallGrammar } from "../../../agent/model.ts";
 import { type CallConstraint, taggedValueOf } from "../call-constraint.ts";
 
 /** Whitespace is bounded, because a small model that may write it for ever sometimes does. */

@@ -1,5 +1,5 @@
 import type { JsonObject, JsonSchema } from "../../../agent/json.ts";
-import type { CallGrammar } from "../../../agent/protocol.ts";
+import type { CallGrammar } from "../../../agent/model.ts";
 import { type CallConstraint, taggedValueOf } from "../call-constraint.ts";
 
 type Body = CallGrammar["calls"][number]["body"];
