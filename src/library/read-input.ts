@@ -1,6 +1,7 @@
 import { FailureError } from "../agent/failure.ts";
 import { isJsonObject, type JsonObject } from "../agent/json.ts";
 import { createMessage, type Message, type Part } from "../agent/message.ts";
+import { unlessThrown } from "../agent/unless-thrown.ts";
 import type { AgentInput, MessageInput } from "./agent-config.ts";
 
 const ROLES: unknown[] = ["user", "assistant", "tool"];
@@ -39,11 +40,7 @@ export function readInput(input: AgentInput | undefined): Message[] {
 
 /** As JSON would carry it, or nothing if JSON cannot. */
 function copyOf(value: unknown): unknown {
-  try {
-    return structuredClone<unknown>(JSON.parse(JSON.stringify(value)));
-  } catch {
-    return undefined;
-  }
+  return unlessThrown(() => structuredClone<unknown>(JSON.parse(JSON.stringify(value))));
 }
 
 function isPart(part: JsonObject): boolean {

@@ -1,8 +1,9 @@
-import { isJsonObject, type JsonSchema } from "../../agent/json.ts";
+import { objectOf } from "../../agent/fields.ts";
+import type { JsonSchema } from "../../agent/json.ts";
 import { type Message, partsOf, type ToolCallPart } from "../../agent/message.ts";
 import { outputText } from "../../agent/model-text.ts";
 import type { UserTool } from "../../agent/settings.ts";
-import { type ToolDefinition, toolKey } from "../../agent/tool.ts";
+import { calledKey, type ToolDefinition, toolKey } from "../../agent/tool.ts";
 import { QUESTION_TAG } from "../../protocols/xml/vocabulary.ts";
 import { isProtocolTag } from "./described-tools.ts";
 
@@ -27,13 +28,12 @@ export function cannedTools(described: readonly ToolDefinition[], messages: read
       tools.set(key, { name, ...(server !== undefined && { server }), description: "", inputSchema: {} });
       const known = parameters.get(key) ?? new Map<string, JsonSchema>();
       parameters.set(key, known);
-      for (const [parameter, value] of Object.entries(isJsonObject(input) ? input : {}))
+      for (const [parameter, value] of Object.entries(objectOf(input)))
         if (!known.has(parameter)) known.set(parameter, schemaOf(value));
     }
     for (const { toolCallId, output, isError } of partsOf(message, "tool-result")) {
       const call = calls.get(toolCallId);
-      if (call && !isError)
-        results.set(toolKey({ name: call.toolName, server: call.server }), outputText(output));
+      if (call && !isError) results.set(calledKey(call), outputText(output));
     }
   }
 

@@ -3,7 +3,7 @@ import { asText, objectOf, stringOf } from "../../agent/fields.ts";
 import type { ToolCallPart } from "../../agent/message.ts";
 import type { Reply } from "../../agent/protocol.ts";
 import type { ProtocolName } from "../../agent/settings.ts";
-import type { ToolDefinition } from "../../agent/tool.ts";
+import { findTool, type ToolDefinition } from "../../agent/tool.ts";
 import { protocols } from "../../protocols/index.ts";
 import { readCapturedReply } from "../../protocols/xml/read-captured-reply.ts";
 import { CLOSING_TAGS, MCP_TAG } from "../../protocols/xml/vocabulary.ts";
@@ -29,7 +29,7 @@ export function readTurn(
   const reply = isWritten ? readCapturedReply(text, tools) : readNative(text, message.calls, tools);
   for (const part of reply.content) {
     if (part.type !== "tool-call" || part.mistake) continue;
-    const tool = tools.find(({ name, server }) => name === part.toolName && server === part.server);
+    const tool = findTool(tools, part);
     const mistake = tool && checkForeignInput(tool, part.input);
     if (mistake) part.mistake = mistake;
   }
@@ -95,7 +95,7 @@ function namedAsOffered(call: ToolCallPart, tools: readonly ToolDefinition[]): T
   const { mistake, ...rest } = call;
   if (mistake?.kind !== "unknown-tool") return call;
   const { name, server } = splitMcpName(call.toolName);
-  const isOffered = tools.some((tool) => tool.name === name && tool.server === server);
+  const isOffered = findTool(tools, { toolName: name, server });
   return isOffered ? { ...rest, toolName: name, ...(server !== undefined && { server }) } : call;
 }
 

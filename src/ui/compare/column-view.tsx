@@ -8,20 +8,18 @@ import { resultOf, type Row, rowsOf } from "../chat/rows.ts";
 import { Waiting } from "../chat/run-status.tsx";
 import type { CallRemarks } from "../chat/tool-card.tsx";
 import { t, translate } from "../i18n/index.ts";
+import { SEVERITY_TONES, tokenLabel } from "../inspector/labels.ts";
 import { showExchange } from "../inspector/navigation.ts";
 import { Badge } from "../kit/badge.tsx";
 import { Button } from "../kit/button.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
-import { formatCount, formatDuration } from "../kit/format.ts";
+import { formatDuration } from "../kit/format.ts";
 import { Spinner } from "../kit/icon.tsx";
-import { reportFailure } from "../kit/toast.ts";
 import { laneById } from "../state/conversation.ts";
 import { showConversation } from "../state/navigate.ts";
 import { callDifference, spendingOf } from "./differences.ts";
 import { labelOf } from "./variants.ts";
-
-const TONES = { error: "danger", warning: "warning", note: "neutral" } as const;
 
 export function ColumnView(props: { comparison: Comparison; column: Column; index: number }) {
   const label = () =>
@@ -87,11 +85,11 @@ export function ColumnView(props: { comparison: Comparison; column: Column; inde
         <Show when={liveId() && lane()?.reply.length === 0}>
           <Waiting lane={lane()} />
         </Show>
-        <Show when={props.column.failure}>{(failure) => <FailureView failure={failure()} />}</Show>
+        <FailureView failure={props.column.failure} />
       </div>
       <For each={props.column.findings} keyed={(finding) => finding.title}>
         {(finding) => (
-          <div class="compare-finding small" data-tone={TONES[finding().severity]}>
+          <div class="compare-finding small" data-tone={SEVERITY_TONES[finding().severity]}>
             <Disclosure summary={translate(finding().title)}>{translate(finding().explanation)}</Disclosure>
           </div>
         )}
@@ -103,17 +101,11 @@ export function ColumnView(props: { comparison: Comparison; column: Column; inde
         </div>
         <div>
           <dt>{t`Tokens in`}</dt>
-          <dd>
-            {spent().estimated && "~"}
-            {formatCount(spent().inputTokens)}
-          </dd>
+          <dd>{tokenLabel(spent().inputTokens, spent().estimated)}</dd>
         </div>
         <div>
           <dt>{t`Tokens out`}</dt>
-          <dd>
-            {spent().estimated && "~"}
-            {formatCount(spent().outputTokens)}
-          </dd>
+          <dd>{tokenLabel(spent().outputTokens, spent().estimated)}</dd>
         </div>
         <div>
           <dt>{t`Model time`}</dt>
@@ -125,14 +117,14 @@ export function ColumnView(props: { comparison: Comparison; column: Column; inde
           small
           icon={Check}
           disabled={props.column.status === "running" || spent().turns === 0}
-          onClick={() => void open(true).catch(reportFailure)}
+          onClick={() => open(true)}
         >{t`Go on with this`}</Button>
         <Button
           small
           variant="ghost"
           icon={ScanSearch}
           disabled={spent().turns === 0}
-          onClick={() => void open(false).catch(reportFailure)}
+          onClick={() => open(false)}
         >{t`Inspect`}</Button>
       </div>
     </section>

@@ -97,14 +97,11 @@ export default function CompareView() {
               variant="primary"
               icon={Play}
               disabled={!ready()}
-              onClick={() => void start()}
+              onClick={start}
             >{t`Run side by side`}</Button>
           }
         >
-          <Button
-            icon={Square}
-            onClick={() => void worker.runs.stop(conversationId()).catch(reportFailure)}
-          >{t`Stop`}</Button>
+          <Button icon={Square} onClick={() => worker.runs.stop(conversationId())}>{t`Stop`}</Button>
         </Show>
       </div>
       <Show

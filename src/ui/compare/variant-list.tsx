@@ -32,7 +32,7 @@ export function VariantList(props: {
       <div class="variant-grid">
         <For each={props.variants} keyed={false}>
           {(variant, index) => (
-            <div class="variant card stack" role="group" aria-label={t`Variant ${letterOf(index)}`}>
+            <div class="variant card stack snug" role="group" aria-label={t`Variant ${letterOf(index)}`}>
               <div class="variant-head row">
                 <strong class="grow truncate">{labelOf(props.variants, index)}</strong>
                 <Show when={props.variants.length > props.least}>

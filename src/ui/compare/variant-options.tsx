@@ -3,7 +3,7 @@ import type { Variant } from "../../evals/run-trial.ts";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { NumberField } from "../kit/entry-fields.tsx";
-import { Field } from "../kit/field.tsx";
+import { Field, TextArea } from "../kit/field.tsx";
 import { createQuery } from "../kit/query.ts";
 import { Toggle } from "../kit/toggle.tsx";
 
@@ -34,24 +34,20 @@ export function VariantOptions(props: {
 
   return (
     <div class="stack">
-      <Field label={t`System prompt`}>
-        <textarea
-          rows="3"
-          value={props.variant.systemPrompt ?? ""}
-          onInput={(event) => props.onChange({ systemPrompt: event.currentTarget.value })}
-        />
-      </Field>
+      <TextArea
+        label={t`System prompt`}
+        rows="3"
+        value={props.variant.systemPrompt ?? ""}
+        onText={(systemPrompt) => props.onChange({ systemPrompt })}
+      />
       <Show when={props.variant.protocol === "xml"}>
-        <Field label={t`Protocol instructions`}>
-          <textarea
-            class="mono"
-            rows="4"
-            value={props.variant.xmlTemplate ?? template() ?? ""}
-            onInput={({ currentTarget: { value } }) =>
-              props.onChange({ xmlTemplate: value === template() ? undefined : value })
-            }
-          />
-        </Field>
+        <TextArea
+          label={t`Protocol instructions`}
+          class="mono"
+          rows="4"
+          value={props.variant.xmlTemplate ?? template() ?? ""}
+          onText={(text) => props.onChange({ xmlTemplate: text === template() ? undefined : text })}
+        />
       </Show>
       <Show when={tool()}>
         {(shown) => (

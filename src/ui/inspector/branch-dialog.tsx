@@ -1,14 +1,13 @@
 import type { JSX } from "@solidjs/web";
 import { GitBranch } from "lucide";
-import { type Accessor, createSignal, Show } from "solid-js";
-import type { Failure } from "../../agent/failure.ts";
+import type { Accessor } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { Editables, Place } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
+import { createAction } from "../kit/action.ts";
 import { Answer } from "../kit/answer.tsx";
 import { Button } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
-import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { createQuery } from "../kit/query.ts";
 import { placeOf } from "./navigation.ts";
@@ -22,19 +21,13 @@ export function BranchDialog(props: {
   children: (turn: Accessor<Editables>) => JSX.Element;
 }) {
   const turn = createQuery(() => placeOf(props.messageId), worker.inspector.editables, { quiet: true });
-  const [busy, setBusy] = createSignal(false);
-  const [failure, setFailure] = createSignal<Failure>();
+  const starting = createAction();
 
-  async function start() {
+  function start() {
     const editables = turn();
     // Once the branch is made, the turn that these belong to is gone from the page.
     const { onRun, onClose } = props;
-    if (!editables) return;
-    setBusy(true);
-    await onRun(placeOf(props.messageId), editables).then(onClose, (thrown: unknown) =>
-      setFailure(failureOf(thrown)),
-    );
-    setBusy(false);
+    if (editables) starting.run(onRun(placeOf(props.messageId), editables).then(onClose));
   }
 
   return (
@@ -48,9 +41,9 @@ export function BranchDialog(props: {
           <Button
             variant="primary"
             icon={GitBranch}
-            busy={busy()}
+            busy={starting.busy()}
             disabled={!turn()}
-            onClick={() => void start()}
+            onClick={start}
           >
             {t`Run from here`}
           </Button>
@@ -58,7 +51,7 @@ export function BranchDialog(props: {
       }
     >
       <Answer to={turn}>{props.children}</Answer>
-      <Show when={failure()}>{(failed) => <FailureView failure={failed()} />}</Show>
+      <FailureView failure={starting.failure()} />
     </Dialog>
   );
 }

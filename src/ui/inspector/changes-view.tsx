@@ -58,7 +58,7 @@ export function ChangesView(props: { place: Place }) {
                   </>
                 }
               >
-                <div class="inspector-diff mono" tabindex="0">
+                <div class="inspector-diff boxed mono" tabindex="0">
                   <For each={change().lines}>{(line) => <Lines line={line} />}</For>
                 </div>
               </Disclosure>

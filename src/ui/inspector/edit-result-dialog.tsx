@@ -2,7 +2,7 @@ import { createSignal, For, Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { Editables, Place } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
-import { Field } from "../kit/field.tsx";
+import { Field, TextArea } from "../kit/field.tsx";
 import { Toggle } from "../kit/toggle.tsx";
 import { BranchDialog } from "./branch-dialog.tsx";
 
@@ -45,15 +45,14 @@ export default function EditResultDialog(props: {
                   </select>
                 </Field>
               </Show>
-              <Field label={t`Result of ${result().toolName}`}>
-                <textarea
-                  class="mono"
-                  rows={10}
-                  spellcheck="false"
-                  value={result().text}
-                  onInput={(event) => setEdited({ ...result(), text: event.currentTarget.value })}
-                />
-              </Field>
+              <TextArea
+                label={t`Result of ${result().toolName}`}
+                class="mono"
+                rows={10}
+                spellcheck="false"
+                value={result().text}
+                onText={(text) => setEdited({ ...result(), text })}
+              />
               <Toggle
                 label={t`It is an error`}
                 checked={result().isError}

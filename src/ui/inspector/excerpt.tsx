@@ -3,7 +3,7 @@ import type { Excerpt } from "./find-matches.ts";
 /** A marked piece of text with a little of what surrounds it, under the name of where it is. */
 export function ExcerptView(props: { excerpt: Excerpt }) {
   return (
-    <figure class="inspector-excerpt">
+    <figure class="inspector-excerpt boxed">
       <figcaption class="eyebrow">{props.excerpt.label}</figcaption>
       <p class="mono prewrap">
         {props.excerpt.before}

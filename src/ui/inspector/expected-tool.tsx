@@ -7,9 +7,8 @@ import { Button } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
-import { Field } from "../kit/field.tsx";
+import { TextField } from "../kit/field.tsx";
 import { createQuery } from "../kit/query.ts";
-import { reportFailure } from "../kit/toast.ts";
 import { isRunning } from "../state/conversation.ts";
 import { EvidenceView } from "./finding-card.tsx";
 import { FixButtons } from "./fix-buttons.tsx";
@@ -31,16 +30,15 @@ export function ExpectedTool(props: { place: Place; tools: string[] }) {
   return (
     <div class="card stack">
       <h3>{t`I expected a tool`}</h3>
-      <Field label={t`Which one?`}>
-        <input
-          class="mono"
-          list={listId}
-          autocomplete="off"
-          spellcheck="false"
-          value={wanted()}
-          onInput={(event) => setWanted(event.currentTarget.value)}
-        />
-      </Field>
+      <TextField
+        label={t`Which one?`}
+        class="mono"
+        list={listId}
+        autocomplete="off"
+        spellcheck="false"
+        value={wanted()}
+        onText={setWanted}
+      />
       <datalist id={listId}>
         <For each={props.tools}>{(key) => <option value={key} />}</For>
       </datalist>
@@ -66,8 +64,7 @@ export function ExpectedTool(props: { place: Place; tools: string[] }) {
 
 function Verdict(props: { place: Place; expectation: Expectation }) {
   const offered = () => (props.expectation.sent ? props.expectation.tool : undefined);
-  const insist = (tool: NonNullable<Expectation["tool"]>, how: "force" | "only") =>
-    void worker.inspector.insist(props.place, tool, how).catch(reportFailure);
+
   return (
     <>
       <Callout tone={props.expectation.sent ? "accent" : "warning"} role="status">
@@ -90,12 +87,12 @@ function Verdict(props: { place: Place; expectation: Expectation }) {
               <Button
                 small
                 disabled={isRunning()}
-                onClick={() => insist(tool(), "force")}
+                onClick={() => worker.inspector.insist(props.place, tool(), "force")}
               >{t`Force it`}</Button>
               <Button
                 small
                 disabled={isRunning()}
-                onClick={() => insist(tool(), "only")}
+                onClick={() => worker.inspector.insist(props.place, tool(), "only")}
               >{t`Offer only it`}</Button>
               <FixButtons
                 messageId={props.place.messageId}
@@ -104,9 +101,7 @@ function Verdict(props: { place: Place; expectation: Expectation }) {
               <Button
                 small
                 disabled={isRunning()}
-                onClick={() =>
-                  void worker.inspector.sampleReplies(props.place, toolKey(tool())).catch(reportFailure)
-                }
+                onClick={() => worker.inspector.sampleReplies(props.place, toolKey(tool()))}
               >
                 {t`Run five times and count`}
               </Button>

@@ -16,7 +16,7 @@ export function FindingsSection(props: { place: Place; findings: Query<FindingsV
       <Answer to={props.findings}>
         {(view) => (
           <div class="stack">
-            <Show when={failure()}>{(shown) => <FailureView failure={shown()} quiet />}</Show>
+            <FailureView failure={failure()} quiet />
             <For
               each={view().findings}
               keyed={false}

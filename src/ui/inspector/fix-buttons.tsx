@@ -3,7 +3,6 @@ import type { Fix } from "../../analysis/findings/finding.ts";
 import { worker } from "../../worker/client.ts";
 import { translate } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
-import { reportFailure } from "../kit/toast.ts";
 import { isRunning } from "../state/conversation.ts";
 import { openPanel } from "../state/layout.ts";
 import { type Edit, EditDialog } from "./edit-dialog.tsx";
@@ -12,9 +11,8 @@ import { placeOf } from "./navigation.ts";
 export function FixButtons(props: { fixes: Fix[]; messageId: string }) {
   const [edit, setEdit] = createSignal<Edit>();
 
-  function carryOut(fix: Fix) {
-    if (fix.kind === "rerun")
-      worker.inspector.rerun(placeOf(props.messageId), fix.patch).catch(reportFailure);
+  async function carryOut(fix: Fix) {
+    if (fix.kind === "rerun") await worker.inspector.rerun(placeOf(props.messageId), fix.patch);
     else if (fix.kind === "open") openPanel(fix.panel);
     else setEdit(fix);
   }

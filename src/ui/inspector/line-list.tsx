@@ -45,7 +45,7 @@ export function LineList(props: {
     <>
       <div
         ref={list}
-        class="line-list"
+        class="line-list boxed"
         role="listbox"
         aria-label={t`Lines of the response`}
         tabindex="0"

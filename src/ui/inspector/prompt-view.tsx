@@ -18,7 +18,7 @@ export function PromptView(props: { prompt: SentPrompt; unfolded: number }) {
   const isOpen = (message: SentMessage, index: number) =>
     message.role === "system" || index >= messages().length - props.unfolded;
   return (
-    <div class="prompt-view">
+    <div class="stack snug">
       <Show when={props.prompt.tools.length > 0}>
         <div class="prompt-part" data-role="tools">
           <Disclosure
@@ -61,7 +61,7 @@ function Heading(props: { role: string; preview: string }) {
   return (
     <>
       <strong class="mono">{props.role}</strong>
-      <span class="prompt-preview muted small truncate">{props.preview.slice(0, 160)}</span>
+      <span class="prompt-preview hint truncate">{props.preview.slice(0, 160)}</span>
     </>
   );
 }
@@ -75,7 +75,7 @@ function MessageView(props: { message: SentMessage; open: boolean }) {
     <div class="prompt-part" data-role={props.message.role}>
       <Disclosure open={props.open} summary={<Heading role={props.message.role} preview={preview()} />}>
         <Show when={props.message.callId}>{(id) => <p class="muted mono truncate">{id()}</p>}</Show>
-        <For each={props.message.blocks} keyed={false} fallback={<p class="muted small">{t`No content.`}</p>}>
+        <For each={props.message.blocks} keyed={false} fallback={<p class="hint">{t`No content.`}</p>}>
           {(block) => (
             <>
               <Show when={captionOf(block())}>

@@ -50,7 +50,7 @@ export function ResponseSection(props: { place: Place; turn: TurnView }) {
               .filter(Boolean)
               .join(" · ")}
           />
-          <Show when={view().failure}>{(failure) => <FailureView failure={failure()} quiet />}</Show>
+          <FailureView failure={view().failure} quiet />
           <div class="inspector-controls">
             <Segmented
               label={t`Form of the response`}

@@ -6,7 +6,7 @@ import { modelName, protocolName } from "../chat/names.ts";
 import { t } from "../i18n/index.ts";
 import { Boundary } from "../kit/boundary.tsx";
 import { Button } from "../kit/button.tsx";
-import { Field } from "../kit/field.tsx";
+import { Field, TextArea } from "../kit/field.tsx";
 import { settings } from "../state/conversation.ts";
 import { BranchDialog } from "./branch-dialog.tsx";
 
@@ -55,13 +55,12 @@ export default function RunAgainDialog(props: {
                 </For>
               </select>
             </Field>
-            <Field label={t`System prompt`}>
-              <textarea
-                rows={4}
-                value={shown().systemPrompt}
-                onInput={(event) => change({ systemPrompt: event.currentTarget.value })}
-              />
-            </Field>
+            <TextArea
+              label={t`System prompt`}
+              rows={4}
+              value={shown().systemPrompt}
+              onText={(systemPrompt) => change({ systemPrompt })}
+            />
           </Show>
           <Wording
             tools={turn().tools}
@@ -121,16 +120,13 @@ function Wording(props: {
               </select>
             </Field>
           </Show>
-          <Field
+          <TextArea
             label={t`Description of ${toolKey(chosen())}`}
             hint={t`Say what it does, and when to use it.`}
-          >
-            <textarea
-              rows={5}
-              value={props.descriptionOf(chosen())}
-              onInput={(event) => props.onChange(toolKey(chosen()), event.currentTarget.value)}
-            />
-          </Field>
+            rows={5}
+            value={props.descriptionOf(chosen())}
+            onText={(text) => props.onChange(toolKey(chosen()), text)}
+          />
         </>
       )}
     </Show>

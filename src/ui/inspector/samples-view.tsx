@@ -7,7 +7,6 @@ import { t, translate } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
 import { Button } from "../kit/button.tsx";
 import { Spinner } from "../kit/icon.tsx";
-import { reportFailure } from "../kit/toast.ts";
 import { isRunning, laneById } from "../state/conversation.ts";
 import { createTopic } from "../state/topic.ts";
 
@@ -60,9 +59,7 @@ export function SamplesView(props: { conversationId: string; messageId: string }
                     aria-label={t`Open reply ${index + 1}`}
                     disabled={isRunning()}
                     onClick={() =>
-                      void worker.conversations
-                        .switchBranch(props.conversationId, sample().messageId)
-                        .catch(reportFailure)
+                      worker.conversations.switchBranch(props.conversationId, sample().messageId)
                     }
                   >
                     {t`Open`}

@@ -35,7 +35,7 @@ export function TimelineSection(props: { place: Place }) {
                 : t`The run took ${formatDuration(view().duration ?? 0)}. The pale part of a request is the wait for its first token.`}{" "}
               {view().omittedTurns > 0 && t`Turns too far away to draw: ${view().omittedTurns}.`}
             </p>
-            <ol class="timeline plain-list">
+            <ol class="stack snug small plain-list">
               <For each={view().turns} keyed={false}>
                 {(turn) => (
                   <li class="timeline-turn">

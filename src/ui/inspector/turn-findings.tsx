@@ -19,17 +19,14 @@ export default function TurnFindings(props: { messageId: string }) {
   const findings = () => news()?.findings ?? [];
   const wasStopped = () =>
     messages().find(({ id }) => id === props.messageId)?.turn?.finishReason === "aborted";
+  const show = () => showFindings(props.messageId);
   const ignoredTools = () => Boolean(news()?.uncalled?.length) && !wasStopped();
   return (
     <Show when={findings().length > 0 || ignoredTools()}>
       <div class="turn-findings">
         <For each={findings().slice(0, MOST_SHOWN)} keyed={false}>
           {(finding) => (
-            <button
-              type="button"
-              data-tone={SEVERITY_TONES[finding().severity]}
-              onClick={() => showFindings(props.messageId)}
-            >
+            <button type="button" data-tone={SEVERITY_TONES[finding().severity]} onClick={show}>
               <Icon icon={ICONS[finding().severity]} size={13} />
               {translate(finding().title)}
             </button>
@@ -39,11 +36,11 @@ export default function TurnFindings(props: { messageId: string }) {
           <button
             type="button"
             data-tone="neutral"
-            onClick={() => showFindings(props.messageId)}
+            onClick={show}
           >{t`${findings().length - MOST_SHOWN} more`}</button>
         </Show>
         <Show when={ignoredTools()}>
-          <button type="button" class="quiet" onClick={() => showFindings(props.messageId)}>
+          <button type="button" class="quiet" onClick={show}>
             <Icon icon={CircleHelp} size={13} />
             {t`I expected a tool`}
           </button>

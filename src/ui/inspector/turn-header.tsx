@@ -35,7 +35,7 @@ export function TurnHeader(props: {
       .join(" · ");
 
   return (
-    <div class="inspector-head stack">
+    <div class="stack snug">
       <div class="row">
         <div class="grow">
           <h2 class="row numeric">
@@ -44,11 +44,11 @@ export function TurnHeader(props: {
               <Badge tone="accent">{t`live`}</Badge>
             </Show>
           </h2>
-          <p class="muted small truncate" title={origin()}>
+          <p class="hint truncate" title={origin()}>
             {origin()}
           </p>
         </div>
-        <div class="inspector-actions">
+        <div class="row gapless">
           <IconButton
             small
             icon={ChevronLeft}
@@ -74,7 +74,7 @@ export function TurnHeader(props: {
         </div>
         <TryAgainMenu messageId={props.turn.messageId} />
       </div>
-      <dl class="inspector-figures">
+      <dl class="inspector-figures boxed">
         <For each={figures()} keyed={false}>
           {(figure) => (
             <div>

@@ -1,7 +1,7 @@
 import { clip } from "../../agent/clip.ts";
 import { FailureError } from "../../agent/failure.ts";
 import { type Message, partsOf, textOf } from "../../agent/message.ts";
-import { toolKey } from "../../agent/tool.ts";
+import { calledKey } from "../../agent/tool.ts";
 import { writtenInput } from "../../analysis/turn-record.ts";
 import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import type { Host } from "../host.ts";
@@ -58,7 +58,7 @@ function judge(reply: Message, wanted: string): Sample {
   });
   if (reply.turn?.failure) return sample("failed", reply.turn.failure.message);
   const calls = partsOf(reply, "tool-call");
-  const hit = calls.find(({ toolName: name, server }) => toolKey({ name, server }) === wanted);
+  const hit = calls.find((call) => calledKey(call) === wanted);
   const call = hit ?? calls[0];
   if (!call) return sample("no-call", textOf(reply));
   return sample(
