@@ -9,7 +9,7 @@ const DEFAULT_TIMEOUT_MS = 30_000;
 /** `setTimeout` fires at once for anything longer. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export interface Execution extends Pick<ToolResultPart, "output" | "isError" | "attachments"> {
+interface Execution extends Pick<ToolResultPart, "output" | "isError" | "attachments"> {
   /** The tool threw or ran out of time, as opposed to reporting an error of its own. */
   broke: boolean;
 }

@@ -40,9 +40,7 @@ export function instantOf(value: unknown): number | undefined {
 /** The first of the dotted paths that holds a number of zero or more, or such a number as text. */
 export function numberAt(source: unknown, paths: readonly string[]): number | undefined {
   for (const path of paths) {
-    const found = path
-      .split(".")
-      .reduce((value, key) => (isJsonObject(value) ? value[key] : undefined), source);
+    const found = path.split(".").reduce((value, key) => objectOf(value)[key], source);
     const figure = typeof found === "string" && found !== "" ? Number(found) : found;
     if (typeof figure === "number" && Number.isFinite(figure) && figure >= 0) return figure;
   }

@@ -42,3 +42,8 @@ export function mapStrings(value: unknown, change: Change, changeKey = change): 
 export function parseJson(text: string): unknown {
   return unlessThrown((): unknown => JSON.parse(text));
 }
+
+/** Keeps an object equal to its own JSON. */
+export function withoutUndefined<Shape extends object>(value: Shape): Shape {
+  return Object.fromEntries(Object.entries(value).filter(([, item]) => item !== undefined)) as Shape;
+}

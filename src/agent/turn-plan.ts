@@ -3,7 +3,7 @@ import type { Prompt, Protocol } from "./protocol.ts";
 import type { Settings } from "./settings.ts";
 import type { Tool } from "./tool.ts";
 
-export type TurnSettings = Omit<Settings, "model" | "protocol" | "tools" | "userTools">;
+type TurnSettings = Omit<Settings, "model" | "protocol" | "tools" | "userTools">;
 
 /** What one turn runs with. The loop asks for it anew each turn, which is how a live switch works. */
 export interface TurnPlan {

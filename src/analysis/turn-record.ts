@@ -17,8 +17,14 @@ export interface TurnRecord {
 }
 
 /** The turn of the assistant message at `index`. */
-export function turnAt(branch: readonly Message[], index: number): TurnRecord {
-  return { history: branch.slice(0, index), message: branch[index]!, results: resultsAfter(branch, index) };
+export function turnAt(
+  branch: readonly Message[],
+  index: number,
+  setups?: ReadonlyMap<string, Setup>,
+): TurnRecord {
+  const message = branch[index]!;
+  const setup = setups?.get(message.turn?.setupId ?? "");
+  return { history: branch.slice(0, index), message, results: resultsAfter(branch, index), setup };
 }
 
 /** Another agent made it: its prompt is not ours, and its calls went through none of our checks. */

@@ -1,4 +1,6 @@
+import { objectOf, objectsIn } from "../agent/fields.ts";
 import { isJsonObject, type JsonSchema } from "../agent/json.ts";
+import { unlessThrown } from "../agent/unless-thrown.ts";
 
 const DROPPED = new Set(["$schema", "$id", "$anchor", "$comment", "$defs", "definitions", "$ref"]);
 const SCHEMA_MAPS = new Set(["properties", "patternProperties", "dependentSchemas"]);
@@ -61,24 +63,16 @@ function resolve(root: JsonSchema, ref: string): JsonSchema {
   if (ref !== "#" && !ref.startsWith("#/")) return {};
   let node: unknown = root;
   for (const step of ref.split("/").slice(1)) {
-    const key = percentDecoded(step).replaceAll("~1", "/").replaceAll("~0", "~");
+    const decoded = unlessThrown(() => decodeURIComponent(step)) ?? step;
+    const key = decoded.replaceAll("~1", "/").replaceAll("~0", "~");
     node = typeof node === "object" && node !== null ? Reflect.get(node, key) : undefined;
   }
-  return isJsonObject(node) ? node : {};
-}
-
-function percentDecoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
+  return objectOf(node);
 }
 
 /** OpenAI and Anthropic refuse `anyOf`, `oneOf` and `allOf` at the root, so their branches are merged. */
 function asObjectSchema({ anyOf, oneOf, allOf, ...own }: JsonSchema): JsonSchema {
-  const branches = (list: unknown) =>
-    Array.isArray(list) ? list.filter(isJsonObject).map(asObjectSchema) : [];
+  const branches = (list: unknown) => objectsIn(list).map(asObjectSchema);
   const parts = [own, ...branches(allOf)];
   const choices = [...branches(anyOf), ...branches(oneOf)];
 
@@ -103,8 +97,8 @@ function asObjectSchema({ anyOf, oneOf, allOf, ...own }: JsonSchema): JsonSchema
 }
 
 export function propertiesOf(schema: JsonSchema): Map<string, JsonSchema> {
-  const entries = isJsonObject(schema.properties) ? Object.entries(schema.properties) : [];
-  return new Map(entries.map(([name, inner]) => [name, isJsonObject(inner) ? inner : {}]));
+  const entries = Object.entries(objectOf(schema.properties));
+  return new Map(entries.map(([name, inner]) => [name, objectOf(inner)]));
 }
 
 export function requiredOf(schema: JsonSchema): string[] {

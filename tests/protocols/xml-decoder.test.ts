@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { readCapturedReply } from "../../src/protocols/xml/read-captured-reply.ts";
+import { readCapturedReply } from "../../src/protocols/xml/decoder.ts";
 import { readCapturedUser } from "../../src/protocols/xml/read-captured-user.ts";
 import { chunksOf, decode } from "./fixtures.ts";
 

@@ -2,6 +2,7 @@ import { checkInput } from "../check-input.ts";
 import { compact, isNearLimit, modelView, predictTokens } from "../compaction.ts";
 import type { Notice } from "../failure.ts";
 import { newId } from "../id.ts";
+import { withoutUndefined } from "../json.ts";
 import type { Compaction, Message, Turn } from "../message.ts";
 import type { Reply } from "../protocol.ts";
 import { say } from "../say.ts";
@@ -134,9 +135,4 @@ function estimateReplyTokens({ content }: Reply): number {
       ),
     0,
   );
-}
-
-/** Keeps a message equal to its own JSON. */
-function withoutUndefined<Shape extends object>(value: Shape): Shape {
-  return Object.fromEntries(Object.entries(value).filter(([, item]) => item !== undefined)) as Shape;
 }

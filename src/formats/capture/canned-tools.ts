@@ -5,7 +5,7 @@ import { outputText } from "../../agent/model-text.ts";
 import type { UserTool } from "../../agent/settings.ts";
 import { calledKey, type ToolDefinition, toolKey } from "../../agent/tool.ts";
 import { QUESTION_TAG } from "../../protocols/xml/vocabulary.ts";
-import { isProtocolTag } from "./described-tools.ts";
+import { PROTOCOL_TAGS } from "./described-tools.ts";
 
 const NO_RESULT = "The capture that this tool came from holds no result of it.";
 
@@ -38,7 +38,7 @@ export function cannedTools(described: readonly ToolDefinition[], messages: read
   }
 
   return [...tools]
-    .filter(([key]) => !isProtocolTag(key) && key !== QUESTION_TAG)
+    .filter(([key]) => !PROTOCOL_TAGS.has(key) && key !== QUESTION_TAG)
     .map(([key, tool]) => {
       const seen = parameters.get(key);
       const inputSchema = seen ? { type: "object", properties: Object.fromEntries(seen) } : tool.inputSchema;

@@ -6,7 +6,7 @@ import { parseWithinLimits } from "../limits.ts";
 import { literalsIn } from "./literals.ts";
 
 /** A system prompt, taken apart into what serves any protocol and what teaches XML calls. */
-export interface XmlPrompt {
+interface XmlPrompt {
   systemPrompt: string;
   /** The other agent's own instructions. Absent when there are none, or they are ours. */
   xmlTemplate?: string;
@@ -15,11 +15,10 @@ export interface XmlPrompt {
 
 const CLINE_INSTRUCTIONS = /^={4,9}\n{1,3}TOOL USE$/m;
 const OUR_INSTRUCTIONS = DEFAULT_XML_TEMPLATE.slice(0, DEFAULT_XML_TEMPLATE.indexOf("\n"));
-const PROTOCOL_TAGS = new Set<string>([MCP_TAG, ...Object.values(CLOSING_TAGS).map(({ name }) => name)]);
-
-export function isProtocolTag(name: string): boolean {
-  return PROTOCOL_TAGS.has(name);
-}
+export const PROTOCOL_TAGS = new Set<string>([
+  MCP_TAG,
+  ...Object.values(CLOSING_TAGS).map(({ name }) => name),
+]);
 
 /** Reads the layouts of Cline, Roo Code and our own XML protocol. Any other prompt stays whole. */
 export function readXmlPrompt(prompt: string): XmlPrompt {
@@ -36,7 +35,7 @@ export function readXmlPrompt(prompt: string): XmlPrompt {
   return {
     systemPrompt: prompt.slice(0, start).trim(),
     ...(ours < 0 && { xmlTemplate: instructions }),
-    tools: tools.filter(({ name }) => !isProtocolTag(name)),
+    tools: tools.filter(({ name }) => !PROTOCOL_TAGS.has(name)),
   };
 }
 

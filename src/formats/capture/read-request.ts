@@ -14,7 +14,7 @@ export interface CapturedSetup {
   sampling: Sampling;
 }
 
-export interface CapturedRequest {
+interface CapturedRequest {
   setup: CapturedSetup;
   history: CapturedMessage[];
   /** The number of entries that are no message. */

@@ -5,7 +5,7 @@ import type { Reply } from "../../agent/protocol.ts";
 import type { ProtocolName } from "../../agent/settings.ts";
 import { findTool, type ToolDefinition } from "../../agent/tool.ts";
 import { protocols } from "../../protocols/index.ts";
-import { readCapturedReply } from "../../protocols/xml/read-captured-reply.ts";
+import { readCapturedReply } from "../../protocols/xml/decoder.ts";
 import { CLOSING_TAGS, MCP_TAG } from "../../protocols/xml/vocabulary.ts";
 import type { CapturedCall, CapturedMessage } from "./captured-message.ts";
 

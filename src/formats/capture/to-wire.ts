@@ -1,3 +1,4 @@
+import { withoutUndefined } from "../../agent/json.ts";
 import type { Exchange, Piece, WireRecord } from "../../wire/exchange.ts";
 import { splitBody } from "../../wire/pieces.ts";
 import type { CapturedExchange } from "./threads.ts";
@@ -18,20 +19,20 @@ export function toWire(exchangesByMessage: Map<string, CapturedExchange[]>): Wir
       } = traffic;
       const split = splitBody(body);
       for (const piece of split.pieces) pieces.set(piece.id, piece);
-      return {
+      return withoutUndefined({
         id: `${messageId}-${at}`,
         messageId,
-        ...(startedAt !== undefined && { startedAt }),
-        ...(endedAt !== undefined && { endedAt }),
+        startedAt,
+        endedAt,
         url,
         requestHeaders,
         bodyId: split.bodyId,
-        ...(status !== undefined && { status }),
-        ...(responseHeaders && { responseHeaders }),
+        status,
+        responseHeaders,
         response,
         arrivals: [],
-        ...(reply.failure && { failure: reply.failure }),
-      };
+        failure: reply.failure,
+      });
     }),
   );
   return { exchanges: recorded, pieces: [...pieces.values()], rpc: [] };

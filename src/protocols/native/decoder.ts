@@ -1,5 +1,5 @@
 import { jsonrepair } from "jsonrepair";
-import { parseJson } from "../../agent/json.ts";
+import { parseJson, withoutUndefined } from "../../agent/json.ts";
 import { objectEnd } from "../../agent/json-scanner.ts";
 import type { ToolCallPart } from "../../agent/message.ts";
 import type { ModelCall } from "../../agent/model.ts";
@@ -85,16 +85,16 @@ function readCall(
           call.name,
           tools.map((it) => aliases.aliasOf(it)),
         );
-  return {
+  return withoutUndefined({
     type: "tool-call",
     toolCallId: call.id,
     toolName: tool?.name ?? call.name,
     input,
     rawInput: call.argumentsText,
-    ...(tool?.server !== undefined && { server: tool.server }),
+    server: tool?.server,
     ...(mistake ? { mistake } : repairs.length > 0 && { repairs }),
-    ...(call.extra && { extra: call.extra }),
-  };
+    extra: call.extra,
+  });
 }
 
 /** jsonrepair would also close a cut-off object, and a tool would then run on half a value. */

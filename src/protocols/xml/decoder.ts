@@ -3,6 +3,7 @@ import type { Repair, ToolCallPart } from "../../agent/message.ts";
 import { paragraphs } from "../../agent/model-text.ts";
 import type { Decoder, Prompt, Reply, ReplyDelta } from "../../agent/protocol.ts";
 import { say } from "../../agent/say.ts";
+import type { ToolDefinition } from "../../agent/tool.ts";
 import { parseMendedJson } from "../arguments/mend-json.ts";
 import type { RawCall } from "../dialects/dialect.ts";
 import { findWrittenCalls } from "../dialects/find-written-calls.ts";
@@ -68,6 +69,17 @@ export function createXmlDecoder(
       return reply;
     },
   };
+}
+
+/**
+ * Reads a finished XML reply that another agent recorded. Its tools need not be known: a snake_case
+ * tag that starts a line is a call, and without a definition its values are strings.
+ */
+export function readCapturedReply(text: string, tools: readonly ToolDefinition[] = []): Reply {
+  const vocabulary = new Vocabulary(tools, { foreign: true });
+  const decoder = createXmlDecoder({ tools, strict: false }, () => {}, vocabulary);
+  decoder.push({ type: "text", text });
+  return decoder.end({ finishReason: "stop", calls: [] });
 }
 
 /** The text of a completion, a plan or a question. An empty or broken one is a mistaken call instead. */

@@ -2,7 +2,7 @@ import type { NotePart } from "../../agent/message.ts";
 import { TIME_UNITS } from "../wording.ts";
 import { QUESTION_TAG } from "./vocabulary.ts";
 
-export type CapturedPiece =
+type CapturedPiece =
   | { type: "text"; text: string }
   | { type: "result"; toolName: string; subject?: string; output: string; isError: boolean }
   | { type: "note"; note: NotePart };

@@ -1,4 +1,5 @@
-import { isJsonObject, type JsonSchema } from "../../agent/json.ts";
+import { objectOf } from "../../agent/fields.ts";
+import type { JsonSchema } from "../../agent/json.ts";
 import type { ToolCallPart } from "../../agent/message.ts";
 import { findTool } from "../../agent/tool.ts";
 import { propertySchema, valueOfText } from "../arguments/convert-by-schema.ts";
@@ -13,7 +14,7 @@ export function block(name: string, ...lines: string[]): string {
 
 /** A call as the model should have written it. It parses back to the same call. */
 export function renderCall(call: ToolCallPart, vocabulary: Vocabulary): string {
-  const input = isJsonObject(call.input) ? call.input : {};
+  const input = objectOf(call.input);
   const asJson = () => renderValue(JSON_PARAMETER, input);
   if (call.server !== undefined) return block(MCP_TAG, ...mcpAddress(call.server, call.toolName), asJson());
 

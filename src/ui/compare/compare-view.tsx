@@ -56,7 +56,7 @@ export default function CompareView() {
         tools={tools()?.map((tool) => ({ key: toolKey(tool), description: tool.description })) ?? []}
         onChange={(next) => setEdited({ conversationId: conversationId(), variants: next })}
       />
-      <div class="compare-start">
+      <div class="compare-start row wrap">
         <Show when={turns().length > 0}>
           <Field label={t`Start from`}>
             <select onChange={(event) => setReplayedId(event.currentTarget.value)}>

@@ -3,7 +3,7 @@ import { isJsonObject, partsOf, sortedJson, textOf } from "../../worker/client.t
 
 type ColumnMessages = readonly Message[];
 
-export interface CallDifference {
+interface CallDifference {
   /** `tool`: some other column never called it. `arguments`: some other column called it differently. */
   kind: "tool" | "arguments";
   parameters: string[];

@@ -30,7 +30,7 @@ export function ContextChart(props: { turns: TurnCost[]; chosen: TurnCost | unde
 
   return (
     <figure class="stack tight">
-      <div class="context-chart" aria-hidden="true">
+      <div class="context-chart muted numeric" aria-hidden="true">
         <div class="context-axis">
           <span>{formatCompact(top())}</span>
           <span>0</span>

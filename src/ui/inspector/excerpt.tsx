@@ -5,7 +5,7 @@ export function ExcerptView(props: { excerpt: Excerpt }) {
   return (
     <figure class="inspector-excerpt boxed">
       <figcaption class="eyebrow">{props.excerpt.label}</figcaption>
-      <p class="mono prewrap">
+      <p class="mono muted prewrap">
         {props.excerpt.before}
         <mark>{props.excerpt.marked}</mark>
         {props.excerpt.after}

@@ -110,7 +110,7 @@ function Verdict(props: { place: Place; expectation: Expectation }) {
         </Show>
         <FixButtons messageId={props.place.messageId} fixes={props.expectation.fixes} />
       </div>
-      <SamplesView conversationId={props.place.conversationId} messageId={props.place.messageId} />
+      <SamplesView {...props.place} />
     </>
   );
 }

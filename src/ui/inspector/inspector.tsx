@@ -118,7 +118,7 @@ function Sections(props: { place: Place; turn: TurnView; onEnlarge?: () => void 
             class="inspector-enlarge"
             icon={Maximize2}
             label={t`Enlarge`}
-            onClick={() => props.onEnlarge?.()}
+            onClick={props.onEnlarge}
           />
         </Show>
       </TurnHeader>

@@ -110,10 +110,10 @@ function Row(props: { line: ResponseLine; chosen: boolean; onChoose: () => void 
       aria-selected={props.chosen ? "true" : "false"}
       onClick={() => props.onChoose()}
     >
-      <span class="line-time">
+      <span class="line-time muted">
         {props.line.at === undefined ? props.line.number : formatDuration(props.line.at)}
       </span>
-      <span class="line-raw">
+      <span class="line-raw muted">
         <span>{props.line.raw.slice(0, Math.min(seam(), MOST_DRAWN))}</span>
         <span>{props.line.raw.slice(seam(), seam() + MOST_DRAWN)}</span>
       </span>

@@ -60,7 +60,7 @@ export function PromptView(props: { prompt: SentPrompt; unfolded: number }) {
 function Heading(props: { role: string; preview: string }) {
   return (
     <>
-      <strong class="mono">{props.role}</strong>
+      <strong class="mono truncate">{props.role}</strong>
       <span class="prompt-preview hint truncate">{props.preview.slice(0, 160)}</span>
     </>
   );

@@ -35,7 +35,7 @@ export function RequestSection(props: { place: Place }) {
             }
           >
             {(recorded) => (
-              <div class="inspector-address">
+              <div class="inspector-address row wrap">
                 <HeaderList
                   line={(recorded().replayable ? "POST " : "") + (recorded().url || t`Address not recorded`)}
                   headers={recorded().headers}
@@ -103,7 +103,7 @@ function Readable(props: { prompt: SentPrompt }) {
   return (
     <>
       <PromptView prompt={props.prompt} unfolded={4} />
-      <ul class="inspector-options plain-list mono">
+      <ul class="inspector-options row wrap plain-list mono">
         <For each={props.prompt.options} keyed={false}>
           {(option) => (
             <li>

@@ -1,6 +1,6 @@
 import { For, Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
-import type { Sample, SampleSeries } from "../../worker/inspector/views.ts";
+import type { Place, Sample, SampleSeries } from "../../worker/inspector/views.ts";
 import { ReplyParts } from "../chat/reply-parts.tsx";
 import { Waiting } from "../chat/run-status.tsx";
 import { t, translate } from "../i18n/index.ts";
@@ -19,7 +19,7 @@ const TONES = {
 } as const;
 
 /** The count of the latest samples, if they were of this turn. */
-export function SamplesView(props: { conversationId: string; messageId: string }) {
+export function SamplesView(props: Place) {
   const latest = createTopic("samples", undefined);
   const own = () =>
     latest()?.messageId === props.messageId && latest()?.conversationId === props.conversationId

@@ -23,7 +23,7 @@ export default function TurnFindings(props: { messageId: string }) {
   const ignoredTools = () => Boolean(news()?.uncalled?.length) && !wasStopped();
   return (
     <Show when={findings().length > 0 || ignoredTools()}>
-      <div class="turn-findings">
+      <div class="turn-findings row wrap">
         <For each={findings().slice(0, MOST_SHOWN)} keyed={false}>
           {(finding) => (
             <button type="button" data-tone={SEVERITY_TONES[finding().severity]} onClick={show}>

@@ -78,8 +78,8 @@ export function TurnHeader(props: {
         <For each={figures()} keyed={false}>
           {(figure) => (
             <div>
-              <dt>{figure().name}</dt>
-              <dd>{figure().value ?? "–"}</dd>
+              <dt class="truncate">{figure().name}</dt>
+              <dd class="numeric truncate">{figure().value ?? "–"}</dd>
             </div>
           )}
         </For>

@@ -50,7 +50,7 @@ export function EndpointForm(props: { value?: EndpointChoice; onChoose: (choice:
         </div>
         <ModelField draft={draft} />
       </div>
-      <Show when={refusal()}>{(shown) => <FailureView failure={shown()} />}</Show>
+      <FailureView failure={refusal()} />
       <div class="picker-submit row">
         <Button type="submit" variant="primary">{t`Use this model`}</Button>
       </div>

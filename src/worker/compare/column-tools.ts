@@ -6,20 +6,18 @@ import type { AvailableTool, Host } from "../host.ts";
 import { approveCall } from "../runs/approve-call.ts";
 import { createCallKeys, type Outcome, type SharedResults } from "./shared-results.ts";
 
+type Place = { conversationId: string; toolCallId: string; signal: AbortSignal };
+
 /** Gives a column's call the result that another column has, or else runs it. One call at a time. */
 export class ColumnTools {
   readonly #host: Host;
   readonly #shared: SharedResults;
-  readonly #place: { conversationId: string; toolCallId: string; signal: AbortSignal };
+  readonly #place: Place;
   readonly #keyOf = createCallKeys();
   #borrowed: ToolOutput | undefined;
   #report: ((outcome: Outcome) => void) | undefined;
 
-  constructor(
-    host: Host,
-    shared: SharedResults,
-    place: { conversationId: string; toolCallId: string; signal: AbortSignal },
-  ) {
+  constructor(host: Host, shared: SharedResults, place: Place) {
     this.#host = host;
     this.#shared = shared;
     this.#place = place;

@@ -110,12 +110,7 @@ function cutBefore(
   messageId: string,
 ): { history: Message[]; recorded: Message[] } {
   const history = conversation.tree.branchTo(conversation.message(messageId).parentId);
-  const open = conversation.branch();
-  const branch =
-    open[history.length]?.id === messageId
-      ? open
-      : conversation.tree.branchTo(conversation.tree.latestLeafUnder(messageId));
-  const rest = branch.slice(history.length);
+  const rest = conversation.branchThrough(messageId).slice(history.length);
   const end = rest.findIndex(isFromUser);
   return { history, recorded: end < 0 ? rest : rest.slice(0, end) };
 }

@@ -12,7 +12,7 @@ import { variantChanges } from "./variant-settings.ts";
 import type { Column } from "./view.ts";
 
 /** What every column of a comparison starts from. */
-export interface StartingPoint {
+interface StartingPoint {
   run: ActiveRun;
   /** The branch that every column continues. */
   history: Message[];
@@ -46,11 +46,8 @@ export async function runColumn(
 
   function noteFindings(): void {
     const all = branch();
-    const turn = turnAt(
-      all,
-      all.findLastIndex((message) => message.role === "assistant"),
-    );
-    const found = findingsOf({ ...turn, setup: conversation.setups.get(turn.message.turn?.setupId ?? "") })
+    const last = all.findLastIndex((message) => message.role === "assistant");
+    const found = findingsOf(turnAt(all, last, conversation.setups))
       .filter(({ title }) => !column.findings.some((known) => known.title === title))
       .map(({ severity, title, explanation }) => ({ severity, title, explanation }));
     column.findings = [...column.findings, ...found];

@@ -1,3 +1,4 @@
+import { withoutUndefined } from "../../agent/json.ts";
 import type { Settings } from "../../agent/settings.ts";
 import type { Variant } from "../../evals/run-trial.ts";
 
@@ -5,11 +6,8 @@ import type { Variant } from "../../evals/run-trial.ts";
 export function variantChanges({ tools: own }: Settings, variant: Variant): Partial<Settings> {
   const { tools: worded = own } = variant;
   const tools = Object.keys({ ...own, ...worded }).map((key) => {
-    const [enabled, description] = [own[key]?.enabled, worded[key]?.description];
-    return [
-      key,
-      { ...(enabled !== undefined && { enabled }), ...(description !== undefined && { description }) },
-    ] as const;
+    const setting = { enabled: own[key]?.enabled, description: worded[key]?.description };
+    return [key, withoutUndefined(setting)] as const;
   });
   return { ...variant, tools: Object.fromEntries(tools) };
 }

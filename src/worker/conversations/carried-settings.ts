@@ -1,3 +1,4 @@
+import { withoutUndefined } from "../../agent/json.ts";
 import type { Settings, ToolSetting, UserTool } from "../../agent/settings.ts";
 
 type Tools = Settings["tools"];
@@ -23,12 +24,7 @@ function carryTools(before: Tools, after: Tools, defaults: Tools): Tools {
   const entries = Object.keys({ ...defaults, ...after }).map((key) => {
     const carry = <Field extends keyof ToolSetting>(field: Field) =>
       (before[key]?.[field] === after[key]?.[field] ? defaults : after)[key]?.[field];
-    const [enabled, description] = [carry("enabled"), carry("description")];
-    const setting = {
-      ...(enabled !== undefined && { enabled }),
-      ...(description !== undefined && { description }),
-    };
-    return [key, setting] as const;
+    return [key, withoutUndefined({ enabled: carry("enabled"), description: carry("description") })] as const;
   });
   return Object.fromEntries(entries.filter(([, setting]) => Object.keys(setting).length > 0));
 }

@@ -59,7 +59,7 @@ export class ConversationStore {
   }
 
   async find(id: string): Promise<LoadedConversation | undefined> {
-    const known = this.#loaded.get(id)?.deref() ?? this.#loading.get(id);
+    const known = this.peek(id) ?? this.#loading.get(id);
     if (known) return known;
     const loading = this.#load(id).finally(() => this.#loading.delete(id));
     this.#loading.set(id, loading);

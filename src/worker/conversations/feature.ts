@@ -1,10 +1,10 @@
 import { FailureError } from "../../agent/failure.ts";
 import { newId } from "../../agent/id.ts";
+import type { Part } from "../../agent/message.ts";
 import { say } from "../../agent/say.ts";
 import { defaultSettings, type Settings } from "../../agent/settings.ts";
-import type { ConversationData } from "../../formats/conversation.ts";
+import type { Conversation, ConversationData } from "../../formats/conversation.ts";
 import type { Host } from "../host.ts";
-import type { ConversationsApi } from "./api.ts";
 import { createCheckpoint, editMessage, forkData, restoreCheckpoint } from "./branching.ts";
 import { type Carried, carriedBy } from "./carried-settings.ts";
 import { searchConversations } from "./search.ts";
@@ -27,20 +27,19 @@ export default function conversationsFeature({ conversations, profile }: Host) {
     await Promise.all(Object.entries(carried).map(([key, value]) => defaults.put(key, value)));
   }
 
-  const api: ConversationsApi = {
-    async list({ limit, query }) {
-      const found = query?.trim()
-        ? await searchConversations(conversations, query, limit + 1)
-        : (await conversations.headers(limit + 1)).map(({ id, title, updatedAt, pinned }) => ({
-            id,
-            title,
-            updatedAt,
-            pinned,
-          }));
+  /** Whatever changes a branch is refused with the code `run-under-way` during a run. */
+  const api = {
+    /** Pinned first, then the latest. With a query: those whose title or messages hold it. */
+    async list({ limit, query = "" }: { limit: number; query?: string }) {
+      const found = await searchConversations(conversations, query, limit + 1);
       return { items: found.slice(0, limit), more: found.length > limit };
     },
 
-    async open(id) {
+    /**
+     * Makes this the conversation that the `conversation` topic reports on, starting with a `view`
+     * event. Without an id, or with one that is gone, a new one is opened; it is listed once used.
+     */
+    async open(id?: string) {
       const ticket = ++opening;
       const conversation =
         (id === undefined ? undefined : await conversations.find(id)) ??
@@ -52,12 +51,13 @@ export default function conversationsFeature({ conversations, profile }: Host) {
       return conversation.view();
     },
 
-    async earlier(id, beforeMessageId) {
+    /** The stretch of the open branch that ends just before a message. */
+    async earlier(id: string, beforeMessageId: string) {
       const conversation = await conversations.get(id);
       return conversation.tree.pageEndingAt(conversation.message(beforeMessageId).parentId);
     },
 
-    async update(id, change) {
+    async update(id: string, change: Partial<Pick<Conversation, "title" | "pinned" | "draft">>) {
       const conversation = await conversations.get(id);
       const { leafId, draft } = conversation.header;
       // An unsent draft alone puts a conversation on the list, or takes it off.
@@ -65,7 +65,8 @@ export default function conversationsFeature({ conversations, profile }: Host) {
       conversation.update(relisted ? { ...change, updatedAt: Date.now() } : change);
     },
 
-    async changeSettings(id, change) {
+    /** Replaces the given keys, from the next request on. `undefined` unsets an optional one. */
+    async changeSettings(id: string, change: Partial<Settings>) {
       const conversation = await conversations.get(id);
       const { settings: before, origin } = conversation.header;
       conversation.changeSettings(change);
@@ -75,7 +76,8 @@ export default function conversationsFeature({ conversations, profile }: Host) {
       await carried;
     },
 
-    async duplicate(id, { title, upToMessageId }) {
+    /** A copy under a new title; with `upToMessageId`, a fork that ends there. Gives the new id. */
+    async duplicate(id: string, { title, upToMessageId }: { title: string; upToMessageId?: string }) {
       const conversation = await conversations.get(id);
       const data =
         upToMessageId === undefined ? await conversation.data() : await forkData(conversation, upToMessageId);
@@ -88,7 +90,7 @@ export default function conversationsFeature({ conversations, profile }: Host) {
       return copy.id;
     },
 
-    async remove(id) {
+    async remove(id: string) {
       const conversation = await conversations.find(id);
       if (conversation) {
         removed.set(id, await conversation.data());
@@ -97,7 +99,8 @@ export default function conversationsFeature({ conversations, profile }: Host) {
       await conversations.remove(id);
     },
 
-    async undoRemove(id) {
+    /** Brings back a conversation that this tab removed within the last minute. */
+    async undoRemove(id: string) {
       const data = removed.get(id);
       if (!data) {
         throw new FailureError({
@@ -110,31 +113,34 @@ export default function conversationsFeature({ conversations, profile }: Host) {
       await conversations.add(data);
     },
 
-    async switchBranch(id, messageId) {
+    /** Opens the latest branch through a message. */
+    async switchBranch(id: string, messageId: string) {
       const conversation = await conversations.get(id);
       conversation.requireIdle();
       conversation.update({ leafId: conversation.tree.latestLeafUnder(conversation.message(messageId).id) });
     },
 
-    async editMessage(id, messageId, content) {
+    /** Branches with a changed copy of a message, and starts no run. Gives the copy's id. */
+    async editMessage(id: string, messageId: string, content: Part[]) {
       return editMessage(await conversations.get(id), messageId, content);
     },
 
-    async addCheckpoint(id, messageId, name) {
+    async addCheckpoint(id: string, messageId: string, name: string) {
       const conversation = await conversations.get(id);
       conversation.update({
         checkpoints: [...conversation.header.checkpoints, createCheckpoint(conversation, messageId, name)],
       });
     },
 
-    async removeCheckpoint(id, checkpointId) {
+    async removeCheckpoint(id: string, checkpointId: string) {
       const conversation = await conversations.get(id);
       conversation.update({
         checkpoints: conversation.header.checkpoints.filter((point) => point.id !== checkpointId),
       });
     },
 
-    async restoreCheckpoint(id, checkpointId) {
+    /** Returns to the point, with its settings and workspace. Later messages stay as a branch. */
+    async restoreCheckpoint(id: string, checkpointId: string) {
       const conversation = await conversations.get(id);
       const checkpoint = conversation.header.checkpoints.find((point) => point.id === checkpointId);
       if (checkpoint) restoreCheckpoint(conversation, checkpoint);

@@ -1,4 +1,5 @@
 import { type Failure, FailureError } from "../../agent/failure.ts";
+import { withoutUndefined } from "../../agent/json.ts";
 import type { Message } from "../../agent/message.ts";
 import { say } from "../../agent/say.ts";
 import type { Settings, Setup } from "../../agent/settings.ts";
@@ -93,6 +94,13 @@ export class LoadedConversation {
     return this.tree.branchTo(this.#header.leafId);
   }
 
+  /** The open branch if the message is on it, or else the latest one through it. */
+  branchThrough(messageId: string): Message[] {
+    const open = this.branch();
+    if (open.some(({ id }) => id === messageId)) return open;
+    return this.tree.branchTo(this.tree.latestLeafUnder(this.message(messageId).id));
+  }
+
   message(id: string): Message {
     const message = this.tree.get(id);
     if (message) return message;
@@ -160,10 +168,10 @@ export class LoadedConversation {
 
     switch (change.type) {
       case "header":
-        this.#header = merged<Conversation>(this.#header, change.change);
+        this.#header = withoutUndefined({ ...this.#header, ...change.change });
         return this.#header.leafId === leafId ? showHeader() : showView();
       case "settings":
-        this.#header = { ...this.#header, settings: merged(settings, change.change) };
+        this.#header = { ...this.#header, settings: withoutUndefined({ ...settings, ...change.change }) };
         return showHeader();
       case "setup":
         return void this.setups.set(change.setup.id, change.setup);
@@ -191,10 +199,4 @@ export class LoadedConversation {
   #history() {
     return { messages: this.tree.all(), setups: [...this.setups.values()] };
   }
-}
-
-function merged<Target extends object>(target: Target, change: Partial<Target>): Target {
-  return Object.fromEntries(
-    Object.entries({ ...target, ...change }).filter(([, value]) => value !== undefined),
-  ) as Target;
 }

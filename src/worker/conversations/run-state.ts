@@ -5,7 +5,7 @@ import type { ReplyDelta } from "../../agent/protocol.ts";
 import type { ProtocolName } from "../../agent/settings.ts";
 import type { ToolProgress } from "../../agent/tool.ts";
 
-export interface LiveTurn {
+interface LiveTurn {
   /** The id that the finished message will have. */
   messageId: string;
   protocol: ProtocolName;

@@ -18,8 +18,9 @@ export async function searchConversations(
   limit: number,
 ): Promise<ConversationSummary[]> {
   const words = fold(query).split(/\s+/).filter(Boolean);
+  const headers = await conversations.headers(words.length > 0 ? Infinity : limit);
   const found: ConversationSummary[] = [];
-  for (const { id, title, updatedAt, pinned } of await conversations.headers()) {
+  for (const { id, title, updatedAt, pinned } of headers) {
     if (found.length >= limit) break;
     const summary = { id, title, updatedAt, pinned };
     const missing = words.filter((word) => !fold(title).includes(word));

@@ -103,10 +103,10 @@ export function suiteStore({ profile, conversations }: Host) {
     async draftCase(conversationId: string, messageId: string): Promise<Case> {
       const conversation = await conversations.get(conversationId);
       const branch = conversation.tree.branchTo(conversation.message(messageId).id);
-      const turn = turnAt(branch, branch.length - 1);
+      const turn = turnAt(branch, branch.length - 1, conversation.setups);
       const words = conversation.header.title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
       const id = [...words.slice(0, 5), messageId.slice(0, 4).toLowerCase()].join("-");
-      return caseOf(id, { ...turn, setup: conversation.setups.get(turn.message.turn?.setupId ?? "") });
+      return caseOf(id, turn);
     },
   };
 }

@@ -9,12 +9,13 @@ import type { Meaning } from "../../apis/response-reader.ts";
 import { asCurl, asFetch } from "../../wire/copy-as.ts";
 import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import type { Host } from "../host.ts";
+import { loadEndpoints } from "../runs/plan-turn.ts";
 import { costView } from "./cost-view.ts";
 import { nextRequests } from "./next-requests.ts";
 import { priceList } from "./price-list.ts";
 import { ResponsePages } from "./response-pages.ts";
 import { tryAgainApi } from "./try-again.ts";
-import { renderRequest, TurnReader } from "./turn-reader.ts";
+import { attemptOf, renderRequest, TurnReader } from "./turn-reader.ts";
 import { findingsView, newsView, turnView } from "./turn-view.ts";
 import type { Place, RequestView } from "./views.ts";
 
@@ -72,7 +73,7 @@ export default function inspectorFeature(host: Host) {
     /** Against the turn's previous attempt, or else the previous turn. Undefined if there is no such request. */
     changes: withReader(async (reader, { messageId, exchangeId }): Promise<RequestDiff | undefined> => {
       const attempts = await reader.attempts(messageId);
-      const exchange = attempts.find(({ id }) => id === exchangeId) ?? attempts.at(-1);
+      const exchange = attemptOf(attempts, exchangeId);
       if (!exchange) return undefined;
       const { branch, index } = reader.locate(messageId);
       const before = branch.slice(0, index).findLast(({ role }) => role === "assistant");
@@ -95,9 +96,8 @@ export default function inspectorFeature(host: Host) {
       const choice = conversation.setups.get(setupId ?? "")?.settings.model;
       if (templated.has(exchange.bodyId) || choice?.kind !== "endpoint")
         return templated.get(exchange.bodyId);
-      const prompt = await (
-        await host.lazyFeature(() => import("../endpoints/feature.ts"))
-      ).api.applyTemplate(choice, await reader.body(exchange));
+      const endpoints = await host.lazyFeature(loadEndpoints);
+      const prompt = await endpoints.api.applyTemplate(choice, await reader.body(exchange));
       if (prompt === undefined) return undefined;
       templated.set(exchange.bodyId, prompt);
       host.publish("template-revision", ++templates);

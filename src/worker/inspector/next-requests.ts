@@ -11,7 +11,7 @@ import { createHandModel } from "../../models/by-hand/hand-model.ts";
 import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import type { Host } from "../host.ts";
 import { annotate } from "../runs/annotate.ts";
-import { planTurn } from "../runs/plan-turn.ts";
+import { loadEndpoints, planTurn } from "../runs/plan-turn.ts";
 import type { NextRequest } from "./views.ts";
 
 /** What sending the draft would ask of the model under each protocol. It sends and stores nothing. */
@@ -30,9 +30,7 @@ export async function nextRequests(
     const { request } = plan.protocol.encode(modelView(history), promptOf(plan));
     const body =
       choice?.kind === "endpoint"
-        ? await (
-            await host.lazyFeature(() => import("../endpoints/feature.ts"))
-          ).previewBody(choice, request, settings.sampling)
+        ? await (await host.lazyFeature(loadEndpoints)).previewBody(choice, request, settings.sampling)
         : JSON.stringify(toChatRequest(request));
     const prompt = readRequestText(body) ?? layOut(request);
     const limit = contextLimitOf(plan);

@@ -2,6 +2,7 @@ import type { Turn } from "../../agent/message.ts";
 import type { Prices } from "../../agent/settings.ts";
 import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import type { Host } from "../host.ts";
+import { createModel } from "../runs/plan-turn.ts";
 
 export type PriceList = (turn: Turn) => Promise<Prices | undefined>;
 
@@ -21,9 +22,7 @@ export function priceList(host: Host, conversation: LoadedConversation): PriceLi
     if (given || choice?.kind !== "endpoint") return given;
     const key = JSON.stringify(choice);
     if (!listed.has(key)) {
-      const model = host
-        .lazyFeature(() => import("../endpoints/feature.ts"))
-        .then((endpoints) => endpoints.createModel(choice));
+      const model = createModel(host, choice);
       // An imported setup may name an address that is none.
       listed.set(
         key,

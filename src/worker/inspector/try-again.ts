@@ -28,6 +28,7 @@ export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Pr
     const rerun = (request: Parameters<typeof runs.rerun>[2]) =>
       runs.rerun(conversationId, messageId, request);
     return {
+      reader,
       conversation,
       rerun,
       record: reader.stored(messageId),
@@ -52,13 +53,25 @@ export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Pr
       const { available } = await listTools(host, conversation.toolScope());
       const keys = available.map((entry) => toolKey(entry.tool));
       const entry = available[keys.indexOf(toolKey(tool))];
-      if (!entry) throw toolGone(toolKey(tool));
+      if (!entry) {
+        throw new FailureError({
+          code: "tool-gone",
+          message: say`The tool ${toolKey(tool)} is no longer available.`,
+          remedy: say`Connect its server, or add the tool again.`,
+        });
+      }
       const off = how === "only" ? keys.map((key) => [key, { enabled: false }] as const) : [];
       const patch: Partial<Settings> = {
         tools: { ...Object.fromEntries(off), [toolKey(tool)]: { enabled: true } },
         toolChoice: how === "force" ? tool : undefined,
       };
-      if (settings.mode === "plan" && !entry.tool.readOnly) throw hiddenByPlan(tool.name);
+      if (settings.mode === "plan" && !entry.tool.readOnly) {
+        throw new FailureError({
+          code: "tool-hidden",
+          message: say`Plan mode does not offer ${tool.name}.`,
+          remedy: say`Switch to Act mode first.`,
+        });
+      }
       await rerun({ firstTurn: { settings: patchSettings(settings, patch) } });
     },
 
@@ -99,9 +112,9 @@ export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Pr
       toolCallId: string,
       edited: { text: string; isError: boolean },
     ): Promise<void> {
-      const { conversation, settings } = await open(place);
+      const { reader, conversation, settings } = await open(place);
       requireModel(settings);
-      const { branch, index } = (await readerOf(conversation.id)).locate(place.messageId);
+      const { branch, index } = reader.locate(place.messageId);
       for (const message of branch.slice(index + 1)) {
         const [result] = partsOf(message, "tool-result");
         if (result?.toolCallId !== toolCallId) continue;
@@ -151,20 +164,4 @@ function patchSettings(settings: Settings, patch: Partial<Settings>): Settings {
     sampling: { ...settings.sampling, ...patch.sampling },
     tools: { ...settings.tools, ...Object.fromEntries(tools) },
   };
-}
-
-function toolGone(key: string): FailureError {
-  return new FailureError({
-    code: "tool-gone",
-    message: say`The tool ${key} is no longer available.`,
-    remedy: say`Connect its server, or add the tool again.`,
-  });
-}
-
-function hiddenByPlan(name: string): FailureError {
-  return new FailureError({
-    code: "tool-hidden",
-    message: say`Plan mode does not offer ${name}.`,
-    remedy: say`Switch to Act mode first.`,
-  });
 }

@@ -30,13 +30,9 @@ export class TurnReader {
   /** The open branch if the turn is on it, or else the latest through it. A live turn lies just past the end. */
   locate(messageId: string): { branch: Message[]; index: number } {
     const { conversation } = this;
-    const open = conversation.branch();
-    if (conversation.openLane?.turn?.messageId === messageId) return { branch: open, index: open.length };
-    const isIt = (message: Message) => message.id === messageId;
-    const branch = open.some(isIt)
-      ? open
-      : conversation.tree.branchTo(conversation.tree.latestLeafUnder(conversation.message(messageId).id));
-    return { branch, index: branch.findIndex(isIt) };
+    const live = conversation.openLane?.turn?.messageId === messageId;
+    const branch = live ? conversation.branch() : conversation.branchThrough(messageId);
+    return { branch, index: live ? branch.length : branch.findIndex(({ id }) => id === messageId) };
   }
 
   /** A turn's exchanges with only the start of each response, which may run to megabytes. */
@@ -58,22 +54,16 @@ export class TurnReader {
   }
 
   async exchange(messageId: string, exchangeId?: string): Promise<Exchange | undefined> {
-    const exchanges = await this.attempts(messageId);
-    return exchanges.find(({ id }) => id === exchangeId) ?? exchanges.at(-1);
+    return attemptOf(await this.attempts(messageId), exchangeId);
   }
 
   async requireExchange(messageId: string, exchangeId?: string): Promise<Exchange> {
-    const exchange = await this.exchange(messageId, exchangeId);
-    if (exchange) return exchange;
-    throw notRecorded();
+    return recorded(await this.exchange(messageId, exchangeId));
   }
 
   /** With all of its response, as far as that has come. */
   async wholeExchange(messageId: string, exchangeId?: string): Promise<Exchange> {
-    const exchanges = await this.conversation.wire.exchanges(messageId);
-    const exchange = exchanges.find(({ id }) => id === exchangeId) ?? exchanges.at(-1);
-    if (exchange) return exchange;
-    throw notRecorded();
+    return recorded(attemptOf(await this.conversation.wire.exchanges(messageId), exchangeId));
   }
 
   /** Pieces never change, so they are looked for only when a body is newer than those at hand. */
@@ -92,9 +82,8 @@ export class TurnReader {
 
   /** Without the wire record, and so at once. */
   stored(messageId: string): TurnRecord {
-    const { turn } = this.conversation.message(messageId);
-    const { branch, index } = this.locate(messageId);
-    return { ...turnAt(branch, index), setup: this.conversation.setups.get(turn?.setupId ?? "") };
+    const { branch, index } = this.locate(this.conversation.message(messageId).id);
+    return turnAt(branch, index, this.conversation.setups);
   }
 
   /** A damaged request is reported where it is shown, and does not hide what the messages tell. */
@@ -107,8 +96,13 @@ export class TurnReader {
   }
 }
 
-function notRecorded(): FailureError {
-  return new FailureError({
+export function attemptOf(attempts: Exchange[], exchangeId?: string): Exchange | undefined {
+  return attempts.find(({ id }) => id === exchangeId) ?? attempts.at(-1);
+}
+
+function recorded(exchange: Exchange | undefined): Exchange {
+  if (exchange) return exchange;
+  throw new FailureError({
     code: "not-recorded",
     message: say`No request was recorded for this turn.`,
     remedy: say`Run the turn again to record one.`,

@@ -31,7 +31,7 @@ export async function turnView(
     live,
     protocol,
     model,
-    finishReason: turn?.finishReason,
+
     usage: turn?.usage,
     estimate: turn?.estimate,
     price: turn && priceOf(turn, await pricesOf(turn)),

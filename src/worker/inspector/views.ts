@@ -1,5 +1,5 @@
 import type { Failure } from "../../agent/failure.ts";
-import type { FinishReason, ModelIdentity, Usage } from "../../agent/model.ts";
+import type { ModelIdentity, Usage } from "../../agent/model.ts";
 import type { ProtocolName } from "../../agent/settings.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
 import type { Breakdown } from "../../analysis/breakdown.ts";
@@ -28,7 +28,7 @@ export interface TurnView extends Speed {
   live: boolean;
   protocol?: ProtocolName;
   model?: ModelIdentity;
-  finishReason?: FinishReason;
+
   usage?: Usage;
   estimate?: Usage;
   price?: Price;

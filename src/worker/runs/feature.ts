@@ -1,9 +1,8 @@
-import { createMessage } from "../../agent/message.ts";
-import type { Settings } from "../../agent/settings.ts";
+import { createMessage, type Part } from "../../agent/message.ts";
+import type { ModelChoice, Settings } from "../../agent/settings.ts";
 import { definitionOf } from "../../agent/tool.ts";
 import { titleOf } from "../../formats/title-of.ts";
 import type { Host } from "../host.ts";
-import type { RunsApi } from "./api.ts";
 import { createModel, isOn, listTools, requireModel } from "./plan-turn.ts";
 import { type RunRequest, startRun } from "./start-run.ts";
 
@@ -28,8 +27,14 @@ export default function runsFeature(host: Host) {
     });
   }
 
-  const api: RunsApi = {
-    async send(id, content) {
+  /**
+   * Each call resolves once the run has begun and its input is in the history. The `conversation`
+   * topic tells the rest: a failure ends up in `conversation.lastRun`, and also in `turn.failure`
+   * when a request failed. A call rejects only when nothing was added.
+   */
+  const api = {
+    /** Adds a user message, clears the draft and runs. It is also how guidance is given. */
+    async send(id: string, content: Part[]) {
       const conversation = await conversations.get(id);
       requireModel(conversation.header.settings);
       const input = [createMessage("user", content)];
@@ -38,7 +43,8 @@ export default function runsFeature(host: Host) {
       await startRun(host, conversation, { input, prepare });
     },
 
-    async resume(id) {
+    /** Goes on from the end of the branch. After a failed turn, that turn becomes a side branch. */
+    async resume(id: string) {
       const conversation = await conversations.get(id);
       requireModel(conversation.header.settings);
       await startRun(host, conversation, {
@@ -50,14 +56,18 @@ export default function runsFeature(host: Host) {
       });
     },
 
-    async regenerate(id, messageId, settings) {
-      await rerun(id, messageId, { settings });
-    },
+    /** Runs an assistant message's turn again as a new branch, after changing these settings. */
+    regenerate: (id: string, messageId: string, settings?: Partial<Settings>) =>
+      rerun(id, messageId, { settings }),
 
-    stop: (id) => Promise.resolve(conversations.stop(id)),
-    contextLimit: async (choice) => (await createModel(host, choice)).facts?.().contextLimit,
+    /** Also stops a run that another tab owns. */
+    stop: (id: string) => Promise.resolve(conversations.stop(id)),
 
-    async enabledTools(id) {
+    /** The model's context limit, if it is known without a request. */
+    contextLimit: async (choice: ModelChoice) => (await createModel(host, choice)).facts?.().contextLimit,
+
+    /** The tools that are switched on, with their own descriptions. */
+    async enabledTools(id: string) {
       const scope = (await conversations.get(id)).toolScope();
       const { available } = await listTools(host, scope);
       return available.filter((entry) => isOn(entry, scope.settings)).map(({ tool }) => definitionOf(tool));

@@ -16,7 +16,7 @@ import type { PlannedTurn } from "./plan-turn.ts";
 /** About two frames. */
 const BATCH_MS = 32;
 
-export interface LaneOptions extends Pick<RunOptions, "input" | "hooks" | "annotate" | "onEvent"> {
+interface LaneOptions extends Pick<RunOptions, "input" | "hooks" | "annotate" | "onEvent"> {
   planTurn(): Promise<PlannedTurn>;
   approve?(entry: AvailableTool, call: ToolCallPart, input: unknown): Promise<Approval | undefined>;
 }

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonSchema } from "../../agent/json.ts";
+import { isJsonObject, type JsonSchema, withoutUndefined } from "../../agent/json.ts";
 import type { Tool } from "../../agent/tool.ts";
 
 /** Its result is the run's structured output. */
@@ -19,6 +19,6 @@ export function outputTool(schema: JsonSchema): Tool {
 }
 
 function wrapped({ $schema, $defs, definitions, ...result }: JsonSchema): JsonSchema {
-  const rootKeys = Object.entries({ $schema, $defs, definitions }).filter(([, value]) => value !== undefined);
-  return { ...Object.fromEntries(rootKeys), type: "object", properties: { result }, required: ["result"] };
+  const rootKeys = withoutUndefined({ $schema, $defs, definitions });
+  return { ...rootKeys, type: "object", properties: { result }, required: ["result"] };
 }

@@ -11,7 +11,7 @@ import type { ToolScope } from "../conversations/workspace.ts";
 import type { AvailableTool, Host } from "../host.ts";
 import { outputTool } from "./output-tool.ts";
 
-const loadEndpoints = () => import("../endpoints/feature.ts");
+export const loadEndpoints = () => import("../endpoints/feature.ts");
 const loadLocal = () => import("../local/feature.ts");
 const loadTools = () => import("../tools/feature.ts");
 const loadMcp = () => import("../mcp/feature.ts");

@@ -3,7 +3,7 @@ import { say } from "../../../agent/say.ts";
 import { offeredTools } from "../../offered-tools.ts";
 import { currentRun } from "../../turn-record.ts";
 import { quote } from "../evidence.ts";
-import type { Observation, Rule } from "../finding.ts";
+import type { Rule } from "../finding.ts";
 import { EDIT_REPLY, RUN_AGAIN, USE_NATIVE } from "../fixes.ts";
 
 /** How results are introduced by us, by Cline, by ReAct prompts and by chat templates. */
