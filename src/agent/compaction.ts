@@ -44,9 +44,12 @@ export function modelView(history: readonly Message[], cut = latestCut(history))
 }
 
 function shortened(part: Part): Part {
-  return part.type === "tool-result"
-    ? { ...part, cappedAt: Math.min(part.cappedAt ?? Infinity, SHORTENED_RESULT_LENGTH) }
-    : part;
+  if (part.type !== "tool-result") return part;
+  // As a blob, an image is only mentioned.
+  const attachments = part.attachments?.map((it) =>
+    it.type === "image" ? { ...it, type: "blob" as const } : it,
+  );
+  return { ...part, attachments, cappedAt: Math.min(part.cappedAt ?? Infinity, SHORTENED_RESULT_LENGTH) };
 }
 
 function isRequest(message: Message): boolean {

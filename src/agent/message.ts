@@ -2,7 +2,7 @@ import type { Failure, Notice } from "./failure.ts";
 import { newId } from "./id.ts";
 import type { JsonObject } from "./json.ts";
 import type { FinishReason, ModelIdentity, Usage } from "./model.ts";
-import type { Reasoning, RequestImage } from "./model-request.ts";
+import type { Reasoning, RequestImage, VerbatimReply } from "./model-request.ts";
 import type { Mode, ProtocolName } from "./settings.ts";
 import type { Attachment } from "./tool.ts";
 
@@ -129,6 +129,7 @@ export interface Turn {
   droppedText?: string;
   /** The text is an `attempt_completion` or a `plan_mode_respond`. */
   closing?: "completion" | "plan";
+  verbatim?: VerbatimReply;
   /** As reported by the model. */
   usage?: Usage;
   /** Our own count, uncorrected. */

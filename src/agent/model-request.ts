@@ -13,6 +13,8 @@ export interface UserMessage {
   role: "user";
   text: string;
   images?: RequestImage[];
+  /** Of results that the text reports. Only an API that has a place for a result's images sends them. */
+  resultImages?: RequestImage[];
   /** The loop says it, and not the user. */
   isNote?: boolean;
 }
@@ -22,7 +24,7 @@ export interface ReplyMessage {
   text: string;
   calls: RequestCall[];
   /** Present when the model that gets the request made this reply: what goes back to it alone. */
-  own?: { reasoning: Reasoning[] };
+  own?: { reasoning: Reasoning[]; verbatim?: VerbatimReply };
 }
 
 export interface ResultMessage {
@@ -30,6 +32,7 @@ export interface ResultMessage {
   callId: string;
   text: string;
   isError: boolean;
+  resultImages?: RequestImage[];
 }
 
 export interface RequestCall {
@@ -58,4 +61,12 @@ export interface Reasoning {
   field?: "reasoning_content" | "reasoning";
   /** OpenRouter's `reasoning_details`: opaque, and returned only to the model that made them. */
   details?: JsonObject[];
+}
+
+/** A reply as its API sent it, kept when it holds what only that model can read: signatures, encrypted reasoning, item ids. */
+export interface VerbatimReply {
+  /** A hash of the API and of all that the request held. The items go back only after the same. */
+  prefix: string;
+  items: JsonObject[];
+  hasReasoning: boolean;
 }

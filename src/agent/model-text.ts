@@ -1,11 +1,12 @@
-import type { ImagePart, ToolResultPart } from "./message.ts";
+import type { ToolResultPart } from "./message.ts";
+import type { RequestImage } from "./model-request.ts";
 import type { Attachment } from "./tool.ts";
 
 export function paragraphs(...texts: (string | false | undefined)[]): string {
   return texts.filter(Boolean).join("\n\n");
 }
 
-export function dataUrlOf({ mediaType, data }: Pick<ImagePart, "mediaType" | "data">): string {
+export function dataUrlOf({ mediaType, data }: RequestImage): string {
   return `data:${mediaType};base64,${data}`;
 }
 
@@ -25,6 +26,13 @@ export function modelText(result: ToolResultPart): string {
   const text = result.cappedAt === undefined ? whole : cap(whole, result.cappedAt);
   const mentions = (result.attachments ?? []).flatMap(mention);
   return [text, ...mentions].filter(Boolean).join("\n") || "(no output)";
+}
+
+/** The images of a result that a model can be shown. */
+export function modelImages({ attachments = [] }: ToolResultPart): RequestImage[] {
+  return attachments.flatMap((it) =>
+    it.type === "image" && /^image\/(png|jpeg|gif|webp)$/.test(it.mediaType) ? it : [],
+  );
 }
 
 function cap(text: string, limit: number): string {

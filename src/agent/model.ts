@@ -1,6 +1,6 @@
 import type { Failure, Notice } from "./failure.ts";
 import type { JsonObject, JsonSchema } from "./json.ts";
-import type { ModelRequest } from "./model-request.ts";
+import type { ModelRequest, VerbatimReply } from "./model-request.ts";
 import type { Prices, Sampling } from "./settings.ts";
 
 export interface ModelIdentity {
@@ -14,6 +14,7 @@ export interface Usage {
   inputTokens: number;
   outputTokens: number;
   cacheReadTokens?: number;
+  cacheWriteTokens?: number;
   reasoningTokens?: number;
   /** US dollars, when the endpoint reports it. */
   cost?: number;
@@ -42,6 +43,7 @@ export interface ModelOutcome {
   finishReason: FinishReason;
   calls: ModelCall[];
   reasoningDetails?: JsonObject[];
+  verbatim?: VerbatimReply;
   usage?: Usage;
   /** Present exactly when `finishReason` is `error`. The loop acts on the code `context-overflow`. */
   failure?: Failure;

@@ -8,18 +8,31 @@ export type Mode = "act" | "plan";
 
 export type ToolChoice = "auto" | "none" | "required" | { name: string; server?: string };
 
+export const REASONING_EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
+
+export type ReasoningEffort = (typeof REASONING_EFFORTS)[number];
+
 /** Each is left out of the request unless set. */
 export interface Sampling {
   temperature?: number;
   topP?: number;
   maxTokens?: number;
+  /** Only Chat Completions and the local engines have one. */
   seed?: number;
+  reasoningEffort?: ReasoningEffort;
   /** Merged into the request body last. */
   extraBody?: JsonObject;
 }
 
 export type ModelChoice =
-  | { kind: "endpoint"; baseUrl: string; modelId: string; providerId?: string }
+  | {
+      kind: "endpoint";
+      baseUrl: string;
+      modelId: string;
+      providerId?: string;
+      /** The name of an API. Absent means Chat Completions. */
+      api?: string;
+    }
   | {
       kind: "web-llm";
       modelId: string;
@@ -41,6 +54,7 @@ export interface Prices {
   input: number;
   output: number;
   cachedInput?: number;
+  cacheWrite?: number;
 }
 
 export interface ToolSetting {

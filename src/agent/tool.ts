@@ -45,7 +45,7 @@ export interface Tool extends ToolDefinition {
   execute(input: unknown, context: ToolContext): unknown;
 }
 
-/** Part of a result that people see in full, and that a model gets at most a one-line mention of. */
+/** Part of a result that people see in full, and that a model gets a one-line mention of. Some APIs also carry images. */
 export type Attachment =
   | { type: "image" | "audio" | "blob"; mediaType: string; /** Base64. */ data: string; name?: string }
   | { type: "link"; uri: string; name?: string; description?: string }

@@ -15,8 +15,10 @@ export function priceOf(
   const tokens = usage ?? estimate;
   if (!prices || !tokens) return undefined;
   const cached = Math.min(tokens.cacheReadTokens ?? 0, tokens.inputTokens);
+  const written = Math.min(tokens.cacheWriteTokens ?? 0, tokens.inputTokens - cached);
   const microdollars =
-    (tokens.inputTokens - cached) * prices.input +
+    (tokens.inputTokens - cached - written) * prices.input +
+    written * (prices.cacheWrite ?? prices.input) +
     cached * (prices.cachedInput ?? prices.input) +
     tokens.outputTokens * prices.output;
   return { dollars: microdollars / 1e6, basis: usage ? "computed" : "estimated" };

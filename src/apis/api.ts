@@ -1,18 +1,59 @@
+import type { Notice } from "../agent/failure.ts";
 import type { JsonObject } from "../agent/json.ts";
 import type { ModelDelta, ModelOutcome, Usage } from "../agent/model.ts";
+import type { ModelRequest, VerbatimReply } from "../agent/model-request.ts";
+import type { Sampling } from "../agent/settings.ts";
+import type { Change } from "./quirk.ts";
 import type { SentPrompt } from "./sent-prompt.ts";
 
-/** One provider format. Its functions are pure, and take any JSON without throwing. */
-export interface Api {
+/** One provider format. Its functions are pure, and those that read take any JSON without throwing. */
+export interface Api<Body extends JsonObject = JsonObject> {
   label: string;
   /** After the base URL. */
   path: string;
+  headers?: Record<string, string>;
+  /** A header that carries the key besides `Authorization`. */
+  keyHeader?: string;
+  /** The words with which another API's error sends a request to this one. */
+  demandedBy?: RegExp;
+
+  writeRequest(request: ModelRequest, context: WriteContext): WrittenRequest<Body>;
+  /** The request that goes on with a reply which the provider has paused. */
+  resume?(body: Body, items: JsonObject[]): Body;
+  /** Besides the model and the tools, the fields that are never left out, whatever an error says. */
+  essentialFields: string[];
+  /** By the names under which they are remembered. */
+  quirks: Record<string, Change<Body>>;
+
   /** Whether a request's body can only be this API's. */
   ownsRequest(body: JsonObject): boolean;
   readRequest(body: JsonObject): SentPrompt;
   /** Whether an event of a stream, or a whole answer, can only be this API's. */
   ownsEvent(event: JsonObject): boolean;
-  createEventReader(onDelta: (delta: ModelDelta) => void): EventReader;
+  /** `tokenLimit` is the request's, where that is known. */
+  createEventReader(onDelta: (delta: ModelDelta) => void, tokenLimit?: number): EventReader;
+}
+
+export interface WriteContext {
+  modelId: string;
+  sampling: Sampling;
+  traits: ModelTraits;
+}
+
+/** What the endpoint's list of models says, as far as a request depends on it. */
+export interface ModelTraits {
+  contextLimit?: number;
+  /** The most tokens that a reply may be allowed. */
+  replyLimit?: number;
+  needsThinkingBudget?: boolean;
+}
+
+export interface WrittenRequest<Body extends JsonObject = JsonObject> {
+  body: Body;
+  /** For an API that binds reasoning to what precedes it: the hash that the reply will be bound to, */
+  prefix?: () => string;
+  /** and whether the latest reply's reasoning had to be left out. */
+  lostReasoning?: boolean;
 }
 
 /** Reads the parsed events of one response, or its whole answer as a single event. */
@@ -32,7 +73,12 @@ export interface EventReader {
 
 export interface EventResult extends Pick<ModelOutcome, "calls" | "reasoningDetails"> {
   /** Absent for an ordinary end. */
-  ending?: "max-tokens" | "content-filter" | "error";
+  ending?: "max-tokens" | "content-filter" | "error" | "paused";
+  /** The response ended properly, but a call in it never did. */
+  lacksParts?: boolean;
+  /** The reply's items, if they are worth sending back as they came. */
+  output?: Omit<VerbatimReply, "prefix">;
+  notices?: Notice[];
   modelId?: string;
   /** Epoch seconds. */
   createdAt?: number;

@@ -1,17 +1,37 @@
+import { FailureError } from "../agent/failure.ts";
 import { isJsonObject, type JsonObject, parseJson } from "../agent/json.ts";
 import type { ModelRequest } from "../agent/model-request.ts";
+import { say } from "../agent/say.ts";
 import type { Api } from "./api.ts";
 import { toChatRequest } from "./chat-completions/chat-request.ts";
 import { chatCompletions } from "./chat-completions/index.ts";
 import { messages } from "./messages/index.ts";
+import { responses } from "./responses/index.ts";
 import type { SentPrompt } from "./sent-prompt.ts";
 
-export const APIS = {
+const LISTED = {
   "chat-completions": chatCompletions,
+  responses,
   messages,
-} satisfies Record<string, Api>;
+};
 
-export const ALL_APIS: readonly Api[] = Object.values(APIS);
+export type ApiName = keyof typeof LISTED;
+
+export const APIS: Record<ApiName, Api> = LISTED;
+export const API_NAMES = Object.keys(APIS) as ApiName[];
+export const ALL_APIS = Object.values(APIS);
+export const DEFAULT_API: ApiName = "chat-completions";
+
+/** Throws a `FailureError` for a name that no API has. */
+export function apiNamed(name: string = DEFAULT_API): ApiName {
+  const found = API_NAMES.find((known) => known === name);
+  if (found) return found;
+  throw new FailureError({
+    code: "unknown-api",
+    message: say`There is no API named "${name}".`,
+    remedy: say`Use one of these: ${API_NAMES.join(", ")}.`,
+  });
+}
 
 /** Reads any agent's request. One with no mark of an API is read as Chat Completions. */
 export function readRequest(body: JsonObject): SentPrompt {
@@ -35,9 +55,9 @@ export function isRequest(body: unknown): body is JsonObject {
   );
 }
 
-/** The base URL in the address of a request to a model. Undefined for any other address. */
-export function baseUrlOf(address: string): string | undefined {
+/** The API that the address of a request belongs to, and its base URL. Undefined for any other address. */
+export function splitAddress(address: string): { api: Api; baseUrl: string } | undefined {
   const [start = ""] = address.split("?", 1);
   const api = ALL_APIS.find(({ path }) => start.endsWith(path));
-  return api && start.slice(0, -api.path.length);
+  return api && { api, baseUrl: start.slice(0, -api.path.length) };
 }

@@ -3,7 +3,7 @@ import type { FinishReason, ModelDelta, Usage } from "../agent/model.ts";
 import type { Api, EventReader, EventResult } from "./api.ts";
 import { readApiError } from "./api-error.ts";
 import { withDistinctIds } from "./call-ids.ts";
-import { ALL_APIS, APIS } from "./index.ts";
+import { ALL_APIS, APIS, DEFAULT_API } from "./index.ts";
 import { createLineSplitter } from "./line-splitter.ts";
 
 /** Why a body is not a finished reply. */
@@ -16,7 +16,9 @@ export type Fault =
   /** It is no answer of this API. */
   | { kind: "foreign"; body: string };
 
-export interface ResponseResult extends Omit<EventResult, "ending"> {
+export interface ResponseResult extends Omit<EventResult, "ending" | "lacksParts"> {
+  /** The provider will go on with the reply if it gets it back. */
+  paused?: boolean;
   finishReason: FinishReason;
   usage?: Usage;
   /** Present exactly when `finishReason` is `error`. */
@@ -42,6 +44,8 @@ export interface Meaning {
 export interface ReaderOptions {
   /** The API that was asked. Without it, the response is read as whichever API's it turns out to be. */
   api?: Api;
+  /** The request's limit on the reply. */
+  tokenLimit?: number;
   onDelta?(delta: ModelDelta): void;
   /** Gets every line, blank ones too. Its meanings are added as they become known, some only at the end. */
   onLine?(line: string, meanings: Meaning[]): void;
@@ -75,7 +79,7 @@ export class ResponseReader {
 
   constructor(options: ReaderOptions = {}) {
     this.#options = options;
-    this.#events = (options.api ?? APIS["chat-completions"]).createEventReader(this.#emit);
+    this.#events = (options.api ?? APIS[DEFAULT_API]).createEventReader(this.#emit, options.tokenLimit);
   }
 
   /** Whether the response has said that it is over. */
@@ -93,12 +97,15 @@ export class ResponseReader {
     this.#lines.end();
     this.#endEvent();
     const unreadable = this.#body === undefined ? undefined : this.#readDocument(this.#body);
-    const { ending, ...result } = this.#events.result();
+    const { ending, lacksParts = false, ...result } = this.#events.result();
+    this.#damaged ||= lacksParts;
     const calls = withDistinctIds(result.calls, this.#options.newCallId);
     const usage = this.#events.usage();
     const fault = unreadable ?? this.#findFault(ending);
-    const finishReason = fault ? "error" : (ending ?? (calls.length > 0 ? "tool-calls" : "stop"));
-    return { ...result, calls, finishReason, ...(usage && { usage }), ...(fault && { fault }) };
+    const whole = { ...result, calls, ...(usage && { usage }) };
+    if (fault) return { ...whole, finishReason: "error", fault };
+    if (ending === "paused") return { ...whole, finishReason: "stop", paused: true };
+    return { ...whole, finishReason: ending ?? (calls.length > 0 ? "tool-calls" : "stop") };
   }
 
   readonly #emit = (delta: ModelDelta): void => {
@@ -184,7 +191,7 @@ export class ResponseReader {
     if (!this.#owner) {
       this.#owner = ALL_APIS.find((api) => api.ownsEvent(event));
       if (this.#owner && !this.#options.api && !this.#events.error)
-        this.#events = this.#owner.createEventReader(this.#emit);
+        this.#events = this.#owner.createEventReader(this.#emit, this.#options.tokenLimit);
     }
     if (!this.#meanings) return this.#events.read(event);
     const before = this.#standing();

@@ -13,6 +13,8 @@ export interface SentPrompt extends Pick<ModelRequest, "toolChoice"> {
   tools: SentTool[];
   /** The system prompt is a message too, and so is each tool's result. */
   messages: SentMessage[];
+  /** It goes on from a history that the provider has stored. */
+  omitsHistory?: boolean;
 }
 
 export interface SentTool extends RequestTool {
@@ -34,7 +36,8 @@ export interface SentMessage {
 /** `text` is what there is to read. */
 export type SentBlock = { text: string } & (
   | { kind: "text" }
-  | { kind: "reasoning"; field?: ReasoningPart["field"] }
+  /** `signed`: signed or encrypted, so that the model gets more than `text`. */
+  | { kind: "reasoning"; field?: ReasoningPart["field"]; signed?: boolean }
   | { kind: "call"; id?: string; name: string }
   /** Without `image` it is a link. */
   | { kind: "image"; image?: ImagePart }

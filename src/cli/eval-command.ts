@@ -75,7 +75,7 @@ async function prepare(options: EvalOptions) {
   const providerId = "openai-compatible";
   const gateway = createGateway({ providerConfigs: [{ providerId, baseUrl: options.endpoint, apiKey }] });
   const readyVariants = options.models.flatMap((modelId): ReadyVariant[] => {
-    const model = fromAgentModel(gateway.createAgentModel({ providerId, modelId }));
+    const model = fromAgentModel(gateway.createAgentModel({ providerId, modelId, api: options.api }));
     return options.protocols.map((protocol) => ({
       model,
       protocol: protocols[protocol],

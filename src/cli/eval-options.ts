@@ -1,20 +1,22 @@
 import { parseArgs } from "node:util";
-import type { ProtocolName } from "../agent/settings.ts";
+import { type ProtocolName, REASONING_EFFORTS } from "../agent/settings.ts";
+import { API_NAMES } from "../apis/index.ts";
 
 export const EVAL_HELP = `Usage: wireloupe eval FILE --endpoint URL --model ID [options]
 
-Runs a suite against an OpenAI-compatible endpoint. No tool is executed.
+Runs a suite against an endpoint. No tool is executed.
 FILE is a suite, a BFCL question file, or "starter" for the built-in suite.
 
   --endpoint URL       the base URL, such as http://127.0.0.1:11434/v1
   --model ID           a model; repeat it, or separate several with commas
+  --api API            ${API_NAMES.join(", ")}; the first is the default
   --protocol LIST      xml, native or xml,native (the default)
   --answers FILE       BFCL's answers; without them no call is expected
   --key-env NAME       the variable that holds the key (default: WIRELOUPE_API_KEY)
   --repeats N          trials of each case (default: 1)
   --concurrency N      requests at a time (default: 4)
   --limit N            only the first N cases
-  --temperature N, --max-tokens N, --seed N
+  --temperature N, --max-tokens N, --seed N, --reasoning-effort LEVEL
                        each left out of the request unless given
   --system-prompt FILE replaces the cases' system prompts
   --xml-template FILE  replaces the XML protocol's instructions
@@ -41,6 +43,7 @@ export function readEvalOptions(args: string[]) {
       endpoint: text,
       model: { ...text, multiple: true },
       protocol: { ...text, multiple: true },
+      api: text,
       answers: text,
       "key-env": text,
       repeats: text,
@@ -49,6 +52,7 @@ export function readEvalOptions(args: string[]) {
       temperature: text,
       "max-tokens": text,
       seed: text,
+      "reasoning-effort": text,
       "system-prompt": text,
       "xml-template": text,
       strict: flag,
@@ -84,6 +88,7 @@ export function readEvalOptions(args: string[]) {
     models,
     endpoint: values.endpoint,
     protocols: protocolsOf(values.protocol),
+    api: oneOf("api", API_NAMES, values.api),
     answers: values.answers,
     keyVariable: values["key-env"],
     repeats: number("repeats", 1, 100) ?? 1,
@@ -93,6 +98,7 @@ export function readEvalOptions(args: string[]) {
       temperature: number("temperature", 0, 2),
       maxTokens: number("max-tokens", 1, 1e6),
       seed: number("seed", 0, 2 ** 31),
+      reasoningEffort: oneOf("reasoning-effort", REASONING_EFFORTS, values["reasoning-effort"]),
     },
     systemPromptFile: values["system-prompt"],
     xmlTemplateFile: values["xml-template"],
@@ -101,6 +107,16 @@ export function readEvalOptions(args: string[]) {
     json: values.json ?? false,
     out: values.out,
   };
+}
+
+function oneOf<Name extends string>(
+  option: string,
+  names: readonly Name[],
+  given?: string,
+): Name | undefined {
+  const name = names.find((known) => known === given);
+  if (name || given === undefined) return name;
+  throw new Error(`--${option} takes one of ${names.join(", ")}, not "${given}".`);
 }
 
 function listOf(given: string[] = []): string[] {

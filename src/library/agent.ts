@@ -7,6 +7,7 @@ import type { Protocol } from "../agent/protocol.ts";
 import type { Mode, ProtocolName } from "../agent/settings.ts";
 import type { TurnPlan } from "../agent/turn-plan.ts";
 import { untilAborted } from "../agent/until-aborted.ts";
+import { type ApiName, apiNamed } from "../apis/index.ts";
 import { protocols } from "../protocols/index.ts";
 import type {
   AgentEvent,
@@ -36,7 +37,7 @@ const HOOK_POINTS = [
 
 /** With a model from a gateway, or with what it takes to make one. */
 export type AgentConfig = AgentOptions &
-  ({ model: AgentModel } | (ProviderConfig & { modelId: string; model?: undefined }));
+  ({ model: AgentModel; api?: ApiName } | (ProviderConfig & { modelId: string; model?: undefined }));
 
 export function createAgent(config: AgentConfig): Agent {
   return new Agent(config);
@@ -52,6 +53,7 @@ export class Agent {
   #state: AgentState;
   #protocol: Protocol;
   #mode: Mode;
+  #api: ApiName | undefined;
   #controller: AbortController | undefined;
   #hasRun = false;
 
@@ -67,6 +69,7 @@ export class Agent {
     this.#state = new AgentState(this.#identity, readInput(options.initialMessages));
     this.#protocol = this.#protocolNamed(options.protocol ?? "native");
     this.#mode = options.mode ?? "act";
+    if (options.api !== undefined) this.setApi(options.api);
   }
 
   /** Whether `run` or `continue` has been called. */
@@ -160,6 +163,11 @@ export class Agent {
     this.#protocol = this.#protocolNamed(protocol);
   }
 
+  /** Holds from the next request on, during a run too. Other agents that share the model keep their API. */
+  setApi(api: ApiName): void {
+    this.#api = apiNamed(api);
+  }
+
   /** Holds from the next request on, during a run too. */
   setMode(mode: Mode): void {
     checkConfig(this.#model, { mode });
@@ -191,7 +199,7 @@ export class Agent {
     );
     const requireCompletion = completionPolicy?.requireCompletionTool ?? false;
     return {
-      model: fromAgentModel(this.#model),
+      model: fromAgentModel(this.#model, this.#api),
       protocol: this.#protocol,
       tools,
       serverInstructions: Object.fromEntries(instructions),

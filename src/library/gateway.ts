@@ -1,4 +1,6 @@
 import type { JsonObject } from "../agent/json.ts";
+import type { Model } from "../agent/model.ts";
+import { type ApiName, DEFAULT_API } from "../apis/index.ts";
 import type { EndpointConfig } from "../models/endpoint/endpoint.ts";
 import { createEndpointModel } from "../models/endpoint/endpoint-model.ts";
 import { presetById } from "../models/endpoint/presets.ts";
@@ -7,7 +9,9 @@ import { type AgentModel, toAgentModel } from "./agent-model.ts";
 export interface ProviderConfig extends EndpointConfig {
   /** A preset's id, `openai-compatible`, or with a `baseUrl` any name at all. */
   providerId: string;
-  /** Defaults for `temperature`, `topP`, `maxTokens` and `seed`. Other keys go into the request body. */
+  /** `chat-completions` unless set. */
+  api?: ApiName;
+  /** Defaults for `temperature`, `topP`, `maxTokens`, `seed` and `reasoningEffort`. Other keys go into the request body. */
   options?: JsonObject;
   /** The longest time without a byte from the endpoint. */
   silenceTimeoutMs?: number;
@@ -15,19 +19,26 @@ export interface ProviderConfig extends EndpointConfig {
 
 export interface Gateway {
   /** The model holds no conversation, so agents can share it. Throws if the provider has no address. */
-  createAgentModel(choice: { providerId: string; modelId: string }): AgentModel;
+  createAgentModel(choice: { providerId: string; modelId: string; api?: ApiName }): AgentModel;
 }
 
 export function createGateway({
   providerConfigs = [],
 }: { providerConfigs?: ProviderConfig[] } = {}): Gateway {
   return {
-    createAgentModel({ providerId, modelId }) {
+    createAgentModel(choice) {
+      const { providerId, modelId } = choice;
       const preset = presetById(providerId);
       const config =
         providerConfigs.find((candidate) => candidate.providerId === providerId) ??
         providerConfigs.find((candidate) => preset && presetById(candidate.providerId) === preset);
-      return toAgentModel(createEndpointModel({ ...config, providerId, modelId }));
+      // What is learnt about a model holds for one API.
+      const models = new Map<ApiName, Model>();
+      return toAgentModel((api = choice.api ?? config?.api ?? DEFAULT_API) => {
+        const model = models.get(api) ?? createEndpointModel({ ...config, providerId, modelId, api });
+        models.set(api, model);
+        return model;
+      });
     },
   };
 }

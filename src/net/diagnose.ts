@@ -20,6 +20,8 @@ export interface FailedRequest {
   method?: string;
   /** The request's header names. Probes carry made-up values, and so never a credential. */
   headers?: string[];
+  /** Headers without which the server does not answer a browser at all. Every probe carries them as they are. */
+  fixedHeaders?: Record<string, string>;
   /** What `fetch` threw. */
   error?: unknown;
   signal?: AbortSignal;
@@ -73,6 +75,7 @@ export async function diagnose(
       headers: {
         ...(hasBody && { "content-type": "application/json" }),
         ...(header && { [header]: "probe" }),
+        ...request.fixedHeaders,
       },
       body: hasBody ? "{}" : undefined,
     });

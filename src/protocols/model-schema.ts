@@ -1,20 +1,9 @@
 import { objectOf, objectsIn } from "../agent/fields.ts";
 import { isJsonObject, type JsonSchema } from "../agent/json.ts";
+import { mapSubschemas } from "../agent/schema-nodes.ts";
 import { unlessThrown } from "../agent/unless-thrown.ts";
 
 const DROPPED = new Set(["$schema", "$id", "$anchor", "$comment", "$defs", "definitions", "$ref"]);
-const SCHEMA_MAPS = new Set(["properties", "patternProperties", "dependentSchemas"]);
-const SCHEMA_LISTS = new Set(["anyOf", "oneOf", "allOf", "prefixItems"]);
-const SCHEMAS = new Set([
-  "items",
-  "additionalProperties",
-  "propertyNames",
-  "contains",
-  "not",
-  "if",
-  "then",
-  "else",
-]);
 
 /** References can multiply: ten definitions that each use the next one ten times are 10^10 nodes. */
 const MAX_INLINED_NODES = 5000;
@@ -38,19 +27,11 @@ export function modelSchema(root: JsonSchema): JsonSchema {
       return copy({ ...base, ...siblings }, [...refs, $ref], depth + 1);
     }
     const child = (value: unknown) => copy(value, refs, depth + 1);
-    const entries = Object.entries(schema).flatMap(([key, value]): [string, unknown][] => {
-      if (DROPPED.has(key)) return [];
-      if (SCHEMA_MAPS.has(key) && isJsonObject(value))
-        return [
-          [key, Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, child(inner)]))],
-        ];
-      if (SCHEMA_LISTS.has(key) && Array.isArray(value)) return [[key, value.map(child)]];
-      // Draft 7 writes a tuple as a list of `items`, which OpenAI refuses.
-      if (key === "items" && Array.isArray(value))
-        return [[key, value.length ? { anyOf: value.map(child) } : {}]];
-      return [[key, SCHEMAS.has(key) && isJsonObject(value) ? child(value) : value]];
-    });
-    const result = Object.fromEntries(entries);
+    const kept = Object.fromEntries(Object.entries(schema).filter(([key]) => !DROPPED.has(key)));
+    const result = mapSubschemas(kept, child);
+    // Draft 7 writes a tuple as a list of `items`, which OpenAI refuses.
+    if (Array.isArray(kept.items))
+      result.items = kept.items.length > 0 ? { anyOf: kept.items.map(child) } : {};
     if ([result.type].flat().includes("array") && !isJsonObject(result.items)) result.items = {};
     return result;
   }

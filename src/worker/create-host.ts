@@ -1,8 +1,7 @@
-import { describeThrown, FailureError } from "../agent/failure.ts";
-import { say } from "../agent/say.ts";
 import { Database } from "../storage/database.ts";
 import { ConversationStore } from "./conversations/conversation-store.ts";
 import type { Host } from "./host.ts";
+import { partMissing } from "./part-missing.ts";
 import { createPendingRecords } from "./pending.ts";
 import { Profile } from "./profile/profile.ts";
 import type { Publish } from "./topics.ts";
@@ -34,13 +33,4 @@ export function createHost(publish: Publish): { host: Host; answer(id: string, a
       }),
   };
   return { host, answer };
-}
-
-function partMissing(thrown: unknown): FailureError {
-  return new FailureError({
-    code: "part-missing",
-    message: say`A part of the page could not be fetched.`,
-    remedy: say`Check the connection to this site, then reload the page.`,
-    detail: describeThrown(thrown),
-  });
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { estimateRequestTokens } from "../../src/agent/tokens.ts";
+import { fromChatRequest } from "../../src/apis/chat-completions/chat-request.ts";
 import { Agent, createTool } from "../../src/index.ts";
 import { callIn, scriptedModel } from "../support/scripted-model.ts";
 import { refusalOf } from "../support/strict-provider.ts";
@@ -28,7 +29,7 @@ describe.each(["native", "xml"])("under %s", (protocol) => {
   test("a long run stays within the limit, keeps its task and changes no message", async () => {
     const { result, requests, marks } = await readPages(60, { contextLimit: LIMIT });
     for (const request of requests) {
-      expect(estimateRequestTokens(request)).toBeLessThan(LIMIT);
+      expect(estimateRequestTokens(fromChatRequest(request))).toBeLessThan(LIMIT);
       expect(JSON.stringify(request)).toContain("Read the book.");
       expect(refusalOf({ model: "m", ...request })).toBeUndefined();
     }
@@ -49,7 +50,8 @@ describe.each(["native", "xml"])("under %s", (protocol) => {
   test("an overflow error compacts and retries", async () => {
     const failure = { code: "context-overflow", message: "Too long.", remedy: "", contextLimit: LIMIT };
     const { marks } = await readPages(12, {
-      refuse: (request) => (estimateRequestTokens(request) > LIMIT ? { failure } : undefined),
+      refuse: (request) =>
+        estimateRequestTokens(fromChatRequest(request)) > LIMIT ? { failure } : undefined,
     });
     expect(marks).toHaveLength(1);
   });

@@ -143,3 +143,15 @@ test("--help", async () => {
     stdout: expect.stringContaining("--min-pass-rate"),
   });
 });
+
+test.each(["responses", "messages"])("--api %s runs both protocols through that API", async (api) => {
+  const { stdout, requests } = await run(["starter", "--json", "--api", api, "--reasoning-effort", "low"]);
+  expect(JSON.parse(stdout).results.map(({ passed }) => passed)).toEqual([0, 1]);
+  expect(new Set(requests.map(({ path }) => path))).toEqual(new Set([`/v1/${api}`]));
+  expect(JSON.stringify(requests[0].body)).toContain('"effort":"low"');
+});
+
+test("an unknown API is refused by name", async () => {
+  const { status, stderr } = await run(["starter", "--api", "gemini"]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('responses, messages, not "gemini"')]);
+});

@@ -83,3 +83,11 @@ test.each([
 ])("knows %s addresses", (space, hostnames) => {
   expect(hostnames.filter((hostname) => addressSpaceOf({ hostname }) !== space)).toEqual([]);
 });
+
+test("a server that answers browsers only with a certain header is probed with it", async () => {
+  const fixedHeaders = { "allow-browser": "true" };
+  const server = browser(({ mode, headers }) => mode === "no-cors" || headers["allow-browser"] === "true");
+  const request = { url: "https://api.example/v1/models", headers: ["authorization", "allow-browser"] };
+  expect(await diagnose(request, server)).toMatchObject({ kind: "cors" });
+  expect(await diagnose({ ...request, fixedHeaders }, server)).toEqual({ kind: "reachable" });
+});

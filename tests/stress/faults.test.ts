@@ -2,11 +2,11 @@ import { createServer } from "node:http";
 import { once } from "node:events";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { Agent, connectMcp, createTool } from "../../src/index.ts";
-import { createEndpointModel } from "../../src/models/endpoint/endpoint-model.ts";
+import { API_NAMES } from "../../src/apis/index.ts";
+import { Agent, connectMcp, createGateway, createTool } from "../../src/index.ts";
 import { createGate, deltaEvent, errorReply, startEndpoint } from "../support/scripted-endpoint.ts";
 import { never, xmlCall } from "../support/scripted-model.ts";
-import { refusalOf } from "../support/strict-provider.ts";
+import { signatureFor, STRICT_PROVIDERS } from "../support/strict-provider.ts";
 
 const SEED = Number(process.env.SEED ?? 1);
 const RUNS = Number(process.env.RUNS ?? 1000);
@@ -112,17 +112,17 @@ test(
     const executed = [];
     const refusals = [];
     const replyFor = faultyReplies(random);
-    const endpoint = await startEndpoint(({ body }) => {
-      const refusal = refusalOf(body);
-      if (refusal) refusals.push({ refusal, messages: body.messages });
-      return replyFor(!body.tools);
+    const endpoint = await startEndpoint((request) => {
+      const refusal = STRICT_PROVIDERS[request.path](request.body);
+      if (refusal) refusals.push({ refusal, body: request.body });
+      const reply = replyFor(!request.body.tools);
+      return "body" in reply ? reply : { ...reply, signature: signatureFor(request.body) };
     });
     onTestFinished(() => endpoint.close());
-    const model = createEndpointModel({
-      baseUrl: endpoint.url,
-      modelId: "scripted",
-      backoffMs: [0, 0],
-      silenceTimeoutMs: 60,
+    const config = { baseUrl: endpoint.url, modelId: "scripted", backoffMs: [0, 0], silenceTimeoutMs: 60 };
+    const model = createGateway({ providerConfigs: [{ providerId: "test", ...config }] }).createAgentModel({
+      providerId: "test",
+      ...config,
     });
 
     let remoteCalls = 0;
@@ -163,6 +163,7 @@ test(
         if (restored) return;
         if (event.type === "message-added") expected.push(event.message.id);
         if (chance(0.05)) agent.setProtocol(pick(["xml", "native"]));
+        if (chance(0.02)) agent.setApi(pick(API_NAMES));
         if (chance(0.008)) agent.abort();
         if (chance(0.004)) server.restart();
         if (chance(0.002)) {

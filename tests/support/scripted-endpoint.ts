@@ -3,14 +3,9 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from "nod
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import type { ChatRequest } from "../../src/apis/chat-completions/chat-request.ts";
+import { type Gate, type Pieces, type ScriptedCompletion, STREAM_WRITERS } from "./scripted-streams.ts";
 
-/** Holds a stream at one point until the test lets it go on. */
-export interface Gate {
-  /** Resolves once everything before the gate has been written. */
-  reached: Promise<void>;
-  release(): void;
-  pass(): Promise<void>;
-}
+export { deltaEvent, type Gate, type Pieces, type ScriptedCompletion } from "./scripted-streams.ts";
 
 export function createGate(): Gate {
   let arrive = () => {};
@@ -18,20 +13,6 @@ export function createGate(): Gate {
   const reached = new Promise<void>((resolve) => (arrive = resolve));
   const released = new Promise<void>((resolve) => (release = resolve));
   return { reached, release, pass: () => (arrive(), released) };
-}
-
-/** A string is one delta. A list gives a delta for each string and waits at each gate. */
-export type Pieces = string | (string | Gate)[];
-
-export interface ScriptedCompletion {
-  reasoning?: Pieces;
-  text?: Pieces;
-  /** Give `input` as a value, or `arguments` as the raw text. */
-  toolCalls?: { name: string; input?: unknown; arguments?: Pieces; id?: string }[];
-  usage?: { input: number; output: number; cached?: number };
-  finishReason?: string;
-  /** Breaks the connection in place of finishing. */
-  cut?: boolean;
 }
 
 /** Any answer at all: an error, raw SSE, a redirect. An object body is sent as JSON. */
@@ -71,7 +52,7 @@ export interface EndpointOptions {
 export interface ScriptedEndpoint {
   /** The base URL, ending in `/v1`. */
   url: string;
-  /** The chat completion requests. */
+  /** The requests for a reply, through any API. */
   requests: ReceivedRequest[];
   /** Every request but preflights. */
   traffic: ReceivedRequest[];
@@ -84,7 +65,7 @@ export function errorReply(status: number, message: string, fields: object = {})
   return { status, body: { error: { message, ...fields } } };
 }
 
-/** An OpenAI-compatible server on a free loopback port. */
+/** A server of all three APIs on a free loopback port. */
 export async function startEndpoint(
   script: (ScriptedReply | Responder)[] | Responder = [],
   { models = ["scripted"], apiKey, cors = true, routes = {} }: EndpointOptions = {},
@@ -95,7 +76,7 @@ export async function startEndpoint(
   const traffic: ReceivedRequest[] = [];
 
   function route(request: ReceivedRequest): ScriptedReply | Responder {
-    const isChat = request.method === "POST" && request.path === "/v1/chat/completions";
+    const isChat = request.method === "POST" && request.path in STREAM_WRITERS;
     if (isChat) requests.push(request);
     if (apiKey !== undefined && request.headers.authorization !== `Bearer ${apiKey}`)
       return errorReply(401, "Incorrect API key provided.", { code: "invalid_api_key" });
@@ -122,7 +103,7 @@ export async function startEndpoint(
       traffic.push(request);
       const found = route(request);
       const reply = typeof found === "function" ? await found(request, requests.length - 1) : found;
-      await send(response, toResponse(reply, requests.length));
+      await send(response, toResponse(reply, path, requests.length));
     };
     answer().catch((error: unknown) => response.writeHead(400).end(String(error)));
   });
@@ -159,42 +140,9 @@ function isPiece(value: unknown): boolean {
   return typeof value === "string" || (typeof value === "object" && value !== null && "pass" in value);
 }
 
-function toResponse(reply: ScriptedReply, turn: number): ScriptedResponse {
-  if (typeof reply === "string") return toResponse({ text: reply }, turn);
-  if ("body" in reply) return reply;
-  const { toolCalls = [], usage, cut } = reply;
-  const finishReason = reply.finishReason ?? (toolCalls.length > 0 ? "tool_calls" : "stop");
-  const deltas = (pieces: Pieces | undefined, toDelta: (text: string) => object) =>
-    [pieces ?? []].flat().map((piece) => (typeof piece === "string" ? deltaEvent(toDelta(piece)) : piece));
-
-  const body = [
-    deltaEvent({ role: "assistant", content: "" }),
-    ...deltas(reply.reasoning, (text) => ({ reasoning_content: text })),
-    ...deltas(reply.text, (content) => ({ content })),
-    ...toolCalls.flatMap(({ name, input = {}, id, arguments: pieces = JSON.stringify(input) }, index) => [
-      deltaEvent({
-        tool_calls: [
-          { index, id: id ?? `call_${turn}_${index}`, type: "function", function: { name, arguments: "" } },
-        ],
-      }),
-      ...deltas(pieces, (text) => ({ tool_calls: [{ index, function: { arguments: text } }] })),
-    ]),
-  ];
-  if (cut) return { body, cut };
-  body.push(deltaEvent({}, finishReason));
-  if (usage) {
-    const counts = { prompt_tokens: usage.input, completion_tokens: usage.output };
-    const details = usage.cached === undefined ? undefined : { cached_tokens: usage.cached };
-    body.push(event({ choices: [], usage: { ...counts, prompt_tokens_details: details } }));
-  }
-  return { body: [...body, "data: [DONE]\n\n"] };
-}
-
-/** One SSE event that holds one delta, for building raw streams. */
-export function deltaEvent(delta: object, finishReason: string | null = null): string {
-  return event({ choices: [{ index: 0, delta, finish_reason: finishReason }] });
-}
-
-function event(fields: object): string {
-  return `data: ${JSON.stringify({ id: "scripted", object: "chat.completion.chunk", ...fields })}\n\n`;
+function toResponse(reply: ScriptedReply, path: string, turn: number): ScriptedResponse {
+  if (typeof reply === "string") return toResponse({ text: reply }, path, turn);
+  return "body" in reply
+    ? reply
+    : { body: (STREAM_WRITERS[path] ?? STREAM_WRITERS["/v1/chat/completions"])(reply, turn), cut: reply.cut };
 }

@@ -90,6 +90,10 @@ export async function takeTurn(
     finishReason: streamed.outcome.finishReason,
     runId: run.id,
     setupId,
+    // A reply that broke off may hold reasoning that its signature does not cover.
+    verbatim: ["aborted", "error"].includes(streamed.outcome.finishReason)
+      ? undefined
+      : streamed.outcome.verbatim,
     usage: streamed.outcome.usage,
     estimate: { inputTokens: estimate, outputTokens: estimateReplyTokens(streamed.reply) },
     timing: withoutUndefined({ startedAt, firstTokenAt: streamed.firstTokenAt, endedAt: Date.now() }),

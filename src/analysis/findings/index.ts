@@ -4,6 +4,7 @@ import { badArguments } from "./rules/bad-arguments.ts";
 import { cappedResult } from "./rules/capped-result.ts";
 import { compactedHistory } from "./rules/compacted-history.ts";
 import { cutOff } from "./rules/cut-off.ts";
+import { droppedReasoning } from "./rules/dropped-reasoning.ts";
 import { droppedTools } from "./rules/dropped-tools.ts";
 import { inventedResult } from "./rules/invented-result.ts";
 import { outsizedTools } from "./rules/outsized-tools.ts";
@@ -33,6 +34,7 @@ export const RULES = {
   truncatedPrompt,
   cappedResult,
   compactedHistory,
+  droppedReasoning,
   undescribedTool,
   similarNames,
   outsizedTools,

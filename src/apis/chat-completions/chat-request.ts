@@ -2,6 +2,7 @@ import type { JsonObject, JsonSchema } from "../../agent/json.ts";
 import type { ModelRequest, ReplyMessage, RequestMessage, UserMessage } from "../../agent/model-request.ts";
 import { dataUrlOf, markedResult, paragraphs } from "../../agent/model-text.ts";
 import { CallIds } from "../call-ids.ts";
+import { wellFormedJson } from "../request-body.ts";
 import { toModelRequest } from "../sent-prompt.ts";
 import { readRequest } from "./read-request.ts";
 
@@ -122,7 +123,7 @@ function writeReply({ text, calls, own }: ReplyMessage, ids: CallIds): ChatAssis
     (reply.tool_calls ??= []).push({
       id: ids.forCall(id, own !== undefined),
       type: "function",
-      function: { name, arguments: JSON.stringify(input) },
+      function: { name, arguments: wellFormedJson(input) },
       ...(own && extra && { extra_content: extra }),
     });
   }

@@ -1,10 +1,15 @@
 import type { Api } from "../api.ts";
 import { ChunkReader, isBareMessage } from "./chunk-reader.ts";
+import { QUIRKS } from "./quirks.ts";
 import { readRequest } from "./read-request.ts";
+import { type ChatBody, writeRequest } from "./write-request.ts";
 
-export const chatCompletions: Api = {
+export const chatCompletions: Api<ChatBody> = {
   label: "Chat Completions",
   path: "/chat/completions",
+  writeRequest,
+  essentialFields: ["messages"],
+  quirks: QUIRKS,
   // It has no mark that relays do not mix with another API's.
   ownsRequest: () => false,
   readRequest,

@@ -1,8 +1,10 @@
-import { asText, numberAt, objectOf, objectsIn, stringOf } from "../../agent/fields.ts";
-import { isTooDeep, type JsonObject } from "../../agent/json.ts";
+import { asText, objectOf, objectsIn, stringOf } from "../../agent/fields.ts";
+import { isTooDeep, type JsonObject, parseJson } from "../../agent/json.ts";
 import type { ModelDelta, Usage } from "../../agent/model.ts";
+import { say } from "../../agent/say.ts";
 import type { EventReader, EventResult } from "../api.ts";
 import { isError } from "../api-error.ts";
+import { readFigures } from "../figures.ts";
 
 interface Block {
   content: JsonObject;
@@ -15,9 +17,19 @@ interface Block {
 const ENDINGS = new Map<unknown, EventResult["ending"]>([
   ["max_tokens", "max-tokens"],
   ["model_context_window_exceeded", "max-tokens"],
+  ["pause_turn", "paused"],
   ["refusal", "content-filter"],
   ["schema_enforcement_failed", "error"],
 ]);
+
+const COUNTS = {
+  inputTokens: ["input_tokens"],
+  outputTokens: ["output_tokens"],
+  cacheReadTokens: ["cache_read_input_tokens"],
+  cacheWriteTokens: ["cache_creation_input_tokens"],
+  reasoningTokens: ["output_tokens_details.thinking_tokens"],
+  cost: ["cost"],
+};
 
 export class MessageEventReader implements EventReader {
   stopReason?: string;
@@ -32,6 +44,7 @@ export class MessageEventReader implements EventReader {
   readonly #spoken = new Map<string, Block>();
   #calls = 0;
   #modelId?: string;
+  #refusal?: string;
 
   constructor(onDelta: (delta: ModelDelta) => void) {
     this.#emit = onDelta;
@@ -59,7 +72,10 @@ export class MessageEventReader implements EventReader {
   }
 
   usage(): Usage | undefined {
-    return readUsage(this.#usage);
+    const usage = readFigures(this.#usage, COUNTS);
+    // `input_tokens` counts only what was neither read from the cache nor written to it.
+    const cached = (usage?.cacheReadTokens ?? 0) + (usage?.cacheWriteTokens ?? 0);
+    return usage && { ...usage, inputTokens: usage.inputTokens + cached };
   }
 
   result(): EventResult {
@@ -70,15 +86,31 @@ export class MessageEventReader implements EventReader {
         name: asText(content.name),
         argumentsText: input.trim() ? input : asText(content.input) || "{}",
       }));
-    return { calls, ending: ENDINGS.get(this.stopReason), modelId: this.#modelId };
+    // Thinking without a signature cannot go back.
+    const items = this.#blocks
+      .filter(({ content }) => content.type !== "thinking" || content.signature)
+      .map(({ content, input }) => (input ? { ...content, input: readInput(input) } : content));
+    const hasReasoning = items.some(({ type }) => type === "thinking" || type === "redacted_thinking");
+    const isPlain = items.every(({ type }) => type === "text" || type === "tool_use");
+    const ending = ENDINGS.get(this.stopReason);
+    return {
+      calls,
+      ending,
+      modelId: this.#modelId,
+      notices: this.#refusal
+        ? [{ code: "content-filter", message: say`The provider declined to go on: ${this.#refusal}` }]
+        : [],
+      ...((!isPlain || ending === "paused") && { output: { items, hasReasoning } }),
+    };
   }
 
-  #readMessage({ content, model, stop_reason, usage }: JsonObject): void {
+  #readMessage({ content, model, stop_reason, stop_details, usage }: JsonObject): void {
     for (const [index, block] of objectsIn(content).entries()) this.#open(index, block);
     this.#modelId ??= stringOf(model);
     this.stopReason = stringOf(stop_reason) ?? this.stopReason;
+    this.#refusal ??= stringOf(objectOf(stop_details).explanation);
     // The counts are running totals, and an event may leave some out or null.
-    for (const [name, count] of Object.entries(objectOf(usage))) if (count) this.#usage[name] = count;
+    for (const [name, count] of Object.entries(objectOf(usage))) if (count != null) this.#usage[name] = count;
   }
 
   #open(index: unknown, content: JsonObject): Block {
@@ -97,7 +129,7 @@ export class MessageEventReader implements EventReader {
     return block;
   }
 
-  #extend(index: unknown, { text, thinking, signature, partial_json: json }: JsonObject): void {
+  #extend(index: unknown, { text, thinking, signature, citation, partial_json: json }: JsonObject): void {
     const block = this.#byIndex.get(index) ?? this.#open(index, { type: thinking ? "thinking" : "text" });
     const append = (field: string, piece: string) =>
       (block.content[field] = asText(block.content[field]) + piece);
@@ -108,6 +140,8 @@ export class MessageEventReader implements EventReader {
       append("thinking", thinking);
       this.#speak("reasoning", block, thinking);
     } else if (typeof signature === "string") append("signature", signature);
+    else if (citation && !isTooDeep(citation))
+      block.content.citations = [...objectsIn(block.content.citations), citation];
     else if (typeof json === "string" && json !== "") {
       block.input += json;
       if (block.callIndex !== undefined)
@@ -125,18 +159,7 @@ export class MessageEventReader implements EventReader {
   }
 }
 
-/** `input_tokens` counts only what was neither read from the cache nor written to it. */
-function readUsage(usage: JsonObject): Usage | undefined {
-  const count = (path: string) => numberAt(usage, [path]) ?? 0;
-  const cacheReadTokens = count("cache_read_input_tokens");
-  const inputTokens = count("input_tokens") + cacheReadTokens + count("cache_creation_input_tokens");
-  const outputTokens = count("output_tokens");
-  const reasoningTokens = count("output_tokens_details.thinking_tokens");
-  if (!inputTokens && !outputTokens) return undefined;
-  return {
-    inputTokens,
-    outputTokens,
-    ...(cacheReadTokens > 0 && { cacheReadTokens }),
-    ...(reasoningTokens > 0 && { reasoningTokens }),
-  };
+function readInput(json: string): JsonObject {
+  const input = parseJson(json);
+  return isTooDeep(input) ? {} : objectOf(input);
 }

@@ -58,11 +58,15 @@ function readEntry(entry: JsonObject): SentMessage[] {
   ];
 }
 
-function readBlock(block: JsonObject): SentBlock {
+export function readBlock(block: JsonObject): SentBlock {
   const { media_type, data, url } = objectOf(block.source);
   switch (keywordOf(block.type)) {
     case "tool_use":
       return { kind: "call", id: stringOf(block.id), name: asText(block.name), text: asText(block.input) };
+    case "thinking":
+    case "redacted_thinking":
+      if (!block.signature && !block.data) return chat.readPart(block);
+      return { kind: "reasoning", text: asText(block.thinking), signed: true };
     case "image":
       if (!block.source) return chat.readPart(block);
       return stringOf(data) ? imageBlock(asText(media_type), asText(data)) : imageBlockAt(asText(url));

@@ -2,7 +2,7 @@ import type { Message, Part, ToolCallPart, Turn } from "../../agent/message.ts";
 import { say } from "../../agent/say.ts";
 import type { ProtocolName } from "../../agent/settings.ts";
 import { estimateTokens, MESSAGE_OVERHEAD_TOKENS } from "../../agent/tokens.ts";
-import { baseUrlOf } from "../../apis/index.ts";
+import { splitAddress } from "../../apis/index.ts";
 import { contentId } from "../../wire/content-id.ts";
 import type { Traffic } from "./capture.ts";
 import type { CapturedMessage } from "./captured-message.ts";
@@ -167,7 +167,7 @@ function tokensOf({ texts, calls, results, reasoning }: CapturedMessage): number
 }
 
 function sourceOf(traffic: Traffic | undefined): string {
-  return (baseUrlOf(traffic?.url ?? "") ?? traffic?.url) || "capture";
+  return (splitAddress(traffic?.url ?? "")?.baseUrl ?? traffic?.url) || "capture";
 }
 
 function timingOf(traffic: Traffic | undefined): Pick<Turn, "timing"> {

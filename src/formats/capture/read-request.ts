@@ -19,6 +19,7 @@ interface CapturedRequest {
   history: CapturedMessage[];
   /** The number of entries that are no message. */
   unreadable: number;
+  omitsHistory?: boolean;
 }
 
 export function readCapturedRequest(request: JsonObject): CapturedRequest {
@@ -35,5 +36,10 @@ export function readCapturedRequest(request: JsonObject): CapturedRequest {
       description,
       inputSchema: Object.keys(parameters).length > 0 ? parameters : { type: "object", properties: {} },
     }));
-  return { setup: { modelId, systemPrompt, tools, toolChoice, sampling }, history, unreadable };
+  return {
+    setup: { modelId, systemPrompt, tools, toolChoice, sampling },
+    history,
+    unreadable,
+    omitsHistory: sent.omitsHistory,
+  };
 }

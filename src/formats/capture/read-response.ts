@@ -17,13 +17,12 @@ export interface CapturedReply {
 }
 
 /** What a recorded response said. Gives `undefined` when the capture has none. */
-export function readCapturedResponse({
-  response,
-  status = 200,
-  responseElided,
-}: Traffic): CapturedReply | undefined {
+export function readCapturedResponse(
+  { response, status = 200, responseElided }: Traffic,
+  tokenLimit: number | undefined,
+): CapturedReply | undefined {
   // A call without an id gets one later that follows from the file, so that importing is repeatable.
-  const read = readResponse(response, { newCallId: () => "" });
+  const read = readResponse(response, { tokenLimit, newCallId: () => "" });
   const { text, reasoning, calls, modelId, usage, finishReason, fault } = read;
   const error = status >= 400 ? response : fault?.kind === "error" ? fault.body : undefined;
   if (error === undefined && fault && !text && !reasoning && calls.length === 0 && !modelId) return undefined;

@@ -40,9 +40,9 @@ export function threadsOf(captures: Iterable<Capture>): Thread[] {
   const threads: Thread[] = [];
   const byOpening = new Map<string, Thread>();
   for (const { request, requestElided, traffic } of captures) {
-    const { setup, history, unreadable } = readCapturedRequest(request);
+    const { setup, history, unreadable, omitsHistory } = readCapturedRequest(request);
     if (history.length === 0) continue;
-    const reply = traffic && readCapturedResponse(traffic);
+    const reply = traffic && readCapturedResponse(traffic, setup.sampling.maxTokens);
     const keys = openingKeys(reply ? [...history, reply.message] : history);
     const candidates = [threads.at(-1), ...keys.map((key) => byOpening.get(key))];
     const thread = candidates.find((known) => known && continues(known, history)) ?? newThread(setup);
@@ -57,7 +57,7 @@ export function threadsOf(captures: Iterable<Capture>): Thread[] {
     );
     if (traffic && reply) addReply(thread, { traffic, body: traffic.body ?? JSON.stringify(request), reply });
     else if (traffic) thread.gaps.unansweredRequests++;
-    if (requestElided) thread.gaps.elidedRequests++;
+    if (requestElided || omitsHistory) thread.gaps.elidedRequests++;
     thread.gaps.unreadableEntries = Math.max(thread.gaps.unreadableEntries, unreadable);
   }
   return threads;

@@ -2,7 +2,7 @@ import { decodeBase64 } from "../../agent/base64.ts";
 import { asText, instantOf, numberOf, objectOf, objectsIn } from "../../agent/fields.ts";
 import type { JsonObject } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
-import { APIS, isRequest, readRequest } from "../../apis/index.ts";
+import { isRequest, readRequest, splitAddress } from "../../apis/index.ts";
 import type { Capture, Importer } from "../capture/capture.ts";
 import { decodeText } from "../decode-text.ts";
 import { parseWithinLimits } from "../limits.ts";
@@ -27,7 +27,7 @@ function isBodiless(entry: JsonObject): boolean {
   const { method, url, postData } = objectOf(entry.request);
   return (
     method === "POST" &&
-    asText(url).includes(APIS["chat-completions"].path) &&
+    splitAddress(asText(url)) !== undefined &&
     parseWithinLimits(asText(objectOf(postData).text)) === undefined
   );
 }

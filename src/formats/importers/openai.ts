@@ -1,6 +1,7 @@
 import { asText, objectOf, objectsIn } from "../../agent/fields.ts";
 import { isJsonObject } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
+import { isRequest } from "../../apis/index.ts";
 import type { Capture, Importer } from "../capture/capture.ts";
 
 /** A request body or a list of messages; as JSON Lines, one of those or one message on each line. */
@@ -26,7 +27,9 @@ function captureOf(value: unknown): Capture[] {
   // A batch file has the request under `body`, and a gateway's log under `request`.
   const request = [record, record.body, record.request]
     .map(objectOf)
-    .find(({ messages }) => objectsIn(messages).some(isMessage));
+    .find(
+      (body) => isRequest(body) && (body.messages === undefined || objectsIn(body.messages).some(isMessage)),
+    );
   if (!request) return [];
   return [{ request, traffic: record.response == null ? undefined : { response: asText(record.response) } }];
 }

@@ -3,7 +3,7 @@ import type { Message } from "../../agent/message.ts";
 import type { Agree } from "../../agent/schema-drift.ts";
 import { partSchema } from "./part.ts";
 import { mode, protocolName } from "./settings.ts";
-import { id, instant, optionalNumber, optionalText, recordOf, text } from "./values.ts";
+import { id, instant, jsonObject, optionalNumber, optionalText, recordOf, text } from "./values.ts";
 
 export const failureSchema = v.object({
   code: text,
@@ -20,6 +20,7 @@ const usage = v.object({
   inputTokens: v.number(),
   outputTokens: v.number(),
   cacheReadTokens: optionalNumber,
+  cacheWriteTokens: optionalNumber,
   reasoningTokens: optionalNumber,
   cost: optionalNumber,
   prefillTokensPerSecond: optionalNumber,
@@ -42,6 +43,7 @@ const turn = v.object({
   rawText: optionalText,
   droppedText: optionalText,
   closing: v.optional(v.picklist(["completion", "plan"])),
+  verbatim: v.optional(v.object({ prefix: text, items: v.array(jsonObject), hasReasoning: v.boolean() })),
   usage: v.optional(usage),
   estimate: v.optional(v.object({ inputTokens: v.number(), outputTokens: v.number() })),
   timing: v.optional(v.object({ startedAt: instant, firstTokenAt: v.optional(instant), endedAt: instant })),

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Agree } from "../../agent/schema-drift.ts";
-import type { Setup } from "../../agent/settings.ts";
+import { REASONING_EFFORTS, type Setup } from "../../agent/settings.ts";
 import { id, jsonObject, optionalFlag, optionalNumber, optionalText, recordOf, text } from "./values.ts";
 
 export const protocolName = v.picklist(["xml", "native"]);
@@ -31,6 +31,7 @@ const modelChoice = v.variant("kind", [
     baseUrl: text,
     modelId: text,
     providerId: optionalText,
+    api: optionalText,
   }),
   v.object({
     kind: v.literal("web-llm"),
@@ -46,6 +47,7 @@ const sampling = v.object({
   topP: optionalNumber,
   maxTokens: optionalNumber,
   seed: optionalNumber,
+  reasoningEffort: v.optional(v.picklist(REASONING_EFFORTS)),
   extraBody: v.optional(jsonObject),
 });
 
@@ -53,6 +55,7 @@ const prices = v.object({
   input: v.number(),
   output: v.number(),
   cachedInput: optionalNumber,
+  cacheWrite: optionalNumber,
 });
 
 export const settingsSchema = v.object({

@@ -1,9 +1,10 @@
 import type { Failure } from "../../agent/failure.ts";
-import type { ExchangeLog, ModelOutcome, StreamOptions } from "../../agent/model.ts";
+import type { ExchangeLog, ModelOutcome, StreamOptions, Usage } from "../../agent/model.ts";
 import { say } from "../../agent/say.ts";
+import type { AdjustedRequest } from "../../apis/adjust.ts";
+import type { Api, EventResult } from "../../apis/api.ts";
 import { readApiError, type ApiError } from "../../apis/api-error.ts";
-import type { RequestBody } from "../../apis/chat-completions/write-request.ts";
-import { APIS } from "../../apis/index.ts";
+import { wellFormedJson } from "../../apis/request-body.ts";
 import { type Fault, ResponseReader } from "../../apis/response-reader.ts";
 import { urlAt } from "./base-url.ts";
 import { isRedirect, sendTo, type Endpoint } from "./endpoint.ts";
@@ -18,10 +19,13 @@ export interface Attempt {
   started?: boolean;
   apiError?: ApiError;
   requestedWaitMs?: number;
+  output?: EventResult["output"];
+  paused?: boolean;
 }
 
 export interface Target {
   endpoint: Endpoint;
+  api: Api;
   modelId: string;
   silenceTimeoutMs: number;
 }
@@ -29,11 +33,45 @@ export interface Target {
 /** How long a stream may stay open after it has said that it is over. */
 const LINGER_MS = 250;
 
+const MOST_PAUSES = 10;
+
+/** One attempt, and one more each time that the provider pauses the reply, as it does while its own tools run. */
+export async function attemptToEnd(
+  target: Target,
+  sent: AdjustedRequest,
+  options: StreamOptions,
+): Promise<Attempt> {
+  const { api } = target;
+  let result = await attempt(target, sent, options);
+  for (let pauses = 0; result.paused && result.output && api.resume && pauses < MOST_PAUSES; pauses++) {
+    const { output, outcome } = result;
+    const body = api.resume(sent.body, output.items);
+    const next = await attempt(target, { ...sent, body, text: wellFormedJson(body) }, options);
+    const { items = [], hasReasoning = false } = next.output ?? {};
+    result = {
+      ...next,
+      started: true,
+      outcome: { ...next.outcome, usage: addUsage(outcome.usage, next.outcome.usage) },
+      output: { items: [...output.items, ...items], hasReasoning: output.hasReasoning || hasReasoning },
+    };
+  }
+  if (result.output && sent.prefix) result.outcome.verbatim = { prefix: sent.prefix(), ...result.output };
+  return result;
+}
+
+function addUsage(first: Usage | undefined, second: Usage | undefined): Usage | undefined {
+  if (!first || !second) return first ?? second;
+  const sum = { ...first };
+  for (const name of Object.keys(second) as (keyof Usage)[])
+    sum[name] = (sum[name] ?? 0) + (second[name] ?? 0);
+  return sum;
+}
+
 /** Sends one request, reads its answer and records both. */
-export async function attempt(target: Target, body: RequestBody, options: StreamOptions): Promise<Attempt> {
+async function attempt(target: Target, sent: AdjustedRequest, options: StreamOptions): Promise<Attempt> {
   const { endpoint } = target;
-  const url = urlAt(endpoint.base, "/chat/completions");
-  const text = JSON.stringify(body);
+  const url = urlAt(endpoint.base, target.api.path);
+  const { text } = sent;
   const log = options.record?.({
     url: endpoint.base.search ? endpoint.masker.mask(url) : url,
     headers: { "content-type": "application/json", ...endpoint.maskedHeaders },
@@ -42,7 +80,7 @@ export async function attempt(target: Target, body: RequestBody, options: Stream
   const watchdog = new Watchdog(target.silenceTimeoutMs, options.signal);
   try {
     let result = await sendTo(endpoint, url, watchdog.signal, text).then(
-      (response) => readResponse(response, { target, body, options, watchdog, log }),
+      (response) => readResponse(response, { target, sent, options, watchdog, log }),
       async (error: unknown) =>
         failed(
           watchdog.signal.aborted
@@ -52,7 +90,7 @@ export async function attempt(target: Target, body: RequestBody, options: Stream
     );
     if (options.signal.aborted) {
       const { failure: _, ...outcome } = result.outcome;
-      result = { outcome: { ...outcome, finishReason: "aborted" } };
+      result = { outcome: { ...outcome, finishReason: "aborted" }, output: result.output };
     }
     log?.end(result.outcome.failure);
     return result;
@@ -63,7 +101,7 @@ export async function attempt(target: Target, body: RequestBody, options: Stream
 
 interface Underway {
   target: Target;
-  body: RequestBody;
+  sent: AdjustedRequest;
   options: StreamOptions;
   watchdog: Watchdog;
   log: ExchangeLog | undefined;
@@ -71,7 +109,7 @@ interface Underway {
 
 async function readResponse(
   response: Response,
-  { target, body, options, watchdog, log }: Underway,
+  { target, sent, options, watchdog, log }: Underway,
 ): Promise<Attempt> {
   const { endpoint, modelId } = target;
   const { masker } = endpoint;
@@ -84,7 +122,13 @@ async function readResponse(
 
   const refused = (text: string, status?: number): Attempt => {
     const apiError = readApiError(masker.mask(text), status);
-    const failure = explainRefusal({ ...apiError, endpoint, modelId, sentTools: body.tools !== undefined });
+    const failure = explainRefusal({
+      ...apiError,
+      endpoint,
+      modelId,
+      apiLabel: target.api.label,
+      sentTools: sent.body.tools !== undefined,
+    });
     return {
       ...failed(failure),
       apiError,
@@ -94,7 +138,8 @@ async function readResponse(
 
   // A stop can come in the middle of a network chunk; what follows it is recorded but not passed on.
   const reader = new ResponseReader({
-    api: APIS["chat-completions"],
+    api: target.api,
+    tokenLimit: options.sampling.maxTokens,
     onDelta: (delta) => options.signal.aborted || options.onDelta(delta),
   });
   const record = log && masker.pipe((text) => log.receive(text));
@@ -108,10 +153,24 @@ async function readResponse(
   record?.flush();
   if (!response.ok) return refused(errorText, response.status);
 
-  const { fault, modelId: _modelId, createdAt: _createdAt, ...outcome } = reader.end();
-  if (!fault) return { outcome };
+  const {
+    fault,
+    output,
+    paused,
+    notices = [],
+    modelId: _modelId,
+    createdAt: _createdAt,
+    ...outcome
+  } = reader.end();
+  for (const notice of notices) options.onNotice({ ...notice, message: masker.mask(notice.message) });
+  if (!fault) return { outcome, output, paused };
   const result = fault.kind === "error" ? refused(fault.body) : failed(explainFault(fault, ending, target));
-  return { ...result, outcome: { ...outcome, failure: result.outcome.failure }, started: reader.started };
+  return {
+    ...result,
+    output,
+    outcome: { ...outcome, failure: result.outcome.failure },
+    started: reader.started,
+  };
 }
 
 function explainFault(fault: Fault, ending: Awaited<ReturnType<typeof readBody>>, target: Target): Failure {
@@ -129,8 +188,8 @@ function explainFault(fault: Fault, ending: Awaited<ReturnType<typeof readBody>>
     return {
       code: "wrong-url",
       message: fault.body.trimStart().startsWith("<")
-        ? say`${endpoint.name} answered with a web page, not a chat completion.`
-        : say`${endpoint.name} answered with something other than a chat completion: ${explanation}`,
+        ? say`${endpoint.name} answered with a web page, not with a model's reply.`
+        : say`${endpoint.name} answered with something other than a ${target.api.label} reply: ${explanation}`,
       remedy: baseUrlRemedy(endpoint),
     };
   }

@@ -2,7 +2,10 @@ import { FailureError } from "../../agent/failure.ts";
 import { say } from "../../agent/say.ts";
 import { addressSpaceOf } from "../../net/address-space.ts";
 
-/** Accepts what people paste: no scheme, a trailing slash, or the whole `/chat/completions` address. */
+/** A single word counts only after a version, since it may also be part of a gateway's base URL. */
+const REQUEST_PATH = /(\/chat\/completions|(?<=\/v\d\w*)\/(responses|messages))?\/?$/;
+
+/** Accepts what people paste: no scheme, a trailing slash, or the whole address of a request. */
 export function parseBaseUrl(text: string): URL {
   const url = withScheme(text.trim());
   if (!url || !/^https?:$/.test(url.protocol)) {
@@ -20,7 +23,7 @@ export function parseBaseUrl(text: string): URL {
     });
   }
   url.hash = "";
-  url.pathname = url.pathname.replace(/\/+/g, "/").replace(/(\/chat\/completions)?\/?$/, "");
+  url.pathname = url.pathname.replace(/\/+/g, "/").replace(REQUEST_PATH, "");
   return url;
 }
 

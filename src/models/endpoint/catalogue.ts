@@ -1,9 +1,10 @@
 import { FailureError } from "../../agent/failure.ts";
-import { numberAt } from "../../agent/fields.ts";
+import { numberAt, objectOf, stringOf } from "../../agent/fields.ts";
 import { isJsonObject, type JsonObject, parseJson } from "../../agent/json.ts";
 import type { ModelFacts } from "../../agent/model.ts";
 import { say } from "../../agent/say.ts";
 import type { Prices } from "../../agent/settings.ts";
+import type { ModelTraits } from "../../apis/api.ts";
 import { readApiError } from "../../apis/api-error.ts";
 import { urlAt } from "./base-url.ts";
 import { type Endpoint, isRedirect, sendTo } from "./endpoint.ts";
@@ -11,7 +12,7 @@ import { baseUrlRemedy, explainRefusal } from "./refusal.ts";
 import { readBody, Watchdog } from "./response-body.ts";
 import { explainDiagnosis, explainUnreachable } from "./unreachable.ts";
 
-export interface ListedModel extends ModelFacts {
+export interface ListedModel extends ModelFacts, ModelTraits {
   id: string;
   /** Served by llama-server, which has `/props` and `/apply-template`. */
   llamaServer?: boolean;
@@ -28,23 +29,19 @@ const CONTEXT_FIELDS = [
   "meta.n_ctx",
 ];
 const PATIENCE_MS = 15_000;
+const MOST_PAGES = 50;
 
 /** Throws a `FailureError`. */
 export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promise<ListedModel[]> {
-  const text = await fetchText(endpoint, urlAt(endpoint.base, "/models"), signal);
-  const answer = parseJson(text);
-  const entries =
-    isJsonObject(answer) && "data" in answer
-      ? (answer.data ?? [])
-      : isJsonObject(answer)
-        ? answer.models
-        : answer;
-  if (!Array.isArray(entries)) {
-    throw new FailureError({
-      code: "wrong-url",
-      message: say`${endpoint.name} answered with something other than a list of models.`,
-      remedy: baseUrlRemedy(endpoint),
-    });
+  const entries: unknown[] = [];
+  // Anthropic lists its models in pages.
+  for (let pages = 0, base = endpoint.base; pages < MOST_PAGES; pages++) {
+    const answer = parseJson(await fetchText(endpoint, urlAt(base, "/models"), signal));
+    const page = entriesIn(answer, endpoint);
+    entries.push(...page);
+    const last = stringOf(objectOf(answer).last_id ?? objectOf(page.at(-1)).id);
+    if (objectOf(answer).has_more !== true || !last || last === base.searchParams.get("after_id")) break;
+    (base = new URL(base)).searchParams.set("after_id", last);
   }
   const models = entries.flatMap((entry: unknown) =>
     readEntry(isJsonObject(entry) ? entry : { id: entry }, endpoint),
@@ -52,6 +49,25 @@ export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promi
   return [...new Map(models.map((model) => [model.id, model])).values()].sort((a, b) =>
     a.id.localeCompare(b.id, "en", { numeric: true }),
   );
+}
+
+function entriesIn(answer: unknown, endpoint: Endpoint): unknown[] {
+  const entries = isJsonObject(answer) ? ("data" in answer ? (answer.data ?? []) : answer.models) : answer;
+  if (Array.isArray(entries)) return entries;
+  throw new FailureError({
+    code: "wrong-url",
+    message: say`${endpoint.name} answered with something other than a list of models.`,
+    remedy: baseUrlRemedy(endpoint),
+  });
+}
+
+/** What is worth remembering of a listed model. */
+export function factsOf({
+  id: _id,
+  llamaServer: _llamaServer,
+  ...facts
+}: ListedModel): ModelFacts & ModelTraits {
+  return { ...facts, prices: facts.prices };
 }
 
 /** What the endpoint says of one model. Nothing, when it says nothing or cannot be asked. */
@@ -95,10 +111,14 @@ function readEntry(entry: JsonObject, { preset }: Endpoint): ListedModel[] {
   if (typeof id !== "string" || id === "") return [];
   const contextLimit = numberAt(entry, CONTEXT_FIELDS);
   const prices = readPrices(entry.pricing);
+  const replyLimit = numberAt(entry, ["max_tokens", "top_provider.max_completion_tokens"]);
+  const thinking = objectOf(objectOf(objectOf(entry.capabilities).thinking).types);
   return [
     {
       id: preset?.id === "gemini" ? id.replace(/^models\//, "") : id,
       ...(contextLimit ? { contextLimit } : {}),
+      ...(replyLimit ? { replyLimit } : {}),
+      ...(objectOf(thinking.adaptive).supported === false && { needsThinkingBudget: true }),
       ...(prices && { prices }),
       ...((entry.owned_by === "llamacpp" || preset?.id === "llamacpp") && { llamaServer: true }),
     },
@@ -107,12 +127,22 @@ function readEntry(entry: JsonObject, { preset }: Endpoint): ListedModel[] {
 
 /** OpenRouter's prices, which are dollars per token. */
 function readPrices(pricing: unknown): Prices | undefined {
-  const [input, output, cachedInput] = ["prompt", "completion", "input_cache_read"].map((field) => {
+  const [input, output, cachedInput, cacheWrite] = [
+    "prompt",
+    "completion",
+    "input_cache_read",
+    "input_cache_write",
+  ].map((field) => {
     const price = numberAt(pricing, [field]);
     return price === undefined ? undefined : Number((price * 1e6).toPrecision(12));
   });
   if (input === undefined || output === undefined) return undefined;
-  return { input, output, ...(cachedInput !== undefined && { cachedInput }) };
+  return {
+    input,
+    output,
+    ...(cachedInput !== undefined && { cachedInput }),
+    ...(cacheWrite !== undefined && { cacheWrite }),
+  };
 }
 
 async function fetchText(

@@ -18,14 +18,22 @@ const WORDINGS = [
 /** Each captures the model's limit, never the size of the request. */
 const LIMITS = [
   /"n_ctx"\s*:\s*(\d+)/,
+  /\blimit:? (\d+),? requested/,
   /with (\d[\d,]*) maximum context length/,
   /\d(?: tokens)? (?:>|\\u003e) (\d[\d,]*)/,
   /input length should be \[1, (\d+)\]/,
   /(?:context (?:length|size|window)|(?:maximum|allowed) (?:prompt|input|model) length|tokens allowed|token limit|n_ctx)(?: is| of only| of|:)? \(?(\d[\d,]*)/,
 ];
 
-export function isOverflow({ searchText }: ApiError): boolean {
-  const text = searchText.toLowerCase();
+/** OpenAI and Groq report it as a limit on the rate, but no wait lets through a request above a minute's allowance. */
+export function exceedsAllowance({ searchText }: ApiError): boolean {
+  const [, limit, requested] = /\blimit:? (\d+),? requested:? ~?(\d+)/i.exec(searchText) ?? [];
+  return Number(requested) > Number(limit) || /request.too.large/i.test(searchText);
+}
+
+export function isOverflow(error: ApiError): boolean {
+  if (exceedsAllowance(error)) return true;
+  const text = error.searchText.toLowerCase();
   // vLLM quotes the context length also when only the reply's limit is too high.
   if (/max_(completion_)?tokens'? is too large/.test(text)) return false;
   return WORDINGS.some((wording) => wording.test(text));

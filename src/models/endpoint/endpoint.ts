@@ -1,6 +1,7 @@
 import { FailureError } from "../../agent/failure.ts";
 import { isCredentialName, Masker, withoutScheme, type Secret } from "../../agent/masker.ts";
 import { say } from "../../agent/say.ts";
+import type { Api } from "../../apis/api.ts";
 import { parseBaseUrl, urlAt } from "./base-url.ts";
 import { PRESETS, presetById, presetByUrl, type Preset } from "./presets.ts";
 
@@ -31,15 +32,19 @@ const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
 const MOST_REDIRECTS = 5;
 
-/** Throws a `FailureError` that quotes no credential. */
-export function resolveEndpoint({ providerId, baseUrl, apiKey, headers: extra }: EndpointConfig): Endpoint {
+/** `api` adds its own headers. Throws a `FailureError` that quotes no credential. */
+export function resolveEndpoint(
+  { providerId, baseUrl, apiKey, headers: extra }: EndpointConfig,
+  api?: Api,
+): Endpoint {
   const named = presetById(providerId);
   const address = String(baseUrl ?? "").trim() || named?.baseUrl;
   if (!address) throw missingAddress(providerId);
   const base = parseBaseUrl(address);
   const preset = named ?? presetByUrl(base);
 
-  const headers: Record<string, string> = { ...preset?.headers };
+  const demands = preset?.refusesOtherHeaders ? undefined : api;
+  const headers: Record<string, string> = { ...preset?.headers, ...demands?.headers };
   const maskedHeaders = { ...headers };
   const secrets = credentialsInQuery(base);
   const add = (name: string, scheme: string, value: string, placeholder: string) => {
@@ -52,7 +57,8 @@ export function resolveEndpoint({ providerId, baseUrl, apiKey, headers: extra }:
   if (key) {
     if (!HEADER_VALUE.test(key)) throw unsendableKey();
     add("authorization", "Bearer ", key, "$API_KEY");
-    if (preset?.keyHeader) add(preset.keyHeader, "", key, "$API_KEY");
+    const keyHeader = preset?.keyHeader ?? demands?.keyHeader;
+    if (keyHeader) add(keyHeader, "", key, "$API_KEY");
   }
   for (const [name, text] of Object.entries(extra ?? {})) {
     // Such as a variable of the environment that is not set.
@@ -66,6 +72,16 @@ export function resolveEndpoint({ providerId, baseUrl, apiKey, headers: extra }:
   const masker = new Masker(secrets);
   const name = secrets.length > 0 && base.search ? masker.mask(urlAt(base)) : urlAt(base);
   return { base, name, preset, hasKey: "authorization" in headers, headers, maskedHeaders, masker };
+}
+
+export function requireModelId(modelId: string): void {
+  if (!modelId) {
+    throw new FailureError({
+      code: "missing-model",
+      message: say`No model id was given.`,
+      remedy: say`Check the model id, or choose one from the endpoint's list.`,
+    });
+  }
 }
 
 export function credentialsInQuery(url: URL): Secret[] {

@@ -1,3 +1,5 @@
+import type { ApiName } from "../../apis/index.ts";
+
 export interface Preset {
   /** The library's `providerId`. */
   id: string;
@@ -10,10 +12,20 @@ export interface Preset {
   headers?: Record<string, string>;
   /** A header that carries the key besides `Authorization`. */
   keyHeader?: string;
+  /** The API that a new endpoint in the page starts on. */
+  ownApi?: ApiName;
+  /** Its CORS rules allow no header but the usual ones, and it needs none. */
+  refusesOtherHeaders?: boolean;
 }
 
 export const PRESETS: readonly Preset[] = [
-  { id: "openai", label: "OpenAI", baseUrl: "https://api.openai.com/v1", aliases: ["openai-native"] },
+  {
+    id: "openai",
+    label: "OpenAI",
+    baseUrl: "https://api.openai.com/v1",
+    aliases: ["openai-native"],
+    ownApi: "responses",
+  },
   { id: "openrouter", label: "OpenRouter", baseUrl: "https://openrouter.ai/api/v1" },
   { id: "deepseek", label: "DeepSeek", baseUrl: "https://api.deepseek.com/v1" },
   {
@@ -21,6 +33,12 @@ export const PRESETS: readonly Preset[] = [
     label: "Qwen",
     baseUrl: "https://dashscope.aliyuncs.com/compatible-mode/v1",
     aliases: ["dashscope"],
+  },
+  {
+    id: "qwen-intl",
+    label: "Qwen (intl.)",
+    baseUrl: "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
+    aliases: ["dashscope-intl"],
   },
   { id: "glm", label: "GLM", baseUrl: "https://open.bigmodel.cn/api/paas/v4", aliases: ["zhipu"] },
   {
@@ -33,12 +51,19 @@ export const PRESETS: readonly Preset[] = [
     id: "anthropic",
     label: "Anthropic",
     baseUrl: "https://api.anthropic.com/v1",
-    // Anthropic refuses browsers without the first; its model list wants the second and `x-api-key`.
+    // Anthropic refuses browsers without the first. Its model list wants the second and `x-api-key`, under any API.
     headers: { "anthropic-dangerous-direct-browser-access": "true", "anthropic-version": "2023-06-01" },
     keyHeader: "x-api-key",
+    ownApi: "messages",
   },
   { id: "groq", label: "Groq", baseUrl: "https://api.groq.com/openai/v1" },
-  { id: "ollama", label: "Ollama", baseUrl: "http://localhost:11434/v1", local: true },
+  {
+    id: "ollama",
+    label: "Ollama",
+    baseUrl: "http://localhost:11434/v1",
+    local: true,
+    refusesOtherHeaders: true,
+  },
   { id: "lmstudio", label: "LM Studio", baseUrl: "http://localhost:1234/v1", local: true },
   {
     id: "llamacpp",

@@ -1,13 +1,16 @@
 import type { Failure } from "../../agent/failure.ts";
 import { say } from "../../agent/say.ts";
 import type { ApiError } from "../../apis/api-error.ts";
+import { ABOUT_SCHEMAS } from "../../apis/quirk.ts";
 import { urlAt } from "./base-url.ts";
-import { isOverflow, limitNamedIn } from "./context-overflow.ts";
+import { exceedsAllowance, isOverflow, limitNamedIn } from "./context-overflow.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { requestedWaitMs } from "./retry-wait.ts";
 
 export interface Refusal extends ApiError {
   endpoint: Endpoint;
+  /** Absent when it was the list of models that was asked for. */
+  apiLabel?: string;
   modelId?: string;
   sentTools?: boolean;
 }
@@ -23,6 +26,8 @@ const SPENT =
 // Gemini says the same of its per-minute limits, but then names a wait.
 const PERHAPS_SPENT = /exceeded your current quota|out of credits|quota (is |has been )?(exhausted|used up)/i;
 const THROTTLED = /rate.?limit|throttl|too many (requests|tokens)|per min/i;
+// DashScope gives its limits per minute the code and the words of spent credit.
+const PER_MINUTE = /#(token|rate)-limit|\b[TR]PM\b|per.?minute/i;
 const BAD_KEY =
   /(invalid|incorrect|missing).{0,12}api.?key|api.?key.{0,12}(invalid|not valid|expired)|pass a valid api key/i;
 const NO_MODEL =
@@ -40,8 +45,9 @@ const CAUSES: Cause[] = [
     code: "quota-spent",
     fits: ({ status, searchText, raw }) =>
       status === 402 ||
-      SPENT.test(searchText) ||
-      (PERHAPS_SPENT.test(searchText) && requestedWaitMs(undefined, raw) === undefined),
+      (!PER_MINUTE.test(raw) &&
+        (SPENT.test(searchText) ||
+          (PERHAPS_SPENT.test(searchText) && requestedWaitMs(undefined, raw) === undefined))),
     explain: ({ explanation }) => ({
       message: say`The account's quota or credit is used up: ${explanation}`,
       remedy: say`Waiting will not help. Add credit with the provider, or choose another key or model.`,
@@ -49,7 +55,9 @@ const CAUSES: Cause[] = [
   },
   {
     code: "rate-limited",
-    fits: ({ status, searchText }) => status === 429 || (status !== 413 && THROTTLED.test(searchText)),
+    fits: (refusal) =>
+      !exceedsAllowance(refusal) &&
+      (refusal.status === 429 || (refusal.status !== 413 && THROTTLED.test(refusal.searchText))),
     explain: ({ explanation }) => ({
       message: say`The endpoint is limiting the rate of requests: ${explanation}`,
       remedy: say`Wait a while and retry, or choose another model.`,
@@ -78,6 +86,17 @@ const CAUSES: Cause[] = [
       contextLimit: limitNamedIn(refusal),
     }),
   },
+  // A tool's name or parameters may read like any of the causes below.
+  {
+    code: "request-refused",
+    fits: ({ sentTools, searchText, status }) =>
+      sentTools === true &&
+      status !== undefined &&
+      status < 500 &&
+      !NO_TOOLS.some((wording) => wording.test(searchText)) &&
+      ABOUT_SCHEMAS.test(searchText),
+    explain: explainRequest,
+  },
   {
     code: "tools-unsupported",
     fits: ({ sentTools, searchText }) =>
@@ -99,8 +118,20 @@ const CAUSES: Cause[] = [
     }),
   },
   {
+    code: "data-policy",
+    fits: ({ searchText }) => /data polic|guardrail restriction/i.test(searchText),
+    explain: ({ explanation, modelId = "" }) => ({
+      message: say`No provider of "${modelId}" meets your account's data policy: ${explanation}`,
+      remedy: say`Change the policy in the account's privacy settings, or choose another model.`,
+    }),
+  },
+  {
     code: "wrong-model",
-    fits: ({ modelId, searchText }) => modelId !== undefined && NO_MODEL.test(searchText),
+    fits: ({ modelId, status, searchText, explanation }) =>
+      modelId !== undefined &&
+      (NO_MODEL.test(searchText) ||
+        (status === 404 &&
+          /^model: |no (allowed )?(endpoints|providers) (found|are available) for/i.test(explanation))),
     explain: ({ explanation, modelId = "", endpoint }) => ({
       message: say`The endpoint does not offer the model "${modelId}": ${explanation}`,
       remedy: say`Check the model id, or choose one from the endpoint's list.`,
@@ -126,13 +157,22 @@ const CAUSES: Cause[] = [
       remedy: say`Check that the API key may use this model, and that the provider serves your region.`,
     }),
   },
+  // OpenRouter and OpenAI also answer 404 for something in the request.
+  {
+    code: "request-refused",
+    fits: ({ status, searchText }) =>
+      status === 404 && /no endpoints found|item with id|tool_choice/i.test(searchText),
+    explain: explainRequest,
+  },
   {
     code: "wrong-url",
     // LM Studio answers a wrong path with status 200.
     fits: ({ status, searchText }) =>
       status === 404 || status === 405 || /unexpected endpoint/i.test(searchText),
-    explain: ({ explanation, endpoint }) => ({
-      message: say`There is no OpenAI-compatible API at ${endpoint.name}: ${explanation}`,
+    explain: ({ explanation, endpoint, apiLabel }) => ({
+      message: apiLabel
+        ? say`There is no ${apiLabel} API at ${endpoint.name}: ${explanation}`
+        : say`There is no OpenAI-compatible API at ${endpoint.name}: ${explanation}`,
       remedy: baseUrlRemedy(endpoint),
     }),
   },
@@ -151,11 +191,16 @@ export function explainRefusal(refusal: Refusal): Failure {
   const { status, explanation } = refusal;
   const quoted =
     status === undefined ? explanation : explanation ? `${explanation} (HTTP ${status})` : `HTTP ${status}`;
-  const cause = CAUSES.find(({ fits }) => fits(refusal));
-  if (cause) return { code: cause.code, ...cause.explain({ ...refusal, explanation: quoted }) };
-  return {
+  const { code, explain } = CAUSES.find(({ fits }) => fits(refusal)) ?? {
     code: "request-refused",
-    message: say`The endpoint refused the request: ${quoted}`,
+    explain: explainRequest,
+  };
+  return { code, ...explain({ ...refusal, explanation: quoted }) };
+}
+
+function explainRequest({ explanation }: Refusal): Omit<Failure, "code"> {
+  return {
+    message: say`The endpoint refused the request: ${explanation}`,
     remedy: say`Change the setting or switch off the tool that it names. The inspector shows what was sent.`,
   };
 }
@@ -163,6 +208,6 @@ export function explainRefusal(refusal: Refusal): Failure {
 export function baseUrlRemedy({ base, preset }: Endpoint): string {
   const usual = urlAt(new URL(new URL(preset?.baseUrl ?? "/v1", base).pathname, base));
   if (usual === urlAt(new URL(base.pathname, base)))
-    return say`Check the base URL against the server's documentation.`;
+    return say`Check the base URL, and which APIs the server has, in its documentation.`;
   return say`Check the base URL. It may be ${usual}.`;
 }

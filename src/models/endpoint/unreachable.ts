@@ -33,9 +33,13 @@ export async function explainUnreachable(
   error: unknown,
   signal: AbortSignal,
 ): Promise<Failure> {
+  const { preset } = endpoint;
   const headers = [...Object.keys(endpoint.headers), "content-type"];
   const url = urlAt(new URL(endpoint.base.pathname, endpoint.base), "/models");
-  return explainDiagnosis(endpoint, await diagnose({ url, method: "GET", headers, error, signal }));
+  return explainDiagnosis(
+    endpoint,
+    await diagnose({ url, method: "GET", headers, fixedHeaders: preset?.headers, error, signal }),
+  );
 }
 
 export function explainDiagnosis(endpoint: Endpoint, diagnosis: Diagnosis): Failure {

@@ -1,7 +1,7 @@
 import { objectOf } from "../../agent/fields.ts";
 import { partsOf, textOf, type Message } from "../../agent/message.ts";
 import type { ModelRequest, RequestMessage, RequestTool } from "../../agent/model-request.ts";
-import { modelText, paragraphs } from "../../agent/model-text.ts";
+import { modelImages, modelText, paragraphs } from "../../agent/model-text.ts";
 import type { EncodedRequest, Prompt } from "../../agent/protocol.ts";
 import { toolText } from "../../agent/tokens.ts";
 import { findTool, type ToolDefinition } from "../../agent/tool.ts";
@@ -49,7 +49,9 @@ function messagesOf(step: HistoryEntry, { model }: Prompt, aliases: ToolAliases)
     input: objectOf(input),
     extra,
   }));
-  const own = isMadeBy(message, model) ? { reasoning: partsOf(message, "reasoning") } : undefined;
+  const own = isMadeBy(message, model)
+    ? { reasoning: partsOf(message, "reasoning"), verbatim: message.turn?.verbatim }
+    : undefined;
   return [
     { role: "assistant", text: textOf(message), calls, own },
     ...step.calls.map(({ call, result, message: source }): RequestMessage => ({
@@ -57,6 +59,7 @@ function messagesOf(step: HistoryEntry, { model }: Prompt, aliases: ToolAliases)
       callId: call.toolCallId,
       text: paragraphs(modelText(result), ...(source ? notesOf(source, aliases) : [])),
       isError: result.isError,
+      resultImages: modelImages(result),
     })),
   ];
 }

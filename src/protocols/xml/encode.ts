@@ -1,7 +1,7 @@
 import { isJsonObject } from "../../agent/json.ts";
 import { type Environment, type Message, partsOf, textOf } from "../../agent/message.ts";
 import type { RequestMessage } from "../../agent/model-request.ts";
-import { modelText, paragraphs } from "../../agent/model-text.ts";
+import { modelImages, modelText, paragraphs } from "../../agent/model-text.ts";
 import type { EncodedRequest, Prompt } from "../../agent/protocol.ts";
 import { type CallWithResult, isMadeBy, pairedHistory } from "../paired-history.ts";
 import { attachedFiles, resumptionText } from "../wording.ts";
@@ -33,11 +33,20 @@ export function encodeXml(history: readonly Message[], prompt: Prompt): EncodedR
       messages.push({ role: "user", text: body, images: partsOf(message, "image") });
       if (text) wrapper = "user_message";
     } else {
-      messages.push({ role: "assistant", text: renderReply(step.message, prompt, vocabulary), calls: [] });
+      const own = isMadeBy(step.message, prompt.model)
+        ? { reasoning: [], verbatim: step.message.turn?.verbatim }
+        : undefined;
+      messages.push({
+        role: "assistant",
+        text: renderReply(step.message, prompt, vocabulary),
+        calls: [],
+        own,
+      });
       const sources = step.calls.flatMap(({ message }) => message ?? []);
       const results = step.calls.map((answered) => renderResult(answered, vocabulary));
       const text = paragraphs(...results, ...sources.flatMap((it) => notesOf(it, true)), details(sources));
-      if (results.length > 0) messages.push({ role: "user", text });
+      const resultImages = step.calls.flatMap(({ result }) => modelImages(result));
+      if (results.length > 0) messages.push({ role: "user", text, resultImages });
       wrapper = step.message.turn?.closing === "completion" ? "feedback" : "user_message";
       hasReplied = true;
     }

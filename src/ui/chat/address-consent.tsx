@@ -53,6 +53,7 @@ export function AddressConsent() {
               rows={[
                 [t`Endpoint`, link().endpoint],
                 [t`Model`, link().model],
+                ["API", link().api],
                 [t`Protocol`, link().protocol && protocolName(link().protocol ?? "native")],
                 ...link().mcp.map((url): Row => [t`MCP server`, url]),
               ]}

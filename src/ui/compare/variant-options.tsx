@@ -6,6 +6,7 @@ import { NumberField } from "../kit/entry-fields.tsx";
 import { Field, TextArea } from "../kit/field.tsx";
 import { createQuery } from "../kit/query.ts";
 import { Toggle } from "../kit/toggle.tsx";
+import { ApiField } from "../models/api-field.tsx";
 
 export interface ToolWording {
   key: string;
@@ -34,6 +35,11 @@ export function VariantOptions(props: {
 
   return (
     <div class="stack">
+      <Show when={props.variant.model?.kind === "endpoint" && props.variant.model}>
+        {(model) => (
+          <ApiField value={model().api} onChange={(api) => props.onChange({ model: { ...model(), api } })} />
+        )}
+      </Show>
       <TextArea
         label={t`System prompt`}
         rows="3"

@@ -24,6 +24,10 @@ export function bothProtocols({
   return [own, { ...own, protocol: protocol === "xml" ? "native" : "xml" }];
 }
 
+function apiOf({ model }: Variant): string | undefined {
+  return model?.kind === "endpoint" ? model.api : undefined;
+}
+
 function wordings({ tools = {} }: Variant): string[][] {
   return Object.entries(tools).flatMap(([key, { description }]) =>
     description === undefined ? [] : [[key, description]],
@@ -38,7 +42,8 @@ export function labelOf(variants: readonly Variant[], index: number): string {
   const varies = (read: (it: Variant) => unknown) => variants.some((other) => isUnlike(other, read));
   const changed = (read: (it: Variant) => unknown) => isUnlike(variants[0]!, read);
   const traits = [
-    varies((it) => it.model) && variant.model && modelName(variant.model),
+    varies((it) => ({ ...it.model, api: undefined })) && variant.model && modelName(variant.model),
+    varies(apiOf) && apiOf(variant),
     varies((it) => it.protocol) && protocolName(variant.protocol),
     changed((it) => [it.systemPrompt || "", it.xmlTemplate || ""]) && t`other prompt`,
     changed(wordings) && t`reworded`,

@@ -78,6 +78,9 @@ function PromptCost(props: { breakdown: Breakdown; rendered?: boolean }) {
   );
 }
 
+/** The rows that are parts of the one above. */
+const SUBROWS = new Set([1, 2, 4]);
+
 function UsageTable(props: { turn: TurnView; total: CostView["total"] }) {
   const count = (tokens: number | undefined, estimated = false) =>
     tokens === undefined ? undefined : tokenLabel(tokens, estimated);
@@ -94,6 +97,12 @@ function UsageTable(props: { turn: TurnView; total: CostView["total"] }) {
         count(total.inputTokens, total.estimated),
       ],
       [t`of which cached`, count(usage?.cacheReadTokens), undefined, count(total.cacheReadTokens)],
+      [
+        t`of which written to the cache`,
+        count(usage?.cacheWriteTokens),
+        undefined,
+        count(total.cacheWriteTokens),
+      ],
       [
         t`Tokens out`,
         count(usage?.outputTokens),
@@ -118,7 +127,7 @@ function UsageTable(props: { turn: TurnView; total: CostView["total"] }) {
         <tbody>
           <For each={rows()} keyed={false}>
             {(row, index) => (
-              <tr class={{ "inspector-subrow": index % 2 === 1 }}>
+              <tr class={{ "inspector-subrow": SUBROWS.has(index) }}>
                 <th scope="row">{row()[0]}</th>
                 <For each={row().slice(1)} keyed={false}>
                   {(cell) => <td>{cell() ?? "–"}</td>}

@@ -30,7 +30,7 @@ export function TurnHeader(props: {
     ];
   };
   const origin = () =>
-    [props.turn.protocol && protocolName(props.turn.protocol), authorName(props.turn.model)]
+    [props.turn.protocol && protocolName(props.turn.protocol), props.turn.api, authorName(props.turn.model)]
       .filter(Boolean)
       .join(" · ");
 

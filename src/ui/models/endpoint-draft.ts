@@ -1,8 +1,8 @@
 import { createSignal, flush, onSettled } from "solid-js";
-import { FailureError, worker } from "../../worker/client.ts";
 import type { Failure } from "../../agent/failure.ts";
 import type { ListedModel } from "../../models/endpoint/catalogue.ts";
 import type { Preset } from "../../models/endpoint/presets.ts";
+import { FailureError, worker } from "../../worker/client.ts";
 import type { Credentials } from "../../worker/endpoints/credentials.ts";
 import type { EndpointChoice } from "../../worker/endpoints/endpoint-models.ts";
 import { t } from "../i18n/index.ts";
@@ -32,12 +32,16 @@ export function createEndpointDraft(initial: () => EndpointChoice | undefined) {
   const [baseUrl, setBaseUrl] = createSignal("");
   const [named, setNamed] = createSignal<string>();
   const [modelId, setModelId] = createSignal("");
+  const [api, setApi] = createSignal<string>();
+  /** By origin, so that a look at another provider does not undo the choice. */
+  const chosenApis = new Map<string | undefined, { api?: string }>();
   /** By origin: the form has no way to hold a key together with another origin's address. */
   const [entered, setEntered] = createSignal<ReadonlyMap<string | undefined, Secrets>>(new Map());
   const [listing, setListing] = createSignal<Listing>({ state: "unasked" });
   /** Counts the form's changes, so that an answer to an earlier state of it is dropped. */
   let revision = 0;
-  let recalling = Promise.resolve();
+  let suggestions = 0;
+  let recalling: Promise<unknown> = Promise.resolve();
 
   const origin = () => originOf(baseUrl());
   const preset = () => presetAt(presets(), baseUrl(), named());
@@ -51,7 +55,25 @@ export function createEndpointDraft(initial: () => EndpointChoice | undefined) {
   function changeAddress(address: string): void {
     setBaseUrl(address);
     dropListing();
-    recalling = recallSecrets(address);
+    recalling = Promise.all([recallSecrets(address), suggestApi(address)]);
+  }
+
+  async function suggestApi(address: string): Promise<void> {
+    const asked = ++suggestions;
+    const suggested = await worker.endpoints
+      .firstApi(address, chosenApis.get(originOf(address)))
+      .catch(() => undefined);
+    if (asked === suggestions) setApi(suggested);
+  }
+
+  function changeApi(name: string | undefined): void {
+    suggestions++;
+    chosenApis.set(origin(), { api: name });
+    setApi(name);
+    if (listing().state !== "failed") return;
+    // The list may want the headers of that API.
+    dropListing();
+    void listIfReady();
   }
 
   async function recallSecrets(address: string): Promise<void> {
@@ -75,7 +97,13 @@ export function createEndpointDraft(initial: () => EndpointChoice | undefined) {
 
   function choice(): EndpointChoice {
     const providerId = preset()?.id;
-    return { kind: "endpoint", baseUrl: baseUrl(), modelId: modelId(), ...(providerId && { providerId }) };
+    return {
+      kind: "endpoint",
+      baseUrl: baseUrl(),
+      modelId: modelId(),
+      ...(providerId && { providerId }),
+      ...(api() && { api: api() }),
+    };
   }
 
   function credentials(): Credentials {
@@ -128,7 +156,11 @@ export function createEndpointDraft(initial: () => EndpointChoice | undefined) {
 
   onSettled(() => {
     const start = initial();
-    if (start) fill(start);
+    if (start) {
+      chosenApis.set(originOf(start.baseUrl), { api: start.api });
+      setApi(start.api);
+      fill(start);
+    }
     begin(start).catch(reportFailure);
   });
 
@@ -138,6 +170,8 @@ export function createEndpointDraft(initial: () => EndpointChoice | undefined) {
     baseUrl,
     origin,
     modelId,
+    api,
+    changeApi,
     secrets,
     listing,
     changeAddress,

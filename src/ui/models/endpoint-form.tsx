@@ -8,6 +8,7 @@ import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Field } from "../kit/field.tsx";
 import { RememberToggle } from "../kit/remember-toggle.tsx";
+import { ApiField } from "./api-field.tsx";
 import { createEndpointDraft, type EndpointDraft } from "./endpoint-draft.ts";
 import { ModelField } from "./model-field.tsx";
 import { ProviderGrid } from "./provider-grid.tsx";
@@ -47,6 +48,7 @@ export function EndpointForm(props: { value?: EndpointChoice; onChoose: (choice:
             />
           </Field>
           <SecretFields draft={draft} />
+          <ApiField value={draft.api()} onChange={draft.changeApi} />
         </div>
         <ModelField draft={draft} />
       </div>

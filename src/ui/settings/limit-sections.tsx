@@ -48,10 +48,11 @@ export function PricesSection(props: { facts?: ModelFacts }) {
   const listed = () => props.facts?.prices;
   return (
     <Section title={t`Prices`}>
-      <div class="settings-grid three">
+      <div class="settings-grid">
         <PriceField label={t`Input price`} kind="input" listed={listed()} />
-        <PriceField label={t`Cached price`} kind="cachedInput" listed={listed()} />
         <PriceField label={t`Output price`} kind="output" listed={listed()} />
+        <PriceField label={t`Cached price`} kind="cachedInput" listed={listed()} />
+        <PriceField label={t`Cache-write price`} kind="cacheWrite" listed={listed()} />
       </div>
       <p class="hint">{t`US dollars for a million tokens. A cost that the endpoint reports comes first.`}</p>
     </Section>

@@ -7,6 +7,7 @@ import { Button } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { reportFailure } from "../kit/toast.ts";
 import { Toggle } from "../kit/toggle.tsx";
+import { ApiField } from "../models/api-field.tsx";
 import { changeSettings, settings } from "../state/conversation.ts";
 import { openModelDialog } from "../state/layout.ts";
 import { Section } from "./section.tsx";
@@ -20,9 +21,14 @@ export function ModelSection(props: { adjustments: string[] }) {
     return model?.kind === "web-llm" || model?.kind === "gguf" ? model : undefined;
   };
 
-  function forgetAdjustments(): void {
+  const endpoint = () => {
     const { model } = settings();
-    if (model?.kind === "endpoint") worker.endpoints.forgetFacts(model).catch(reportFailure);
+    return model?.kind === "endpoint" ? model : undefined;
+  };
+
+  function forgetAdjustments(): void {
+    const model = endpoint();
+    if (model) worker.endpoints.forgetFacts(model).catch(reportFailure);
   }
 
   return (
@@ -36,10 +42,17 @@ export function ModelSection(props: { adjustments: string[] }) {
             {described().place}
           </p>
         </div>
-        <Button onClick={() => openModelDialog()}>
-          {settings().model?.kind === "endpoint" ? t`Model and key…` : t`Choose…`}
-        </Button>
+        <Button onClick={() => openModelDialog()}>{endpoint() ? t`Model and key…` : t`Choose…`}</Button>
       </div>
+      <Show when={endpoint()}>
+        {(model) => (
+          <ApiField
+            value={model().api}
+            hint={t`A change holds from the next request on, and keeps the conversation.`}
+            onChange={(api) => void changeSettings({ model: { ...model(), api } })}
+          />
+        )}
+      </Show>
       <Show when={props.adjustments.length > 0}>
         <Callout>
           <p>{t`This model refused earlier requests, so they are now adjusted:`}</p>

@@ -9,6 +9,6 @@ export function withPrice(
 ): Prices | undefined {
   const base: Prices = listed ?? { input: 0, output: 0 };
   const next = { ...(own ?? base), [kind]: price ?? base[kind] };
-  const kinds = ["input", "output", "cachedInput"] as const;
+  const kinds = ["input", "output", "cachedInput", "cacheWrite"] as const;
   return price === undefined && kinds.every((each) => next[each] === base[each]) ? undefined : next;
 }

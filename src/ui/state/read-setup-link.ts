@@ -5,6 +5,7 @@ import { t } from "../i18n/index.ts";
 export interface SetupLink {
   endpoint?: string;
   model?: string;
+  api?: string;
   protocol?: ProtocolName;
   mcp: string[];
 }
@@ -15,11 +16,11 @@ const MAX_SERVERS = 8;
 /** What a page's query asks for; `undefined` when it is no setup link. */
 export function readSetupLink(search: string): { link: SetupLink } | { failure: Failure } | undefined {
   const parameters = new URLSearchParams(search);
-  const [endpoint, model, protocol] = ["endpoint", "model", "protocol"].map(
+  const [endpoint, model, api, protocol] = ["endpoint", "model", "api", "protocol"].map(
     (name) => parameters.get(name)?.trim() || undefined,
   );
   const mcp = [...new Set(parameters.getAll("mcp").map((url) => url.trim()))].filter(Boolean);
-  if (!endpoint && !model && !protocol && mcp.length === 0) return undefined;
+  if (!endpoint && !model && !api && !protocol && mcp.length === 0) return undefined;
 
   if (protocol !== undefined && protocol !== "xml" && protocol !== "native")
     return refusal(
@@ -29,6 +30,11 @@ export function readSetupLink(search: string): { link: SetupLink } | { failure: 
   if (model && !endpoint)
     return refusal(
       t`The setup link names a model but no endpoint.`,
+      t`Add endpoint= with the server's base URL.`,
+    );
+  if (api && !endpoint)
+    return refusal(
+      t`The setup link names an API but no endpoint.`,
       t`Add endpoint= with the server's base URL.`,
     );
   if (mcp.length > MAX_SERVERS)
@@ -42,7 +48,7 @@ export function readSetupLink(search: string): { link: SetupLink } | { failure: 
       t`The setup link holds an address that is not http or https, or that has a password in it.`,
       t`Give each address in full, such as http://localhost:11434/v1. A link never carries a key.`,
     );
-  return { link: { endpoint, model, protocol, mcp } };
+  return { link: { endpoint, model, api, protocol, mcp } };
 }
 
 function isPlainWebAddress(address: string): boolean {

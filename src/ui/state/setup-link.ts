@@ -18,6 +18,11 @@ export async function followSetupLink(): Promise<void> {
   if (!read) return;
   if ("failure" in read) return fail(read.failure);
   const { link } = read;
+  try {
+    if (link.api) await worker.endpoints.apiNamed(link.api);
+  } catch (thrown) {
+    return fail(failureOf(thrown));
+  }
   // A conversation that was held with another model keeps its own.
   if (messages().length > 0 && changesModel(link, settings().model)) await openConversation();
   const unknown = await worker.profile.unaccepted(addressesOf(link));
@@ -29,7 +34,7 @@ export async function acceptSetupLink(link: SetupLink): Promise<void> {
   setSetup({ step: "applying", link });
   try {
     await worker.profile.accept(addressesOf(link));
-    const model = link.endpoint === undefined ? undefined : await adoptEndpoint(link.endpoint, link.model);
+    const model = link.endpoint === undefined ? undefined : await adoptEndpoint(link.endpoint, link);
 
     await changeSettings({ ...(model && { model }), ...(link.protocol && { protocol: link.protocol }) });
     forgetLink();
@@ -61,15 +66,17 @@ function addressesOf({ endpoint, mcp }: SetupLink): string[] {
 }
 
 /** A link without a model means the first that the endpoint lists. A key entered for it earlier stays. */
-async function adoptEndpoint(baseUrl: string, named: string | undefined): Promise<ModelChoice | undefined> {
+async function adoptEndpoint(baseUrl: string, link: SetupLink): Promise<ModelChoice | undefined> {
   const credentials = (await worker.endpoints.credentials(baseUrl)) ?? {
     apiKey: "",
     headers: {},
     remember: false,
   };
-  const modelId = named ?? (await worker.endpoints.listModels({ baseUrl }, credentials))[0]?.id;
+  const api = await (link.api ? worker.endpoints.apiNamed(link.api) : worker.endpoints.firstApi(baseUrl));
+  const place = { baseUrl, ...(api && { api }) };
+  const modelId = link.model ?? (await worker.endpoints.listModels(place, credentials))[0]?.id;
   if (modelId === undefined) return undefined;
-  return worker.endpoints.adopt({ kind: "endpoint", baseUrl, modelId }, credentials);
+  return worker.endpoints.adopt({ kind: "endpoint", ...place, modelId }, credentials);
 }
 
 /** A server that was added but does not answer has a notice of its own. */

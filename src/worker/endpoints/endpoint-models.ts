@@ -1,16 +1,27 @@
 import { toFailure } from "../../agent/failure.ts";
 import type { Model } from "../../agent/model.ts";
 import type { ModelChoice } from "../../agent/settings.ts";
-import { lookUpModel } from "../../models/endpoint/catalogue.ts";
-import { resolveEndpoint, type EndpointConfig } from "../../models/endpoint/endpoint.ts";
-import { createEndpointModel, type ModelMemory } from "../../models/endpoint/endpoint-model.ts";
+import { factsOf, lookUpModel } from "../../models/endpoint/catalogue.ts";
+import { type Endpoint, resolveEndpoint } from "../../models/endpoint/endpoint.ts";
+import type { EndpointModelConfig, ModelMemory } from "../../models/endpoint/endpoint-model.ts";
 import type { Host } from "../host.ts";
+import { partMissing } from "../part-missing.ts";
 import { addressOf, credentialStore } from "./credentials.ts";
 
 export type EndpointChoice = Extract<ModelChoice, { kind: "endpoint" }>;
 
 /** The first request waits for the model list no longer than this. */
 const LOOK_UP_TIMEOUT_MS = 2000;
+
+type Config = Omit<EndpointModelConfig, "modelId">;
+
+export const loadApis = () =>
+  import("./apis.ts").catch((thrown: unknown) => Promise.reject(partMissing(thrown)));
+
+/** Throws for a config that cannot work. */
+export async function endpointOf(config: Config): Promise<Endpoint> {
+  return resolveEndpoint(config, config.api === undefined ? undefined : (await loadApis()).apiOf(config.api));
+}
 
 /** Joins a choice, which anyone may have written, with what this browser knows and allows. */
 export function endpointModels({ profile, publish }: Host) {
@@ -21,11 +32,11 @@ export function endpointModels({ profile, publish }: Host) {
   let revision = 0;
   const announce = (): void => publish("endpoint-revision", ++revision);
 
-  async function configOf({ baseUrl, providerId }: EndpointChoice): Promise<EndpointConfig> {
+  async function configOf({ baseUrl, providerId, api }: EndpointChoice): Promise<Config> {
     const address = addressOf(baseUrl);
     if (!(await profile.isAccepted(address))) await profile.requireAccepted(baseUrl);
     const { apiKey, headers } = (await credentials.get(address)) ?? {};
-    return { baseUrl: address, providerId, apiKey, headers };
+    return { baseUrl: address, providerId, api, apiKey, headers };
   }
 
   async function recall(choice: EndpointChoice): Promise<ModelMemory> {
@@ -39,7 +50,7 @@ export function endpointModels({ profile, publish }: Host) {
 
   async function lookUp(choice: EndpointChoice, signal?: AbortSignal): Promise<ModelMemory> {
     if (lookedUp.has(keyOf(choice))) return recall(choice);
-    const endpoint = resolveEndpoint(await configOf(choice));
+    const endpoint = await endpointOf(await configOf(choice));
     const limits = [AbortSignal.timeout(LOOK_UP_TIMEOUT_MS), ...(signal ? [signal] : [])];
     const listed = await lookUpModel(endpoint, choice.modelId, AbortSignal.any(limits));
     const known = await recall(choice);
@@ -47,8 +58,7 @@ export function endpointModels({ profile, publish }: Host) {
     lookedUp.add(keyOf(choice));
     const memory = {
       ...known,
-      contextLimit: listed.contextLimit ?? known.contextLimit,
-      prices: listed.prices,
+      ...factsOf(listed),
     };
     await keep(choice, memory);
     return memory;
@@ -64,6 +74,7 @@ export function endpointModels({ profile, publish }: Host) {
         try {
           const config = await configOf(choice);
           memory = await lookUp(choice, options.signal);
+          const { createEndpointModel } = await loadApis();
           const model = createEndpointModel({ ...config, modelId: choice.modelId, memory, onLearn });
           const outcome = await model.stream(request, options);
           // A server that answers but lists nothing is not asked again.
@@ -91,6 +102,6 @@ export function endpointModels({ profile, publish }: Host) {
   };
 }
 
-export function keyOf({ baseUrl, modelId }: EndpointChoice): string {
-  return `${addressOf(baseUrl)} ${modelId}`;
+function keyOf({ baseUrl, modelId, api }: EndpointChoice): string {
+  return [addressOf(baseUrl), modelId, api].filter(Boolean).join(" ");
 }

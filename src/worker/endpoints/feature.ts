@@ -1,16 +1,12 @@
 import type { ModelFacts } from "../../agent/model.ts";
 import type { ModelRequest } from "../../agent/model-request.ts";
 import type { Sampling } from "../../agent/settings.ts";
-import { toChatRequest } from "../../apis/chat-completions/chat-request.ts";
-import { applyQuirks, describeQuirk } from "../../apis/chat-completions/quirks.ts";
-import { requestBody } from "../../apis/chat-completions/write-request.ts";
 import { applyTemplate, listModels, type ListedModel } from "../../models/endpoint/catalogue.ts";
-import { resolveEndpoint } from "../../models/endpoint/endpoint.ts";
-import { createEndpointModel } from "../../models/endpoint/endpoint-model.ts";
-import { PRESETS, type Preset } from "../../models/endpoint/presets.ts";
+import { requireModelId } from "../../models/endpoint/endpoint.ts";
+import { PRESETS, presetByUrl, type Preset } from "../../models/endpoint/presets.ts";
 import type { Host } from "../host.ts";
 import { addressOf, credentialStore, type Credentials } from "./credentials.ts";
-import { endpointModels, keyOf, type EndpointChoice } from "./endpoint-models.ts";
+import { endpointModels, endpointOf, loadApis, type EndpointChoice } from "./endpoint-models.ts";
 
 declare module "../topics.ts" {
   interface Topics {
@@ -34,6 +30,7 @@ export default function endpointsFeature(host: Host) {
   const history = profile.collection<EndpointChoice[]>("recent-endpoints");
 
   const api = {
+    apis: async () => (await loadApis()).API_OPTIONS,
     providers: (): readonly Preset[] => PRESETS,
     recent: async (): Promise<EndpointChoice[]> => (await history.get("all")) ?? [],
     credentials: (baseUrl: string): Promise<Credentials | undefined> => credentials.get(baseUrl),
@@ -44,22 +41,23 @@ export default function endpointsFeature(host: Host) {
     },
 
     /** Only for an address that the user has entered or accepted. Nothing is stored. */
-    listModels(
-      place: { baseUrl: string; providerId?: string },
-      { apiKey, headers }: Credentials,
+    async listModels(
+      place: Omit<EndpointChoice, "kind" | "modelId">,
+      given: Credentials,
     ): Promise<ListedModel[]> {
-      return listModels(
-        resolveEndpoint({ ...place, baseUrl: addressOf(place.baseUrl), apiKey, headers }),
-        NEVER,
-      );
+      return listModels(await endpointOf({ ...place, baseUrl: addressOf(place.baseUrl), ...given }), NEVER);
     },
 
     /** The user's own choice: accepts its address and keeps its credentials. Gives it in its stored spelling. */
     async adopt(entered: EndpointChoice, given: Credentials): Promise<EndpointChoice> {
-      const choice = { ...entered, baseUrl: addressOf(entered.baseUrl), modelId: entered.modelId.trim() };
+      const baseUrl = addressOf(entered.baseUrl);
+      const choice = { ...entered, baseUrl, modelId: entered.modelId.trim() };
       // Throws for a choice that cannot work, before anything is stored.
-      createEndpointModel({ ...choice, ...given });
-      const others = (await api.recent()).filter((other) => keyOf(other) !== keyOf(choice));
+      await endpointOf({ ...choice, ...given });
+      requireModelId(choice.modelId);
+      const others = (await api.recent()).filter(
+        (other) => other.baseUrl !== baseUrl || other.modelId !== choice.modelId,
+      );
       await Promise.all([
         profile.accept(choice.baseUrl),
         credentials.set(choice.baseUrl, given),
@@ -70,29 +68,45 @@ export default function endpointsFeature(host: Host) {
       return choice;
     },
 
+    /** The API that an address starts on: the one in its path, the one chosen for it or used with it, or its provider's own. */
+    async firstApi(entered: string, chosen?: { api?: string }): Promise<string | undefined> {
+      const baseUrl = addressOf(entered);
+      const [path = ""] = entered.trim().split("?", 1);
+      if (!path.replace(/\/$/, "").endsWith(new URL(baseUrl).pathname.replace(/\/$/, "")))
+        return (await loadApis()).nameInAddress(path);
+      const used = chosen ?? (await api.recent()).find((choice) => choice.baseUrl === baseUrl);
+      return used ? used.api : presetByUrl(new URL(baseUrl))?.ownApi;
+    },
+
+    /** A name as a choice holds it, where the default has none. Throws for one that no API has. */
+    apiNamed: async (name: string): Promise<string | undefined> => (await loadApis()).storedName(name),
+
     /** Asks the endpoint if its address is accepted and it has not been asked yet. */
     async facts(choice: EndpointChoice): Promise<LearntFacts> {
-      const { quirks, ...facts } = await models.lookUp(choice).catch(() => models.recall(choice));
-      return { ...facts, adjustments: quirks.map(describeQuirk) };
+      const memory = await models.lookUp(choice).catch(() => models.recall(choice));
+      const { contextLimit, prices } = memory;
+      const isAdjusted = memory.quirks.length > 0 || memory.api !== undefined;
+      const adjustments = isAdjusted ? (await loadApis()).describeAdjustments(choice.api, memory) : [];
+      return { contextLimit, prices, adjustments };
     },
 
     forgetFacts: (choice: EndpointChoice): Promise<void> => models.forget(choice),
 
     /** What llama-server's chat template makes of a request body. Any other server gives `undefined`. */
     async applyTemplate(choice: EndpointChoice, body: string): Promise<string | undefined> {
-      return applyTemplate(resolveEndpoint(await models.configOf(choice)), body, NEVER);
+      return applyTemplate(
+        await endpointOf(await models.configOf(choice)),
+        (await loadApis()).asChatBody(body),
+        NEVER,
+      );
     },
   };
 
-  /** The exact body that would be sent. Sends nothing. */
-  async function previewBody(
-    choice: EndpointChoice,
-    request: ModelRequest,
-    sampling: Sampling,
-  ): Promise<string> {
-    const { quirks } = await models.recall(choice);
-    return JSON.stringify(applyQuirks(requestBody(choice.modelId, toChatRequest(request), sampling), quirks));
-  }
-
-  return { api, createModel: models.createModel, previewBody };
+  return {
+    api,
+    createModel: models.createModel,
+    /** The exact body that would be sent. Sends nothing. */
+    previewBody: async (choice: EndpointChoice, request: ModelRequest, sampling: Sampling): Promise<string> =>
+      (await loadApis()).previewBody(choice, await models.recall(choice), request, sampling),
+  };
 }

@@ -44,7 +44,7 @@ export async function costView(
     if (!turn || !spent || (turn.failure && !turn.usage)) continue;
     total.inputTokens += spent.inputTokens;
     total.outputTokens += spent.outputTokens;
-    for (const detail of ["cacheReadTokens", "reasoningTokens"] as const) {
+    for (const detail of ["cacheReadTokens", "cacheWriteTokens", "reasoningTokens"] as const) {
       const part = turn.usage?.[detail];
       if (part !== undefined) total[detail] = (total[detail] ?? 0) + part;
     }

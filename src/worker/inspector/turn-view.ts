@@ -3,6 +3,7 @@ import { knownTools } from "../../analysis/expectation.ts";
 import { findingsOf } from "../../analysis/findings/index.ts";
 import { priceOf } from "../../analysis/price.ts";
 import { speedOf } from "../../analysis/speed.ts";
+import { splitAddress } from "../../apis/index.ts";
 import type { PriceList } from "./price-list.ts";
 import type { TurnReader } from "./turn-reader.ts";
 import type { FindingsView, TurnView } from "./views.ts";
@@ -30,6 +31,7 @@ export async function turnView(
     nextId: ids[at + 1],
     live,
     protocol,
+    api: splitAddress(exchanges.at(-1)?.url ?? "")?.api.label,
     model,
 
     usage: turn?.usage,

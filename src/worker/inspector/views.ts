@@ -27,6 +27,8 @@ export interface TurnView extends Speed {
   /** Its request is under way. */
   live: boolean;
   protocol?: ProtocolName;
+  /** The label of the API that its last request went to. */
+  api?: string;
   model?: ModelIdentity;
 
   usage?: Usage;

@@ -168,7 +168,7 @@ test("a value out of range is left out, and a better one is sent", async () => {
 
 test.each([
   ["an ordinary word that is also a field", "The user must stop doing that."],
-  ["the tools", "Invalid schema in tools[0]."],
+  ["the tools", "The list of tools is too long."],
   ["the messages", "messages is malformed."],
 ])("a complaint about %s changes nothing", async (_, words) => {
   const { model, endpoint } = await modelOn([errorReply(400, words), "Hi"]);

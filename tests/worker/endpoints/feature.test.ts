@@ -1,3 +1,4 @@
+import { fromChatRequest } from "../../../src/apis/chat-completions/chat-request.ts";
 import "fake-indexeddb/auto";
 import { IDBFactory } from "fake-indexeddb";
 import { beforeEach, expect, test } from "vitest";
@@ -62,6 +63,47 @@ test("the preview is the body that is sent, adjustments included", async () => {
   const { api, createModel, previewBody } = start();
   await api.adopt(choice, NO_KEY);
   await ask(await createModel(choice), HELLO, { sampling: { seed: 1 } });
-  expect(await previewBody(choice, HELLO, { seed: 1 })).toBe(JSON.stringify(endpoint.requests[1]?.body));
+  expect(await previewBody(choice, fromChatRequest(HELLO), { seed: 1 })).toBe(
+    JSON.stringify(endpoint.requests[1]?.body),
+  );
   expect((await api.facts(choice)).adjustments).toEqual(["seed is left out."]);
+});
+
+test("a model that is sent on to Responses is asked there after a restart too, until that is forgotten", async () => {
+  const only = errorReply(404, "This model is only supported in v1/responses.");
+  const { endpoint, choice } = await serve([only, "Hi", "Hi", "Hi"]);
+  await start().api.adopt(choice, NO_KEY);
+  await ask(await start().createModel(choice));
+
+  const { api, createModel } = start();
+  await expect
+    .poll(async () => (await api.facts(choice)).adjustments)
+    .toEqual(["This model is asked through the Responses API."]);
+  await ask(await createModel(choice));
+  await api.forgetFacts(choice);
+  await ask(await createModel(choice));
+  expect(endpoint.requests.map(({ path }) => path.slice(4))).toEqual([
+    "chat/completions",
+    "responses",
+    "responses",
+    "chat/completions",
+  ]);
+});
+
+test("a new address starts on its provider's own API, and one that was used keeps what it had", async () => {
+  const { api } = start();
+  const addresses = [
+    "https://api.openai.com/v1",
+    "api.anthropic.com/v1",
+    "https://api.groq.com/openai/v1",
+    "localhost:1/v1/messages",
+  ];
+  expect(await Promise.all(addresses.map((address) => api.firstApi(address)))).toEqual([
+    "responses",
+    "messages",
+    undefined,
+    "messages",
+  ]);
+  await api.adopt({ kind: "endpoint", baseUrl: addresses[0], modelId: "m" }, NO_KEY);
+  expect(await api.firstApi(addresses[0])).toBeUndefined();
 });

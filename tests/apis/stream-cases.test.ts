@@ -1,8 +1,9 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { Agent, createTool } from "../../../src/index.ts";
-import TOOLS from "../../protocols/tools.json";
-import { deltaEvent } from "../../support/scripted-endpoint.ts";
-import { STREAM_CASES, type StreamCase } from "./fixtures.ts";
+import { APIS } from "../../src/apis/index.ts";
+import { Agent, createTool } from "../../src/index.ts";
+import { STREAM_CASES, type StreamCase } from "../models/endpoint/fixtures.ts";
+import TOOLS from "../protocols/tools.json";
+import { STREAM_WRITERS } from "../support/scripted-streams.ts";
 
 afterEach(() => void vi.unstubAllGlobals());
 
@@ -19,7 +20,8 @@ function respondInPieces({ body, status, contentType }: StreamCase, size: number
 
 async function run(sample: StreamCase, size: number) {
   const answers = [respondInPieces(sample, size)];
-  const ending = () => new Response(deltaEvent({ content: "Done." }, "stop"));
+  const ending = () =>
+    new Response(STREAM_WRITERS[`/v1${APIS[sample.api].path}`]({ text: "Done." }, 2).join(""));
   vi.stubGlobal("fetch", () => Promise.resolve(answers.shift() ?? ending()));
 
   const calls: unknown[] = [];
@@ -37,6 +39,7 @@ async function run(sample: StreamCase, size: number) {
     providerId: "openai-compatible",
     baseUrl: "http://127.0.0.1/v1",
     modelId: "m",
+    api: sample.api,
     tools,
   });
   agent.subscribe((event) => event.type === "status-notice" && told.push(event.message));
@@ -62,9 +65,9 @@ async function run(sample: StreamCase, size: number) {
   };
 }
 
-test("the cases are there", () => expect(STREAM_CASES.length).toBeGreaterThanOrEqual(34));
+test("the cases are there", () => expect(STREAM_CASES.length).toBeGreaterThanOrEqual(59));
 
-describe.each(STREAM_CASES)("$name", (sample) => {
+describe.each(STREAM_CASES)("$api: $name", (sample) => {
   test.each([1, 2, 7, 64, Infinity])("in pieces of %d bytes", async (size) => {
     const { error, ...expected } = sample.expect;
     const { seen, told, ids } = await run(sample, size);

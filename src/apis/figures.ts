@@ -1,0 +1,16 @@
+import { numberAt } from "../agent/fields.ts";
+import type { Usage } from "../agent/model.ts";
+
+/** Where an API puts each figure, as dotted paths with the most common first. */
+export type FigurePaths = Partial<Record<keyof Usage, string[]>>;
+
+/** Nothing when the endpoint reported no tokens: zeros are placeholders. */
+export function readFigures(source: unknown, table: FigurePaths): Usage | undefined {
+  const figures = Object.entries(table).map(([name, paths]) => [name, numberAt(source, paths)] as const);
+  const usage = {
+    inputTokens: 0,
+    outputTokens: 0,
+    ...Object.fromEntries(figures.filter(([, figure]) => figure !== undefined)),
+  };
+  return Object.values(usage).some(Boolean) ? usage : undefined;
+}

@@ -1,0 +1,44 @@
+import { asText, objectOf, objectsIn } from "../../agent/fields.ts";
+import type { JsonObject } from "../../agent/json.ts";
+import type { ReasoningEffort } from "../../agent/settings.ts";
+
+const LEAST_BUDGET = 1024;
+const BUDGETS: Record<string, number> = {
+  low: 2048,
+  medium: 8192,
+  high: 16_384,
+  xhigh: 24_576,
+  max: Infinity,
+};
+
+export function thinkingFields(effort: ReasoningEffort | undefined): JsonObject {
+  if (effort === undefined) return {};
+  if (effort === "none") return { thinking: { type: "disabled" } };
+  // Without `display`, a block may hold only its signature.
+  return {
+    thinking: { type: "adaptive", display: "summarized" },
+    output_config: { effort: effort === "minimal" ? "low" : effort },
+  };
+}
+
+/** For models that take a number of tokens in place of an effort. Where they cannot think, they are not asked to. */
+export function withThinkingBudget<Body extends JsonObject>(body: Body): Body {
+  if (objectOf(body.thinking).type !== "adaptive") return body;
+  const { effort = "high", ...config } = objectOf(body.output_config);
+  const budget = Math.min(BUDGETS[asText(effort)] ?? LEAST_BUDGET, Math.floor(Number(body.max_tokens) * 0.8));
+  const canThink = budget >= LEAST_BUDGET && !isLoopWithoutThinking(objectsIn(body.messages));
+  return {
+    ...body,
+    thinking: canThink ? { type: "enabled", budget_tokens: budget } : undefined,
+    output_config: Object.keys(config).length > 0 ? config : undefined,
+  };
+}
+
+/** These models think once, at the start of a series of calls, and refuse to go on with one that lacks it. */
+function isLoopWithoutThinking(messages: JsonObject[]): boolean {
+  const firstBlock = (message?: JsonObject) => asText(objectsIn(message?.content)[0]?.type);
+  const asked = messages.findLastIndex(
+    (message) => message.role === "user" && firstBlock(message) !== "tool_result",
+  );
+  return asked + 1 < messages.length && !firstBlock(messages[asked + 1]).endsWith("thinking");
+}
