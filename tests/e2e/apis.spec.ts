@@ -118,7 +118,7 @@ test("a provider's preset starts on its own API, and the form keeps the user's c
   await expect(apiField(dialog)).toHaveValue("responses");
   await apiField(dialog).selectOption("Messages");
   await dialog.getByLabel("Base URL").fill(model.url);
-  await dialog.getByLabel("Model", { exact: true }).fill("scripted");
+  await dialog.getByLabel("Model id").fill("scripted");
   await button(page, "Use this model").click();
   model.enqueue("Hello.");
   await chat(page, "Hi", "Hello.");

@@ -114,15 +114,16 @@ export function describeAdjustments(api: string | undefined, memory: ModelMemory
 
 /** Lays a run's sampling over a provider's `options`, whose unknown keys are extra request JSON. */
 function withOptions(options: JsonObject, sampling: Sampling): Sampling {
-  const { temperature, topP, maxTokens, seed, reasoningEffort, ...extra } = options;
+  const { temperature, topP, maxTokens, seed, ...extra } = options;
+  const effort = REASONING_EFFORTS.find((known) => known === options.reasoningEffort);
+  if (effort) delete extra.reasoningEffort;
   const figure = (value: unknown) => (typeof value === "number" ? value : undefined);
   return {
     temperature: sampling.temperature ?? figure(temperature),
     topP: sampling.topP ?? figure(topP),
     maxTokens: sampling.maxTokens ?? figure(maxTokens),
     seed: sampling.seed ?? figure(seed),
-    reasoningEffort:
-      sampling.reasoningEffort ?? REASONING_EFFORTS.find((effort) => effort === reasoningEffort),
+    reasoningEffort: sampling.reasoningEffort ?? effort,
     extraBody: { ...extra, ...sampling.extraBody },
   };
 }

@@ -54,7 +54,7 @@ export function Welcome() {
                     kind="endpoint"
                     icon={Server}
                     title={t`At an endpoint`}
-                    text={t`OpenAI, OpenRouter, DeepSeek, Ollama or any compatible server.`}
+                    text={t`OpenAI, Anthropic, DeepSeek, Ollama or any compatible server.`}
                   />
                 </div>
               </div>
