@@ -6,6 +6,7 @@ export interface ResponseLine {
   number: number;
   /** Milliseconds from the request to this line's end; absent without a clock. */
   at?: number;
+  /** An `event:` line and the data after it are one entry, with a line break between them. */
   raw: string;
   meanings: Meaning[];
 }
@@ -19,7 +20,14 @@ export class ResponseLines {
   readonly #reader = new ResponseReader({
     onLine: (raw, meanings) => {
       this.#number++;
-      if (raw) this.#lines.push({ number: this.#number, at: this.#at, raw, meanings });
+      const last = this.#lines.at(-1);
+      const isNamed =
+        last?.number === this.#number - 1 && last.raw.startsWith("event:") && raw.startsWith("data:");
+      if (isNamed) this.#lines.pop();
+      const line = isNamed
+        ? { number: last.number, raw: `${last.raw}\n${raw}` }
+        : { number: this.#number, raw };
+      if (raw) this.#lines.push({ ...line, at: this.#at, meanings });
     },
   });
   #offset = 0;

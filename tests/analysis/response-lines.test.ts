@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { joinedResponse, ResponseLines, linesMatching } from "../../src/analysis/response-lines.ts";
 import { deltaEvent } from "../support/scripted-endpoint.ts";
+import { namedEvent } from "../support/scripted-streams.ts";
 
 const read = (response: string, arrivals: number[] = []) =>
   new ResponseLines().read({ response, arrivals }, true);
@@ -21,6 +22,16 @@ test("a line has its number, the time of its last character, and what it says", 
     [5, 40, "comment"],
     [7, 40, "unreadable"],
     [9, 40, "done"],
+  ]);
+});
+
+test("an event's name and its data are one entry", () => {
+  const delta = namedEvent("content_block_delta", { index: 0, delta: { text: "Hi" } });
+  expect(
+    read(`${delta}event: lonely\n\n`).map(({ number, raw, meanings }) => [number, raw, meanings]),
+  ).toEqual([
+    [1, delta.trim(), [{ kind: "text", text: "Hi" }]],
+    [4, "event: lonely", []],
   ]);
 });
 

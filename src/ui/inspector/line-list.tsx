@@ -118,7 +118,11 @@ function Row(props: { line: ResponseLine; chosen: boolean; onChoose: () => void 
         <span>{props.line.raw.slice(seam(), seam() + MOST_DRAWN)}</span>
       </span>
       <span class="line-parsed">
-        <For each={props.line.meanings} keyed={false} fallback={<span class="muted">–</span>}>
+        <For
+          each={props.line.meanings}
+          keyed={false}
+          fallback={<span class="muted">{/^event: ?(.*)/.exec(props.line.raw)?.[1] ?? "–"}</span>}
+        >
           {(meaning) => (
             <span data-meaning={meaning().kind}>
               <span class="meaning-kind">{meaningLabel(meaning().kind)}</span>

@@ -75,13 +75,18 @@ function MessageView(props: { message: SentMessage; open: boolean }) {
     <div class="prompt-part" data-role={props.message.role}>
       <Disclosure open={props.open} summary={<Heading role={props.message.role} preview={preview()} />}>
         <Show when={props.message.callId}>{(id) => <p class="muted mono truncate">{id()}</p>}</Show>
+        <Show when={props.message.isError}>
+          <p class="muted mono">{t`Marked as an error`}</p>
+        </Show>
         <For each={props.message.blocks} keyed={false} fallback={<p class="hint">{t`No content.`}</p>}>
           {(block) => (
             <>
               <Show when={captionOf(block())}>
                 {(caption) => <p class="muted mono truncate">{caption()}</p>}
               </Show>
-              <CodeBlock text={block().text} wrap />
+              <Show when={block().text}>
+                <CodeBlock text={block().text} wrap />
+              </Show>
             </>
           )}
         </For>
@@ -92,6 +97,7 @@ function MessageView(props: { message: SentMessage; open: boolean }) {
 
 function captionOf(block: SentBlock): string | undefined {
   if (block.kind === "call") return t`Calls ${block.name}`;
-  if (block.kind === "reasoning") return t`Reasoning`;
+  if (block.kind === "reasoning")
+    return block.signed ? t`Reasoning, with its signed or encrypted form` : t`Reasoning`;
   return block.kind === "image" ? t`Image` : undefined;
 }

@@ -47,8 +47,8 @@ export function EndpointForm(props: { value?: EndpointChoice; onChoose: (choice:
               onChange={() => void draft.listIfReady()}
             />
           </Field>
-          <SecretFields draft={draft} />
           <ApiField value={draft.api()} onChange={draft.changeApi} />
+          <SecretFields draft={draft} />
         </div>
         <ModelField draft={draft} />
       </div>
