@@ -6,7 +6,7 @@ import type { Sampling } from "../agent/settings.ts";
 import type { Change } from "./quirk.ts";
 import type { SentPrompt } from "./sent-prompt.ts";
 
-/** One provider format. Its functions are pure, and those that read take any JSON without throwing. */
+/** One provider format. Its functions are pure, and those that read take JSON of any shape. */
 export interface Api<Body extends JsonObject = JsonObject> {
   label: string;
   /** After the base URL. */
@@ -76,8 +76,10 @@ export interface EventResult extends Pick<ModelOutcome, "calls" | "reasoningDeta
   ending?: "max-tokens" | "content-filter" | "error" | "paused";
   /** The response ended properly, but a call in it never did. */
   lacksParts?: boolean;
-  /** The reply's items, if they are worth sending back as they came. */
+  /** The reply's items, for an API that takes them back. */
   output?: Omit<VerbatimReply, "prefix">;
+  /** They hold nothing but the text and the calls, so they are not worth keeping. */
+  isPlain?: boolean;
   notices?: Notice[];
   modelId?: string;
   /** Epoch seconds. */

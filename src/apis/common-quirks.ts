@@ -1,6 +1,7 @@
+import { shortHash } from "../agent/id.ts";
 import type { ModelRequest, RequestMessage } from "../agent/model-request.ts";
 import { say } from "../agent/say.ts";
-import type { Change } from "./quirk.ts";
+import { type Change, TAKES_NO_IMAGES } from "./quirk.ts";
 
 const OUT_OF_RANGE =
   /between|range|less than|greater than|at (most|least)|too (large|big|small)|above|below|[<>]|supported values|when thinking/i;
@@ -14,8 +15,11 @@ const mapMessages = (request: ModelRequest, change: (message: RequestMessage) =>
 const withoutResultImages = (request: ModelRequest) =>
   mapMessages(request, (message) => ("resultImages" in message ? { ...message, resultImages: [] } : message));
 
-const prefixOf = (message: RequestMessage) =>
-  message.role === "assistant" ? message.own?.verbatim?.prefix : undefined;
+/** Names a reply's reasoning. */
+function idOf(message: RequestMessage): string[] {
+  const verbatim = message.role === "assistant" ? message.own?.verbatim : undefined;
+  return verbatim ? [shortHash(JSON.stringify(verbatim.items))] : [];
+}
 
 /** The changes that any API may need, in the order in which they are tried. */
 export const COMMON_QUIRKS: Record<string, Change> = {
@@ -25,23 +29,16 @@ export const COMMON_QUIRKS: Record<string, Change> = {
       /thinking|reasoning|encrypted.content|signature|\brs_\w/i,
       /invalid .?(signature|encrypted|data)|different conversation|could not be (verified|decrypted)|cannot be modified|without its required|not found|item\['content'\]/i,
     ],
-    details: (_, { request }) => [
-      { ids: request.messages.flatMap((message) => prefixOf(message) ?? []).slice(-MOST_REFUSED_REPLIES) },
-    ],
-    // The prefix is made one that nothing has, so that the rest of what the reply holds stays.
+    details: (_, { request }) => [{ ids: request.messages.flatMap(idOf).slice(-MOST_REFUSED_REPLIES) }],
     onRequest: (request, { ids = [] }) =>
-      mapMessages(request, (message) => {
-        const { own } = message.role === "assistant" ? message : {};
-        if (!own?.verbatim || !ids.includes(own.verbatim.prefix)) return message;
-        return { ...message, own: { ...own, verbatim: { ...own.verbatim, prefix: "" } } };
-      }),
+      mapMessages(request, (message) =>
+        idOf(message).some((id) => ids.includes(id)) ? { ...message, own: { reasoning: [] } } : message,
+      ),
     description: say`Earlier reasoning that the endpoint refused is not sent again.`,
   },
   // Models without vision, and llama.cpp's Responses.
   "no-result-images": {
-    when: [
-      /output of tool call should be|(image|vision|multi.?modal).*(support|unknown variant)|(support|not a).*(image|vision|multi.?modal)/i,
-    ],
+    when: [new RegExp(`output of tool call should be|${TAKES_NO_IMAGES.source}`, "i")],
     onRequest: withoutResultImages,
     description: say`Images in tool results are only mentioned, not sent.`,
   },
@@ -50,6 +47,12 @@ export const COMMON_QUIRKS: Record<string, Change> = {
     once: true,
     onRequest: withoutResultImages,
     description: say`Images in tool results are only mentioned, not sent.`,
+  },
+  // Claude 4.1 to 4.6.
+  "temperature-alone": {
+    when: [/temperature/, /top_p/, /both|together|only one/i],
+    onBody: (body) => (body.temperature === undefined ? body : { ...body, top_p: undefined }),
+    description: say`top_p is left out while a temperature is set.`,
   },
   // With `value` (as JSON), only that value was refused and others are still sent.
   omit: {

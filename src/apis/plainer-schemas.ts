@@ -23,7 +23,7 @@ const STEPS: Record<string, { sign?: RegExp; apply(schema: JsonSchema): JsonSche
   mended: { sign: /required|enum/i, apply: (schema) => mapSchema(schema, mended) },
   // OpenAI. zod writes one for e-mail addresses.
   "no-lookaround": {
-    sign: /look(around|ahead|behind)|backreference/i,
+    sign: /look-?(around|ahead|behind)|backreference/i,
     apply: withoutPattern(/\(\?<?[=!]|\\[1-9]/),
   },
   // llama.cpp.
@@ -52,8 +52,8 @@ export const plainerSchemas: Change = {
         sortedJson(applyStep(parameters, attempt)) !== sortedJson(parameters);
       return { ...attempt, ids: suspects.filter(isChanged).map(idOf) };
     });
-    const isOneOfMany = named.length === 1 && request.tools.length > 1;
-    return [...changes, ...(isOneOfMany ? [{ value: LEFT_OUT, ids: named.map(idOf) }] : [])];
+    const lost = named.length > 0 ? named : request.tools.filter(hasOddParameters);
+    return [...changes, { value: LEFT_OUT, ids: lost.map(idOf) }];
   },
   onRequest(request, { ids = [], ...step }) {
     const names = new Set(ids.map(nameIn));
@@ -90,6 +90,11 @@ function toolsNamedIn(error: string, tools: RequestTool[]): RequestTool[] {
   const list = /function_?declarations/i.test(error) ? "declarations" : "tools";
   const places = [...error.matchAll(new RegExp(`${list}[[.](\\d+)`, "gi"))].map(([, at]) => Number(at));
   return tools.filter(({ name }, at) => names.includes(name) || places.includes(at));
+}
+
+/** What no step can mend: a name that Anthropic and Gemini refuse. */
+function hasOddParameters({ parameters }: RequestTool): boolean {
+  return Object.keys(objectOf(parameters.properties)).some((name) => !/^[\w.-]{1,64}$/.test(name));
 }
 
 function keywordsNamedIn(error: string, tools: RequestTool[]): string[] {

@@ -39,8 +39,12 @@ export const REFUSED =
 
 /** An error about a tool's schema. One about the schema of the answer is not. */
 export const ABOUT_SCHEMAS =
-  /^(?!.*(response_format|text\.format|output_config)).*(schema|function_?declarations|tools(\[|\.)\d+\W+(\w+\.)?parameters|lookaround|lookahead|pattern must|generate parser|(parse|compile|build) grammar)/i;
+  /^(?!.*(response_format|text\.format|output_config)).*(schema|function_?declarations|tools(\[|\.)\d+\W+(\w+\.)?parameters|look-?(around|ahead|behind)|pattern must|generate parser|(parse|compile|build) grammar)/i;
 
 /** An error that gives no cause, as Gemini's often does behind a relay. */
 export const SAYS_NOTHING =
   /^('[^']*' )*(400:? )?(bad request|invalid request|provider returned error|(request contains an )?invalid.argument)?[.:]?( ?bad request)?$/i;
+
+/** An error about images as such, and not about one image that could not be read. */
+export const TAKES_NO_IMAGES =
+  /^(?!.*(format|valid image|unsupported image|process))(?=.*(image|vision|multi.?modal)).*(support|not a multi|unknown variant)/i;

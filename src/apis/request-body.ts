@@ -8,7 +8,9 @@ export function withExtraBody(fields: JsonObject, extraBody: JsonObject | undefi
 
 export function systemTextOf(messages: readonly RequestMessage[]): string | undefined {
   return (
-    messages.flatMap((message) => (message.role === "system" ? message.text : [])).join("\n\n") || undefined
+    messages
+      .flatMap((message) => (message.role === "system" && message.text.trim() ? message.text : []))
+      .join("\n\n") || undefined
   );
 }
 

@@ -1,5 +1,5 @@
 import { asText, numberOf, objectOf } from "../agent/fields.ts";
-import { type JsonObject, parseJson } from "../agent/json.ts";
+import { isTooDeep, type JsonObject, parseJson } from "../agent/json.ts";
 import type { ImagePart, ReasoningPart } from "../agent/message.ts";
 import type { ModelRequest, RequestMessage, RequestTool } from "../agent/model-request.ts";
 import type { Sampling } from "../agent/settings.ts";
@@ -104,7 +104,10 @@ export function sentTool(entry: JsonObject, { name, description }: JsonObject, s
 }
 
 export function optionsOf(fields: JsonObject): SentPrompt["options"] {
-  return Object.entries(fields).map(([name, value]) => ({ name, value: JSON.stringify(value) }));
+  return Object.entries(fields).map(([name, value]) => ({
+    name,
+    value: isTooDeep(value) ? "…" : JSON.stringify(value),
+  }));
 }
 
 /** Those of the figures that are numbers. */

@@ -1,5 +1,6 @@
 import type { Model, ModelOutcome, StreamOptions } from "../agent/model.ts";
-import type { ModelRequest } from "../agent/model-request.ts";
+import type { ModelRequest, RequestMessage } from "../agent/model-request.ts";
+import { markedResult } from "../agent/model-text.ts";
 import { type ChatRequest, fromChatRequest, toChatRequest } from "../apis/chat-completions/chat-request.ts";
 import type { ApiName } from "../apis/index.ts";
 
@@ -42,8 +43,35 @@ export function fromAgentModel(model: AgentModel, api?: ApiName): Model {
   };
 }
 
-/** Only the source has signed reasoning, error marks and results' images, so it stands unless the wrapper made changes. */
-function requestOf(request: ChatRequest, source: ModelRequest | undefined): ModelRequest {
-  const isUnchanged = source && JSON.stringify(request) === JSON.stringify(toChatRequest(source));
-  return isUnchanged ? source : fromChatRequest(request);
+/** Only the source has signed reasoning, error marks and results' images. Each message that the wrapper left alone gets them back. */
+function requestOf(written: ChatRequest, source: ModelRequest | undefined): ModelRequest {
+  if (source && JSON.stringify(written) === JSON.stringify(toChatRequest(source))) return source;
+  const request = fromChatRequest(written);
+  const unmatched = new Map<string, RequestMessage[]>();
+  for (const message of source?.messages.toReversed() ?? []) {
+    const key = contentOf(message);
+    unmatched.set(key, [...(unmatched.get(key) ?? []), message]);
+  }
+  for (const message of request.messages) {
+    const original = unmatched.get(contentOf(message))?.pop();
+    // Call ids stay as the wrapper saw them, so that calls and results still pair up.
+    if (original)
+      Object.assign(
+        message,
+        original,
+        "calls" in message && { calls: message.calls },
+        "callId" in message && { callId: message.callId },
+      );
+  }
+  return request;
+}
+
+function contentOf(message: RequestMessage): string {
+  const { role, text } = message;
+  if (role === "tool") return `${role} ${markedResult(message)}`;
+  const rest =
+    role === "assistant"
+      ? message.calls.map(({ name, input }) => [name, input])
+      : role === "user" && (message.images ?? []).map(({ data }) => data);
+  return JSON.stringify([role, text, rest]);
 }

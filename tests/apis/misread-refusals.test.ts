@@ -133,7 +133,9 @@ describe.each(API_NAMES)("a schema that %s refuses", (api) => {
     const result = await agent.run("Send it.");
     expect(result.outputText).toBe("Done.");
     expect(readRequest(lastBody()).tools[0].parameters).toEqual(SOUND);
-    expect(notices[0].message).toContain("plainer schema of send_image.");
+    expect(notices.find(({ code }) => code === "request-adjusted").message).toContain(
+      "plainer schema of send_image.",
+    );
     return { result, refusals: endpoint.requests.length - 2, tools: readRequest(lastBody()).tools };
   }
 
@@ -184,7 +186,8 @@ describe.each(API_NAMES)("a schema that %s refuses", (api) => {
     "for %s is sent plainer at the first try, and the other tool's stays whole",
     async (_, schema, offends, refusal) => {
       const { result, refusals } = await runWith(schema, offends, refusal);
-      expect([refusals, result.toolCalls.length]).toEqual([1, 1]);
+      // An error that gives no cause gets the same request once more.
+      expect([refusals, result.toolCalls.length]).toEqual([refusal === BAD_REQUEST ? 2 : 1, 1]);
     },
   );
 
@@ -230,6 +233,18 @@ test.each([
     { max_tokens: 4096 },
   ],
   ["messages", { temperature: 0 }, "`temperature` is deprecated for this model.", { temperature: undefined }],
+  [
+    "messages",
+    { temperature: 0, topP: 0.5 },
+    "`temperature` and `top_p` cannot both be specified.",
+    { temperature: 0, top_p: undefined },
+  ],
+  [
+    "messages",
+    { reasoningEffort: "xhigh" },
+    "This model does not support effort level 'xhigh'.",
+    { output_config: { effort: "high" } },
+  ],
   ["messages", {}, "cache_control: Extra inputs are not permitted", { cache_control: undefined }],
   [
     "responses",
@@ -299,4 +314,91 @@ test("a list of models is read to its last page, with what a request depends on"
     { id: "a" },
     { id: "b", contextLimit: 200_000, replyLimit: 64_000, needsThinkingBudget: true },
   ]);
+});
+
+describe("schemas, whatever the error is about besides", () => {
+  const toolWith = (name, properties) => weatherTool({ name, inputSchema: { type: "object", properties } });
+  const AHEAD = { type: "string", pattern: "^(?!a).*$" };
+  const offered = (body) => readRequest(body).tools.map(({ name }) => name);
+
+  test.each([
+    "Invalid schema for function 'get_rate_limit': regex lookaround is not supported",
+    "function_declarations[0].parameters.properties[api_key].pattern: invalid value",
+    "Invalid tool schema: that pattern in tool get_rate_limit is not supported",
+    "Regex parsing error: look-around is not supported",
+  ])("%s", async (words) => {
+    const script = ({ body }) => (JSON.stringify(body).includes("(?!") ? errorReply(400, words) : "Hi");
+    const { agent } = await agentOn(script, { tools: [toolWith("get_rate_limit", { api_key: AHEAD })] });
+    expect((await agent.run("Hi")).outputText).toBe("Hi");
+  });
+
+  test.each(["Bad Request", "tools.0.input_schema.properties: Property keys should match a pattern"])(
+    "a parameter's name that is refused as %s costs only its tool",
+    async (words) => {
+      const tools = [toolWith("odd", { "a[]": { type: "string" } }), weatherTool()];
+      const script = ({ body }) => (offered(body).includes("odd") ? errorReply(400, words) : "Hi");
+      const { agent, lastBody } = await agentOn(script, { tools });
+      expect([(await agent.run("Hi")).outputText, offered(lastBody())]).toEqual(["Hi", ["weather"]]);
+    },
+  );
+
+  test("thirty tools that are refused one at a time are all mended", async () => {
+    const tools = Array.from({ length: 30 }, (_, at) => toolWith(`tool_${at}`, { to: AHEAD }));
+    const script = ({ body }) => {
+      const bad = readRequest(body).tools.find(({ json }) => json.includes("(?!"));
+      return bad ? errorReply(400, `Invalid schema for function '${bad.name}': lookaround`) : "Hi";
+    };
+    const { agent, lastBody } = await agentOn(script, { tools });
+    expect([(await agent.run("Hi")).outputText, offered(lastBody()).length]).toEqual(["Hi", 30]);
+  });
+});
+
+describe("a refusal that is about one request teaches nothing about the model", () => {
+  const tools = [
+    weatherTool({
+      inputSchema: { type: "object", properties: { city: { type: "string", maxLength: 9 } } },
+      execute: () => new ToolOutput("Rain", { attachments: [PICTURE] }),
+    }),
+  ];
+  test.each([
+    "Provider returned error",
+    "You uploaded an unsupported image. Please make sure that it has one of these formats: png.",
+    "'max_tokens' is too large: 8192. Your request has 32000 input tokens.",
+  ])("%s", async (words) => {
+    const { agent, endpoint, lastBody } = await agentOn([CALL, errorReply(400, words), "Wet.", "Yes."], {
+      api: "messages",
+      tools,
+    });
+    await agent.run("Weather?");
+    await agent.run("Sure?");
+    expect(endpoint.requests).toHaveLength(4);
+    expect(lastBody()).toMatchObject({
+      ...endpoint.requests[1].body,
+      messages: expect.arrayContaining(endpoint.requests[1].body.messages),
+    });
+  });
+});
+
+test.each([
+  [
+    "turns reasoning off instead",
+    ({ reasoning_effort }) => reasoning_effort === "none",
+    { outputText: "Hi" },
+  ],
+  [
+    "reports the first refusal",
+    () => false,
+    { error: { message: expect.stringContaining("Function tools") } },
+  ],
+])("behind a relay without Responses, a demand for it %s", async (_, accepts, expected) => {
+  const demand = errorReply(
+    400,
+    "Function tools with reasoning_effort are not supported. Use the Responses endpoint.",
+  );
+  const server = { routes: { "/v1/responses": errorReply(404, "Not Found") } };
+  const { agent } = await agentOn(({ body }) => (accepts(body) ? "Hi" : demand), {
+    server,
+    modelOptions: { reasoningEffort: "low" },
+  });
+  expect(await agent.run("Hi")).toMatchObject(expected);
 });

@@ -236,19 +236,51 @@ test("a wrapper of a Messages model sees Chat Completions, and what it changes i
   expect(endpoint.requests).toHaveLength(3);
 });
 
+test("a wrapper that adds a system message keeps the reasoning, the pictures and the error marks", async () => {
+  const { place, lastBody } = await agentOn(signing(TWO_CALLS));
+  const inner = createGateway({ providerConfigs: [{ ...place, api: "messages" }] }).createAgentModel(place);
+  const stream = (request, options) =>
+    inner.stream(
+      { ...request, messages: [{ role: "system", content: "Be kind." }, ...request.messages] },
+      options,
+    );
+  await new Agent({ model: { ...inner, stream }, tools: [mapTool] }).run("Weather?");
+  expect(lastBody()).toMatchObject({
+    system: "Be kind.",
+    messages: [
+      {},
+      { content: [{ type: "thinking" }, {}, {}, {}] },
+      { content: [{}, { is_error: true }, { type: "image" }] },
+    ],
+  });
+});
+
 test("a reply that Messages pauses is sent back, and goes on", async () => {
   const search = { type: "server_tool_use", id: "srvtoolu_1", name: "web_search", input: { query: "Oslo" } };
   const usage = { input_tokens: 10, output_tokens: 5 };
-  const paused = { body: { type: "message", content: [search], stop_reason: "pause_turn", usage } };
-  const { agent, lastBody } = await agentOn([paused, { text: "Wet.", usage: { input: 20, output: 1 } }], {
-    api: "messages",
-  });
+  const paused = {
+    body: {
+      type: "message",
+      content: [{ type: "text", text: "Searching." }, search],
+      stop_reason: "pause_turn",
+      usage,
+    },
+  };
+  const { agent, endpoint, lastBody } = await agentOn(
+    [paused, { text: "Wet.", usage: { input: 20, output: 1 } }],
+    {
+      api: "messages",
+    },
+  );
   expect(await agent.run("Weather?")).toMatchObject({
-    outputText: "Wet.",
+    outputText: "Searching.\n\nWet.",
     iterations: 1,
     usage: { inputTokens: 30, outputTokens: 6 },
   });
-  expect(lastBody().messages.at(-1)).toEqual({ role: "assistant", content: [search] });
+  expect(lastBody().messages.at(-1)).toEqual({ role: "assistant", content: paused.body.content });
+  endpoint.enqueue("Yes.");
+  await agent.run("Sure?");
+  expect(lastBody().messages[1].content).toEqual([...paused.body.content, { type: "text", text: "Wet." }]);
 });
 
 test.each([

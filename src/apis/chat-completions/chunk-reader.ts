@@ -4,6 +4,7 @@ import type { ModelDelta, Usage } from "../../agent/model.ts";
 import type { EventReader, EventResult } from "../api.ts";
 import { isError } from "../api-error.ts";
 import { CallAssembler } from "./call-assembler.ts";
+import { readPart } from "./read-request.ts";
 import { readUsage, reportsTokens } from "./usage.ts";
 
 const ENDINGS: [RegExp, EventResult["ending"]][] = [
@@ -112,12 +113,9 @@ export class ChunkReader implements EventReader {
 
   /** Mistral sends content as a list of text and thinking parts. */
   #readPart(part: unknown): void {
-    const thinks = isJsonObject(part) && (part.type === "thinking" || part.type === "reasoning");
-    const pieces = thinks ? [part.thinking ?? part.reasoning ?? part.text].flat() : [part];
-    for (const piece of pieces) {
-      const text = isJsonObject(piece) ? piece.text : piece;
-      if (isText(text)) this.#emit({ type: thinks ? "reasoning" : "text", text });
-    }
+    const { kind, text } =
+      isJsonObject(part) && !isTooDeep(part) ? readPart(part) : { kind: "text" as const, text: part };
+    if ((kind === "text" || kind === "reasoning") && isText(text)) this.#emit({ type: kind, text });
   }
 
   /** OpenRouter streams a detail in pieces that share a type and an index, and wants it back whole. */

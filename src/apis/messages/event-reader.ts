@@ -10,6 +10,7 @@ interface Block {
   content: JsonObject;
   /** The JSON of a call's input, as far as it has streamed. */
   input: string;
+  citations?: unknown[];
   /** Among the reply's calls. */
   callIndex?: number;
 }
@@ -89,18 +90,21 @@ export class MessageEventReader implements EventReader {
     // Thinking without a signature cannot go back.
     const items = this.#blocks
       .filter(({ content }) => content.type !== "thinking" || content.signature)
-      .map(({ content, input }) => (input ? { ...content, input: readInput(input) } : content));
+      .map(({ content, input, citations }): JsonObject => ({
+        ...content,
+        ...(input && { input: readInput(input) }),
+        ...(citations && { citations }),
+      }));
     const hasReasoning = items.some(({ type }) => type === "thinking" || type === "redacted_thinking");
-    const isPlain = items.every(({ type }) => type === "text" || type === "tool_use");
-    const ending = ENDINGS.get(this.stopReason);
     return {
       calls,
-      ending,
+      ending: ENDINGS.get(this.stopReason),
       modelId: this.#modelId,
       notices: this.#refusal
         ? [{ code: "content-filter", message: say`The provider declined to go on: ${this.#refusal}` }]
         : [],
-      ...((!isPlain || ending === "paused") && { output: { items, hasReasoning } }),
+      output: { items, hasReasoning },
+      isPlain: items.every(({ type }) => type === "text" || type === "tool_use"),
     };
   }
 
@@ -140,8 +144,7 @@ export class MessageEventReader implements EventReader {
       append("thinking", thinking);
       this.#speak("reasoning", block, thinking);
     } else if (typeof signature === "string") append("signature", signature);
-    else if (citation && !isTooDeep(citation))
-      block.content.citations = [...objectsIn(block.content.citations), citation];
+    else if (citation && !isTooDeep(citation)) (block.citations ??= []).push(citation);
     else if (typeof json === "string" && json !== "") {
       block.input += json;
       if (block.callIndex !== undefined)

@@ -1,6 +1,7 @@
+import { asText, objectOf } from "../../agent/fields.ts";
 import { say } from "../../agent/say.ts";
 import { type Change, REFUSED } from "../quirk.ts";
-import { withThinkingBudget } from "./thinking.ts";
+import { withThinkingBudget, withTokenLimit } from "./thinking.ts";
 import type { MessagesBody } from "./write-request.ts";
 
 /** Anthropic's `32000 > 8192`, and DeepSeek's `[1, 8192]`. */
@@ -9,13 +10,28 @@ const ALLOWED_TOKENS = /(?:max_tokens\W+\d+ > |\[1, ?|at most |less than or equa
 /** In the order in which they are tried. */
 export const QUIRKS: Record<string, Change<MessagesBody>> = {
   "token-limit": {
-    when: [/\bmax_tokens\b/, /maximum|range|too large|at most|less than|<=/i],
-    details: (error, { body }) => [
-      { value: ALLOWED_TOKENS.exec(error)?.[1] ?? String(Math.max(256, Number(body.max_tokens) >> 2)) },
-    ],
+    when: [/\bmax_tokens\b/, ALLOWED_TOKENS],
+    details: (error) => [{ value: ALLOWED_TOKENS.exec(error)?.[1] }],
     replaces: ["token-limit"],
-    onBody: (body, { value }) => ({ ...body, max_tokens: Math.min(Number(body.max_tokens), Number(value)) }),
+    onBody: (body, { value }) => withTokenLimit(body, Number(value)),
     description: ({ value = "" }) => say`The token limit is at most ${value}.`,
+  },
+  // vLLM counts it against what the prompt leaves of the context.
+  "lower-token-limit": {
+    when: [/\bmax_tokens\b/, /too large/i],
+    once: true,
+    onBody: (body) => withTokenLimit(body, Math.max(256, Number(body.max_tokens) >> 2)),
+    description: say`This request asks for a shorter reply.`,
+  },
+  "effort-level": {
+    when: [/\beffort\b/i, /\b(xhigh|max)\b/],
+    details: (_, { body }) => [{ value: asText(objectOf(body.output_config).effort) }],
+    onBody(body, { value }) {
+      const config = objectOf(body.output_config);
+      const isMeant = config.effort === value && (value === "xhigh" || value === "max");
+      return isMeant ? { ...body, output_config: { ...config, effort: "high" } } : body;
+    },
+    description: ({ value = "" }) => say`The reasoning effort ${value} is sent as high.`,
   },
   // Claude 4.5 and earlier.
   "thinking-budget": {

@@ -25,12 +25,24 @@ export function thinkingFields(effort: ReasoningEffort | undefined): JsonObject 
 export function withThinkingBudget<Body extends JsonObject>(body: Body): Body {
   if (objectOf(body.thinking).type !== "adaptive") return body;
   const { effort = "high", ...config } = objectOf(body.output_config);
-  const budget = Math.min(BUDGETS[asText(effort)] ?? LEAST_BUDGET, Math.floor(Number(body.max_tokens) * 0.8));
-  const canThink = budget >= LEAST_BUDGET && !isLoopWithoutThinking(objectsIn(body.messages));
-  return {
+  const thinking = { type: "enabled", budget_tokens: BUDGETS[asText(effort)] ?? LEAST_BUDGET };
+  const changed = {
     ...body,
-    thinking: canThink ? { type: "enabled", budget_tokens: budget } : undefined,
+    thinking: isLoopWithoutThinking(objectsIn(body.messages)) ? undefined : thinking,
     output_config: Object.keys(config).length > 0 ? config : undefined,
+  };
+  return withTokenLimit(changed, Infinity);
+}
+
+/** Lowers the token limit to `most`, and a thinking budget with it so that there is room for the answer. */
+export function withTokenLimit<Body extends JsonObject>(body: Body, most: number): Body {
+  const limited = { ...body, max_tokens: Math.min(Number(body.max_tokens), most) };
+  const thinking = objectOf(body.thinking);
+  if (thinking.type !== "enabled") return limited;
+  const budget = Math.min(Number(thinking.budget_tokens), Math.floor(limited.max_tokens * 0.8));
+  return {
+    ...limited,
+    thinking: budget >= LEAST_BUDGET ? { ...thinking, budget_tokens: budget } : undefined,
   };
 }
 

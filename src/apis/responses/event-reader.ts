@@ -50,6 +50,7 @@ export class ResponseEventReader implements EventReader {
   readonly #emit: (delta: ModelDelta) => void;
   readonly #tokenLimit: number | undefined;
   readonly #outputs: Output[] = [];
+  readonly #unfinished = new Set<Output>();
   /** By position, item id and call id: each server leaves out some of them. */
   readonly #byKey = new Map<unknown, Output>();
   /** The output that each kind of text last came from. */
@@ -104,9 +105,8 @@ export class ResponseEventReader implements EventReader {
       modelId: stringOf(this.#response.model),
       createdAt: numberOf(this.#response.created_at),
       notices: this.#notices(),
-      ...((hasReasoning || (isWhole && items.some(({ phase }) => phase))) && {
-        output: { items, hasReasoning },
-      }),
+      output: { items, hasReasoning },
+      isPlain: !hasReasoning && !(isWhole && items.some(({ phase }) => phase)),
     };
   }
 
@@ -155,6 +155,7 @@ export class ResponseEventReader implements EventReader {
     if (!output.done || (item.encrypted_content && !output.item.encrypted_content)) output.item = item;
     if (output.done) return;
     output.done = true;
+    this.#unfinished.delete(output);
     const { kind, text } = readOutputItem(item);
     if (kind !== "other" && text.startsWith(output.streamed))
       this.#pass(output, text.slice(output.streamed.length));
@@ -163,12 +164,13 @@ export class ResponseEventReader implements EventReader {
   /** The unfinished output that one of the keys names, or else the latest that may be this item. */
   #find(item: JsonObject, keys: unknown[]): Output | undefined {
     const fits = (output?: Output) => output !== undefined && !output.done && mayBeSame(output, item);
-    return keys.map((key) => this.#byKey.get(key)).find(fits) ?? this.#outputs.findLast(fits);
+    return keys.map((key) => this.#byKey.get(key)).find(fits) ?? [...this.#unfinished].findLast(fits);
   }
 
   #open(item: JsonObject): Output {
     const output: Output = { item, done: false, streamed: "" };
     this.#outputs.push(output);
+    this.#unfinished.add(output);
     if (readOutputItem(item).kind === "call") {
       output.callIndex = this.#calls++;
       this.#emit({ type: "tool-call", index: output.callIndex, name: asText(item.name) });

@@ -8,7 +8,7 @@ import { writeRequest } from "./write-request.ts";
 export const responses: Api = {
   label: "Responses",
   path: "/responses",
-  demandedBy: /v1\/responses|(use|through|via|only \w+ (in|on|with|by)) the Responses API/i,
+  demandedBy: /(v1|use )\/responses|(use|through|via|only \w+ (in|on|with|by)) the Responses (API|endpoint)/i,
   writeRequest,
   // Without `store`, the provider would keep the conversation.
   essentialFields: ["instructions", "input", "store"],

@@ -37,7 +37,8 @@ export function readRequest({ instructions, input, tools, ...options }: JsonObje
   for (const message of items.filter(({ type }) => type !== "additional_tools").map(readItem)) {
     const last = messages.at(-1);
     // The items of one reply make one message.
-    if (last?.role === "assistant" && message.role === "assistant") last.blocks.push(...message.blocks);
+    if (last?.role === "assistant" && message.role === "assistant")
+      for (const block of message.blocks) last.blocks.push(block);
     else messages.push(message);
   }
   const { temperature, top_p: topP, max_output_tokens: maxTokens } = options;

@@ -1,11 +1,10 @@
 import type { Failure } from "../../agent/failure.ts";
-import type { ExchangeLog, ModelOutcome, StreamOptions, Usage } from "../../agent/model.ts";
+import type { ExchangeLog, ModelOutcome, StreamOptions } from "../../agent/model.ts";
 import { say } from "../../agent/say.ts";
 import type { AdjustedRequest } from "../../apis/adjust.ts";
-import type { Api, EventResult } from "../../apis/api.ts";
+import type { Api } from "../../apis/api.ts";
 import { readApiError, type ApiError } from "../../apis/api-error.ts";
-import { wellFormedJson } from "../../apis/request-body.ts";
-import { type Fault, ResponseReader } from "../../apis/response-reader.ts";
+import { type Fault, ResponseReader, type ResponseResult } from "../../apis/response-reader.ts";
 import { urlAt } from "./base-url.ts";
 import { isRedirect, sendTo, type Endpoint } from "./endpoint.ts";
 import { baseUrlRemedy, explainRefusal } from "./refusal.ts";
@@ -19,8 +18,7 @@ export interface Attempt {
   started?: boolean;
   apiError?: ApiError;
   requestedWaitMs?: number;
-  output?: EventResult["output"];
-  paused?: boolean;
+  reply?: Pick<ResponseResult, "output" | "isPlain" | "paused">;
 }
 
 export interface Target {
@@ -33,42 +31,12 @@ export interface Target {
 /** How long a stream may stay open after it has said that it is over. */
 const LINGER_MS = 250;
 
-const MOST_PAUSES = 10;
-
-/** One attempt, and one more each time that the provider pauses the reply, as it does while its own tools run. */
-export async function attemptToEnd(
+/** Sends one request, reads its answer and records both. */
+export async function attempt(
   target: Target,
   sent: AdjustedRequest,
   options: StreamOptions,
 ): Promise<Attempt> {
-  const { api } = target;
-  let result = await attempt(target, sent, options);
-  for (let pauses = 0; result.paused && result.output && api.resume && pauses < MOST_PAUSES; pauses++) {
-    const { output, outcome } = result;
-    const body = api.resume(sent.body, output.items);
-    const next = await attempt(target, { ...sent, body, text: wellFormedJson(body) }, options);
-    const { items = [], hasReasoning = false } = next.output ?? {};
-    result = {
-      ...next,
-      started: true,
-      outcome: { ...next.outcome, usage: addUsage(outcome.usage, next.outcome.usage) },
-      output: { items: [...output.items, ...items], hasReasoning: output.hasReasoning || hasReasoning },
-    };
-  }
-  if (result.output && sent.prefix) result.outcome.verbatim = { prefix: sent.prefix(), ...result.output };
-  return result;
-}
-
-function addUsage(first: Usage | undefined, second: Usage | undefined): Usage | undefined {
-  if (!first || !second) return first ?? second;
-  const sum = { ...first };
-  for (const name of Object.keys(second) as (keyof Usage)[])
-    sum[name] = (sum[name] ?? 0) + (second[name] ?? 0);
-  return sum;
-}
-
-/** Sends one request, reads its answer and records both. */
-async function attempt(target: Target, sent: AdjustedRequest, options: StreamOptions): Promise<Attempt> {
   const { endpoint } = target;
   const url = urlAt(endpoint.base, target.api.path);
   const { text } = sent;
@@ -90,7 +58,7 @@ async function attempt(target: Target, sent: AdjustedRequest, options: StreamOpt
     );
     if (options.signal.aborted) {
       const { failure: _, ...outcome } = result.outcome;
-      result = { outcome: { ...outcome, finishReason: "aborted" }, output: result.output };
+      result = { outcome: { ...outcome, finishReason: "aborted" }, reply: result.reply };
     }
     log?.end(result.outcome.failure);
     return result;
@@ -153,21 +121,15 @@ async function readResponse(
   record?.flush();
   if (!response.ok) return refused(errorText, response.status);
 
-  const {
-    fault,
-    output,
-    paused,
-    notices = [],
-    modelId: _modelId,
-    createdAt: _createdAt,
-    ...outcome
-  } = reader.end();
+  const { fault, notices = [], output, isPlain, paused, ...read } = reader.end();
+  const { modelId: _modelId, createdAt: _createdAt, ...outcome } = read;
+  const reply = { output, isPlain, paused };
   for (const notice of notices) options.onNotice({ ...notice, message: masker.mask(notice.message) });
-  if (!fault) return { outcome, output, paused };
+  if (!fault) return { outcome, reply };
   const result = fault.kind === "error" ? refused(fault.body) : failed(explainFault(fault, ending, target));
   return {
     ...result,
-    output,
+    reply,
     outcome: { ...outcome, failure: result.outcome.failure },
     started: reader.started,
   };

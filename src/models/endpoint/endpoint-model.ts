@@ -9,8 +9,9 @@ import type { ModelTraits } from "../../apis/api.ts";
 import { type ApiName, apiNamed, APIS } from "../../apis/index.ts";
 import type { Quirk } from "../../apis/quirk.ts";
 import { addressSpaceOf } from "../../net/address-space.ts";
+import { describeApiChange } from "./adjuster.ts";
 import { factsOf, lookUpModel } from "./catalogue.ts";
-import { complete, describeApiChange } from "./complete.ts";
+import { complete } from "./complete.ts";
 import { requireModelId, resolveEndpoint, type EndpointConfig } from "./endpoint.ts";
 
 /** What has been found out about one model behind one API of one endpoint. Plain data. */

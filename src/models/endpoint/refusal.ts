@@ -1,7 +1,7 @@
 import type { Failure } from "../../agent/failure.ts";
 import { say } from "../../agent/say.ts";
 import type { ApiError } from "../../apis/api-error.ts";
-import { ABOUT_SCHEMAS } from "../../apis/quirk.ts";
+import { ABOUT_SCHEMAS, TAKES_NO_IMAGES } from "../../apis/quirk.ts";
 import { urlAt } from "./base-url.ts";
 import { exceedsAllowance, isOverflow, limitNamedIn } from "./context-overflow.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -41,6 +41,16 @@ const NO_TOOLS = [
 
 /** The first that fits is the cause, so the order matters: throttling can read like an overflow. */
 const CAUSES: Cause[] = [
+  // It quotes a tool's name and parameters, which may read like any other cause.
+  {
+    code: "request-refused",
+    fits: (refusal) =>
+      refusal.sentTools === true &&
+      (refusal.status === 400 || refusal.status === 422) &&
+      ABOUT_SCHEMAS.test(refusal.searchText) &&
+      !isOverflow(refusal),
+    explain: explainRequest,
+  },
   {
     code: "quota-spent",
     fits: ({ status, searchText, raw }) =>
@@ -86,17 +96,6 @@ const CAUSES: Cause[] = [
       contextLimit: limitNamedIn(refusal),
     }),
   },
-  // A tool's name or parameters may read like any of the causes below.
-  {
-    code: "request-refused",
-    fits: ({ sentTools, searchText, status }) =>
-      sentTools === true &&
-      status !== undefined &&
-      status < 500 &&
-      !NO_TOOLS.some((wording) => wording.test(searchText)) &&
-      ABOUT_SCHEMAS.test(searchText),
-    explain: explainRequest,
-  },
   {
     code: "tools-unsupported",
     fits: ({ sentTools, searchText }) =>
@@ -131,7 +130,9 @@ const CAUSES: Cause[] = [
       modelId !== undefined &&
       (NO_MODEL.test(searchText) ||
         (status === 404 &&
-          /^model: |no (allowed )?(endpoints|providers) (found|are available) for/i.test(explanation))),
+          /^model: |no (allowed )?(endpoints|providers) (found|are available) for (?!.* support)/i.test(
+            explanation,
+          ))),
     explain: ({ explanation, modelId = "", endpoint }) => ({
       message: say`The endpoint does not offer the model "${modelId}": ${explanation}`,
       remedy: say`Check the model id, or choose one from the endpoint's list.`,
@@ -141,9 +142,7 @@ const CAUSES: Cause[] = [
   },
   {
     code: "images-unsupported",
-    fits: ({ searchText }) =>
-      /image|vision|multi.?modal/i.test(searchText) &&
-      /support|not a multi|unknown variant/i.test(searchText),
+    fits: ({ searchText }) => TAKES_NO_IMAGES.test(searchText),
     explain: ({ explanation }) => ({
       message: say`This model does not take images: ${explanation}`,
       remedy: say`Choose a vision model, or edit the message to remove the image.`,
