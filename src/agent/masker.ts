@@ -1,11 +1,11 @@
-const CREDENTIAL_NAME = /auth|key|token|secret|cookie|passw|sig|credential/i;
+const CREDENTIAL_NAME = /auth|key|token|secret|cookie|passw|credential|signature|(?<![a-z])sig(?![a-z])/i;
 const SCHEME = /^(?:Bearer|Basic|Token)\s+/i;
 
 /** Masking anything shorter would garble ordinary words, and protect nothing. */
 const SHORTEST_SECRET = 6;
 /** What people give to a server that takes any key. Masking it would garble model ids and answers. */
 const DUMMY_KEY =
-  /^(?:ollama|lm.?studio|llama.?(?:cpp|server)|openai|openrouter|deepseek|not.?needed|anything|placeholder)$/i;
+  /^(?:ollama|lm.?studio|llama.?(?:cpp|server)|openai(?:-native)?|openrouter|deepseek|anthropic|gemini|not.?needed|anything|placeholder|123456\d{0,4})$/i;
 
 /** The start of a secret is masked from this length on where an ellipsis shows that the text was cut, */
 const SHORTEST_START = 8;
@@ -27,8 +27,11 @@ export function bulletsFor(secret: string): string {
   return "•".repeat(secret.length);
 }
 
-/** Without a placeholder it becomes bullets. */
-export type Secret = [value: string, placeholder?: string];
+/**
+ * Without a placeholder it becomes bullets. `wholeOnly` suits a value that may be no secret at all,
+ * such as an address, whose start other text shares.
+ */
+export type Secret = [value: string, placeholder?: string, wholeOnly?: boolean];
 
 interface Match {
   start: number;
@@ -46,9 +49,7 @@ export class Masker {
     this.#anyStart = anyStart;
     this.#secrets = secrets
       .filter(([value]) => value.length >= SHORTEST_SECRET && !DUMMY_KEY.test(value))
-      .flatMap(([value, placeholder]) =>
-        spellingsOf(value).map((spelling): Secret => [spelling, placeholder]),
-      );
+      .flatMap(([value, ...how]) => spellingsOf(value).map((spelling): Secret => [spelling, ...how]));
   }
 
   /** Bound, so that it can be passed on. */
@@ -77,8 +78,8 @@ export class Masker {
   /** In the order of the text, and the longest first. They may overlap. */
   #matchesIn(text: string): Match[] {
     const matches: Match[] = [];
-    for (const [secret, placeholder] of this.#secrets) {
-      const head = secret.slice(0, SHORTEST_START);
+    for (const [secret, placeholder, wholeOnly] of this.#secrets) {
+      const head = wholeOnly ? secret : secret.slice(0, SHORTEST_START);
       for (let start = text.indexOf(head), end = 0; start !== -1; start = text.indexOf(head, end)) {
         end = start + head.length;
         while (end - start < secret.length && text[end] === secret[end - start]) end++;

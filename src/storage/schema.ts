@@ -15,10 +15,10 @@ export interface JournalEntry {
 }
 
 /**
- * Rewritten during a run, so one that is left over afterwards shows a crash. Release 0.1 wrote no
- * `lanes`, but the fields of one entry, which stood for the open branch.
+ * Rewritten during a run, so one that is left over afterwards shows a crash. The open branch's entry
+ * also stands at the top, where release 0.1, which knows no `lanes`, writes and reads it.
  */
-export type Journal = { savedAt: number } & ({ lanes: JournalEntry[] } | Omit<JournalEntry, "leafId">);
+export type Journal = JournalEntry & { savedAt: number; lanes?: JournalEntry[] };
 
 /** Every key starts with its conversation's id, so one range finds or deletes them all. */
 export interface Schema extends DBSchema {

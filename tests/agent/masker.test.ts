@@ -42,10 +42,23 @@ test("secrets that overlap leave nothing of either", () => {
   expect(masker.mask("ababababababX")).toBe(`ab${"•".repeat(11)}`);
 });
 
-test.each(["EMPTY", "not-needed", "lm-studio", ...PRESETS.filter(({ local }) => local).map(({ id }) => id)])(
-  "the dummy key %s garbles nothing",
-  (key) => expect(new Masker([[key]]).mask(`${key} has stopped`)).toBe(`${key} has stopped`),
+test.each([
+  "EMPTY",
+  "not-needed",
+  "lm-studio",
+  "123456",
+  "anthropic",
+  ...PRESETS.filter(({ local }) => local).map(({ id }) => id),
+])("the dummy key %s garbles nothing", (key) =>
+  expect(new Masker([[key]]).mask(`${key} has stopped`)).toBe(`${key} has stopped`),
 );
+
+test("the start of a value that may be no secret is left alone", () => {
+  const masker = new Masker([["https://example.com/app", "$REFERER", true]]);
+  expect(masker.mask("https://example.com/ or https://example.com/app")).toBe(
+    "https://example.com/ or $REFERER",
+  );
+});
 
 test("six characters make a secret", () => expect(new Masker([["hunter"]]).mask("hunter")).toBe("••••••"));
 
@@ -78,6 +91,10 @@ test("a secret that repeats itself costs no more than any other", () => {
 test.each(["Authorization", "x-api-key", "access_token", "client_secret", "Cookie", "password", "sig"])(
   "%s names a credential",
   (name) => expect(isCredentialName(name)).toBe(true),
+);
+
+test.each(["design_system", "assigned_model", "signal"])("%s names none", (name) =>
+  expect(isCredentialName(name)).toBe(false),
 );
 
 test.each([" Bearer abc\n", "basic  abc", "Token abc", "abc"])("%j holds the credential abc", (value) =>

@@ -39,7 +39,7 @@ for (const [api, label, signatureField] of [
     await page.reload();
     const panel = inspector(page);
 
-    await expect(panel).toContainText(`Function calling · ${label} · scripted`);
+    await expect(panel).toContainText(`scripted · Function calling · ${label}`);
     for (const shown of ["Calls get_current_time", "A clock will do.", "Europe/Oslo"])
       await expect(panel).toContainText(shown);
     await panel.getByRole("radio", { name: "Changes" }).check();

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { chat, expect, handles, openSetupLink, test } from "../support/browser.ts";
+import { startEverything } from "../support/mcp-servers.ts";
 import {
   createGate,
   startEndpoint,
@@ -56,6 +57,42 @@ test("a comparison streams side by side, marks the difference, and a column beco
   await button(second, "Go on with this").click();
   await expect(handles(page).log).toContainText("Evening in Oslo.");
   await expect(handles(page).xml).toBeChecked();
+});
+
+test("a column's question stays on its call when the column is inspected", async ({ page }) => {
+  const everything = await startEverything();
+  try {
+    const echo = (message) => ({
+      server_name: `local-${everything.port}`,
+      tool_name: "echo",
+      arguments: { message },
+    });
+    const asks = ({ body: { tools } }) =>
+      tools
+        ? {
+            toolCalls: [
+              {
+                name: tools.find((tool) => /echo$/.test(tool.function.name)).function.name,
+                input: { message: "mine" },
+              },
+            ],
+          }
+        : xmlCall("use_mcp_tool", echo("the other"));
+    endpoint.enqueue(asks, asks);
+    await openSetupLink(page, { endpoint: endpoint.url, mcp: everything.url });
+    await button(page, "Compare").click();
+    await page.getByLabel("Question for every variant").fill("Echo.");
+    await button(page, "Run side by side").click();
+    await expect(handles(page).allow).toHaveCount(2);
+
+    await button(page.getByRole("region", { name: "A · Function calling" }), "Inspect").click();
+    await expect(handles(page).log).toContainText(
+      /Waiting for you.*mine.*Another column of the comparison is waiting/s,
+    );
+    await expect(handles(page).allow).toHaveCount(1);
+  } finally {
+    await everything.close();
+  }
 });
 
 test("a suite's run survives a reload, and its cells open their conversations", async ({ page }) => {

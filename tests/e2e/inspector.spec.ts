@@ -141,8 +141,9 @@ test("an ignored tool is traced, counted, reworded and forced", async ({ page, m
   await button(page, "I expected a tool").click();
   await page.getByLabel("Which one?").fill("get_current_time");
   await expect(inspector(page)).toContainText("It was sent as a function");
-  await button(page, "Run five times and count").click();
+  await button(page, "Run five times and count").dblclick();
   await expect(inspector(page)).toContainText("get_current_time was called in 2 of 5 replies");
+  await expect(page.getByText("A run is under way")).toBeHidden();
   await finished(page, "No idea");
   await expectAccessible(page);
 

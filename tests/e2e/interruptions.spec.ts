@@ -33,6 +33,8 @@ for (const [name, end] of Object.entries({ closed: (page) => page.close(), crash
     await openSetupLink(page, { endpoint: endpoint.url });
     await send(page, "Tell me.");
     await journalled(page, "Half of the answer");
+    // A tab that still runs release 0.1 reads this field.
+    expect((await readStore(page, "journals"))[0].reply.parts[0].text).toBe("Half of the answer");
     await end(page);
 
     const next = await openTab(context);

@@ -191,12 +191,13 @@ describe("a HAR file", () => {
     expect(JSON.stringify(importText(leaky))).not.toMatch(/sk-example|query-secret/);
   });
 
-  test("loses a short key too, but no setting that only sounds like one", () => {
-    const body = { messages: [user("Is sk-1234 by Dickens?")], max_tokens: 50, author: "Dickens" };
-    const headers = [{ name: "Authorization", value: "Bearer sk-1234" }];
+  test.each(["123456", "llama3"])("keeps text that repeats the dummy key %s, or a harmless field", (key) => {
+    const text = `Did Dickens run llama3.1 on order 1234567 in material-ui-v5?`;
+    const body = { messages: [user(text)], max_tokens: 50, author: "Dickens", design: "material-ui-v5" };
+    const headers = [{ name: "Authorization", value: `Bearer ${key}` }];
     const request = { url: "https://llm.example/v1", headers, postData: { text: JSON.stringify(body) } };
     const [data] = importText(JSON.stringify({ log: { entries: [{ request }] } }));
-    expect(data.messages[0]?.content).toEqual([{ type: "text", text: "Is $API_KEY by Dickens?" }]);
+    expect(data.messages[0]?.content).toEqual([{ type: "text", text }]);
     expect(data.conversation.settings.sampling.maxTokens).toBe(50);
   });
 

@@ -1,12 +1,12 @@
 import { mapStrings } from "../../agent/json.ts";
-import { isCredentialName, Masker, withoutScheme } from "../../agent/masker.ts";
+import { isCredentialName, Masker } from "../../agent/masker.ts";
 import type { Capture } from "./capture.ts";
 
 const PLACEHOLDER = "$API_KEY";
 /** Any header can carry a credential, so only those known not to are kept. */
 const HARMLESS_HEADER =
   /^(?:accept|content-type|user-agent|retry-after|date|server|anthropic-(?:version|beta)|openai-(?:version|processing-ms)|x-(?:title|request-id|ratelimit-.*))$/;
-/** Cookies and lists of headers mix secrets with names and settings, which are short. */
+/** Shorter words are names, settings or dummy keys, such as `llama3`, which a capture also holds as text. */
 const LONG_WORD = /[^\s;,=]{12,}/g;
 const MAX_SECRETS = 64;
 
@@ -17,7 +17,10 @@ export function withoutCredentials(capture: Capture): Capture {
   const headers = Object.entries(traffic?.requestHeaders ?? {}).filter(([name]) => holdsCredentials(name));
   const address = readAddress(traffic?.url ?? "");
   const values = [...headers, ...hidden].map(([, value]) => value);
-  const secrets = [...new Set([...values, ...address.credentials].flatMap(secretsIn))].slice(0, MAX_SECRETS);
+  const secrets = [...new Set([...values, ...address.credentials].flatMap(longWordsIn))].slice(
+    0,
+    MAX_SECRETS,
+  );
   const { mask } = new Masker(secrets.map((secret) => [secret, PLACEHOLDER]));
   return {
     ...capture,
@@ -42,12 +45,6 @@ function holdsCredentials(name: string): boolean {
     name !== "prompt_cache_key" &&
     (/headers$/i.test(name) || isCredentialName(name.replace(/token(?=.)/gi, "")))
   );
-}
-
-/** A value without a digit may be a setting, such as an `author`, that the conversation mentions too. */
-function secretsIn(value: unknown): string[] {
-  const whole = typeof value === "string" ? withoutScheme(value) : "";
-  return /^[^\s;,=]*$/.test(whole) && /\d/.test(whole) ? [whole] : longWordsIn(value);
 }
 
 function longWordsIn(value: unknown): string[] {

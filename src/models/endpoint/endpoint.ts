@@ -50,7 +50,8 @@ export function resolveEndpoint(
   const add = (name: string, scheme: string, value: string, placeholder: string) => {
     headers[name] = scheme + value;
     maskedHeaders[name] = scheme + placeholder;
-    if (isCredentialName(name) || value.length >= 16) secrets.push([value, placeholder]);
+    const isCredential = isCredentialName(name);
+    if (isCredential || value.length >= 16) secrets.push([value, placeholder, !isCredential]);
   };
 
   const key = apiKey?.trim().replace(/^Bearer\s+/i, "");

@@ -33,17 +33,25 @@ export function ReplyParts(props: ReplyProps) {
 function ReplyPart(props: ReplyProps & { part: Part | LivePart; growing: boolean }) {
   const text = createMemo(() => ("text" in props.part ? props.part.text : ""));
   const isBlank = createMemo(() => !/\S/.test(text()));
-  const result = () => {
-    const { part } = props;
-    return "toolCallId" in part
+  const resultFor = (part: Part | LivePart) =>
+    "toolCallId" in part
       ? props.row.answers.map(resultOf).find((answer) => answer?.toolCallId === part.toolCallId)
       : undefined;
-  };
+  const isNext = () =>
+    props.part === props.row.message?.content.find((part) => part.type === "tool-call" && !resultFor(part));
   const remarks = createMemo(() => ("input" in props.part ? props.remarksOn?.(props.part) : undefined));
   return (
     <Switch>
       <Match when={props.part.type === "tool-call" && props.part}>
-        {(call) => <ToolCard call={call()} result={result()} lane={props.lane} remarks={remarks()} />}
+        {(call) => (
+          <ToolCard
+            call={call()}
+            result={resultFor(props.part)}
+            next={isNext()}
+            lane={props.lane}
+            remarks={remarks()}
+          />
+        )}
       </Match>
       <Match when={props.part.type === "text" && !isBlank() && !props.hideText}>
         <div class="reply-text" dir="auto">

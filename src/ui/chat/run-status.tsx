@@ -1,10 +1,18 @@
 import { createMemo, createSignal, For, onSettled, Show } from "solid-js";
 import type { Notice } from "../../agent/failure.ts";
 import type { LaneState } from "../../worker/conversations/run-state.ts";
+import type { Pending } from "../../worker/pending.ts";
 import { t, translate } from "../i18n/index.ts";
 import { Spinner } from "../kit/icon.tsx";
 import { pendingRecords } from "../state/activity.ts";
-import { conversationId, isRunning, messages, openLane, runsOnOtherBranch } from "../state/conversation.ts";
+import {
+  conversationId,
+  isRunning,
+  laneById,
+  messages,
+  openLane,
+  runsOnOtherBranch,
+} from "../state/conversation.ts";
 import { PendingCard } from "./pending-card.tsx";
 import { resultOf, rowsOf } from "./rows.ts";
 
@@ -19,10 +27,13 @@ export function RunStatus() {
       ) ?? []
     );
   });
+  // A comparison's column asks under the id of its lane.
+  const isOnCard = (askedAs: string | undefined) =>
+    openCalls().some((id) => askedAs === id || (askedAs && askedAs === openLane()?.id));
+  const isOnOtherBranch = ({ toolCallId }: Pending) => laneById(toolCallId) && toolCallId !== openLane()?.id;
   const pending = createMemo(() =>
     pendingRecords().filter(
-      (record) =>
-        record.conversationId === conversationId() && !openCalls().some((id) => id === record.toolCallId),
+      (record) => record.conversationId === conversationId() && !isOnCard(record.toolCallId),
     ),
   );
   const silent = createMemo(
@@ -31,9 +42,13 @@ export function RunStatus() {
 
   return (
     <>
-      <For each={pending()} keyed={(record) => record.id}>
+      <For each={pending().filter((record) => !isOnOtherBranch(record))} keyed={(record) => record.id}>
         {(record) => <PendingCard pending={record()} />}
       </For>
+      {/* Its form is left out here, since the call's arguments are not in sight. */}
+      <Show when={pending().some(isOnOtherBranch)}>
+        <p class="row hint">{t`Another column of the comparison is waiting for you.`}</p>
+      </Show>
       <Show when={silent()}>
         <Show when={runsOnOtherBranch()} fallback={<Waiting lane={openLane()} />}>
           <p class="row hint">{t`A run is under way on another branch.`}</p>

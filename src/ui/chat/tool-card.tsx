@@ -41,14 +41,14 @@ export interface CallRemarks {
   badges: { label: string; tone?: Tone; title?: string }[];
   /** The parameters to highlight. */
   marked?: string[];
-  /** The `toolCallId` under which the call asks the user, if that is not its own. */
-  asksAs?: string;
 }
 
 export function ToolCard(props: {
   call: ToolCallPart | LiveCall;
   result?: ToolResultPart;
   lane?: LaneState;
+  /** Whether it is the first call of its reply that has no result. Calls are answered in order. */
+  next?: boolean;
   remarks?: CallRemarks;
 }) {
   const finished = createMemo(() => ("toolCallId" in props.call ? props.call : undefined));
@@ -60,7 +60,8 @@ export function ToolCard(props: {
       : pendingRecords().filter(
           (record) =>
             record.conversationId === conversationId() &&
-            record.toolCallId === (props.remarks?.asksAs ?? openId()),
+            (record.toolCallId === openId() ||
+              (props.next && props.lane && record.toolCallId === props.lane.id)),
         ),
   );
   const execution = () =>
@@ -96,7 +97,10 @@ export function ToolCard(props: {
   );
 
   return (
-    <div class="tool-card" data-state={state()}>
+    <div
+      class={["tool-card", { marked: props.remarks?.badges.some(({ tone }) => tone === "warning") === true }]}
+      data-state={state()}
+    >
       <Disclosure summary={summary} open>
         <Show when={props.remarks?.badges.length}>
           <div class="tool-section row wrap">

@@ -1,7 +1,7 @@
 import { Check, ScanSearch } from "lucide";
 import { createMemo, For, Show } from "solid-js";
 import type { ToolCallPart } from "../../agent/message.ts";
-import { partsOf, worker } from "../../worker/client.ts";
+import { worker } from "../../worker/client.ts";
 import type { Column, Comparison } from "../../worker/compare/view.ts";
 import { ReplyParts } from "../chat/reply-parts.tsx";
 import { resultOf, type Row, rowsOf } from "../chat/rows.ts";
@@ -38,7 +38,7 @@ export function ColumnView(props: { comparison: Comparison; column: Column; inde
   const liveId = createMemo(() => lane()?.turn?.messageId);
   const rows = createMemo<Row[]>((previous) => rowsOf(props.column.messages, liveId(), previous));
 
-  function remarksOn(call: ToolCallPart, { message, answers }: Row): CallRemarks {
+  function remarksOn(call: ToolCallPart, { answers }: Row): CallRemarks {
     const answerTo = ({ toolCallId }: ToolCallPart) =>
       answers.find((answer) => resultOf(answer)?.toolCallId === toolCallId);
     const difference = callDifference(call, others());
@@ -51,10 +51,7 @@ export function ColumnView(props: { comparison: Comparison; column: Column; inde
       const title = t`The same call had a result already, so the tool did not run again.`;
       badges.push({ label: t`Result reused`, title });
     }
-    // Calls are answered in order, so whatever the column asks is about the first one without a result.
-    const asking = message && partsOf(message, "tool-call").find((made) => !answerTo(made));
-    const asksAs = asking?.toolCallId === call.toolCallId ? props.column.laneId : undefined;
-    return { badges, marked: difference?.parameters, asksAs };
+    return { badges, marked: difference?.parameters };
   }
 
   async function open(adopt: boolean) {

@@ -92,6 +92,8 @@ export function LineList(props: {
   );
 }
 
+const inOneLine = (text: string) => text.slice(0, MOST_DRAWN).replaceAll("\n", "↵");
+
 function Row(props: { line: ResponseLine; chosen: boolean; onChoose: () => void }) {
   const seam = createMemo(() => {
     const { raw, meanings } = props.line;
@@ -114,8 +116,8 @@ function Row(props: { line: ResponseLine; chosen: boolean; onChoose: () => void 
         {props.line.at === undefined ? props.line.number : formatDuration(props.line.at)}
       </span>
       <span class="line-raw muted">
-        <span>{props.line.raw.slice(0, Math.min(seam(), MOST_DRAWN))}</span>
-        <span>{props.line.raw.slice(seam(), seam() + MOST_DRAWN)}</span>
+        <span>{inOneLine(props.line.raw.slice(0, seam()))}</span>
+        <span>{inOneLine(props.line.raw.slice(seam()))}</span>
       </span>
       <span class="line-parsed">
         <For
@@ -126,7 +128,7 @@ function Row(props: { line: ResponseLine; chosen: boolean; onChoose: () => void 
           {(meaning) => (
             <span data-meaning={meaning().kind}>
               <span class="meaning-kind">{meaningLabel(meaning().kind)}</span>
-              {meaning().text.slice(0, MOST_DRAWN).replaceAll("\n", "↵")}
+              {inOneLine(meaning().text)}
             </span>
           )}
         </For>

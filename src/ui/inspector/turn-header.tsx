@@ -30,24 +30,19 @@ export function TurnHeader(props: {
     ];
   };
   const origin = () =>
-    [props.turn.protocol && protocolName(props.turn.protocol), props.turn.api, authorName(props.turn.model)]
+    [authorName(props.turn.model), props.turn.protocol && protocolName(props.turn.protocol), props.turn.api]
       .filter(Boolean)
       .join(" · ");
 
   return (
     <div class="stack snug">
       <div class="row">
-        <div class="grow">
-          <h2 class="row numeric">
-            {t`Turn ${props.turn.number} of ${props.turn.count}`}
-            <Show when={props.turn.live}>
-              <Badge tone="accent">{t`live`}</Badge>
-            </Show>
-          </h2>
-          <p class="hint truncate" title={origin()}>
-            {origin()}
-          </p>
-        </div>
+        <h2 class="row grow numeric">
+          {t`Turn ${props.turn.number} of ${props.turn.count}`}
+          <Show when={props.turn.live}>
+            <Badge tone="accent">{t`live`}</Badge>
+          </Show>
+        </h2>
         <div class="row gapless">
           <IconButton
             small
@@ -74,6 +69,9 @@ export function TurnHeader(props: {
         </div>
         <TryAgainMenu messageId={props.turn.messageId} />
       </div>
+      <p class="hint truncate" title={origin()}>
+        {origin()}
+      </p>
       <dl class="inspector-figures boxed">
         <For each={figures()} keyed={false}>
           {(figure) => (

@@ -27,12 +27,25 @@ export function Button(props: ButtonProps) {
     "onClick",
   );
   const size = () => (props.small ? 13 : 15);
+  let working = false;
+  async function click(event: MouseEvent & { currentTarget: HTMLButtonElement }) {
+    // The second half of a double click would start the same work again.
+    if (working && event.detail > 1) return;
+    working = true;
+    try {
+      await props.onClick?.(event);
+    } catch (error) {
+      reportFailure(error);
+    } finally {
+      working = false;
+    }
+  }
   return (
     <button
       type="button"
       {...attributes}
       disabled={props.busy || props.disabled}
-      onClick={(event) => void Promise.resolve(props.onClick?.(event)).catch(reportFailure)}
+      onClick={(event) => void click(event)}
       class={["button", props.variant, props.class, { small: props.small === true }]}
     >
       <Show when={props.busy} fallback={props.icon && <Icon icon={props.icon} size={size()} />}>

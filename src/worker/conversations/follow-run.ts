@@ -46,7 +46,7 @@ export async function followRun(conversation: LoadedConversation, database: Data
 
 function closeInterruptedRun(conversation: LoadedConversation, journal: Journal): void {
   const { leafId } = conversation.header;
-  const lanes = "lanes" in journal ? journal.lanes : [{ ...journal, leafId }];
+  const lanes = journal.lanes ?? [{ ...journal, leafId }];
   const open = lanes.find((lane) => lane.leafId === leafId);
   for (const lane of lanes) {
     let parentId = lane.leafId;

@@ -43,10 +43,9 @@ export async function beginRun(host: Host, conversation: LoadedConversation): Pr
   function saveJournal(): void {
     clearTimeout(timer);
     timer = undefined;
-    const value = conversation.run && {
-      savedAt: Date.now(),
-      lanes: conversation.run.lanes.map(journalEntry),
-    };
+    const lanes = conversation.run?.lanes.map(journalEntry);
+    const open = lanes?.find(({ leafId }) => leafId === conversation.header.leafId);
+    const value = lanes && { ...open, savedAt: Date.now(), lanes };
     conversation.queue.add({ store: "journals", value });
   }
 
