@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { FailureError } from "../agent/failure.ts";
+import { objectOf } from "../agent/fields.ts";
 import { isJsonObject, type JsonObject, type JsonSchema } from "../agent/json.ts";
 import { say } from "../agent/say.ts";
 import type { ToolDefinition } from "../agent/tool.ts";
@@ -14,6 +15,8 @@ const TYPES = new Map([
   ["any", "string"],
 ]);
 const JSON_TYPES = new Set(["object", "array", "string", "number", "integer", "boolean", "null"]);
+
+const RELEVANCE_ID = /(?:^|_)relevance_/;
 
 const questionSchema = v.object({
   id: v.pipe(v.string(), v.nonEmpty()),
@@ -45,7 +48,10 @@ export function bfclPartOf(text: string): "questions" | "answers" | undefined {
   return name === "question" ? "questions" : name === "ground_truth" ? "answers" : undefined;
 }
 
-/** The single-turn sets of the Berkeley Function Calling Leaderboard. Without answers, no call is expected. */
+/**
+ * The single-turn sets of the Berkeley Function Calling Leaderboard.
+ * Without answers no call is expected, except in the relevance set, where any call will do.
+ */
 export function readBfcl(questions: SuiteFile, answers?: SuiteFile): Suite {
   if (bfclPartOf(questions.text) === "answers") {
     throw badSuite(
@@ -89,11 +95,14 @@ export function readBfcl(questions: SuiteFile, answers?: SuiteFile): Suite {
       ...(systemPrompt && { systemPrompt }),
       tools,
       messages: messages.length > 0 ? messages : [{ role: "user", content: "" }],
-      expect: {
-        calls: truth.flatMap((call) =>
-          Object.entries(call).map(([name, values]) => expectedCall(name, values, tools)),
-        ),
-      },
+      expect:
+        !truths && RELEVANCE_ID.test(id)
+          ? { anyCall: true }
+          : {
+              calls: truth.flatMap((call) =>
+                Object.entries(call).map(([name, values]) => expectedCall(name, values, tools)),
+              ),
+            },
     };
   });
   return {
@@ -146,13 +155,28 @@ function expectedCall(
   values: Record<string, unknown[]>,
   tools: ToolDefinition[],
 ): ExpectedCall {
-  const required = tools.find((tool) => tool.name === name)?.inputSchema.required;
+  const { required, properties } = tools.find((tool) => tool.name === name)?.inputSchema ?? {};
   return {
     name,
     arguments: mapValues(values, (accepted, key) =>
-      oneOf(accepted, Array.isArray(required) && required.includes(key)),
+      oneOf(
+        [...accepted, ...otherSpellings(accepted, objectOf(objectOf(properties)[key]).type)],
+        Array.isArray(required) && required.includes(key),
+      ),
     ),
   };
+}
+
+/**
+ * BFCL's checker takes an empty list for the empty string. And some answers give `true` or a list
+ * where the schema says string, which XML can only write as text.
+ */
+function otherSpellings(accepted: unknown[], type: unknown): unknown[] {
+  if (type === "array") return accepted.includes("") ? [[]] : [];
+  if (type !== "string") return [];
+  return accepted.flatMap((value) =>
+    typeof value === "string" || value === null ? [] : JSON.stringify(value),
+  );
 }
 
 /** An empty string among the accepted values means that the parameter may be left out. */

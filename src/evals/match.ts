@@ -43,9 +43,7 @@ export function findMismatch(
   if (isJsonObject(pattern) && isJsonObject(value)) {
     const inner = (key: string) => (path ? `${path}.${key}` : key);
     const entries = Object.entries(pattern);
-    const missing = entries.find(
-      ([key, it]) => !Object.hasOwn(value, key) && !(isMatcher(it) && it.$optional),
-    );
+    const missing = entries.find(([key, it]) => !Object.hasOwn(value, key) && !mayBeAbsent(it, matching));
     if (missing)
       return { kind: "missing-parameter", detail: say`The parameter ${inner(missing[0])} is missing.` };
     const extra = Object.keys(value).find((key) => !Object.hasOwn(pattern, key));
@@ -62,6 +60,13 @@ export function findMismatch(
       .find(Boolean);
   }
   return comparable(pattern, matching) === comparable(value, matching) ? undefined : differs("wrong-value");
+}
+
+/** BFCL expects `null` for many optional parameters, and such a `null` is read as absent. */
+function mayBeAbsent(pattern: unknown, matching: Matching): boolean {
+  if (isMatcher(pattern) && pattern.$optional) return true;
+  const options = isMatcher(pattern) ? pattern.$oneOf : [pattern];
+  return matching === "bfcl" && Array.isArray(options) && options.includes(null);
 }
 
 /** A misspelt matcher would be taken for a literal object, which no model ever gives. */

@@ -63,7 +63,8 @@ export function toolsOf({ tools }: Case, { tools: shared = [] }: Suite): ToolDef
 function problemOf(testCase: Case, suite: Suite, takenIds: ReadonlySet<string>): [Path, string] | undefined {
   const { id, tools = [], messages, results = [], expect } = testCase;
   if (takenIds.has(id)) return [["id"], say`Another case has this id: choose a new one.`];
-  if (!expect.calls && !expect.contains?.length)
+  if (expect.anyCall && expect.calls) return [["expect"], say`Give "calls" or "anyCall", not both.`];
+  if (!expect.calls && !expect.anyCall && !expect.contains?.length)
     return [["expect"], say`Give "calls", "contains" or both. An empty "calls" means no call at all.`];
   const caller = messages.findIndex(({ role, calls }) => role === "user" && calls?.length);
   if (caller >= 0) return [["messages", caller, "calls"], say`Only an assistant's message can hold calls.`];

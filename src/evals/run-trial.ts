@@ -114,7 +114,7 @@ function cannedResults({ expect, results = [] }: Case, { matching }: Suite) {
       const calls = partsOf(assistantMessage, "tool-call");
       callCount += calls.length;
       const wanted = expect.calls?.length ?? Infinity;
-      const decided = expect.contains?.length ? callCount > wanted : callCount >= wanted;
+      const decided = expect.contains?.length ? callCount > wanted : expect.anyCall || callCount >= wanted;
       isOver = decided || calls.some((call) => call.mistake ?? !resultFor(call));
     },
     beforeTool: ({ toolCall }) => {

@@ -54,7 +54,9 @@ export function score({ expect }: Case, replies: readonly Message[], matching: M
   if (failure) return { outcome: "error", failure };
   const calls = replies.flatMap((reply) => partsOf(reply, "tool-call"));
   const miss =
-    missInCalls(expect.calls, calls, replies.at(-1), matching) ?? missInAnswer(expect, replies.at(-1));
+    (expect.anyCall && calls.length === 0 ? missingCall(replies.at(-1)) : undefined) ??
+    missInCalls(expect.calls, calls, replies.at(-1), matching) ??
+    missInAnswer(expect, replies.at(-1));
   if (miss) return { outcome: "failed", ...miss, reply: excerptOf(replies.at(-1)) };
   return { outcome: calls.some((call) => call.repairs?.length) ? "repaired" : "passed" };
 }
@@ -90,7 +92,7 @@ function missInCalls(
 
   const { missing, spare } = pairUp(expected, calls, matching);
   if (missing.length > 0 && last && partsOf(last, "tool-call").length === 0 && spare.length === 0)
-    return missingCall(last, missing[0]!);
+    return missingCall(last, missing[0]);
   const unexpected = calls.find((call) => !expected.some((it) => toolKey(it) === calledKey(call)));
   if (unexpected)
     return { kind: "wrong-tool", detail: say`It called ${calledKey(unexpected)}, which was not expected.` };
@@ -121,12 +123,15 @@ function wasCut(reply: Message | undefined): Miss | undefined {
   return { kind: "cut-off", detail: say`The reply was cut off by the token limit.` };
 }
 
-function missingCall(reply: Message, wanted: ExpectedCall): Miss {
-  const written = reply.turn?.notices?.find(
+function missingCall(reply: Message | undefined, wanted?: ExpectedCall): Miss {
+  const written = reply?.turn?.notices?.find(
     ({ code }) => code === "call-not-run" || code === "call-written-as-text",
   );
   if (written) return { kind: "call-as-text", detail: written.message };
-  return wasCut(reply) ?? { kind: "no-call", detail: say`It answered without calling ${toolKey(wanted)}.` };
+  const detail = wanted
+    ? say`It answered without calling ${toolKey(wanted)}.`
+    : say`It answered without a call.`;
+  return wasCut(reply) ?? { kind: "no-call", detail };
 }
 
 function missInAnswer({ contains = [] }: Case["expect"], last: Message | undefined): Miss | undefined {

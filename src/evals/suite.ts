@@ -47,6 +47,8 @@ export const caseSchema = v.strictObject({
   expect: v.strictObject({
     /** Those of all steps, in any order. Empty means no call at all. */
     calls: v.optional(v.array(expectedCall)),
+    /** At least one call, of any tool. It stands in place of `calls`. */
+    anyCall: v.optional(v.boolean()),
     /** Texts that the answer holds, in any case. */
     contains: v.optional(v.array(name)),
   }),

@@ -74,6 +74,15 @@ describe.each(["native", "xml"])("under %s", (protocol) => {
     expect(await agent.continue("Say ok.")).toMatchObject({ status: "completed", iterations: 2 });
   });
 
+  test("two calls that alternate fail the run, and three that take turns do not", async () => {
+    const cycling = (count) => {
+      let turn = 0;
+      return setUp(() => call({ city: `City ${turn++ % count}` })).agent.run("Go");
+    };
+    expect(await cycling(2)).toMatchObject({ iterations: 6, error: { code: "repeated-call" } });
+    expect((await cycling(3)).error.code).toBe("max-iterations");
+  });
+
   test("three identical calls fail the run only if their results are identical too", async () => {
     expect((await setUp(() => call()).agent.run("Go")).error.code).toBe("repeated-call");
     let count = 0;

@@ -4,6 +4,7 @@ import { runTrial, type Variant } from "../../src/evals/run-trial.ts";
 import type { Case, Suite } from "../../src/evals/suite.ts";
 import { fromAgentModel } from "../../src/library/agent-model.ts";
 import { protocols } from "../../src/protocols/index.ts";
+import { toolAliases } from "../../src/protocols/tool-names.ts";
 import { scriptedModel, xmlCall } from "../support/scripted-model.ts";
 
 /** A value that fits a pattern. */
@@ -28,7 +29,7 @@ export function repliesFor(
   const replies = steps.map((step) =>
     protocol === "xml"
       ? step.map(([name, input]) => xmlCall(name, input as object)).join("\n")
-      : { calls: step.map(([name, input]) => [name.replaceAll(".", "_"), input]) },
+      : { calls: step.map(([name, input]) => [toolAliases([]).aliasOf({ name }), input]) },
   );
   return [...replies, `So: ${expect.contains?.join(" ") ?? "yes"}`];
 }

@@ -120,6 +120,29 @@ describe("BFCL", () => {
     expect(readSuite(questions).cases[0]!.expect).toEqual({ calls: [] });
   });
 
+  test("expects any call in the relevance set, and none in the irrelevance set", async () => {
+    const set = readSuite(
+      file(lines({ ...question, id: "live_relevance_0" }, { ...question, id: "live_irrelevance_0" })),
+    );
+    expect(set.cases.map((it) => it.expect)).toEqual([{ anyCall: true }, { calls: [] }]);
+    const judge = async (reply) => (await trialOf(set, set.cases[0], [reply])).score;
+    expect(await judge({ calls: [["homes_find", least]] })).toEqual({ outcome: "passed" });
+    expect(await judge("No.")).toMatchObject({ kind: "no-call" });
+  });
+
+  test.each(["xml", "native"])(
+    "takes an empty optional list, and answers that break their schema, under %s",
+    async (protocol) => {
+      const accepted = { town: [true], span: ["", [1]], pets: [null] };
+      const set = readSuite(
+        questions,
+        file(lines({ id: "q_0", ground_truth: [{ "homes.find": accepted }] })),
+      );
+      const replies = repliesFor(set.cases[0], protocol, (input) => ({ ...input, span: [] }));
+      expect((await trialOf(set, set.cases[0], replies, { protocol })).score.outcome).toBe("repaired");
+    },
+  );
+
   const indented = (value: unknown) => JSON.stringify(value, undefined, 2);
   const second = { ...question, id: "q_1" };
 

@@ -42,6 +42,11 @@ test.each([
   ["wrappers that never close", "", "\n<function_calls>\n<a>"],
   ["a made-up layout", "<tool_call>\n<name>", "<a>b</a> "],
   ["adjacent calls", "", "<list_files />"],
+  ["a value after special tokens", '[TOOL_CALLS]write_file[ARGS]{"content":"', 'a \\" <b> ['],
+  ["special tokens that open nothing", "", "\n[TOOL_CALLS] <|channel|>"],
+  ["adjacent calls after special tokens", "", "[TOOL_CALLS]list_files[ARGS]{}"],
+  ["reasoning between special tokens", "[THINK]", "[a] <b>"],
+  ["completions that hold no call", "", " <attempt_completion><tool>a"],
   ["space", "<get_weather>", " \n"],
 ])("the work on %s grows in step with its length", (_name, start, unit) => {
   for (const cut of [

@@ -95,7 +95,7 @@ describe("calls that go back to the model", () => {
       "unreadable-arguments",
       "once",
     ],
-    ["arguments in attributes", '<get_weather city="Oslo" />', "unreadable-arguments", "get_weather"],
+    ["an attribute without quotes", "<get_weather city=Oslo />", "unreadable-arguments", "get_weather"],
     ["an unmatched closing tag in a value", write("a</content>b"), "unreadable-arguments", "CDATA"],
   ])("%s", (_name, output, kind, word) => {
     expect(decode(output).calls.map((call) => call.mistake)).toMatchObject([

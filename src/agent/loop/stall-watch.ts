@@ -12,8 +12,8 @@ const LIMIT = 3;
  */
 export class StallWatch {
   #mistakes = 0;
-  #repeats = 0;
-  #previous = "";
+  /** What the latest turns called and got. */
+  #recent: string[] = [];
 
   afterCalls(answers: readonly Answer[]): void {
     const judged = answers.filter(
@@ -23,19 +23,24 @@ export class StallWatch {
     const signature = sortedJson(
       judged.map(({ call, result }) => [call.server, call.toolName, call.input, result.output]),
     );
-    this.#repeats = signature === this.#previous ? this.#repeats + 1 : 1;
-    this.#previous = signature;
+    this.#recent = [...this.#recent, signature].slice(-2 * LIMIT);
     if (!last) return;
 
     if (judged.every((answer) => answer.mistake)) this.afterMistake(outputText(last.result.output));
     else this.#mistakes = 0;
 
-    if (this.#repeats < LIMIT) return;
+    if (!this.#repeatsEvery(1) && !this.#repeatsEvery(2)) return;
     throw new FailureError({
       code: "repeated-call",
       message: say`The model repeated the same call to ${last.call.toolName} ${LIMIT} times and got the same result.`,
       remedy: say`Tell it what to do differently, and go on.`,
     });
+  }
+
+  /** Whether the latest turns are one turn, or a pair that alternates, `LIMIT` times over. */
+  #repeatsEvery(period: number): boolean {
+    const turns = this.#recent.slice(-period * LIMIT);
+    return turns.length === period * LIMIT && turns.every((turn, index) => turn === turns[index % period]);
   }
 
   afterMistake(reason: string): void {

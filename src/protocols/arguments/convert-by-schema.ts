@@ -38,6 +38,54 @@ export function propertySchema(schema: JsonSchema, name: string): JsonSchema {
   return [...declared, schema.additionalProperties].find(isJsonObject) ?? {};
 }
 
+function itemSchema(schema: JsonSchema): JsonSchema {
+  const items = schema.prefixItems
+    ? []
+    : [schema, ...branchesOf(schema)].map((it) => it.items).filter(isJsonObject);
+  return items.length > 1 ? { anyOf: items } : (items[0] ?? {});
+}
+
+/** Whether a property is declared, may be left out, and may not be null. */
+function isLeftOutByNull(owner: JsonSchema, name: string): boolean {
+  const owners = [owner, ...branchesOf(owner)];
+  const types = typesOf(propertySchema(owner, name));
+  return (
+    types.length > 0 &&
+    !types.includes("null") &&
+    owners.some(({ properties }) => isJsonObject(properties) && Object.hasOwn(properties, name)) &&
+    !owners.some(({ required }) => Array.isArray(required) && required.includes(name))
+  );
+}
+
+/** Whether the text of a parameter is the `null` that models write for one that they do not want. */
+export function meansAbsent(text: string, owner: JsonSchema, name: string): boolean {
+  if (text.trim() !== "null") return false;
+  const { enum: choices } = propertySchema(owner, name);
+  return isLeftOutByNull(owner, name) && !(Array.isArray(choices) && choices.includes("null"));
+}
+
+/** Leaves out each optional property that is null against its schema. */
+export function withoutOptionalNulls(
+  value: unknown,
+  schema: JsonSchema,
+  onDrop: (name: string) => void,
+): unknown {
+  if (Object.keys(schema).length === 0) return value;
+  if (Array.isArray(value)) {
+    const items = itemSchema(schema);
+    return value.map((item) => withoutOptionalNulls(item, items, onDrop));
+  }
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([name, inner]) => {
+      if (inner !== null || !isLeftOutByNull(schema, name))
+        return [[name, withoutOptionalNulls(inner, propertySchema(schema, name), onDrop)]];
+      onDrop(name);
+      return [];
+    }),
+  );
+}
+
 /** Converts text to the schema's type. Text that does not convert is kept, and fails validation later. */
 export function valueOfText(text: string, schema: JsonSchema, parse = parseJson): unknown {
   const types = typesOf(schema);
@@ -69,11 +117,8 @@ export function unquoteBySchema(
     return unquoteBySchema(converted, schema, onChange, path);
   }
   if (Array.isArray(value)) {
-    const items = schema.prefixItems
-      ? []
-      : [schema, ...branchesOf(schema)].map((it) => it.items).filter(isJsonObject);
-    const itemSchema = items.length > 1 ? { anyOf: items } : (items[0] ?? {});
-    return value.map((item, index) => unquoteBySchema(item, itemSchema, onChange, `${path}[${index}]`));
+    const items = itemSchema(schema);
+    return value.map((item, index) => unquoteBySchema(item, items, onChange, `${path}[${index}]`));
   }
   if (!isJsonObject(value)) return value;
   return Object.fromEntries(

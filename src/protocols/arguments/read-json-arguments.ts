@@ -2,7 +2,7 @@ import { clip } from "../../agent/clip.ts";
 import { isJsonObject, isTooDeep, parseJson, type JsonSchema } from "../../agent/json.ts";
 import type { Repair, ToolCallPart } from "../../agent/message.ts";
 import { say } from "../../agent/say.ts";
-import { unquoteBySchema } from "./convert-by-schema.ts";
+import { unquoteBySchema, withoutOptionalNulls } from "./convert-by-schema.ts";
 import { parseMendedJson } from "./mend-json.ts";
 
 export type Arguments = Pick<ToolCallPart, "input" | "mistake"> & { repairs: Repair[] };
@@ -50,5 +50,15 @@ export function readJsonArguments(text: string, rules: ArgumentRules, mend = par
       message: say`In ${toolName}, quoted values were converted to the schema's types: ${names}.`,
     });
   }
-  return { input, repairs };
+  return dropNulls({ input, repairs }, rules);
+}
+
+export function dropNulls(read: Arguments, { toolName, schema, strict }: ArgumentRules): Arguments {
+  if (strict) return read;
+  const dropped = new Set<string>();
+  const input = withoutOptionalNulls(read.input, schema, (name) => dropped.add(name));
+  if (dropped.size === 0) return read;
+  const names = [...dropped].slice(0, 8).join(", ");
+  const message = say`In ${toolName}, optional parameters were null and were left out: ${names}.`;
+  return { input, repairs: [...read.repairs, { kind: "coerced-value", message }] };
 }

@@ -2,13 +2,17 @@ import { objectEnd } from "../../agent/json-scanner.ts";
 import type { ToolCallPart } from "../../agent/message.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
 import { CodeSpans } from "../reading/code-spans.ts";
-import { isThinking, MARKUP } from "../reading/read-prose.ts";
+import { isThinking } from "../reading/read-prose.ts";
 import { type Reading, Scanner } from "../reading/scanner.ts";
 import { readCall } from "../xml/read-call.ts";
 import { resolveCall } from "../xml/resolve-call.ts";
 import { Vocabulary } from "../xml/vocabulary.ts";
 import type { RawCall } from "./dialect.ts";
 import { hermes } from "./hermes.ts";
+import { readTokenCalls } from "./tokens/read-token-calls.ts";
+
+/** Besides markup, the first letter of what is left of a call when a server strips its special tokens. */
+const CALL_START = /[<[`~]|t(?=o=functions\.)|c(?=all:)/g;
 
 export interface WrittenCall {
   /** `xml` for our own form, `bare-json`, or a dialect's name. */
@@ -43,22 +47,20 @@ export function findWrittenCalls(text: string, tools: readonly ToolDefinition[])
 function* findTagged(scanner: Scanner, vocabulary: Vocabulary, found: Found[]): Reading {
   let code = new CodeSpans();
   let thinking = false;
-  while (yield* scanner.until(MARKUP, (text) => code.pass(text))) {
-    if (scanner.next !== "<") {
+  while (yield* scanner.until(CALL_START, (text) => code.pass(text))) {
+    const first = scanner.next;
+    if (first === "`" || first === "~") {
       yield* code.readMark(scanner);
       continue;
     }
     const start = scanner.offset;
     const tag = yield* scanner.peekTag();
-    const raw = tag && (yield* readCall({ scanner, vocabulary }, tag, false));
-    if (raw)
-      found.push({
-        raw,
-        start,
-        end: scanner.offset,
-        place: thinking ? "thinking" : code.inCode ? "code" : "prose",
-      });
-    else scanner.skip(tag?.text.length ?? 1);
+    const byTokens = yield* readTokenCalls(scanner, vocabulary, code.atLineStart || /\w/.test(first));
+    const byTags = byTokens || !tag ? undefined : yield* readCall({ scanner, vocabulary }, tag, false);
+    const place = thinking ? "thinking" : code.inCode ? "code" : "prose";
+    for (const raw of byTokens ?? (byTags ? [byTags] : []))
+      found.push({ raw, start, end: scanner.offset, place });
+    if (scanner.offset === start) scanner.skip(tag?.text.length ?? 1);
     if (tag && isThinking(tag) && (thinking || !code.inCode))
       [thinking, code] = [tag.kind === "open", new CodeSpans()];
     else code.pass("<");

@@ -1,8 +1,9 @@
 import { CodeSpans } from "./code-spans.ts";
+import { ReasoningMarks } from "./reasoning-marks.ts";
 import type { ReplyParts } from "./reply-parts.ts";
 import type { Reading, Scanner, Tag } from "./scanner.ts";
 
-export const MARKUP = /[<`~]/g;
+const MARKUP = /[<[◁`~]/g;
 
 export function isThinking(tag: Tag): boolean {
   return tag.name === "think" || tag.name === "thinking";
@@ -10,7 +11,8 @@ export function isThinking(tag: Tag): boolean {
 
 /** Lets a protocol read calls at the scanner's position. Each method consumes text only if it returns true. */
 export interface CallReader {
-  atTag(tag: Tag, atLineStart: boolean): Reading<boolean>;
+  /** At what may be a tag or a special token. */
+  atMarkup(atLineStart: boolean): Reading<boolean>;
   /** At a backtick or tilde that comes before any text. */
   atLeadingFence(): Reading<boolean>;
 }
@@ -18,6 +20,7 @@ export interface CallReader {
 /** Reads text and thinking until the reply ends or `calls` has read a call. */
 export function* readProse(scanner: Scanner, parts: ReplyParts, calls?: CallReader): Reading {
   const code = new CodeSpans();
+  const marks = new ReasoningMarks(scanner, parts);
   let hasThought = false;
   const addText = (text: string) => {
     code.pass(text);
@@ -31,19 +34,24 @@ export function* readProse(scanner: Scanner, parts: ReplyParts, calls?: CallRead
   }
 
   while (yield* scanner.until(MARKUP, addText)) {
-    if (scanner.next !== "<") {
+    const first = scanner.next;
+    if (first === "`" || first === "~") {
       if (calls && !parts.hasText && (yield* calls.atLeadingFence())) return;
       parts.add("text", yield* code.readMark(scanner));
       continue;
     }
+    if (!code.inCode && marks.mayCome && (yield* marks.read())) {
+      hasThought = code.atLineStart = true;
+      continue;
+    }
+    if (!code.inCode && calls && (yield* calls.atMarkup(code.atLineStart))) return;
     const tag = code.inCode ? undefined : yield* scanner.peekTag();
     if (!tag) {
       if (!code.inCode && (calls || !parts.hasText) && scanner.skipHalfTag()) return;
       scanner.skip(1);
-      addText("<");
+      addText(first);
       continue;
     }
-    if (calls && (yield* calls.atTag(tag, code.atLineStart))) return;
     scanner.skip(tag.text.length);
     if (isThinking(tag) && tag.kind === "open" && (yield* opensThinking(tag))) {
       yield* readThinking(scanner, parts, tag.name);

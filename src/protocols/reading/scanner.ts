@@ -18,6 +18,7 @@ const TAG_SO_FAR = new RegExp(String.raw`</?(?:${NAME}(?:[ =/][^<>\n\x60]{0,160}
 const WHOLE_NAME = new RegExp(`^${NAME}$`, "u");
 const NOT_SPACE = /\S/g;
 const ANGLE = /</g;
+const NOTHING = /(?!)/g;
 
 /** How many times over a text may be read again before long look-aheads are given up. */
 const REREAD_LIMIT = 8;
@@ -98,6 +99,10 @@ export class Scanner {
     }
   }
 
+  *readToEnd(onText?: (text: string) => void): Reading {
+    yield* this.until(NOTHING, onText);
+  }
+
   /** Tells whether anything follows the space. */
   skipSpace(): Reading<boolean> {
     return this.until(NOT_SPACE);
@@ -111,6 +116,20 @@ export class Scanner {
       if (ahead === literal || this.ended || !literal.startsWith(ahead)) return ahead === literal;
       yield;
     }
+  }
+
+  /** Reads the first of these that comes next. */
+  *acceptOneOf(literals: readonly string[]): Reading<string | undefined> {
+    for (const literal of literals)
+      if ((!this.next || literal.startsWith(this.next)) && (yield* this.accept(literal))) return literal;
+    return undefined;
+  }
+
+  /** The first of these that comes next, left unread. */
+  *peekOneOf(literals: readonly string[]): Reading<string | undefined> {
+    const literal = yield* this.acceptOneOf(literals);
+    this.skip(-(literal?.length ?? 0));
+    return literal;
   }
 
   /** The rest of the line, up to `limit` characters, left unread. */

@@ -135,6 +135,10 @@ function explainCallNotRun(text: string, { content }: Reply, { tools }: Vocabula
     return notice(
       say`The model wrote a call of ${name} as plain JSON, which may be an example, so it did not run.`,
     );
+  if (last.place === "prose" && last.dialect !== "bare-json" && rest === "")
+    return notice(
+      say`The model wrote a call of ${name} in the ${last.dialect} dialect, but its special tokens are missing, so it did not run.`,
+    );
   if (last.place === "code" && /^(`{3,}|~{3,})?$/.test(rest))
     return notice(
       say`The model wrote a call of ${name} in a code block, which may be an example, so it did not run.`,

@@ -6,6 +6,9 @@ import { readGarbledCall } from "./read-garbled-call.ts";
 import { readValue } from "./read-value.ts";
 import type { AnswerTag, Vocabulary } from "./vocabulary.ts";
 
+const NAMES_A_TOOL = /^(?:tool|function)(?:_name)?$/;
+const ATTRIBUTE = /([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/g;
+
 export interface CallContext {
   scanner: Scanner;
   vocabulary: Vocabulary;
@@ -21,7 +24,7 @@ export function* readCall(
 ): Reading<RawCall | undefined> {
   const { scanner, vocabulary } = context;
   const start = scanner.offset;
-  const call = yield* readUnwrapped(context, tag, atLineStart);
+  const call = (yield* readInAnswerTag(context, tag)) ?? (yield* readUnwrapped(context, tag, atLineStart));
   if (call || tag.kind !== "open" || !isWrapper(tag)) return call;
   scanner.skip(tag.text.length);
   yield* scanner.skipSpace();
@@ -30,6 +33,28 @@ export function* readCall(
   if (wrapped) return wrapped;
   scanner.backTo(start);
   return yield* readGarbledCall(scanner, vocabulary, tag, atLineStart);
+}
+
+/** Small models end every reply with the closing tag, and put their call where its text belongs. */
+function* readInAnswerTag(context: CallContext, tag: Tag): Reading<RawCall | undefined> {
+  const { scanner, vocabulary } = context;
+  const answer = tag.kind === "open" && !vocabulary.foreign && vocabulary.answerTag(tag.name);
+  if (!answer) return undefined;
+  const start = scanner.offset;
+  scanner.skip(tag.text.length);
+  yield* scanner.skipSpace();
+  const inner = yield* scanner.peekTag();
+  if (inner && !answer.parameters.includes(inner.name) && !vocabulary.answerTag(inner.name)) {
+    const call = yield* readCall(context, inner, true);
+    if (call) return { ...call, inAnswerTag: true };
+    if (NAMES_A_TOOL.test(inner.name)) {
+      scanner.backTo(start);
+      const garbled = yield* readGarbledCall(scanner, vocabulary, tag, true);
+      if (garbled && garbled.name !== tag.name) return garbled;
+    }
+  }
+  scanner.backTo(start);
+  return undefined;
 }
 
 function* readUnwrapped(context: CallContext, tag: Tag, atLineStart: boolean): Reading<RawCall | undefined> {
@@ -48,11 +73,27 @@ function* readUnwrapped(context: CallContext, tag: Tag, atLineStart: boolean): R
   }
   const written = scanner.slice(start + tag.text.length);
   const body = written.endsWith(`</${tag.name}>`) ? written.slice(0, -tag.name.length - 3) : written;
-  // Attributes make the call unreadable, as arguments in them would otherwise be dropped silently.
-  return { dialect: "xml", name: tag.name, body, ...read, ...(tag.attributes && { flaw: "unreadable" }) };
+  const call = { dialect: "xml", name: tag.name, body, ...read };
+  return tag.attributes
+    ? { ...call, body: scanner.slice(start), ...withAttributes(read, tag, vocabulary) }
+    : call;
 }
 
-type Body = Pick<RawCall, "arguments" | "flaw">;
+interface Body {
+  arguments: RawValue[];
+  flaw?: RawCall["flaw"];
+}
+
+/** Unless each attribute is a parameter, given once, something would be dropped silently. */
+function withAttributes(body: Body, { name, attributes }: Tag, vocabulary: Vocabulary): Partial<RawCall> {
+  const given = [...attributes.matchAll(ATTRIBUTE)].map((it) => ({ name: it[1]!, text: it[2] ?? it[3]! }));
+  const values = [...given, ...body.arguments];
+  const readable =
+    attributes.replace(ATTRIBUTE, "").trim() === "" &&
+    given.every((value) => vocabulary.parametersOf(name).includes(value.name)) &&
+    new Set(values.map((value) => value.name)).size === values.length;
+  return readable ? { arguments: values, hasAttributes: true } : { flaw: "unreadable" };
+}
 
 /** A tool's tag starts a call when another tag follows. Otherwise it is most often just mentioned. */
 function* readBody(context: CallContext, name: string, atLineStart: boolean): Reading<Body | undefined> {
@@ -132,7 +173,7 @@ function* readParameters(context: CallContext, name: string): Reading<Body> {
     }
     if (!tag || leavesCall(tag)) {
       scanner.backTo(end);
-      return { arguments: values, flaw: flaw ?? "unclosed" };
+      return { arguments: withoutSwappedClose(values, name), flaw: flaw ?? "unclosed" };
     }
     scanner.skip(tag.text.length);
     if (closesCall(tag)) return { arguments: values, flaw };
@@ -148,4 +189,12 @@ function* readParameters(context: CallContext, name: string): Reading<Body> {
     if (valueFlaw === "cut-off") return { arguments: values, flaw: valueFlaw };
     flaw ??= valueFlaw;
   }
+}
+
+/** In `<city>Oslo</get_weather></city>` the call's closing tag came one tag early. */
+function withoutSwappedClose(values: RawValue[], name: string): RawValue[] {
+  const last = values.at(-1);
+  const text = last?.text.trimEnd() ?? "";
+  if (!last || last.quoted || !text.endsWith(`</${name}>`) || text.includes(`<${name}>`)) return values;
+  return values.with(-1, { name: last.name, text: trimValue(text.slice(0, -name.length - 3)) });
 }

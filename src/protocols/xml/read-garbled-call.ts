@@ -3,8 +3,6 @@ import { opensDialectCall } from "../dialects/read-dialect-call.ts";
 import type { Reading, Scanner, Tag } from "../reading/scanner.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
-const WORD = /[\p{L}\d_.-]+/gu;
-
 /**
  * Reads a wrapper such as `<tool_call>`, which comes next, around a layout that the model made up; or
  * reads nothing. Such a call cannot run, but it must not pass for the answer either.
@@ -25,7 +23,7 @@ export function* readGarbledCall(
   }
   const body = scanner.slice(start + wrapper.text.length);
   scanner.skip(end.text.length);
-  const name = body.match(WORD)?.find((word) => vocabulary.toolNamed(word)) ?? wrapper.name;
+  const name = vocabulary.firstToolIn(body) ?? wrapper.name;
   return { dialect: wrapper.name, name, arguments: [], body, flaw: "unreadable" };
 }
 

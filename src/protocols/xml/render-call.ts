@@ -2,7 +2,7 @@ import { objectOf } from "../../agent/fields.ts";
 import type { JsonSchema } from "../../agent/json.ts";
 import type { ToolCallPart } from "../../agent/message.ts";
 import { findTool } from "../../agent/tool.ts";
-import { propertySchema, valueOfText } from "../arguments/convert-by-schema.ts";
+import { meansAbsent, propertySchema, valueOfText } from "../arguments/convert-by-schema.ts";
 import { trimValue } from "../dialects/dialect.ts";
 import { isTagName } from "../reading/scanner.ts";
 import { takesJson } from "./describe-tool.ts";
@@ -24,10 +24,7 @@ export function renderCall(call: ToolCallPart, vocabulary: Vocabulary): string {
   const entries = Object.entries(input).filter(([, value]) => value !== undefined);
   if ((schema && takesJson(schema)) || !entries.every(([name]) => isTagName(name)))
     return block(tag, asJson());
-  return block(
-    tag,
-    ...entries.map(([name, value]) => renderValue(name, value, schema && propertySchema(schema, name))),
-  );
+  return block(tag, ...entries.map(([name, value]) => renderValue(name, value, schema)));
 }
 
 /** The two parameters of `use_mcp_tool` that say which tool is meant. */
@@ -35,8 +32,8 @@ export function mcpAddress(server: string, toolName: string): string[] {
   return [renderValue("server_name", server), renderValue("tool_name", toolName)];
 }
 
-/** A value in its tag: plain where that reads back exactly, and otherwise as CDATA or escaped JSON. */
-export function renderValue(name: string, value: unknown, schema: JsonSchema = { type: "string" }): string {
+/** A value in its tag: plain where that reads back exactly, and otherwise as CDATA or escaped JSON. `owner` is the tool's schema. */
+export function renderValue(name: string, value: unknown, owner?: JsonSchema): string {
   const holdsOwnTag = (text: string) => text.includes(`<${name}`) || text.includes(`</${name}`);
   if (typeof value !== "string") {
     const json = JSON.stringify(value);
@@ -46,6 +43,7 @@ export function renderValue(name: string, value: unknown, schema: JsonSchema = {
   const readsBack =
     !holdsOwnTag(value) &&
     !value.trimStart().startsWith("<![CDATA[") &&
-    valueOfText(trimValue(plain), schema) === value;
+    !(owner && meansAbsent(value, owner, name)) &&
+    valueOfText(trimValue(plain), owner ? propertySchema(owner, name) : { type: "string" }) === value;
   return `<${name}>${readsBack ? plain : `<![CDATA[${value.replaceAll("]]>", "]]]]><![CDATA[>")}]]>`}</${name}>`;
 }

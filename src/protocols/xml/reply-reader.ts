@@ -1,15 +1,15 @@
 import type { ReplyDelta } from "../../agent/protocol.ts";
 import type { RawCall } from "../dialects/dialect.ts";
 import { isWrapper } from "../dialects/read-dialect-call.ts";
+import { readTokenCalls } from "../dialects/tokens/read-token-calls.ts";
 import { readProse, type CallReader } from "../reading/read-prose.ts";
 import { ReplyParts } from "../reading/reply-parts.ts";
-import { Scanner, type Reading, type Tag } from "../reading/scanner.ts";
+import { Scanner, type Reading } from "../reading/scanner.ts";
 import { readCall, type CallContext } from "./read-call.ts";
 import { textOfParameter } from "./resolve-call.ts";
 import { JSON_PARAMETER, MCP_TAG, type Vocabulary } from "./vocabulary.ts";
 
 const LINE_END_OR_TAG = /[\n<]/g;
-const NOTHING = /(?!)/g;
 
 /**
  * Text after a call that looks like a made-up result, and makes us cut the stream. A few plain words
@@ -54,15 +54,14 @@ export class XmlReplyReader implements CallReader {
     if (this.stoppedAt === undefined) return;
     yield* this.scanner.skipSpace();
     let dropped = "";
-    yield* this.scanner.until(
-      NOTHING,
+    yield* this.scanner.readToEnd(
       (text) => (this.satisfied ||= MORE_THAN_CLOSING_WORDS.test((dropped += text))),
     );
   }
 
-  *atTag(tag: Tag, atLineStart: boolean): Reading<boolean> {
+  *atMarkup(atLineStart: boolean): Reading<boolean> {
     const start = this.scanner.offset;
-    if (!(yield* this.#readCalls(this.#context, this.calls, tag, atLineStart))) return false;
+    if (!(yield* this.#readCalls(this.#context, this.calls, atLineStart))) return false;
     this.stoppedAt = this.scanner.offset;
     this.#inlineFrom = atLineStart ? undefined : start;
     return true;
@@ -94,15 +93,14 @@ export class XmlReplyReader implements CallReader {
       yield* scanner.until(LINE_END_OR_TAG);
       yield* scanner.skipSpace();
       const first = scanner.offset;
-      const tag = yield* scanner.peekTag();
-      if (tag && (yield* this.#readCalls({ scanner, vocabulary: this.#vocabulary }, [], tag, true))) {
+      if (yield* this.#readCalls({ scanner, vocabulary: this.#vocabulary }, [], true)) {
         yield* scanner.skipSpace();
         const closed = yield* scanner.accept(mark.repeat(3));
         while (yield* scanner.accept(mark));
         const end = scanner.offset;
         if (!(yield* scanner.skipSpace()) && (closed || !scanner.interrupted)) {
           scanner.backTo(first);
-          this.fenced = yield* this.atTag(tag, true);
+          this.fenced = yield* this.atMarkup(true);
           scanner.skip(end - scanner.offset);
           this.stoppedAt = end;
           return true;
@@ -114,17 +112,26 @@ export class XmlReplyReader implements CallReader {
   }
 
   /** Reads consecutive calls. An answer is taken only alone: after a call, it would rely on a made-up result. */
-  *#readCalls(context: CallContext, calls: RawCall[], first: Tag, atLineStart: boolean): Reading<boolean> {
+  *#readCalls(context: CallContext, calls: RawCall[], atLineStart: boolean): Reading<boolean> {
     const { scanner, vocabulary } = context;
+    const isAnswer = (named?: { name: string }) => named && vocabulary.answerTag(named.name);
     let end = scanner.offset;
-    for (let tag: Tag | undefined = first; tag; tag = yield* scanner.peekTag()) {
-      if (calls.length > 0 && tag.kind === "close" && isWrapper(tag)) scanner.skip(tag.text.length);
+    let inAnswerTag: boolean | undefined;
+    for (;;) {
+      const [first] = calls;
+      const tag = yield* scanner.peekTag();
+      if (first && tag?.kind === "close" && (isWrapper(tag) || (inAnswerTag && isAnswer(tag))))
+        scanner.skip(tag.text.length);
       else {
-        if (calls[0] && (vocabulary.answerTag(calls[0].name) || vocabulary.answerTag(tag.name))) break;
-        const call = yield* readCall(context, tag, atLineStart || calls.length > 0);
-        if (!call || (calls.length > 0 && vocabulary.answerTag(call.name))) break;
+        if (isAnswer(first) || (first && isAnswer(tag))) break;
+        const startsLine = atLineStart || first !== undefined;
+        const byTokens = yield* readTokenCalls(scanner, vocabulary, startsLine);
+        const byTags = byTokens || !tag ? undefined : yield* readCall(context, tag, startsLine);
+        const read = byTokens ?? (byTags && [byTags]);
+        if (!read || (first && read.some(isAnswer))) break;
         if (!this.#answering && context.show) this.parts.close();
-        calls.push(call);
+        for (const call of read) calls.push(inAnswerTag ? { ...call, inAnswerTag } : call);
+        inAnswerTag ||= read[0]?.inAnswerTag;
       }
       end = scanner.offset;
       yield* scanner.skipSpace();

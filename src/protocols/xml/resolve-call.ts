@@ -3,9 +3,10 @@ import { isJsonObject, isTooDeep, parseJson, type JsonSchema } from "../../agent
 import type { Mistake, Repair, ToolCallPart } from "../../agent/message.ts";
 import { say } from "../../agent/say.ts";
 import { findTool, type ToolDefinition } from "../../agent/tool.ts";
-import { allowsString, propertySchema, valueOfText } from "../arguments/convert-by-schema.ts";
+import { allowsString, meansAbsent, propertySchema, valueOfText } from "../arguments/convert-by-schema.ts";
 import { parseMendedJson } from "../arguments/mend-json.ts";
 import {
+  dropNulls,
   readJsonArguments,
   syntaxRepair,
   unreadableArguments,
@@ -148,12 +149,13 @@ function readValues(values: readonly RawValue[], rules: ArgumentRules): Argument
   const input = Object.fromEntries(
     values.map(({ name, text, quoted }) => {
       const schema = propertySchema(rules.schema, name);
-      return [name, quoted && allowsString(schema) ? text : valueOfText(text, schema, parse)];
+      if (quoted && allowsString(schema)) return [name, text];
+      return [name, meansAbsent(text, rules.schema, name) ? null : valueOfText(text, schema, parse)];
     }),
   );
   if (isTooDeep(input))
     return unreadableArguments(`The arguments of ${rules.toolName} are nested too deeply.`);
-  return { input, repairs: mended ? [syntaxRepair(rules.toolName)] : [] };
+  return dropNulls({ input, repairs: mended ? [syntaxRepair(rules.toolName)] : [] }, rules);
 }
 
 function malformed({ name, dialect }: RawCall): Mistake {
@@ -167,7 +169,7 @@ function malformed({ name, dialect }: RawCall): Mistake {
 
 /** The ways in which a readable call departs from the format. Each is a repair, or a mistake under Strict. */
 function deviationsOf(
-  { name, dialect, flaw }: RawCall,
+  { name, dialect, flaw, inAnswerTag = false, hasAttributes = false }: RawCall,
   { toolName, server }: Target,
 ): { repair: Repair; mistake: Mistake }[] {
   const rows: [applies: boolean, repair: Repair, mistake: Mistake][] = [
@@ -189,6 +191,25 @@ function deviationsOf(
         message: say`${toolName} was called without use_mcp_tool and was read all the same.`,
       },
       { kind: "other-dialect", message: `${toolName} is an MCP tool. Call it through ${MCP_TAG}.` },
+    ],
+    [
+      inAnswerTag,
+      {
+        kind: "other-dialect",
+        message: say`The call of ${toolName} was inside the tag for the answer and was read all the same.`,
+      },
+      { kind: "other-dialect", message: `Write the call of ${toolName} alone, with no other tag around it.` },
+    ],
+    [
+      hasAttributes,
+      {
+        kind: "other-dialect",
+        message: say`The parameters of ${toolName} were attributes and were read all the same.`,
+      },
+      {
+        kind: "other-dialect",
+        message: `Write each parameter of ${toolName} in a tag of its own, not as an attribute.`,
+      },
     ],
     [
       flaw === "unclosed",

@@ -37,6 +37,7 @@ const CLINE_TOOLS = new Set(
   write_to_file`.split(/\s+/),
 );
 
+const WORD = /[\p{L}\d_.-]+/gu;
 const SNAKE_CASE = /^[a-z][a-z0-9]*(_[a-z0-9]+)+$/;
 
 /** The tags that mean something in a reply, given the tools on offer. */
@@ -61,6 +62,14 @@ export class Vocabulary {
     return named.length === 1
       ? named[0]
       : (this.#aliases.toolOf(name) ?? named.find((tool) => tool.server === undefined));
+  }
+
+  /** The first word of a text that names a tool, as in `functions.get_time`. */
+  firstToolIn(text: string): string | undefined {
+    return text
+      .match(WORD)
+      ?.map((word) => word.replace(/^functions\./, ""))
+      .find((word) => this.toolNamed(word));
   }
 
   tagOf(name: string): string {

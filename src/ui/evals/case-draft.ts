@@ -55,7 +55,10 @@ export function caseOfDraft({ base, id, question, calls, contains }: CaseDraft):
     messages: base.messages.map((message, index) =>
       index === asked ? { ...message, content: question } : message,
     ),
-    expect: { ...(expected && { calls: expected }), ...(texts.length > 0 && { contains: texts }) },
+    expect: {
+      ...(expected ? { calls: expected } : base.expect.anyCall && { anyCall: true }),
+      ...(texts.length > 0 && { contains: texts }),
+    },
   };
 }
 

@@ -32,6 +32,9 @@ export function CaseForm(props: {
         checked={props.draft.calls !== undefined}
         onChange={(checked) => change({ calls: checked ? [] : undefined })}
       />
+      <Show when={!props.draft.calls && props.draft.base.expect.anyCall}>
+        <p class="hint">{t`At least one call is expected, of any tool.`}</p>
+      </Show>
       <Show when={props.draft.calls}>
         <For each={calls()} keyed={false}>
           {(call, index) => (

@@ -36,9 +36,9 @@ export function describeTrial(trial: Trial): { name: string; tone: Tone; detail?
   }
 }
 
-export function describeExpectation({ expect: { calls, contains = [] } }: Case): string {
+export function describeExpectation({ expect: { calls, anyCall, contains = [] } }: Case): string {
   const called = calls?.length === 0 ? [t`No call`] : (calls ?? []).map(({ name }) => name);
-  return [...called, ...contains.map((text) => `“${text}”`)].join(", ");
+  return [...(anyCall ? [t`Any call`] : called), ...contains.map((text) => `“${text}”`)].join(", ");
 }
 
 export function percent(rate: number): string {
