@@ -99,9 +99,7 @@ export class ResponseReader {
     const unreadable = this.#body === undefined ? undefined : this.#readDocument(this.#body);
     const { ending, lacksParts = false, ...result } = this.#events.result();
     this.#damaged ||= lacksParts;
-    // Servers of gpt-oss leave the rest of its header on a name: `get_time<|channel|>commentary`.
-    const named = result.calls.map((call) => ({ ...call, name: call.name.replace(/<\|.*/s, "") }));
-    const calls = withDistinctIds(named, this.#options.newCallId);
+    const calls = withDistinctIds(result.calls, this.#options.newCallId);
     const usage = this.#events.usage();
     const fault = unreadable ?? this.#findFault(ending);
     const whole = { ...result, calls, ...(usage && { usage }) };

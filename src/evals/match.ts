@@ -62,7 +62,7 @@ export function findMismatch(
   return comparable(pattern, matching) === comparable(value, matching) ? undefined : differs("wrong-value");
 }
 
-/** BFCL expects `null` for many optional parameters, and such a `null` is read as absent. */
+/** Where BFCL's answer is `null`, none will do too, since an optional parameter's `null` is left out on reading. */
 function mayBeAbsent(pattern: unknown, matching: Matching): boolean {
   if (isMatcher(pattern) && pattern.$optional) return true;
   const options = isMatcher(pattern) ? pattern.$oneOf : [pattern];

@@ -42,7 +42,9 @@ async function run(sample: StreamCase, size: number) {
     api: sample.api,
     tools,
   });
-  agent.subscribe((event) => event.type === "status-notice" && told.push(event.message));
+  agent.subscribe(
+    (event) => event.type === "status-notice" && event.code !== "call-repaired" && told.push(event.message),
+  );
   const { messages, error } = await agent.run("Go.");
 
   const reply = messages.find(({ role }) => role === "assistant");

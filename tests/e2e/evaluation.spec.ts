@@ -72,7 +72,7 @@ test("a column's question stays on its call when the column is inspected", async
         ? {
             toolCalls: [
               {
-                name: tools.find((tool) => /echo$/.test(tool.function.name)).function.name,
+                name: tools.find((tool) => tool.function.name.endsWith("echo")).function.name,
                 input: { message: "mine" },
               },
             ],

@@ -47,6 +47,8 @@ test.each([
   ["adjacent calls after special tokens", "", "[TOOL_CALLS]list_files[ARGS]{}"],
   ["reasoning between special tokens", "[THINK]", "[a] <b>"],
   ["completions that hold no call", "", " <attempt_completion><tool>a"],
+  ["Python lists that are only text", "", "\n[list_files(path='"],
+  ["completions around unfinished calls", "", "\n<attempt_completion><list_files/> a"],
   ["space", "<get_weather>", " \n"],
 ])("the work on %s grows in step with its length", (_name, start, unit) => {
   for (const cut of [

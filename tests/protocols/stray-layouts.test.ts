@@ -18,6 +18,11 @@ const BY_TOKENS = [
   ["Gemma's numbers and lists", gemma('get_forecast{latitude:-0.5,longitude:1e3,fields:[<|"|>a<|"|>,<|"|>b<|"|>]}'), [forecast]],
   ["Gemma's text, which escapes nothing", gemma('write_file{path:<|"|>a<|"|>,content:<|"|>{b: 1,\n<i>C:\\<|"|>}'), [written("{b: 1,\n<i>C:\\")]],
   ["Gemma's with plain JSON, twice", gemma(`get_weather${ARGUMENTS}`).repeat(2), [oslo, oslo]],
+  ["Gemma's with ordinary quotes", gemma(`write_file{path: "a", content: 'a {color: red}, b: "1"'}`), [written('a {color: red}, b: "1"')]],
+  ["FunctionGemma's", "<start_function_call>call:get_weather{city:<escape>Oslo<escape>}<end_function_call>", [oslo]],
+  ["DeepSeek V3.1's", `<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>get_weather<｜tool▁sep｜>${ARGUMENTS}<｜tool▁call▁end｜><｜tool▁calls▁end｜>`, [oslo]],
+  ["DeepSeek V3's", `<｜tool▁call▁begin｜>function<｜tool▁sep｜>get_weather\n\`\`\`json\n${ARGUMENTS}\n\`\`\`<｜tool▁call▁end｜>`, [oslo]],
+  ["Llama's list", "<|python_tag|>[get_weather(city='Oslo')]<|eot_id|>", [oslo]],
   ["Kimi's without its section", `<|tool_call_begin|> get_weather:3 <|tool_call_argument_begin|> ${ARGUMENTS} <|tool_call_end|>`, [oslo]],
   ["harmony's with the address first", harmony(" to=functions.get_weather<|channel|>commentary json", `${ARGUMENTS}<|call|>`), [oslo]],
   ["harmony's after its analysis", `<|channel|>analysis<|message|>Hm.<|end|>${harmony("<|channel|>commentary to=functions.get_weather", ARGUMENTS)}`, [oslo]],
@@ -25,7 +30,7 @@ const BY_TOKENS = [
   ["Mistral's list", `[TOOL_CALLS] [{"name": "get_weather", "arguments": ${ARGUMENTS}}]</s>`, [oslo]],
   ["Mistral's with markup in a value", '[TOOL_CALLS]write_file[ARGS]{"path":"a","content":"\\"}<b>[TOOL_CALLS]"}', [written('"}<b>[TOOL_CALLS]')]],
   ["Python's numbers and tuples", python("get_forecast(latitude=-0.5, longitude=1e3, fields=('a', \"b\",), days=None)"), [forecast]],
-  ["Python's escapes", python(String.raw`write_file(path='a', content='it\'s f(x=True)]\n\u4e0a\d')`), [written("it's f(x=True)]\n上\\d")]],
+  ["Python's escapes", python(String.raw`write_file(path='a', content='it\'s f(x=True)]\n\u4e0a\U0001F600\033\d')`), [written("it's f(x=True)]\n上😀\x1b\\d")]],
   ["Python's long strings", python('write_file(path="a", content="""say "hi"\nnow""")'), [written('say "hi"\nnow')]],
   ["a Python list that starts a line", "Well.\n[get_weather(city='Oslo'), list_files()]", [oslo, ["list_files", {}]]],
 ];
@@ -35,6 +40,8 @@ const BY_TAGS = [
   ["two calls in a completion", completion(OSLO + OSLO), [oslo, oslo]],
   ["another dialect in a completion", completion(`<tool_call>{"name": "get_weather", "arguments": ${ARGUMENTS}}</tool_call>`), [oslo]],
   ["attributes in a completion", completion("<get_weather city='Oslo'/>"), [oslo]],
+  ["a Python list in a completion", completion("[get_weather(city='Oslo')]"), [oslo]],
+  ["entities in attributes", '<write_file path="a" content="&lt;b&gt; &amp;amp;"/>', [written("<b> &amp;")]],
   ["attributes beside tags", '<write_file path="a"><content>b</content></write_file>', [written("b")]],
   ["swapped closing tags after several lines", "<write_file><path>a</path><content>\nb\nc\n</write_file>\n</content>", [written("b\nc")]],
 ];
@@ -87,6 +94,18 @@ test.each([
     '<get_weather city="Lima"><city>Oslo</city></get_weather>',
     "unreadable-arguments",
   ],
+  [
+    "tags after an address, with JSON in them",
+    harmony(" to=write_file", '<content>{"path":"a","content":"b"}</content>'),
+    "unreadable-arguments",
+  ],
+  ["an address with no body", harmony(" to=functions.list_files", "<|call|>"), "unreadable-arguments"],
+  ["a broken tag in a completion", completion("<get_weather city>Oslo</city>"), "unreadable-arguments"],
+  [
+    "a tool as an attribute",
+    completion("<tool get_weather><city>Oslo</city></get_weather>"),
+    "unreadable-arguments",
+  ],
   ["half a value", '[TOOL_CALLS]get_weather[ARGS]{"city": "Os', "cut-off"],
   ["an unknown tool", "[TOOL_CALLS]get_tides[ARGS]{}", "unknown-tool"],
 ])("the model is told of %s", (_name, text, kind) =>
@@ -115,6 +134,8 @@ describe.each(["xml", "native"])("under %s", (protocol) => {
     "A header is <|channel|>final<|message|> and ends with <|end|>.",
     "[get_weather](https://example.com) and [sum(a=1)] and\n[x] done",
     `Write \`[TOOL_CALLS]get_weather[ARGS]${ARGUMENTS}\` for that.`,
+    "[list_files()](https://example.com) lists files.",
+    "Like this:\n[write_file(path='a', content='b')]\nShall I?",
     "<|tool_call>\n<|tool_call_begin|>\nThose are the tokens.",
   ])("an answer stays whole: %j", (text) =>
     expect(decode(chunksOf(text, 1), { protocol })).toMatchObject({
@@ -129,6 +150,47 @@ test("a completion's result may show a call, and a value may end in its tool's t
   expect(decode(completion(`<result>${OSLO}</result>`))).toMatchObject({ text: OSLO, calls: [] });
   const text = "<write_file><path>a</path><content>b</write_file></content></write_file>";
   expect(decode(text).runnable).toEqual([written("b</write_file>")]);
+});
+
+test.each([
+  `<ask_followup_question>\n${OSLO}\n<question>May I?</question></ask_followup_question>`,
+  `<plan_mode_respond>${OSLO}</plan_mode_respond>`,
+  completion(`${OSLO}\nis how a call looks.`),
+  completion("<tool>get_weather</tool><result>Sunny.</result>"),
+])("a call that an answer only shows does not run: %j", (text) =>
+  expect(decode(text)).toMatchObject({ calls: [], text: expect.stringMatching(/\w/) }),
+);
+
+test("a token that ends the turn is not text after the call", () => {
+  const { runnable, reply } = decode(harmony("<|channel|>final", `${OSLO}<|return|>`));
+  expect([runnable, reply.notices]).toEqual([[oslo], []]);
+});
+
+test("a call in marked reasoning is no call written as text", () =>
+  expect(decode(`[THINK]${OSLO}[/THINK]No need.`, { protocol: "native" }).reply.notices).toEqual([]));
+
+describe("a function call that the server mangled", () => {
+  const read = (name, argumentsText, strict = false) =>
+    decode("", { protocol: "native", strict, calls: [{ id: "a", name, argumentsText }] });
+
+  test.each([
+    ["get_weather<|channel|>commentary", ARGUMENTS, [oslo]],
+    ["get_weather", `${ARGUMENTS}\n{"city": "}{"}`, [oslo, ["get_weather", { city: "}{" }]]],
+  ])("is repaired, except under Strict: %s %s", (name, text, runnable) => {
+    const { calls } = read(name, text);
+    expect(calls.map((call) => [call.toolName, call.input])).toEqual(runnable);
+    expect(calls.map((call) => call.repairs.length)).toEqual(runnable.map(() => 1));
+    expect(new Set(calls.map((call) => call.toolCallId)).size).toBe(calls.length);
+    expect(read(name, text, true).runnable).toEqual([]);
+  });
+
+  test.each([`{"path":"docs"}${ARGUMENTS}`, '{"path":"docs"}{"recursive":true}'])(
+    "is not taken apart where it may be another tool's, or one call's halves: %s",
+    (text) =>
+      expect(read("list_files", text).calls.map(({ mistake }) => mistake.kind)).toEqual([
+        "unreadable-arguments",
+      ]),
+  );
 });
 
 describe("null", () => {

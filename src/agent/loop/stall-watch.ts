@@ -29,10 +29,13 @@ export class StallWatch {
     if (judged.every((answer) => answer.mistake)) this.afterMistake(outputText(last.result.output));
     else this.#mistakes = 0;
 
-    if (!this.#repeatsEvery(1) && !this.#repeatsEvery(2)) return;
+    const same = this.#repeatsEvery(1);
+    if (!same && !this.#repeatsEvery(2)) return;
     throw new FailureError({
       code: "repeated-call",
-      message: say`The model repeated the same call to ${last.call.toolName} ${LIMIT} times and got the same result.`,
+      message: same
+        ? say`The model repeated the same call to ${last.call.toolName} ${LIMIT} times and got the same result.`
+        : say`The model went back and forth between the same two calls ${LIMIT} times and got the same results.`,
       remedy: say`Tell it what to do differently, and go on.`,
     });
   }

@@ -28,28 +28,26 @@ export class ArgumentPieces {
   }
 
   /**
-   * The arguments' text, or one for each call if a server has joined several. Only when the pieces do not join into JSON are those dropped that a later
+   * The arguments' text. Only when the pieces do not join into JSON are those dropped that a later
    * one replaces. Cut-off JSON is never closed.
    *
    * @param oneCall The pieces are known to belong to a single call. Without that, two objects that
-   *   disagree are two calls.
+   *   disagree may be two calls, and stay unreadable.
    */
-  join(oneCall: boolean): string[] {
+  join(oneCall: boolean): string {
     const joined = this.#pieces.join("");
-    if (NONE.has(joined.trim())) return ["{}"];
-    if (parseJson(joined) !== undefined) return [joined];
+    if (NONE.has(joined.trim())) return "{}";
+    if (parseJson(joined) !== undefined) return joined;
 
     // A relay may have joined the pieces itself, and may then have joined those of two calls.
     const pieces = this.#pieces.flatMap((piece) => piece.split(BETWEEN_OBJECTS));
     const versions = ArgumentPieces.#versions(pieces);
     const glued = versions.length > ArgumentPieces.#versions(this.#pieces).length;
-    const filled = versions.filter((version) => version.replace(/\s/g, "") !== "{}");
-    const last = filled.at(-1) ?? "{}";
+    const last = versions.findLast((version) => version.replace(/\s/g, "") !== "{}") ?? "{}";
     const value = parseJson(last);
-    if (!isJsonObject(value)) return [joined];
+    if (!isJsonObject(value)) return joined;
     const agree = () => versions.every((version) => isPartOf(parseJson(version), value));
-    if ((oneCall && !glued) || agree()) return [last];
-    return filled.every((version) => isJsonObject(parseJson(version))) ? filled : [joined];
+    return (oneCall && !glued) || agree() ? last : joined;
   }
 
   /** Splits where the arguments start over: after a whole object, or with a piece that repeats them. */

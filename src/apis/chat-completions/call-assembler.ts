@@ -44,12 +44,9 @@ export class CallAssembler {
 
   finish(): ModelCall[] {
     return this.#calls.flatMap((call) => {
-      const [argumentsText = "", ...others] = call.arguments.join(call.id !== "");
+      const argumentsText = call.arguments.join(call.id !== "");
       if (!call.name && argumentsText === "{}") return [];
-      return [
-        { id: call.id, name: call.name, argumentsText, ...(call.extra && { extra: call.extra }) },
-        ...others.map((text) => ({ id: "", name: call.name, argumentsText: text })),
-      ];
+      return [{ id: call.id, name: call.name, argumentsText, ...(call.extra && { extra: call.extra }) }];
     });
   }
 

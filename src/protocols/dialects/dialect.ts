@@ -8,9 +8,9 @@ export interface RawCall {
   body: string;
   /** `unclosed` and `mended` calls still run, unless Strict is on. */
   flaw?: "unclosed" | "mended" | "cut-off" | "unreadable";
-  /** It stood inside `<attempt_completion>` or the like. That is a repair too, */
+  /** It stood inside `<attempt_completion>`. */
   inAnswerTag?: boolean;
-  /** and so are parameters that were written as attributes. */
+  /** Parameters were written as attributes. */
   hasAttributes?: boolean;
 }
 

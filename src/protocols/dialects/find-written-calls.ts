@@ -3,6 +3,7 @@ import type { ToolCallPart } from "../../agent/message.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
 import { CodeSpans } from "../reading/code-spans.ts";
 import { isThinking } from "../reading/read-prose.ts";
+import { leadingReasoningEnd } from "../reading/reasoning-marks.ts";
 import { type Reading, Scanner } from "../reading/scanner.ts";
 import { readCall } from "../xml/read-call.ts";
 import { resolveCall } from "../xml/resolve-call.ts";
@@ -47,6 +48,7 @@ export function findWrittenCalls(text: string, tools: readonly ToolDefinition[])
 function* findTagged(scanner: Scanner, vocabulary: Vocabulary, found: Found[]): Reading {
   let code = new CodeSpans();
   let thinking = false;
+  const reasoningEnd = leadingReasoningEnd(scanner.text());
   while (yield* scanner.until(CALL_START, (text) => code.pass(text))) {
     const first = scanner.next;
     if (first === "`" || first === "~") {
@@ -55,9 +57,10 @@ function* findTagged(scanner: Scanner, vocabulary: Vocabulary, found: Found[]): 
     }
     const start = scanner.offset;
     const tag = yield* scanner.peekTag();
-    const byTokens = yield* readTokenCalls(scanner, vocabulary, code.atLineStart || /\w/.test(first));
+    const lacksTokens = /\w/.test(first);
+    const byTokens = yield* readTokenCalls(scanner, vocabulary, code.atLineStart || lacksTokens);
     const byTags = byTokens || !tag ? undefined : yield* readCall({ scanner, vocabulary }, tag, false);
-    const place = thinking ? "thinking" : code.inCode ? "code" : "prose";
+    const place = thinking || start < reasoningEnd ? "thinking" : code.inCode ? "code" : "prose";
     for (const raw of byTokens ?? (byTags ? [byTags] : []))
       found.push({ raw, start, end: scanner.offset, place });
     if (scanner.offset === start) scanner.skip(tag?.text.length ?? 1);

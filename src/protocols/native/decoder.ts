@@ -2,7 +2,6 @@ import { jsonrepair } from "jsonrepair";
 import { parseJson, withoutUndefined } from "../../agent/json.ts";
 import { objectEnd } from "../../agent/json-scanner.ts";
 import type { ToolCallPart } from "../../agent/message.ts";
-import type { ModelCall } from "../../agent/model.ts";
 import type { Decoder, Prompt, ReplyDelta } from "../../agent/protocol.ts";
 import { say } from "../../agent/say.ts";
 import { parseMendedJson, withoutFence } from "../arguments/mend-json.ts";
@@ -14,6 +13,7 @@ import { readProse } from "../reading/read-prose.ts";
 import { ReplyParts } from "../reading/reply-parts.ts";
 import { Scanner } from "../reading/scanner.ts";
 import { toolAliases, type ToolAliases } from "../tool-names.ts";
+import { mendCall, type MendedCall } from "./mend-calls.ts";
 
 /** jsonrepair backtracks, so its cost on a long text is not linear. */
 const MAX_REPAIRED_LENGTH = 20_000;
@@ -49,7 +49,8 @@ export function createNativeDecoder(prompt: Prompt, onDelta: (delta: ReplyDelta)
       const interrupted = wasInterrupted(outcome.finishReason);
       scanner.end(interrupted);
       reading.next();
-      const calls = outcome.calls.map((call) => readCall(call, prompt, aliases, interrupted));
+      const made = prompt.strict ? outcome.calls : outcome.calls.flatMap((call) => mendCall(call, aliases));
+      const calls = made.map((call) => readCall(call, prompt, aliases, interrupted));
       const written =
         calls.length > 0 || prompt.tools.length === 0 ? [] : findWrittenCalls(scanner.text(), prompt.tools);
       const notices = written
@@ -65,7 +66,7 @@ export function createNativeDecoder(prompt: Prompt, onDelta: (delta: ReplyDelta)
 }
 
 function readCall(
-  call: ModelCall,
+  call: MendedCall,
   { tools, strict }: Prompt,
   aliases: ToolAliases,
   interrupted: boolean,
@@ -76,7 +77,8 @@ function readCall(
     schema: modelSchema(tool?.inputSchema ?? {}),
     strict: strict || interrupted,
   };
-  const { input, repairs, ...read } = readJsonArguments(call.argumentsText, rules, repairWholeObject);
+  const read = readJsonArguments(call.argumentsText, rules, repairWholeObject);
+  const repairs = [...(call.repairs ?? []), ...read.repairs];
   const mistake = interrupted
     ? cutOffMistake(call.name)
     : tool
@@ -89,7 +91,7 @@ function readCall(
     type: "tool-call",
     toolCallId: call.id,
     toolName: tool?.name ?? call.name,
-    input,
+    input: read.input,
     rawInput: call.argumentsText,
     server: tool?.server,
     ...(mistake ? { mistake } : repairs.length > 0 && { repairs }),

@@ -70,3 +70,13 @@ export class ReasoningMarks {
     this.#parts.close();
   }
 }
+
+/** Where the marked reasoning ends that a finished text begins with, or 0. */
+export function leadingReasoningEnd(text: string): number {
+  const start = text.trimStart();
+  const closing = start.startsWith("<|channel|>analysis<|message|>")
+    ? "<|end|>"
+    : MARKS.get(OPENING.find((mark) => start.startsWith(mark)) ?? "");
+  if (!closing) return 0;
+  return text.includes(closing) ? text.indexOf(closing) : text.length;
+}

@@ -1,12 +1,20 @@
 import { paragraphs } from "../../agent/model-text.ts";
 import { type RawCall, type RawValue, trimValue } from "../dialects/dialect.ts";
 import { isWrapper, readDialectCall } from "../dialects/read-dialect-call.ts";
+import { readTokenCalls } from "../dialects/tokens/read-token-calls.ts";
 import type { Reading, Scanner, Tag } from "../reading/scanner.ts";
 import { readGarbledCall } from "./read-garbled-call.ts";
 import { readValue } from "./read-value.ts";
 import type { AnswerTag, Vocabulary } from "./vocabulary.ts";
 
-const NAMES_A_TOOL = /^(?:tool|function)(?:_name)?$/;
+/** An attribute has no other way to hold these characters. */
+const ENTITIES: Record<string, string> = {
+  "&lt;": "<",
+  "&gt;": ">",
+  "&quot;": '"',
+  "&apos;": "'",
+  "&amp;": "&",
+};
 const ATTRIBUTE = /([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/g;
 
 export interface CallContext {
@@ -16,7 +24,15 @@ export interface CallContext {
   show?(call: { name: string; values: readonly RawValue[] }, parameter?: string, text?: string): void;
 }
 
-/** Reads the call that starts at `tag`, which comes next, in any dialect; or reads nothing. */
+/** Reads what comes next in any dialect, or reads nothing. Some dialects write several calls as one list. */
+export function* readAnyCalls(context: CallContext, atLineStart: boolean): Reading<RawCall[] | undefined> {
+  const byTokens = yield* readTokenCalls(context.scanner, context.vocabulary, atLineStart);
+  const tag = byTokens ? undefined : yield* context.scanner.peekTag();
+  const call = tag && (yield* readCall(context, tag, atLineStart));
+  return call ? [call] : byTokens;
+}
+
+/** Reads the call that starts at `tag`, which comes next, in any dialect of tags; or reads nothing. */
 export function* readCall(
   context: CallContext,
   tag: Tag,
@@ -24,7 +40,7 @@ export function* readCall(
 ): Reading<RawCall | undefined> {
   const { scanner, vocabulary } = context;
   const start = scanner.offset;
-  const call = (yield* readInAnswerTag(context, tag)) ?? (yield* readUnwrapped(context, tag, atLineStart));
+  const call = yield* readUnwrapped(context, tag, atLineStart);
   if (call || tag.kind !== "open" || !isWrapper(tag)) return call;
   scanner.skip(tag.text.length);
   yield* scanner.skipSpace();
@@ -33,28 +49,6 @@ export function* readCall(
   if (wrapped) return wrapped;
   scanner.backTo(start);
   return yield* readGarbledCall(scanner, vocabulary, tag, atLineStart);
-}
-
-/** Small models end every reply with the closing tag, and put their call where its text belongs. */
-function* readInAnswerTag(context: CallContext, tag: Tag): Reading<RawCall | undefined> {
-  const { scanner, vocabulary } = context;
-  const answer = tag.kind === "open" && !vocabulary.foreign && vocabulary.answerTag(tag.name);
-  if (!answer) return undefined;
-  const start = scanner.offset;
-  scanner.skip(tag.text.length);
-  yield* scanner.skipSpace();
-  const inner = yield* scanner.peekTag();
-  if (inner && !answer.parameters.includes(inner.name) && !vocabulary.answerTag(inner.name)) {
-    const call = yield* readCall(context, inner, true);
-    if (call) return { ...call, inAnswerTag: true };
-    if (NAMES_A_TOOL.test(inner.name)) {
-      scanner.backTo(start);
-      const garbled = yield* readGarbledCall(scanner, vocabulary, tag, true);
-      if (garbled && garbled.name !== tag.name) return garbled;
-    }
-  }
-  scanner.backTo(start);
-  return undefined;
 }
 
 function* readUnwrapped(context: CallContext, tag: Tag, atLineStart: boolean): Reading<RawCall | undefined> {
@@ -86,7 +80,10 @@ interface Body {
 
 /** Unless each attribute is a parameter, given once, something would be dropped silently. */
 function withAttributes(body: Body, { name, attributes }: Tag, vocabulary: Vocabulary): Partial<RawCall> {
-  const given = [...attributes.matchAll(ATTRIBUTE)].map((it) => ({ name: it[1]!, text: it[2] ?? it[3]! }));
+  const given = [...attributes.matchAll(ATTRIBUTE)].map((it) => ({
+    name: it[1]!,
+    text: (it[2] ?? it[3]!).replace(/&\w+;/g, (entity) => ENTITIES[entity] ?? entity),
+  }));
   const values = [...given, ...body.arguments];
   const readable =
     attributes.replace(ATTRIBUTE, "").trim() === "" &&

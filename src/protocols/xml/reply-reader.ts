@@ -1,11 +1,12 @@
 import type { ReplyDelta } from "../../agent/protocol.ts";
 import type { RawCall } from "../dialects/dialect.ts";
 import { isWrapper } from "../dialects/read-dialect-call.ts";
-import { readTokenCalls } from "../dialects/tokens/read-token-calls.ts";
+import { readTurnEnd } from "../dialects/tokens/read-token-calls.ts";
 import { readProse, type CallReader } from "../reading/read-prose.ts";
 import { ReplyParts } from "../reading/reply-parts.ts";
 import { Scanner, type Reading } from "../reading/scanner.ts";
-import { readCall, type CallContext } from "./read-call.ts";
+import { readAnyCalls, type CallContext } from "./read-call.ts";
+import { readCallsInCompletion } from "./read-calls-in-completion.ts";
 import { textOfParameter } from "./resolve-call.ts";
 import { JSON_PARAMETER, MCP_TAG, type Vocabulary } from "./vocabulary.ts";
 
@@ -116,22 +117,18 @@ export class XmlReplyReader implements CallReader {
     const { scanner, vocabulary } = context;
     const isAnswer = (named?: { name: string }) => named && vocabulary.answerTag(named.name);
     let end = scanner.offset;
-    let inAnswerTag: boolean | undefined;
     for (;;) {
       const [first] = calls;
       const tag = yield* scanner.peekTag();
-      if (first && tag?.kind === "close" && (isWrapper(tag) || (inAnswerTag && isAnswer(tag))))
-        scanner.skip(tag.text.length);
-      else {
+      if (first && tag?.kind === "close" && isWrapper(tag)) scanner.skip(tag.text.length);
+      else if (!first || !(yield* readTurnEnd(scanner))) {
         if (isAnswer(first) || (first && isAnswer(tag))) break;
-        const startsLine = atLineStart || first !== undefined;
-        const byTokens = yield* readTokenCalls(scanner, vocabulary, startsLine);
-        const byTags = byTokens || !tag ? undefined : yield* readCall(context, tag, startsLine);
-        const read = byTokens ?? (byTags && [byTags]);
+        const read =
+          (yield* readCallsInCompletion(context)) ??
+          (yield* readAnyCalls(context, atLineStart || first !== undefined));
         if (!read || (first && read.some(isAnswer))) break;
         if (!this.#answering && context.show) this.parts.close();
-        for (const call of read) calls.push(inAnswerTag ? { ...call, inAnswerTag } : call);
-        inAnswerTag ||= read[0]?.inAnswerTag;
+        for (const call of read) calls.push(call);
       }
       end = scanner.offset;
       yield* scanner.skipSpace();

@@ -105,7 +105,7 @@ describe("calls", () => {
     ["a nested object that starts like the whole", [[0, "a", "f", '{"x":'], [0, _, _, '{"x":'], [0, _, _, "1}}"]], ['f {"x":{"x":1}}']],
     ["an entry with nothing in it", [[0, "", "", ""]], []],
     ["cut-off arguments, without closing them", [[0, "a", "f", '{"x":"ab']], ['f {"x":"ab']],
-    ["two objects with no id, as two calls", [[0, _, "f", '{"x":1}'], [0, _, _, '{"x":2}']], ['f {"x":1}', 'f {"x":2}']],
+    ["two objects with no id, without choosing", [[0, _, "f", '{"x":1}'], [0, _, _, '{"x":2}']], ['f {"x":1}{"x":2}']],
   ])("joins %s", (_name, pieces, expected) => {
     const calls = callsOf(pieces);
     expect(calls.map(({ name, argumentsText }) => `${name} ${argumentsText}`)).toEqual(expected);

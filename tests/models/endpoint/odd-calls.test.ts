@@ -17,7 +17,7 @@ const read = (chunks: object[]) =>
 test.each<[string, object[], string[]]>([
   ["null for no arguments", [piece(0, "a", "look", "null")], ["{}"]],
   ["a placeholder joined to the arguments", [piece(0, "a", "look", `{}${OSLO}`)], [OSLO]],
-  ["two objects in one piece that disagree", [piece(0, "a", "look", OSLO + LIMA)], [OSLO, LIMA]],
+  ["two objects in one piece that disagree", [piece(0, "a", "look", OSLO + LIMA)], [OSLO + LIMA]],
   ["a placeholder, then another index", [piece(0, "a", "look", "{}"), piece(1, "", "", OSLO)], [OSLO]],
   ["a list without ids that is sent twice", [pair, pair], [OSLO, LIMA]],
   [

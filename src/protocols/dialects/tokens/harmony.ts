@@ -1,4 +1,4 @@
-import { HARMONY_CLOSING, HARMONY_OPENING } from "../../reading/reasoning-marks.ts";
+import { HARMONY_OPENING } from "../../reading/reasoning-marks.ts";
 import type { TokenDialect } from "./token-dialect.ts";
 
 /**
@@ -9,6 +9,6 @@ export const harmony: TokenDialect = {
   name: "harmony",
   opening: HARMONY_OPENING,
   bareOpening: "to=functions.",
-  head: /^(?:(?!<\|message\|>).)*?to=(?!assistant\b)(?:functions\.)?([\w.-]+)[^\n{]*\s*(?=\{)/,
-  closing: HARMONY_CLOSING,
+  head: /^(?:(?!<\|message\|>).)*?to=(?!assistant\b)(?:functions\.)?([\w.-]+)(?:\s|json|commentary|analysis|code|<\|(?:channel|constrain|message)\|>)*(?=\{)/,
+  closing: [],
 };

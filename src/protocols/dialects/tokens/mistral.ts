@@ -8,7 +8,7 @@ export const mistral: TokenDialect = {
   name: "mistral",
   opening: ["[TOOL_CALLS]"],
   head: /^\[TOOL_CALLS]\s*(?:([\w.-]+)(?:\[CALL_ID]\w*)?(?:\[ARGS])?\s*(?=\{)|(?=\[\s*\{))/,
-  closing: ["</s>"],
+  closing: [],
   parse(body, name) {
     if (name) return [{ name, arguments: body }];
     const list = parseMendedJson(body);

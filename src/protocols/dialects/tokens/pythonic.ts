@@ -1,5 +1,6 @@
 import { isTooDeep } from "../../../agent/json.ts";
 import { parseMendedJson } from "../../arguments/mend-json.ts";
+import { readString } from "./quoted-text.ts";
 import type { ParsedCall, TokenDialect } from "./token-dialect.ts";
 
 const QUOTES = ['"""', "'''", '"', "'"];
@@ -8,20 +9,11 @@ const WORDS = new Map([
   ["False", "false"],
   ["None", "null"],
 ]);
-const ESCAPES: Record<string, string> = {
-  n: "\n",
-  r: "\r",
-  t: "\t",
-  "\n": "",
-  "\\": "\\",
-  "'": "'",
-  '"': '"',
-};
 
 /** `<|tool_call_start|>[name(key='text'), other(on=True)]<|tool_call_end|>`: LFM2, and Llama from 3.2 on. */
 export const pythonic: TokenDialect = {
   name: "pythonic",
-  opening: ["<|tool_call_start|>", "<|python_start|>"],
+  opening: ["<|tool_call_start|>", "<|python_start|>", "<|python_tag|>"],
   bareOpening: "[",
   // The second branch names no tool. It is there so that a link or a checkbox is given up at once.
   head: /^(?:<\|\w+\|>\s*)?(?=\[([\w.-]+)\()|^(?=\[[\w.-]*[^\w.(-])/,
@@ -49,9 +41,9 @@ function toJson(python: string): string {
     const [text, word, next] = match;
     json += python.slice(at, match.index);
     if (QUOTES.includes(text)) {
-      const end = stringEnd(python, token.lastIndex, text);
-      json += JSON.stringify(unescape(python.slice(token.lastIndex, end)));
-      token.lastIndex = end + text.length;
+      const { value, end } = readString(python, token.lastIndex, text);
+      json += JSON.stringify(value);
+      token.lastIndex = end;
     } else if (next === "(" && closers.length === 1) {
       json += `{"name":"${word}","input":{`;
       closers.push("}}");
@@ -63,19 +55,4 @@ function toJson(python: string): string {
     } else json += closers.pop() ?? text;
   }
   return json + python.slice(at);
-}
-
-function stringEnd(text: string, start: number, quote: string): number {
-  let at = start;
-  while (at < text.length && !text.startsWith(quote, at)) at += text[at] === "\\" ? 2 : 1;
-  return at;
-}
-
-/** As in Python, an unknown escape keeps its backslash. */
-function unescape(text: string): string {
-  return text.replace(
-    /\\(?:(x[\da-fA-F]{2}|u[\da-fA-F]{4})|([^]))/g,
-    (whole, code?: string, letter?: string) =>
-      code ? String.fromCharCode(parseInt(code.slice(1), 16)) : (ESCAPES[letter ?? ""] ?? whole),
-  );
 }

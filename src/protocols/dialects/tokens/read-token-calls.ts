@@ -1,40 +1,74 @@
+import { HARMONY_CLOSING } from "../../reading/reasoning-marks.ts";
 import type { Reading, Scanner } from "../../reading/scanner.ts";
 import type { Vocabulary } from "../../xml/vocabulary.ts";
 import type { RawCall } from "../dialect.ts";
+import { deepseek } from "./deepseek.ts";
 import { gemma } from "./gemma.ts";
 import { harmony } from "./harmony.ts";
 import { kimi } from "./kimi.ts";
 import { mistral } from "./mistral.ts";
 import { pythonic } from "./pythonic.ts";
+import { hasEscapes } from "./quoted-text.ts";
 import type { TokenDialect } from "./token-dialect.ts";
 
-const DIALECTS: readonly TokenDialect[] = [gemma, harmony, kimi, mistral, pythonic];
+const DIALECTS: readonly TokenDialect[] = [deepseek, gemma, harmony, kimi, mistral, pythonic];
+const TURN_ENDS = [...HARMONY_CLOSING, "<|eot_id|>", "<|eom_id|>", "<|im_end|>", "</s>"];
+const AFTER_BARE_CALL = [...TURN_ENDS, "```", "</attempt_completion>"];
 const LONGEST_HEAD = 256;
 const BODY_MARK = /[[\]{}"'<\\]/g;
 const ANY = /[^]/g;
 
-/** Reads the calls that come next in a dialect of special tokens, or reads nothing. */
+/**
+ * Reads the calls that come next in a dialect of special tokens, or reads nothing.
+ *
+ * @param lenient Also takes a call that lacks its tokens, or has one before a layout that cannot be read.
+ */
 export function* readTokenCalls(
   scanner: Scanner,
   vocabulary: Vocabulary,
-  atLineStart: boolean,
+  lenient: boolean,
 ): Reading<RawCall[] | undefined> {
   for (const dialect of DIALECTS) {
     const { opening, bareOpening } = dialect;
-    const marked = (yield* scanner.peekOneOf(opening)) !== undefined;
-    if (!marked && !(atLineStart && bareOpening && (yield* scanner.peekOneOf([bareOpening])))) continue;
-    const head = yield* scanner.peekMatch(dialect.head, LONGEST_HEAD);
-    const name = head?.[1] ?? "";
-    if (head && (marked || vocabulary.isKnown(name))) {
-      scanner.skip(head[0].length);
-      return yield* readAfterHead(scanner, dialect, name);
+    if (yield* scanner.peekOneOf(opening)) {
+      const head = yield* scanner.peekMatch(dialect.head, LONGEST_HEAD);
+      if (head) return yield* readFromHead(scanner, dialect, head);
+      return lenient ? yield* readGarbled(scanner, vocabulary, dialect) : undefined;
     }
-    if (marked && atLineStart && dialect !== harmony) return yield* readGarbled(scanner, vocabulary, dialect);
+    if (!lenient || !bareOpening || !scanner.mayLookFar || !(yield* scanner.peekOneOf([bareOpening])))
+      continue;
+    const head = yield* scanner.peekMatch(dialect.head, LONGEST_HEAD);
+    if (head && vocabulary.isKnown(head[1] ?? "")) return yield* readBare(scanner, dialect, head);
   }
   return undefined;
 }
 
-function* readAfterHead(scanner: Scanner, dialect: TokenDialect, name: string): Reading<RawCall[]> {
+/** Reads a token with which a model ends its turn, if one comes next. */
+export function* readTurnEnd(scanner: Scanner): Reading<boolean> {
+  return (yield* scanner.acceptOneOf(TURN_ENDS)) !== undefined;
+}
+
+/** Without its tokens a call may be an example or a link's text, unless it can be read and ends the reply. */
+function* readBare(
+  scanner: Scanner,
+  dialect: TokenDialect,
+  head: RegExpExecArray,
+): Reading<RawCall[] | undefined> {
+  const start = scanner.offset;
+  const calls = yield* readFromHead(scanner, dialect, head);
+  const end = scanner.offset;
+  const isLast = !(yield* scanner.skipSpace()) || (yield* scanner.peekOneOf(AFTER_BARE_CALL)) !== undefined;
+  const isCall = isLast && calls.every(({ flaw }) => flaw !== "unreadable");
+  scanner.backTo(isCall ? end : start);
+  return isCall ? calls : undefined;
+}
+
+function* readFromHead(
+  scanner: Scanner,
+  dialect: TokenDialect,
+  [head, name = ""]: RegExpExecArray,
+): Reading<RawCall[]> {
+  scanner.skip(head.length);
   const start = scanner.offset;
   const whole = yield* readBrackets(scanner, dialect.quotes ?? ['"']);
   const body = scanner.slice(start);
@@ -64,8 +98,7 @@ function* readBrackets(scanner: Scanner, quotes: readonly string[]): Reading<boo
     }
     if (!quote && mark === "<") return false;
     scanner.skip(1);
-    // Between two tokens nothing is escaped.
-    if (quote && mark === "\\" && !quote.startsWith("<") && (yield* scanner.until(ANY))) scanner.skip(1);
+    if (quote && mark === "\\" && hasEscapes(quote) && (yield* scanner.until(ANY))) scanner.skip(1);
     if (!quote && "[{".includes(mark)) depth++;
     if (!quote && "]}".includes(mark) && --depth === 0) return true;
   }
@@ -78,8 +111,10 @@ function* readGarbled(
   vocabulary: Vocabulary,
   dialect: TokenDialect,
 ): Reading<RawCall[] | undefined> {
-  const name = vocabulary.firstToolIn(yield* scanner.peekLine(LONGEST_HEAD));
-  if (!name) return undefined;
+  const line = yield* scanner.peekLine(LONGEST_HEAD);
+  const name = vocabulary.firstToolIn(line);
+  // harmony's tokens open every message, and only one with an address is a call.
+  if (!name || (dialect === harmony && !line.split("<|message|>")[0]?.includes("to="))) return undefined;
   const start = scanner.offset;
   yield* scanner.readToEnd();
   return [{ dialect: dialect.name, name, arguments: [], body: scanner.slice(start), flaw: "unreadable" }];

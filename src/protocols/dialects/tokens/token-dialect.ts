@@ -16,6 +16,7 @@ export interface TokenDialect {
   head: RegExp;
   /** What stands around a string in the body, the longest first. JSON's quote by default. */
   quotes?: readonly string[];
+  /** The tokens after a call, apart from one that ends the turn. */
   closing: readonly string[];
   /** Gives nothing for a body that cannot be read. By default the body is the arguments' JSON. */
   parse?(body: string, name: string): ParsedCall[] | undefined;
