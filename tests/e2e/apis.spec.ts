@@ -120,6 +120,7 @@ test("a provider's preset starts on its own API, and the form keeps the user's c
   await dialog.getByLabel("Base URL").fill(model.url);
   await dialog.getByLabel("Model id").fill("scripted");
   await button(page, "Use this model").click();
+  await expect(dialog).toBeHidden();
   model.enqueue("Hello.");
   await chat(page, "Hi", "Hello.");
   expect(model.requests[0].path).toBe("/v1/messages");
