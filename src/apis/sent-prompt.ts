@@ -13,8 +13,8 @@ export interface SentPrompt extends Pick<ModelRequest, "toolChoice"> {
   tools: SentTool[];
   /** The system prompt is a message too, and so is each tool's result. */
   messages: SentMessage[];
-  /** It goes on from a history that the provider has stored. */
-  omitsHistory?: boolean;
+  /** When it goes on from a history that the provider has stored: the id of the last reply, or of the conversation. */
+  continuesFrom?: string;
 }
 
 export interface SentTool extends RequestTool {

@@ -21,6 +21,15 @@ export interface RunEnding {
   failure?: Failure;
 }
 
+/** Where an imported or recorded conversation came from, and what of it could not be read. */
+export interface Origin {
+  format: string;
+  label?: string;
+  omissions: string[];
+  /** Set when it is not the user's own: an agent's helper, or a request on the side, such as for a title. */
+  role?: "sub-agent" | "side-request";
+}
+
 /** The part of a conversation that changes. Everything else is only ever added to. */
 export interface Conversation {
   id: string;
@@ -36,8 +45,7 @@ export interface Conversation {
   /** Workspace changes that no message carries yet. */
   pendingFiles?: FileChanges;
   lastRun?: RunEnding;
-  /** Where an imported conversation came from, and what of it could not be read. */
-  origin?: { format: string; label?: string; omissions: string[] };
+  origin?: Origin;
 }
 
 /** A whole conversation: what a snapshot holds, an importer gives and the database stores. */

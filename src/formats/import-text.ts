@@ -16,7 +16,7 @@ import { snapshotsIn } from "./snapshot/read-snapshot.ts";
 const COLOUR_CODE = /\x1b\[[\d;]{0,20}m/g;
 
 /**
- * Every conversation in a snapshot or in another agent's capture; there is at least one. The format is
+ * Every conversation in a snapshot or in another agent's capture; there is at least one, and the user's own come first. The format is
  * recognised from the content. Throws a `FailureError` that names the cause.
  */
 export function importText(content: string | Uint8Array): [ConversationData, ...ConversationData[]] {
@@ -47,7 +47,10 @@ function capturesIn(source: Source): ConversationData[] {
     if (threads.length === 0) continue;
     if (!importer.isLog) omissions.push(...flawsOf(source.literals()));
     const conversations = threads.map((thread) => toConversation(thread, importer, omissions));
-    return conversations.filter(({ messages }) => messages.length > 0);
+    const isAside = ({ conversation }: ConversationData) => Number(conversation.origin?.role !== undefined);
+    return conversations
+      .filter(({ messages }) => messages.length > 0)
+      .sort((a, b) => isAside(a) - isAside(b));
   }
   return [];
 }

@@ -12,12 +12,19 @@ import {
 
 const OWN_BLOCKS = new Set<unknown>(["tool_use", "tool_result", "redacted_thinking"]);
 
-export function ownsRequest({ system, tools, messages, thinking, cache_control }: JsonObject): boolean {
+export function ownsRequest({
+  system,
+  tools,
+  messages,
+  thinking,
+  cache_control,
+  thread,
+}: JsonObject): boolean {
   const isOwn = (block: JsonObject) =>
     OWN_BLOCKS.has(keywordOf(block.type)) || block.source || block.signature;
   return (
     Array.isArray(messages) &&
-    (Boolean(system ?? thinking ?? cache_control) ||
+    (Boolean(system ?? thinking ?? cache_control ?? thread) ||
       objectsIn(tools).some((tool) => tool.input_schema) ||
       objectsIn(messages).some(({ content }) => objectsIn(content).some(isOwn)))
   );
@@ -36,6 +43,7 @@ export function readRequest({ system, messages, ...body }: JsonObject): SentProm
       return sentTool(entry, tool, tool.input_schema ?? tool.parameters);
     }),
     messages: [...(system ? [{ role: "system", content: system }] : []), ...entries].flatMap(readEntry),
+    continuesFrom: stringOf(objectOf(body.thread).previous_message_id),
   };
 }
 

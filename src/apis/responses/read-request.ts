@@ -1,4 +1,4 @@
-import { asText, objectsIn, stringOf } from "../../agent/fields.ts";
+import { asText, objectOf, objectsIn, stringOf } from "../../agent/fields.ts";
 import type { JsonObject } from "../../agent/json.ts";
 import * as chat from "../chat-completions/read-request.ts";
 import {
@@ -41,7 +41,13 @@ export function readRequest({ instructions, input, tools, ...options }: JsonObje
       for (const block of message.blocks) last.blocks.push(block);
     else messages.push(message);
   }
-  const { temperature, top_p: topP, max_output_tokens: maxTokens } = options;
+  const {
+    temperature,
+    top_p: topP,
+    max_output_tokens: maxTokens,
+    previous_response_id,
+    conversation,
+  } = options;
   return {
     modelId: stringOf(options.model),
     sampling: samplingOf({ temperature, topP, maxTokens }),
@@ -49,7 +55,7 @@ export function readRequest({ instructions, input, tools, ...options }: JsonObje
     options: optionsOf(options),
     tools: [{ tools }, ...items].flatMap(toolsIn),
     messages,
-    omitsHistory: Boolean(options.previous_response_id ?? options.conversation),
+    continuesFrom: stringOf(previous_response_id ?? objectOf(conversation).id ?? conversation),
   };
 }
 

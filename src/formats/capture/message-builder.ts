@@ -13,7 +13,7 @@ import { isPartial } from "./omissions-of.ts";
 import { readTurn } from "./read-turn.ts";
 import { hasMarkup, type Markup, readMarkup, readUser, type UserSide } from "./read-user.ts";
 import { fingerprint } from "./same-message.ts";
-import type { CapturedExchange, Node, Thread } from "./threads.ts";
+import type { CapturedExchange, Node, Thread } from "./thread.ts";
 
 /** Where a branch stands after a node. */
 interface Position {

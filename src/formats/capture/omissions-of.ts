@@ -1,5 +1,5 @@
 import { say } from "../../agent/say.ts";
-import type { Node, Thread } from "./threads.ts";
+import type { Node, Thread } from "./thread.ts";
 
 const MAX_LISTED_TYPES = 5;
 

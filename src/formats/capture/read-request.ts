@@ -19,7 +19,7 @@ interface CapturedRequest {
   history: CapturedMessage[];
   /** The number of entries that are no message. */
   unreadable: number;
-  omitsHistory?: boolean;
+  continuesFrom?: string;
 }
 
 export function readCapturedRequest(request: JsonObject): CapturedRequest {
@@ -40,6 +40,6 @@ export function readCapturedRequest(request: JsonObject): CapturedRequest {
     setup: { modelId, systemPrompt, tools, toolChoice, sampling },
     history,
     unreadable,
-    omitsHistory: sent.omitsHistory,
+    continuesFrom: sent.continuesFrom,
   };
 }

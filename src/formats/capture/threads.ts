@@ -1,46 +1,15 @@
-import type { Capture, Traffic } from "./capture.ts";
+import type { Capture } from "./capture.ts";
 import type { CapturedMessage } from "./captured-message.ts";
-import { type CapturedSetup, readCapturedRequest } from "./read-request.ts";
-import { type CapturedReply, readCapturedResponse } from "./read-response.ts";
+import { readCapturedRequest } from "./read-request.ts";
+import { readCapturedResponse } from "./read-response.ts";
 import { fillCuts, fingerprint, isSameMessage } from "./same-message.ts";
-
-interface Fork {
-  children: Map<string, Node>;
-  /** The child that the last request went through. */
-  latest?: Node;
-}
-
-export interface CapturedExchange {
-  traffic: Traffic;
-  body: string;
-  reply: CapturedReply;
-}
-
-export interface Node extends Fork {
-  message: CapturedMessage;
-  parent?: Node;
-  /** Of the request that the message answered, or else of the first that held it. */
-  setup: CapturedSetup;
-  exchanges: CapturedExchange[];
-  /** A reply that no later request has repeated yet. */
-  awaitsEcho: boolean;
-}
-
-/** The requests of one conversation, folded into a tree in which each message appears once. */
-export interface Thread extends Fork {
-  /** Parents before their children. */
-  nodes: Node[];
-  leaf?: Node;
-  /** Of the last request. */
-  setup: CapturedSetup;
-  gaps: { elidedRequests: number; unansweredRequests: number; unreadableEntries: number };
-}
+import { addNode, type CapturedExchange, type Fork, newThread, type Node, type Thread } from "./thread.ts";
 
 export function threadsOf(captures: Iterable<Capture>): Thread[] {
   const threads: Thread[] = [];
   const byOpening = new Map<string, Thread>();
   for (const { request, requestElided, traffic } of captures) {
-    const { setup, history, unreadable, omitsHistory } = readCapturedRequest(request);
+    const { setup, history, unreadable, continuesFrom } = readCapturedRequest(request);
     if (history.length === 0) continue;
     const reply = traffic && readCapturedResponse(traffic, setup.sampling.maxTokens);
     const keys = openingKeys(reply ? [...history, reply.message] : history);
@@ -57,15 +26,10 @@ export function threadsOf(captures: Iterable<Capture>): Thread[] {
     );
     if (traffic && reply) addReply(thread, { traffic, body: traffic.body ?? JSON.stringify(request), reply });
     else if (traffic) thread.gaps.unansweredRequests++;
-    if (requestElided || omitsHistory) thread.gaps.elidedRequests++;
+    if (requestElided || continuesFrom) thread.gaps.elidedRequests++;
     thread.gaps.unreadableEntries = Math.max(thread.gaps.unreadableEntries, unreadable);
   }
   return threads;
-}
-
-function newThread(setup: CapturedSetup): Thread {
-  const gaps = { elidedRequests: 0, unansweredRequests: 0, unreadableEntries: 0 };
-  return { children: new Map(), nodes: [], setup, gaps };
 }
 
 /** A conversation is known by its first message with its first reply, or by that message alone. */
@@ -132,18 +96,4 @@ function addReply(thread: Thread, exchange: CapturedExchange): void {
   if (parent) parent.latest = node;
   parent?.children.set(fingerprint(message), node);
   thread.leaf = node;
-}
-
-function addNode(thread: Thread, parent: Node | undefined, message: CapturedMessage): Node {
-  const node: Node = {
-    message,
-    parent,
-    setup: thread.setup,
-    children: new Map(),
-    exchanges: [],
-    awaitsEcho: false,
-  };
-  (parent ?? thread).children.set(fingerprint(message), node);
-  thread.nodes.push(node);
-  return node;
 }

@@ -6,7 +6,7 @@ import { cannedTools } from "./canned-tools.ts";
 import type { Importer } from "./capture.ts";
 import { MessageBuilder } from "./message-builder.ts";
 import { omissionsOf } from "./omissions-of.ts";
-import type { Thread } from "./threads.ts";
+import type { Thread } from "./thread.ts";
 import { toWire } from "./to-wire.ts";
 
 /** It names no model: the user continues with one of their own, and nothing goes to the capture's address. */
@@ -31,7 +31,12 @@ export function toConversation(
       leafId: builder.idOf(thread.leaf),
       settings: { ...kept, userTools: cannedTools(tools, messages) },
       checkpoints: [],
-      origin: { format, label, omissions: [...omissions, ...omissionsOf(thread)] },
+      origin: {
+        format,
+        label,
+        omissions: [...omissions, ...omissionsOf(thread)],
+        ...(thread.role && { role: thread.role }),
+      },
     },
     messages,
     setups: setups.all(),

@@ -1,7 +1,7 @@
 import { withoutUndefined } from "../../agent/json.ts";
 import type { Exchange, Piece, WireRecord } from "../../wire/exchange.ts";
 import { splitBody } from "../../wire/pieces.ts";
-import type { CapturedExchange } from "./threads.ts";
+import type { CapturedExchange } from "./thread.ts";
 
 /** The wire record of captured exchanges, which are given by the id of their turn's message. */
 export function toWire(exchangesByMessage: Map<string, CapturedExchange[]>): WireRecord {

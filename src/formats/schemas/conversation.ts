@@ -32,6 +32,13 @@ export const conversationSchema = v.object({
   checkpoints: v.array(checkpoint),
   pendingFiles: v.optional(fileChanges),
   lastRun: v.optional(runEnding),
-  origin: v.optional(v.object({ format: text, label: optionalText, omissions: v.array(text) })),
+  origin: v.optional(
+    v.object({
+      format: text,
+      label: optionalText,
+      omissions: v.array(text),
+      role: v.optional(v.picklist(["sub-agent", "side-request"])),
+    }),
+  ),
 });
 true satisfies Agree<Conversation, typeof conversationSchema>;

@@ -1,0 +1,58 @@
+import type { Origin } from "../conversation.ts";
+import type { Traffic } from "./capture.ts";
+import type { CapturedMessage } from "./captured-message.ts";
+import type { CapturedSetup } from "./read-request.ts";
+import type { CapturedReply } from "./read-response.ts";
+import { fingerprint } from "./same-message.ts";
+
+export interface Fork {
+  children: Map<string, Node>;
+  /** The child that the last request went through. */
+  latest?: Node;
+}
+
+export interface CapturedExchange {
+  traffic: Traffic;
+  body: string;
+  reply: CapturedReply;
+}
+
+export interface Node extends Fork {
+  message: CapturedMessage;
+  parent?: Node;
+  /** Of the request that the message answered, or else of the first that held it. */
+  setup: CapturedSetup;
+  exchanges: CapturedExchange[];
+  /** A reply that no later request has repeated yet. */
+  awaitsEcho: boolean;
+}
+
+/** The requests of one conversation, folded into a tree in which each message appears once. */
+export interface Thread extends Fork {
+  /** Parents before their children. */
+  nodes: Node[];
+  leaf?: Node;
+  role?: Origin["role"];
+  /** Of the last request. */
+  setup: CapturedSetup;
+  gaps: { elidedRequests: number; unansweredRequests: number; unreadableEntries: number };
+}
+
+export function newThread(setup: CapturedSetup): Thread {
+  const gaps = { elidedRequests: 0, unansweredRequests: 0, unreadableEntries: 0 };
+  return { children: new Map(), nodes: [], setup, gaps };
+}
+
+export function addNode(thread: Thread, parent: Node | undefined, message: CapturedMessage): Node {
+  const node: Node = {
+    message,
+    parent,
+    setup: thread.setup,
+    children: new Map(),
+    exchanges: [],
+    awaitsEcho: false,
+  };
+  (parent ?? thread).children.set(fingerprint(message), node);
+  thread.nodes.push(node);
+  return node;
+}
