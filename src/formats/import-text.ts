@@ -1,5 +1,5 @@
 import { say } from "../agent/say.ts";
-import type { Source } from "./capture/capture.ts";
+import type { Capture, Source } from "./capture/capture.ts";
 import { type Literal, literalsIn } from "./capture/literals.ts";
 import { threadsOf } from "./capture/threads.ts";
 import { toConversation } from "./capture/to-conversation.ts";
@@ -43,7 +43,7 @@ function capturesIn(source: Source): ConversationData[] {
   for (const importer of importers) {
     const omissions: string[] = [];
     const captures = importer.read(source, (sentence) => omissions.push(sentence));
-    const threads = threadsOf(captures.map(withoutCredentials));
+    const threads = threadsOf(cleaned(captures));
     if (threads.length === 0) continue;
     if (!importer.isLog) omissions.push(...flawsOf(source.literals()));
     const conversations = threads.map((thread) => toConversation(thread, importer, omissions));
@@ -53,6 +53,10 @@ function capturesIn(source: Source): ConversationData[] {
       .sort((a, b) => isAside(a) - isAside(b));
   }
   return [];
+}
+
+function* cleaned(captures: Iterable<Capture>): Generator<Capture> {
+  for (const capture of captures) yield withoutCredentials(capture);
 }
 
 /** One record among several may be damaged, as in any log. A lone document that never ends is a broken file. */

@@ -39,6 +39,9 @@ export interface Importer {
   label: string;
   /** It finds its own way through the text, and reports what is damaged in it. */
   isLog?: boolean;
-  /** Gives nothing for a source in another format. `omit` tells the user of something left out. */
-  read(source: Source, omit: (sentence: string) => void): Capture[];
+  /**
+   * Gives nothing for a source in another format. What it gives is taken one at a time, so a generator
+   * need not hold it all. `omit` tells the user of something left out.
+   */
+  read(source: Source, omit: (sentence: string) => void): Iterable<Capture>;
 }

@@ -1,6 +1,7 @@
+import type { Failure } from "../../agent/failure.ts";
 import { asText, instantOf, numberAt, objectOf, objectsIn, stringOf } from "../../agent/fields.ts";
-import type { ImagePart, ReasoningPart } from "../../agent/message.ts";
-import type { Usage } from "../../agent/model.ts";
+import type { ImagePart, ReasoningPart, Turn } from "../../agent/message.ts";
+import type { FinishReason, Usage } from "../../agent/model.ts";
 import { imagesIn, type SentBlock, type SentMessage } from "../../apis/sent-prompt.ts";
 
 export interface CapturedCall {
@@ -16,10 +17,18 @@ export interface CapturedResult {
   isError: boolean;
 }
 
+/** Text that the agent's harness added to the user's side. */
+export interface CapturedNote {
+  text: string;
+  /** It stands before the user's words. */
+  isLeading: boolean;
+}
+
 /** Another agent's message, freed of its vendor's shape but with its protocol markup still in it. */
 export interface CapturedMessage {
   role: "system" | "user" | "assistant";
   texts: string[];
+  notes?: CapturedNote[];
   reasoning?: ReasoningPart;
   images: ImagePart[];
   calls: CapturedCall[];
@@ -29,6 +38,8 @@ export interface CapturedMessage {
   createdAt?: number;
   modelId?: string;
   usage?: Usage;
+  /** What a transcript says about a reply whose exchange it does not have. */
+  outcome?: { finishReason?: FinishReason; failure?: Failure; timing?: Turn["timing"] };
 }
 
 const ROLES = new Map<unknown, CapturedMessage["role"]>([

@@ -97,6 +97,7 @@ export class MessageBuilder {
       finishReason: reply?.finishReason ?? (calls.length > 0 ? "tool-calls" : "stop"),
       setupId: setup.id,
       ...read,
+      ...message.outcome,
       ...(message.usage && { usage: message.usage }),
       estimate: { inputTokens: this.setups.tokensOf(node.setup) + position.tokens, outputTokens },
       ...timingOf(traffic),
@@ -168,10 +169,13 @@ function timeOf({ message, exchanges }: Node): number | undefined {
   return exchanges.at(-1)?.traffic.startedAt ?? message.createdAt;
 }
 
-function tokensOf({ texts, calls, results, reasoning }: CapturedMessage): number {
+function tokensOf({ texts, notes = [], calls, results, reasoning }: CapturedMessage): number {
+  const noted = notes.map(({ text }) => text);
   const written = calls.map(({ name, argumentsText }) => name + argumentsText);
   return estimateTokens(
-    [reasoning?.text, ...texts, ...written, ...results.flatMap((result) => result.texts)].join("\n"),
+    [reasoning?.text, ...texts, ...noted, ...written, ...results.flatMap((result) => result.texts)].join(
+      "\n",
+    ),
   );
 }
 

@@ -3,6 +3,7 @@ import type { Sampling, ToolChoice } from "../../agent/settings.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
 import { readRequest } from "../../apis/index.ts";
 import { type CapturedMessage, toCapturedMessage } from "./captured-message.ts";
+import { withNotesApart } from "./injected-text.ts";
 import { splitMcpName } from "./read-turn.ts";
 
 /** Everything in a request besides its history. */
@@ -27,7 +28,7 @@ export function readCapturedRequest(request: JsonObject): CapturedRequest {
   const messages = sent.messages.flatMap((message) => toCapturedMessage(message) ?? []);
   const start = messages.findIndex(({ role }) => role !== "system");
   const unreadable = sent.messages.length - messages.length;
-  const history = start === -1 ? [] : messages.splice(start);
+  const history = start === -1 ? [] : withNotesApart(messages.splice(start));
   const systemPrompt = messages.flatMap(({ texts }) => texts).join("\n\n");
   const tools = sent.tools
     .filter(({ name }) => name)

@@ -1,4 +1,5 @@
 import type { Part } from "../../agent/message.ts";
+import { WRITTEN_DIALECTS } from "../../protocols/dialects/all.ts";
 import { readCapturedUser } from "../../protocols/xml/read-captured-user.ts";
 import type { CapturedMessage, CapturedResult } from "./captured-message.ts";
 
@@ -12,9 +13,13 @@ export interface UserSide {
 const BOILERPLATE =
   /^\s*(?:<environment_details>(?![^]*<\/environment_details>)|# (?:task_progress|TODO LIST))/;
 const RESULT_HEADING = /^\[[\w.-]+(?: [^\n]{0,2000}?)?\] Result:\n*/;
-const RESULT_TAG = /^\s*<(tool_result|tool_response|function_results)>/;
+/** `tool_result` is no dialect's, but home-made agents use it. */
+const RESULT_TAGS = [
+  "tool_result",
+  ...Object.values(WRITTEN_DIALECTS).flatMap(({ resultTag }) => resultTag ?? []),
+];
+const RESULT_TAG = new RegExp(`^\\s*<(${RESULT_TAGS.join("|")})>`);
 const LISTING = /<environment_details>\n# Workspace Files\n[^<]*<\/environment_details>/g;
-const SDK_WRAPPER = /^<user_input[^>\n]{0,80}>([^]*)<\/user_input>$/;
 
 /** Whether an agent's loop, and not only a person, wrote this message. */
 export function hasMarkup({ texts }: CapturedMessage): boolean {
@@ -36,9 +41,7 @@ export type Markup = "none" | "results" | "all";
 /** The results and the user's own words in a message. */
 export function readUser(message: CapturedMessage, markup: Markup): UserSide {
   const side: UserSide = { results: [], parts: [] };
-  if (message.role === "system") {
-    side.parts = message.texts.map((text) => ({ type: "note", kind: "context", text }));
-  } else if (markup === "all") {
+  if (markup === "all") {
     side.results = message.results.map(withoutHeading);
     readMarkup(message.texts, side);
   } else if (markup === "results") {
@@ -47,26 +50,32 @@ export function readUser(message: CapturedMessage, markup: Markup): UserSide {
     if (text) side.parts.push({ type: "text", text });
   } else {
     side.results = message.results;
-    side.parts = message.texts.map((text) => ({ type: "text", text: SDK_WRAPPER.exec(text)?.[1] ?? text }));
+    side.parts = message.texts.map((text) => ({ type: "text", text }));
   }
-  side.parts = [...side.parts, ...message.images];
+  const notes = (leading: boolean) =>
+    (message.notes ?? [])
+      .filter(({ isLeading }) => isLeading === leading)
+      .map(({ text }) => contextNote(text));
+  side.parts = [...notes(true), ...side.parts, ...message.images, ...notes(false)];
   return side;
 }
 
-/** Reads the results that a text begins with, each between tags, and gives what follows the last. */
+const contextNote = (text: string): Part => ({ type: "note", kind: "context", text });
+
+/** Reads the results that a text begins with, each between tags, and gives the text outside them. */
 function readTaggedResults(text: string, side: UserSide): string {
   const tag = RESULT_TAG.exec(text)?.[1];
   if (!tag) return text;
-  let rest = "";
+  const outside: string[] = [];
   for (const opened of text.split(`<${tag}>`).slice(1)) {
     const [inside = "", ...after] = opened.split(`</${tag}>`);
     const output = inside.trim();
     // Our Cline dialect has its heading inside the tag.
     if (RESULT_HEADING.test(output)) readMarkup([output], side);
     else side.results.push({ texts: [output], images: [], isError: output.startsWith("Error: ") });
-    rest = after.join(`</${tag}>`);
+    outside.push(after.join(`</${tag}>`).trim());
   }
-  return rest;
+  return outside.filter(Boolean).join("\n\n");
 }
 
 export function readMarkup(blocks: string[], side: UserSide): void {
@@ -76,7 +85,7 @@ export function readMarkup(blocks: string[], side: UserSide): void {
   // The answer to a plan may be only the agent's remark, such as that the mode was switched.
   const remark =
     pieces.length === 0 && text.split("<environment_details>", 1)[0]?.replace(RESULT_HEADING, "").trim();
-  if (remark) parts.push({ type: "note", kind: "context", text: remark });
+  if (remark) parts.push(contextNote(remark));
   for (const piece of pieces) {
     if (piece.type !== "result") parts.push(piece.type === "note" ? piece.note : piece);
     else

@@ -4,7 +4,7 @@ import { CUT_MARK } from "./literal-builder.ts";
 
 const ONLY_DETAILS = /^<environment_details>(?![^]*<\/environment_details>\s*\S)/;
 
-/** What makes a message that message. Agents drop reasoning and renew environment details, so neither counts. */
+/** What makes a message that message. Agents drop reasoning and renew their notes and environment details, so none of those counts. */
 function traits({ role, texts, calls, results, images }: CapturedMessage): string[] {
   return [
     role,

@@ -33,6 +33,8 @@ export interface Thread extends Fork {
   nodes: Node[];
   leaf?: Node;
   role?: Origin["role"];
+  /** The one that the other agent gave it. */
+  title?: string;
   /** Of the last request. */
   setup: CapturedSetup;
   gaps: { elidedRequests: number; unansweredRequests: number; unreadableEntries: number };

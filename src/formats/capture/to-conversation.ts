@@ -25,7 +25,7 @@ export function toConversation(
   return {
     conversation: {
       id: newId(),
-      title: titleOf(messages),
+      title: thread.title ?? titleOf(messages),
       createdAt: messages[0]?.createdAt ?? now,
       updatedAt: now,
       leafId: builder.idOf(thread.leaf),

@@ -15,6 +15,8 @@ import {
   takesJson,
 } from "./writing.ts";
 
+const RESULT_TAG = "tool_response";
+
 /**
  * `<get_weather><city>Oslo</city></get_weather>`: Cline. Its tags are the tools' own names, so reading
  * it takes the vocabulary, and `xml/read-call.ts` does that.
@@ -64,13 +66,14 @@ To call a tool, write its tag, with one tag inside for each argument. For "Play 
 
   writeCalls: (calls, vocabulary) => calls.map((call) => writeCall(call, vocabulary)).join("\n"),
 
+  resultTag: RESULT_TAG,
   writeResult({ call, text, isError }, vocabulary) {
     const name = tagOf(call.toolName, call.server, vocabulary);
     const subject = call.server ?? subjectOf(call.input);
     const wrapper = isError ? "error" : name === QUESTION_TAG ? "answer" : undefined;
     const heading = `[${name}${subject ? ` for '${subject}'` : ""}] Result:`;
     // Without the tags around it, a small model takes a result for a new request and calls again.
-    return resultBlock("tool_response", `${heading}\n${wrapper ? block(wrapper, text) : text}`);
+    return resultBlock(RESULT_TAG, `${heading}\n${wrapper ? block(wrapper, text) : text}`);
   },
 
   callForm(tool, vocabulary) {

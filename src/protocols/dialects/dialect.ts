@@ -23,6 +23,8 @@ export interface WrittenDialect {
   readTools(text: string): ToolDefinition[];
   /** The calls of one reply. They are read back as the same calls. */
   writeCalls(calls: readonly Call[], vocabulary: Vocabulary): string;
+  /** The name of the tag that `writeResult` puts around a result, if any. */
+  resultTag?: string;
   writeResult(result: { call: Call; text: string; isError: boolean }, vocabulary: Vocabulary): string;
   /** A tool's part of the `CallGrammar`. */
   callForm(tool: ToolDefinition, vocabulary: Vocabulary): CallForm & { trigger: string; barred?: string };

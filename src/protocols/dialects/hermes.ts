@@ -32,7 +32,7 @@ For each call, return a JSON object with the function name and arguments within 
     calls
       .map((call) => begin(vocabulary.aliasOfCalled(call)) + spacedJson(objectOf(call.input)) + END)
       .join("\n"),
-  writeResult: resultsIn("tool_response"),
+  ...resultsIn("tool_response"),
   callForm: (tool, vocabulary) => ({
     toolName: tool.name,
     trigger: "<tool_call>",

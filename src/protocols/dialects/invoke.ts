@@ -38,7 +38,7 @@ Write each call as an invoke block within <function_calls></function_calls> tags
     });
     return block("function_calls", ...written);
   },
-  writeResult: resultsIn("function_results"),
+  ...resultsIn("function_results"),
   callForm: (tool, vocabulary) => ({
     toolName: tool.name,
     trigger: "<invoke",

@@ -37,7 +37,7 @@ Blue Moon
         return begin(vocabulary.aliasOfCalled(call)) + values.join("") + END;
       })
       .join("\n"),
-  writeResult: resultsIn("tool_response"),
+  ...resultsIn("tool_response"),
   callForm: (tool, vocabulary) => ({
     toolName: tool.name,
     trigger: "<tool_call>",

@@ -47,8 +47,8 @@ export function resultBlock(tag: string, text: string): string {
   return block(tag, text.replace(new RegExp(`<(?=/?(?:${tag}|tool_call)>)`, "g"), `<${ZERO_WIDTH_SPACE}`));
 }
 
-export function resultsIn(tag: string): WrittenDialect["writeResult"] {
-  return (result) => resultBlock(tag, markedResult(result));
+export function resultsIn(tag: string): Pick<WrittenDialect, "resultTag" | "writeResult"> {
+  return { resultTag: tag, writeResult: (result) => resultBlock(tag, markedResult(result)) };
 }
 
 /** Parameters that have no fixed names, or names that no tag can carry, go in one JSON object. */

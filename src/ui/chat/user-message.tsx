@@ -69,6 +69,22 @@ function UserPart(props: { part: Part }) {
           </Disclosure>
         )}
       </Match>
+      <Match when={longNoteIn(props.part)}>
+        {(text) => (
+          <Disclosure
+            class="small long-note"
+            summary={
+              <>
+                <span class="muted">{t`Added by the agent`}</span>
+                <span class="muted truncate grow">{gistOf(text())}</span>
+                <span class="muted">{t`${formatCount(text().length)} characters`}</span>
+              </>
+            }
+          >
+            <CodeBlock text={text()} wrap />
+          </Disclosure>
+        )}
+      </Match>
       <Match when={props.part.type === "note" && props.part}>
         {(note) => (
           <p class="note row hint">
@@ -79,6 +95,17 @@ function UserPart(props: { part: Part }) {
       </Match>
     </Switch>
   );
+}
+
+const SHORT_NOTE = 160;
+
+function longNoteIn(part: Part): string | undefined {
+  const text = part.type === "note" && part.kind === "context" ? part.text : "";
+  return text.length > SHORT_NOTE || text.includes("\n") ? text : undefined;
+}
+
+function gistOf(text: string): string {
+  return text.slice(0, SHORT_NOTE).replace(/<[^<>]*>/g, " ");
 }
 
 function wordNote(note: NotePart): string {
