@@ -133,6 +133,8 @@ export interface Turn extends CallFormat {
   verbatim?: VerbatimReply;
   /** A grammar held the reply's calls to the tools on offer. */
   constrained?: boolean;
+  /** The user wrote its request, so the history and the setup may not be what the model got. */
+  editedRequest?: boolean;
   /** As reported by the model. */
   usage?: Usage;
   /** Our own count, uncorrected. */

@@ -5,6 +5,8 @@ export interface ModelRequest {
   messages: RequestMessage[];
   tools: RequestTool[];
   toolChoice?: "auto" | "none" | "required" | { name: string };
+  /** Whether a reply may hold several calls. Absent leaves it to the provider. */
+  parallelCalls?: boolean;
 }
 
 export type RequestMessage = { role: "system"; text: string } | UserMessage | ReplyMessage | ResultMessage;
@@ -47,6 +49,8 @@ export interface RequestTool {
   name: string;
   description: string;
   parameters: JsonSchema;
+  /** The provider holds the arguments to the schema. */
+  strict?: boolean;
 }
 
 export interface RequestImage {

@@ -56,6 +56,11 @@ export type ModelChoice =
     }
   | { kind: "by-hand" };
 
+export function changesOnlyApi(before: ModelChoice | undefined, after: ModelChoice | undefined): boolean {
+  if (before?.kind !== "endpoint" || after?.kind !== "endpoint") return false;
+  return before.baseUrl === after.baseUrl && before.modelId === after.modelId && before.api !== after.api;
+}
+
 /** US dollars per million tokens. */
 export interface Prices {
   input: number;
@@ -81,6 +86,8 @@ export interface UserTool extends ToolDefinition {
  */
 export interface Settings extends CallFormat {
   model?: ModelChoice;
+  /** Another agent's turns go through the API of `model`, and not through the one that they were recorded in. */
+  convertsApi?: boolean;
   mode: Mode;
   systemPrompt: string;
   /** Replaces the instructions of XML mode's dialect. */

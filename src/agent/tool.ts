@@ -7,6 +7,8 @@ export interface ToolDefinition {
   inputSchema: JsonSchema;
   /** The MCP server that it belongs to. XML mode then calls it through `use_mcp_tool`. */
   server?: string;
+  /** The name under which another agent offered it, where ours for it would be another. */
+  sentAs?: string;
   /** Offered in Plan mode. It never stands in for an approval. */
   readOnly?: boolean;
   lifecycle?: { completesRun?: boolean };
@@ -93,6 +95,7 @@ export function definitionOf({
   description,
   inputSchema,
   server,
+  sentAs,
   readOnly,
   lifecycle,
 }: ToolDefinition): ToolDefinition {
@@ -101,6 +104,7 @@ export function definitionOf({
     description,
     inputSchema,
     ...(server !== undefined && { server }),
+    ...(sentAs !== undefined && { sentAs }),
     ...(readOnly && { readOnly }),
     ...(lifecycle && { lifecycle }),
   };

@@ -14,6 +14,8 @@ export interface TurnPlan {
   settings: TurnSettings;
   serverInstructions?: Record<string, string>;
   setupId?: string;
+  /** The request is settled already, so compacting the history could not shorten it. */
+  isSettled?: boolean;
 }
 
 export function promptOf({ model, tools, settings, serverInstructions }: TurnPlan): Prompt {

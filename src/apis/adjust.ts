@@ -1,6 +1,7 @@
 import type { ModelRequest } from "../agent/model-request.ts";
 import type { Api, WriteContext, WrittenRequest } from "./api.ts";
 import { COMMON_QUIRKS } from "./common-quirks.ts";
+import type { ApiName } from "./index.ts";
 import { plainerSchemas } from "./plainer-schemas.ts";
 import type { Change, Quirk } from "./quirk.ts";
 import { wellFormedJson } from "./request-body.ts";
@@ -10,6 +11,14 @@ export interface AdjustedRequest extends WrittenRequest {
   request: ModelRequest;
   /** The bytes to send. */
   text: string;
+}
+
+/** Writes requests in our place, and holds them to one API. */
+export interface RequestWriter {
+  api: ApiName;
+  /** In place of the API's own. */
+  headers?: Record<string, string>;
+  write: (request: ModelRequest, context: WriteContext, quirks: readonly Quirk[]) => AdjustedRequest;
 }
 
 const ESSENTIAL_FIELDS = ["model", "stream", "tools"];

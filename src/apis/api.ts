@@ -22,6 +22,7 @@ export interface Api<Body extends JsonObject = JsonObject> {
   resume?(body: Body, items: JsonObject[]): Body;
   /** Besides the model and the tools, the fields that are never left out, whatever an error says. */
   essentialFields: string[];
+  layout: RequestLayout;
   /** By the names under which they are remembered. */
   quirks: Record<string, Change<Body>>;
 
@@ -32,6 +33,24 @@ export interface Api<Body extends JsonObject = JsonObject> {
   ownsEvent(event: JsonObject): boolean;
   /** `tokenLimit` is the request's, where that is known. */
   createEventReader(onDelta: (delta: ModelDelta) => void, tokenLimit?: number): EventReader;
+}
+
+/** Where a request keeps what, so that another agent's can be changed in one place and left alone in all others. */
+export interface RequestLayout {
+  /** The field that lists the conversation. */
+  history: string;
+  /** The system prompt's field, unless the prompt is a part of that list. */
+  system?: string;
+  /** Fields that refer to a history which the provider has stored. */
+  storedHistory?: string[];
+  /** What other agents call a field that we write. */
+  otherSpellings?: Record<string, string>;
+  /** Fields that we never write, and that mean the same in every API that lists them. */
+  sharedFields: string[];
+  /** Headers on which the meaning of a body depends. */
+  headers?: string[];
+  /** Gives our entries of the history the form that the tools of `body` call for. */
+  inKind?: (entries: JsonObject[], body: JsonObject) => JsonObject[];
 }
 
 export interface WriteContext {

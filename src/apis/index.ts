@@ -55,6 +55,12 @@ export function isRequest(body: unknown): body is JsonObject {
   );
 }
 
+/** The name of the API that the address of a request belongs to. */
+export function apiAt(address: string): ApiName | undefined {
+  const { api } = splitAddress(address) ?? {};
+  return API_NAMES.find((name) => APIS[name] === api);
+}
+
 /** The API that the address of a request belongs to, and its base URL. Undefined for any other address. */
 export function splitAddress(address: string): { api: Api; baseUrl: string } | undefined {
   const [start = ""] = address.split("?", 1);

@@ -2,10 +2,10 @@ import { asText, numberOf, objectOf } from "../agent/fields.ts";
 import { isTooDeep, type JsonObject, parseJson } from "../agent/json.ts";
 import type { ImagePart, ReasoningPart } from "../agent/message.ts";
 import type { ModelRequest, RequestMessage, RequestTool } from "../agent/model-request.ts";
-import type { Sampling } from "../agent/settings.ts";
+import { REASONING_EFFORTS, type Sampling } from "../agent/settings.ts";
 
 /** Any agent's request, laid out in the same way whatever its API. */
-export interface SentPrompt extends Pick<ModelRequest, "toolChoice"> {
+export interface SentPrompt extends Pick<ModelRequest, "toolChoice" | "parallelCalls"> {
   modelId?: string;
   sampling: Sampling;
   /** Every field that holds neither the conversation nor the tools, with its value as JSON. */
@@ -110,8 +110,12 @@ export function optionsOf(fields: JsonObject): SentPrompt["options"] {
   }));
 }
 
-/** Those of the figures that are numbers. */
-export function samplingOf(figures: { [Key in keyof Sampling]: unknown }): Sampling {
+/** Those of the figures that are numbers, and the effort if we know it. */
+export function samplingOf({ reasoningEffort, ...figures }: { [Key in keyof Sampling]: unknown }): Sampling {
   const numbers = Object.entries(figures).map(([key, value]) => [key, numberOf(value)] as const);
-  return Object.fromEntries(numbers.filter(([, value]) => value !== undefined));
+  const effort = REASONING_EFFORTS.find((known) => known === reasoningEffort);
+  return {
+    ...Object.fromEntries(numbers.filter(([, value]) => value !== undefined)),
+    ...(effort && { reasoningEffort: effort }),
+  };
 }

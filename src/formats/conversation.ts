@@ -28,6 +28,10 @@ export interface Origin {
   omissions: string[];
   /** Set when it is not the user's own: an agent's helper, or a request on the side, such as for a title. */
   role?: "sub-agent" | "side-request";
+  /** The setup of its last request, from which the conversation's settings began. */
+  setupId?: string;
+  /** That request, if no reply to it is known: the message that has its exchange, and the last one that it holds. */
+  unanswered?: { messageId: string; afterId: string };
 }
 
 /** The part of a conversation that changes. Everything else is only ever added to. */

@@ -21,7 +21,11 @@ export function toolAliases(tools: readonly ToolDefinition[]): ToolAliases {
   const claims = new Map<string, Named[]>();
   for (const tool of tools) claims.set(plainName(tool), [...(claims.get(plainName(tool)) ?? []), tool]);
 
+  const given = new Map(tools.map((tool) => [toolKey(tool), tool.sentAs]));
+
   function aliasOf(tool: Named): string {
+    const sentAs = given.get(toolKey(tool));
+    if (sentAs !== undefined) return sentAs;
     const plain = plainName(tool);
     const comesFirst = tool.server === undefined && plain === tool.name;
     const shared = !comesFirst && claims.get(plain)?.some((other) => toolKey(other) !== toolKey(tool));

@@ -11,6 +11,7 @@ export { isJsonObject, parseJson, sortedJson } from "../agent/json.ts";
 export { partsOf, textOf } from "../agent/message.ts";
 export { outputText } from "../agent/model-text.ts";
 export { toolKey } from "../agent/tool.ts";
+export { isCapture } from "./conversations/is-capture.ts";
 export { applyRunChange, laneAt } from "./conversations/run-state.ts";
 
 interface PageTopics extends Topics {

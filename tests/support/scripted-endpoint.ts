@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { json } from "node:stream/consumers";
+import { text as readText } from "node:stream/consumers";
+import { parseJson } from "../../src/agent/json.ts";
 import type { ChatRequest } from "../../src/apis/chat-completions/chat-request.ts";
 import { type Gate, type Pieces, type ScriptedCompletion, STREAM_WRITERS } from "./scripted-streams.ts";
 
@@ -32,6 +33,8 @@ export interface ReceivedRequest {
   path: string;
   headers: IncomingHttpHeaders;
   body: ChatRequest & Record<string, unknown>;
+  /** The body, byte for byte. */
+  text: string;
   /** Resolves when the answer has ended or the client has hung up. */
   closed: Promise<unknown>;
 }
@@ -98,8 +101,9 @@ export async function startEndpoint(
     if (method === "OPTIONS") return void response.writeHead(204).end();
     const closed = new Promise((resolve) => response.once("close", resolve));
     const answer = async () => {
-      const body = (await json(incoming).catch(() => ({}))) as ReceivedRequest["body"];
-      const request = { method, path, headers, body, closed };
+      const text = await readText(incoming).catch(() => "");
+      const body = (parseJson(text) ?? {}) as ReceivedRequest["body"];
+      const request = { method, path, headers, body, text, closed };
       traffic.push(request);
       const found = route(request);
       const reply = typeof found === "function" ? await found(request, requests.length - 1) : found;

@@ -23,7 +23,8 @@ export async function runAgent(options: RunOptions): Promise<RunResult> {
   try {
     const input = options.input ?? [];
     run.emit({ type: "run-started", runId: run.id });
-    for (const message of [...resumption(run.history, input.length > 0), ...input]) run.add(message);
+    const resumed = options.asItStands ? [] : resumption(run.history, input.length > 0);
+    for (const message of [...resumed, ...input]) run.add(message);
     await loop(run);
     return await finish(run, "completed");
   } catch (thrown) {

@@ -18,6 +18,8 @@ export interface RunOptions {
   history: readonly Message[];
   /** Added to the history before the first request. */
   input?: readonly Message[];
+  /** Adds nothing of its own before the first request: no result for an open call, and no note. */
+  asItStands?: boolean;
   /** Called before each request. A `FailureError` fails the run with its failure. */
   planTurn(): Awaitable<TurnPlan>;
   signal: AbortSignal;

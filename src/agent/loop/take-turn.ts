@@ -46,6 +46,7 @@ export async function takeTurn(
   let compaction: Compaction | undefined;
 
   function compactTo(target: number): boolean {
+    if (plan.isSettled) return false;
     const next = compact(history, { tokens, target }, (view) => estimateRequestTokens(encode(view).request));
     if (!next || next.tokensAfter >= (compaction?.tokensAfter ?? Infinity)) return false;
     compaction = next;

@@ -9,6 +9,11 @@ export const chatCompletions: Api<ChatBody> = {
   path: "/chat/completions",
   writeRequest,
   essentialFields: ["messages"],
+  layout: {
+    history: "messages",
+    otherSpellings: { max_tokens: "max_completion_tokens" },
+    sharedFields: ["metadata", "prompt_cache_key", "safety_identifier", "service_tier", "top_k", "user"],
+  },
   quirks: QUIRKS,
   // It has no mark that relays do not mix with another API's.
   ownsRequest: () => false,

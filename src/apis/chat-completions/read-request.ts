@@ -23,7 +23,9 @@ export function readRequest(body: JsonObject): SentPrompt {
       topP,
       maxTokens: body.max_tokens ?? body.max_completion_tokens,
       seed,
+      reasoningEffort: body.reasoning_effort,
     }),
+    parallelCalls: readParallelCalls(body),
     toolChoice: readToolChoice(body.tool_choice),
     options: optionsOf(options),
     tools: objectsIn(tools ?? functions).map((entry) => {
@@ -32,6 +34,10 @@ export function readRequest(body: JsonObject): SentPrompt {
     }),
     messages: Array.isArray(messages) ? messages.map((entry) => readMessage(objectOf(entry))) : [],
   };
+}
+
+export function readParallelCalls({ parallel_tool_calls: allowed }: JsonObject): boolean | undefined {
+  return typeof allowed === "boolean" ? allowed : undefined;
 }
 
 export function readToolChoice(choice: unknown): SentPrompt["toolChoice"] {

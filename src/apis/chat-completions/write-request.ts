@@ -14,6 +14,7 @@ export function writeRequest(
   const { messages, ...tools } = toChatRequest(request);
   const fields = {
     ...tools,
+    parallel_tool_calls: tools.tools && request.parallelCalls,
     stream: true,
     stream_options: sampling.extraBody?.stream === false ? undefined : { include_usage: true },
     temperature: sampling.temperature,

@@ -14,6 +14,13 @@ export const messages: Api<MessagesBody> = {
   writeRequest,
   resume: (body, content) => ({ ...body, messages: [...body.messages, { role: "assistant", content }] }),
   essentialFields: ["system", "messages", "max_tokens"],
+  layout: {
+    history: "messages",
+    system: "system",
+    storedHistory: ["thread"],
+    sharedFields: ["top_k"],
+    headers: ["anthropic-version", "anthropic-beta"],
+  },
   quirks: QUIRKS,
   ownsRequest,
   readRequest,

@@ -4,6 +4,7 @@ import * as chat from "../chat-completions/read-request.ts";
 import {
   imageBlock,
   imageBlockAt,
+  samplingOf,
   type SentBlock,
   type SentMessage,
   type SentPrompt,
@@ -37,6 +38,8 @@ export function readRequest({ system, messages, ...body }: JsonObject): SentProm
   const prompt = chat.readRequest(body);
   return {
     ...prompt,
+    sampling: { ...prompt.sampling, ...samplingOf({ reasoningEffort: objectOf(body.output_config).effort }) },
+    ...(objectOf(body.tool_choice).disable_parallel_tool_use === true && { parallelCalls: false }),
     toolChoice: kind === "any" ? "required" : (prompt.toolChoice ?? chat.readToolChoice(kind)),
     tools: objectsIn(body.tools).map((entry) => {
       const tool = objectOf(entry.function ?? entry);

@@ -23,10 +23,11 @@ const BLOCKS: ItemFormat = {
 export function writeRequest(request: ModelRequest, context: WriteContext): WrittenRequest<MessagesBody> {
   const { modelId, sampling, traits } = context;
   const system = systemTextOf(request.messages);
-  const tools = request.tools.map(({ name, description, parameters }) => ({
+  const tools = request.tools.map(({ name, description, parameters, strict }) => ({
     name,
     description,
     input_schema: parameters,
+    ...(strict && { strict }),
   }));
   const ids = new CallIds(/^[\w-]{1,64}$/);
   const history = new WrittenHistory<MessageParam>(["messages", system, tools], ids, BLOCKS);
@@ -40,7 +41,7 @@ export function writeRequest(request: ModelRequest, context: WriteContext): Writ
   }
 
   const fields = {
-    ...(tools.length > 0 && { tools, tool_choice: writeToolChoice(request.toolChoice) }),
+    ...(tools.length > 0 && { tools, tool_choice: writeToolChoice(request) }),
     max_tokens: sampling.maxTokens ?? defaultTokenLimit(context),
     // At the top it marks the last block, so no message changes from one request to the next.
     cache_control: { type: "ephemeral" },
@@ -61,9 +62,10 @@ function defaultTokenLimit({ sampling, traits }: WriteContext): number {
   return Math.min(allowed, AMPLE_TOKEN_LIMIT, Math.ceil((traits.contextLimit ?? Infinity) / 2));
 }
 
-function writeToolChoice(choice: ModelRequest["toolChoice"]): JsonObject | undefined {
-  if (typeof choice === "object") return { type: "tool", name: choice.name };
-  return choice && { type: choice === "required" ? "any" : choice };
+function writeToolChoice({ toolChoice: choice, parallelCalls }: ModelRequest): JsonObject | undefined {
+  const single = parallelCalls === false && choice !== "none" ? { disable_parallel_tool_use: true } : undefined;
+  if (typeof choice === "object") return { type: "tool", name: choice.name, ...single };
+  return (choice ?? single) && { type: choice === "required" ? "any" : (choice ?? "auto"), ...single };
 }
 
 /** Roles alternate, and results lead their message. */

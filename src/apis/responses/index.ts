@@ -1,5 +1,6 @@
 import type { Api } from "../api.ts";
 import { ResponseEventReader } from "./event-reader.ts";
+import { inKind } from "./in-kind.ts";
 import { QUIRKS } from "./quirks.ts";
 import { ownsRequest, readRequest } from "./read-request.ts";
 import { writeRequest } from "./write-request.ts";
@@ -12,6 +13,13 @@ export const responses: Api = {
   writeRequest,
   // Without `store`, the provider would keep the conversation.
   essentialFields: ["instructions", "input", "store"],
+  layout: {
+    history: "input",
+    system: "instructions",
+    storedHistory: ["previous_response_id", "conversation"],
+    sharedFields: ["metadata", "prompt_cache_key", "safety_identifier", "service_tier", "user"],
+    inKind,
+  },
   quirks: QUIRKS,
   ownsRequest,
   readRequest,

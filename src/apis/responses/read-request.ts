@@ -50,7 +50,8 @@ export function readRequest({ instructions, input, tools, ...options }: JsonObje
   } = options;
   return {
     modelId: stringOf(options.model),
-    sampling: samplingOf({ temperature, topP, maxTokens }),
+    sampling: samplingOf({ temperature, topP, maxTokens, reasoningEffort: objectOf(options.reasoning).effort }),
+    parallelCalls: chat.readParallelCalls(options),
     toolChoice: chat.readToolChoice(options.tool_choice),
     options: optionsOf(options),
     tools: [{ tools }, ...items].flatMap(toolsIn),

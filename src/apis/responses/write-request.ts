@@ -30,7 +30,7 @@ const ITEMS: ItemFormat = {
 export function writeRequest(request: ModelRequest, { modelId, sampling }: WriteContext): WrittenRequest {
   const instructions = systemTextOf(request.messages);
   // Left unsaid, `strict` is on, and then most tools' schemas are refused.
-  const tools = request.tools.map((tool) => ({ type: "function", ...tool, strict: false }));
+  const tools = request.tools.map((tool) => ({ type: "function", ...tool, strict: tool.strict ?? false }));
   const ids = new CallIds(/^[\w-]{1,64}$/);
   const history = new WrittenHistory<JsonObject>(["responses", instructions, tools], ids, ITEMS);
   const { entries } = history;
@@ -50,6 +50,7 @@ export function writeRequest(request: ModelRequest, { modelId, sampling }: Write
     ...(tools.length > 0 && {
       tools,
       tool_choice: typeof choice === "object" ? { type: "function", ...choice } : choice,
+      parallel_tool_calls: request.parallelCalls,
     }),
     // Otherwise OpenAI keeps the conversation for 30 days. Reasoning then has to travel with the history.
     store: false,

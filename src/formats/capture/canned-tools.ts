@@ -7,7 +7,7 @@ import { calledKey, type ToolDefinition, toolKey } from "../../agent/tool.ts";
 import { QUESTION_TAG } from "../../protocols/xml/vocabulary.ts";
 import { PROTOCOL_TAGS } from "./described-tools.ts";
 
-const NO_RESULT = "The capture that this tool came from holds no result of it.";
+export const NO_RESULT = "The capture that this tool came from holds no result of it.";
 
 /**
  * Stand-ins for another agent's tools, each giving the last result that the capture has of it. A tool

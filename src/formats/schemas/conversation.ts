@@ -38,6 +38,8 @@ export const conversationSchema = v.object({
       label: optionalText,
       omissions: v.array(text),
       role: v.optional(v.picklist(["sub-agent", "side-request"])),
+      setupId: optionalText,
+      unanswered: v.optional(v.object({ messageId: id, afterId: id })),
     }),
   ),
 });

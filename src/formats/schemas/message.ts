@@ -45,6 +45,7 @@ const turn = v.object({
   closing: v.optional(v.picklist(["completion", "plan"])),
   verbatim: v.optional(v.object({ prefix: text, items: v.array(jsonObject), hasReasoning: v.boolean() })),
   constrained: v.optional(v.boolean()),
+  editedRequest: v.optional(v.boolean()),
   usage: v.optional(usage),
   estimate: v.optional(v.object({ inputTokens: v.number(), outputTokens: v.number() })),
   timing: v.optional(v.object({ startedAt: instant, firstTokenAt: v.optional(instant), endedAt: instant })),

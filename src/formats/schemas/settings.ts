@@ -12,6 +12,7 @@ const definition = {
   description: text,
   inputSchema: jsonObject,
   server: optionalText,
+  sentAs: optionalText,
   readOnly: optionalFlag,
   lifecycle: v.optional(v.object({ completesRun: optionalFlag })),
 };
@@ -61,6 +62,7 @@ const prices = v.object({
 
 export const settingsSchema = v.object({
   model: v.optional(modelChoice),
+  convertsApi: optionalFlag,
   ...callFormat,
   mode,
   systemPrompt: text,

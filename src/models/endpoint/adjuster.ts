@@ -6,6 +6,7 @@ import {
   type AdjustedRequest,
   describeQuirk,
   quirksFor,
+  type RequestWriter,
   withQuirk,
   writeAdjusted,
 } from "../../apis/adjust.ts";
@@ -36,6 +37,7 @@ export class Adjuster {
   firstRefusal: ModelOutcome | undefined;
   readonly #request: ModelRequest;
   readonly #context: WriteContext;
+  readonly #writer: RequestWriter | undefined;
   readonly #refusedBodies = new Set<string>();
   readonly #triedApis = new Set<ApiName>();
   /** The API that any of the errors so far has asked for. */
@@ -43,7 +45,8 @@ export class Adjuster {
   #beforeApiChange: { approach: Adjuster["current"]; refused: Attempt } | undefined;
   #hasRepeated = false;
 
-  constructor(request: ModelRequest, context: WriteContext, start: Approach) {
+  constructor(request: ModelRequest, context: WriteContext, start: Approach, writer?: RequestWriter) {
+    this.#writer = writer;
     this.#request = request;
     this.#context = context;
     this.current = this.#write(start);
@@ -80,7 +83,10 @@ export class Adjuster {
   }
 
   #write({ api, quirks }: Approach): Adjuster["current"] {
-    return { api, quirks, sent: writeAdjusted(APIS[api], this.#request, this.#context, quirks) };
+    const sent =
+      this.#writer?.write(this.#request, this.#context, quirks) ??
+      writeAdjusted(APIS[api], this.#request, this.#context, quirks);
+    return { api, quirks, sent };
   }
 
   #addQuirk({ apiError, outcome }: Attempt): Notice | undefined {
@@ -107,7 +113,7 @@ export class Adjuster {
 
   #changeApi(refused: Attempt): Notice | undefined {
     const api = this.#demanded;
-    if (!api) return undefined;
+    if (!api || this.#writer) return undefined;
     this.#demanded = undefined;
     this.#beforeApiChange = { approach: this.current, refused };
     this.current = this.#write({ api, quirks: [] });

@@ -2,7 +2,7 @@ import type { Failure } from "../../agent/failure.ts";
 import type { ModelOutcome, StreamOptions } from "../../agent/model.ts";
 import type { ModelRequest } from "../../agent/model-request.ts";
 import { say } from "../../agent/say.ts";
-import { lastingQuirks } from "../../apis/adjust.ts";
+import { lastingQuirks, type RequestWriter } from "../../apis/adjust.ts";
 import type { WriteContext } from "../../apis/api.ts";
 import { type ApiName, APIS } from "../../apis/index.ts";
 import { Adjuster, type Approach } from "./adjuster.ts";
@@ -13,6 +13,7 @@ import { attemptWholeReply } from "./whole-reply.ts";
 export interface Job {
   request: ModelRequest;
   context: WriteContext;
+  writer?: RequestWriter;
   targetFor(api: ApiName): Target;
   backoffMs: readonly number[];
 }
@@ -29,7 +30,7 @@ export async function complete(
   start: Approach,
   options: StreamOptions,
 ): Promise<{ outcome: ModelOutcome; learnt?: Approach }> {
-  const adjuster = new Adjuster(job.request, job.context, start);
+  const adjuster = new Adjuster(job.request, job.context, start, job.writer);
   const first = adjuster.current;
   if (first.sent.lostReasoning ?? endsWithVerbatimReasoning(job.request)) {
     const message = say`The model's earlier reasoning was left out: it is valid only while the API and all that precedes it are unchanged.`;

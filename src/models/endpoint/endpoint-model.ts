@@ -4,12 +4,12 @@ import type { CallGrammar, Model, ModelFacts } from "../../agent/model.ts";
 import type { ModelRequest } from "../../agent/model-request.ts";
 import { REASONING_EFFORTS, type Sampling } from "../../agent/settings.ts";
 import { estimateRequestTokens } from "../../agent/tokens.ts";
-import { describeQuirk, writeAdjusted } from "../../apis/adjust.ts";
+import { describeQuirk, type RequestWriter, writeAdjusted } from "../../apis/adjust.ts";
 import type { ModelTraits, WriteContext } from "../../apis/api.ts";
 import { type ApiName, apiNamed, APIS } from "../../apis/index.ts";
 import type { Quirk } from "../../apis/quirk.ts";
 import { addressSpaceOf } from "../../net/address-space.ts";
-import { describeApiChange } from "./adjuster.ts";
+import { type Approach, describeApiChange } from "./adjuster.ts";
 import { factsOf, lookUpModel } from "./catalogue.ts";
 import { complete } from "./complete.ts";
 import { requireModelId, resolveEndpoint, type EndpointConfig } from "./endpoint.ts";
@@ -33,6 +33,8 @@ export interface EndpointModelConfig extends EndpointConfig {
   backoffMs?: readonly number[];
   /** A caller that keeps the memory also looks up the facts in it. */
   memory?: ModelMemory;
+  /** For another agent's requests, and those that the user wrote. */
+  writer?: RequestWriter;
   onLearn?(memory: ModelMemory): void;
 }
 
@@ -43,14 +45,14 @@ const LOOK_UP_TIMEOUT_MS = 3000;
 
 /** A model behind any endpoint. Throws a `FailureError` if the config cannot work. */
 export function createEndpointModel(config: EndpointModelConfig): Model {
-  const { modelId, backoffMs = BACKOFF_MS } = config;
+  const { modelId, writer, backoffMs = BACKOFF_MS } = config;
   const chosenApi = apiNamed(config.api);
   const endpoint = resolveEndpoint(config, APIS[chosenApi]);
   requireModelId(modelId);
   const silenceTimeoutMs =
     config.silenceTimeoutMs ?? (addressSpaceOf(endpoint.base) === "public" ? 120_000 : 300_000);
   const targetFor = (api: ApiName) => ({
-    endpoint: api === chosenApi ? endpoint : resolveEndpoint(config, APIS[api]),
+    endpoint: resolveEndpoint(config, { ...APIS[api], headers: { ...APIS[api].headers, ...writer?.headers } }),
     api: APIS[api],
     modelId,
     silenceTimeoutMs,
@@ -82,10 +84,11 @@ export function createEndpointModel(config: EndpointModelConfig): Model {
       try {
         const sampling = withOptions(config.options ?? {}, options.sampling);
         const grammar = options.constrainCalls ? options.grammar : undefined;
-        const job = { request, context: contextOf(modelId, memory, sampling, grammar), targetFor, backoffMs };
-        const start = { api: memory.api ?? chosenApi, quirks: memory.quirks };
+        const job = { request, context: contextOf(modelId, memory, sampling, grammar), writer, targetFor, backoffMs };
+        const start = firstApproach(config, memory);
         const { outcome, learnt } = await complete(job, start, { ...options, sampling });
-        if (learnt) learn({ quirks: learnt.quirks, ...(learnt.api !== chosenApi && { api: learnt.api }) });
+        // The memory is of one API, and a writer may have used another.
+        if (learnt && start.api === (memory.api ?? chosenApi)) learn({ quirks: learnt.quirks, ...(learnt.api !== chosenApi && { api: learnt.api }) });
         if (outcome.failure?.contextLimit) learn({ contextLimit: outcome.failure.contextLimit });
         if (!lookedUp && !outcome.failure && !options.signal.aborted) {
           const tokens = outcome.usage?.inputTokens ?? estimateRequestTokens(request);
@@ -99,6 +102,11 @@ export function createEndpointModel(config: EndpointModelConfig): Model {
   };
 }
 
+function firstApproach({ api, writer }: Pick<EndpointModelConfig, "api" | "writer">, memory: ModelMemory): Approach {
+  const usual = memory.api ?? apiNamed(api);
+  return writer && writer.api !== usual ? { api: writer.api, quirks: [] } : { api: usual, quirks: memory.quirks };
+}
+
 function contextOf(
   modelId: string,
   memory: ModelMemory,
@@ -108,16 +116,18 @@ function contextOf(
   return { modelId, sampling, traits: memory, grammar: memory.takesGrammar ? grammar : undefined };
 }
 
-/** The exact body that a model with this memory would be sent. */
+/** The exact body that a model with this memory would be sent, and the API that it would go through. */
 export function previewBody(
-  { modelId, api }: Pick<EndpointModelConfig, "modelId" | "api">,
+  config: Pick<EndpointModelConfig, "modelId" | "api" | "writer">,
   memory: ModelMemory,
   request: ModelRequest,
   sampling: Sampling,
   grammar?: CallGrammar,
-): string {
-  const context = contextOf(modelId, memory, sampling, grammar);
-  return writeAdjusted(APIS[memory.api ?? apiNamed(api)], request, context, memory.quirks).text;
+): { api: ApiName; text: string } {
+  const context = contextOf(config.modelId, memory, sampling, grammar);
+  const { api, quirks } = firstApproach(config, memory);
+  const { text } = config.writer?.write(request, context, quirks) ?? writeAdjusted(APIS[api], request, context, quirks);
+  return { api, text };
 }
 
 /** How requests to a model with this memory are changed, as sentences. */

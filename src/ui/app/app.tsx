@@ -15,6 +15,7 @@ import {
   pageDialog,
   retractDrawers,
   setMainView,
+  shownResend,
   sidePanel,
 } from "../state/layout.ts";
 import Intake from "../transfer/intake.tsx";
@@ -30,6 +31,7 @@ import "./app.css";
 const ModelDialog = onDemand(() => import("./model-dialog.tsx"));
 const BestFormatDialog = onDemand(() => import("../evals/best-format-dialog.tsx"));
 const PreferencesDialog = onDemand(() => import("./preferences-dialog.tsx"));
+const ResendDialog = onDemand(() => import("../inspector/resend/resend-dialog.tsx"));
 const KeysDialog = onDemand(() => import("../transfer/keys-dialog.tsx"));
 const UnplacedPending = onDemand(() => import("./unplaced-pending.tsx"));
 
@@ -70,6 +72,9 @@ export function App() {
         {pageDialog()?.name === "model" && <ModelDialog />}
         {pageDialog()?.name === "preferences" && <PreferencesDialog />}
         {pageDialog()?.name === "best-format" && <BestFormatDialog />}
+        <Show when={shownResend()} keyed>
+          {(resend) => <ResendDialog resend={resend} />}
+        </Show>
         <Show when={pendingRecords().find(isUnplaced)?.id} keyed>
           {(id) => <UnplacedPending id={id} />}
         </Show>

@@ -46,6 +46,9 @@ export function AssistantTurn(props: { row: Row }) {
         <Show when={turn()?.closing === "plan"}>
           <Badge tone="accent">{t`Plan`}</Badge>
         </Show>
+        <Show when={turn()?.editedRequest}>
+          <Badge tone="warning">{t`Edited request`}</Badge>
+        </Show>
         <Show when={props.row.message}>
           {(message) => (
             <>

@@ -1,5 +1,6 @@
 import {
   Bookmark,
+  Braces,
   Columns2,
   Ellipsis,
   FilePenLine,
@@ -27,7 +28,7 @@ import { reportFailure } from "../kit/toast.ts";
 import { conversation, conversationId, isRunning } from "../state/conversation.ts";
 import { setMainView } from "../state/layout.ts";
 import { showConversation } from "../state/navigate.ts";
-import { regenerate } from "../state/runs.ts";
+import { editRequest, regenerate } from "../state/runs.ts";
 
 export function MessageActions(props: { message: Message; onEdit: () => void }) {
   const [opened, setOpened] = createSignal<{ dialog: TurnDialog }>();
@@ -122,6 +123,7 @@ const turnExtensions: TurnExtension[] = [
     icon: RotateCcw,
     dialog: onDemand(() => import("../inspector/run-again-dialog.tsx")),
   },
+  { label: () => t`Edit this request and send`, icon: Braces, run: editRequest },
   {
     label: () => t`Edit the reply`,
     icon: PencilLine,

@@ -1,24 +1,15 @@
-import { For, Show } from "solid-js";
-import type { Change } from "../../analysis/request-diff.ts";
-import type { DiffLine } from "../../analysis/text-diff.ts";
+import { Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { Place } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
 import { Answer } from "../kit/answer.tsx";
-import { Badge } from "../kit/badge.tsx";
-import { Disclosure } from "../kit/disclosure.tsx";
 import { formatBytes, formatCount } from "../kit/format.ts";
-import { LongText } from "../kit/long-text.tsx";
 import { createQuery } from "../kit/query.ts";
+import { ChangeList } from "./change-list.tsx";
 import { percent } from "./labels.ts";
-
-const TONES = { added: "success", removed: "danger", changed: "warning" } as const;
-const MOST_UNFOLDED = 8;
 
 export function ChangesView(props: { place: Place }) {
   const changes = createQuery(() => props.place, worker.inspector.changes, { quiet: true });
-  const verb = (kind: Change["kind"]) =>
-    ({ added: t`added`, removed: t`removed`, changed: t`changed` })[kind];
   return (
     <Answer
       to={changes}
@@ -41,44 +32,11 @@ export function ChangesView(props: { place: Place }) {
                 : t`A prefix cache has to start again at the first change.`}
             </p>
           </div>
-          <For
-            each={diff().changes}
-            keyed={false}
-            fallback={<p class="muted">{t`The two requests are the same.`}</p>}
-          >
-            {(change, index) => (
-              <Disclosure
-                open={index < MOST_UNFOLDED}
-                summary={
-                  <>
-                    <Badge tone={TONES[change().kind]}>{verb(change().kind)}</Badge>
-                    <span class="mono truncate">
-                      {(change().part === "tool" ? "tools · " : "") + change().label}
-                    </span>
-                  </>
-                }
-              >
-                <div class="inspector-diff boxed mono" tabindex="0">
-                  <For each={change().lines}>{(line) => <Lines line={line} />}</For>
-                </div>
-              </Disclosure>
-            )}
-          </For>
+          <Show when={diff().changes.length > 0} fallback={<p class="muted">{t`The two requests are the same.`}</p>}>
+            <ChangeList changes={diff().changes} />
+          </Show>
         </>
       )}
     </Answer>
-  );
-}
-
-function Lines(props: { line: DiffLine }) {
-  return (
-    <div class="prewrap" data-kind={props.line.kind}>
-      <Show
-        when={props.line.kind === "gap" && props.line}
-        fallback={<LongText text={"text" in props.line ? props.line.text : ""} />}
-      >
-        {(gap) => t`${gap().lines} unchanged lines`}
-      </Show>
-    </div>
   );
 }

@@ -10,6 +10,7 @@ import { Disclosure } from "../kit/disclosure.tsx";
 import { TextField } from "../kit/field.tsx";
 import { createQuery } from "../kit/query.ts";
 import { isRunning } from "../state/conversation.ts";
+import { openResend, showsRequestsFirst } from "../state/runs.ts";
 import { EvidenceView } from "./finding-card.tsx";
 import { FixButtons } from "./fix-buttons.tsx";
 import { SamplesView } from "./samples-view.tsx";
@@ -65,6 +66,12 @@ export function ExpectedTool(props: { place: Place; tools: string[] }) {
 function Verdict(props: { place: Place; expectation: Expectation }) {
   const offered = () => (props.expectation.sent ? props.expectation.tool : undefined);
 
+  async function insist(tool: { name: string; server?: string }, how: "force" | "only") {
+    const { place } = props;
+    if (!showsRequestsFirst()) return worker.inspector.insist(place, tool, how);
+    openResend({ messageId: place.messageId, once: await worker.inspector.insistence(place, tool, how) });
+  }
+
   return (
     <>
       <Callout tone={props.expectation.sent ? "accent" : "warning"} role="status">
@@ -87,12 +94,12 @@ function Verdict(props: { place: Place; expectation: Expectation }) {
               <Button
                 small
                 disabled={isRunning()}
-                onClick={() => worker.inspector.insist(props.place, tool(), "force")}
+                onClick={() => insist(tool(), "force")}
               >{t`Force it`}</Button>
               <Button
                 small
                 disabled={isRunning()}
-                onClick={() => worker.inspector.insist(props.place, tool(), "only")}
+                onClick={() => insist(tool(), "only")}
               >{t`Offer only it`}</Button>
               <FixButtons
                 messageId={props.place.messageId}

@@ -1,18 +1,15 @@
-import { createMemo, createSignal, For, lazy, Show } from "solid-js";
-import type { ModelChoice, Settings } from "../../agent/settings.ts";
+import { createMemo, createSignal, For, Show } from "solid-js";
+import type { Settings } from "../../agent/settings.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
-import { toolKey, worker } from "../../worker/client.ts";
+import { toolKey } from "../../worker/client.ts";
 import { chooseFormat, withFormat } from "../chat/choose-format.ts";
 import { FormatSelect } from "../chat/format-select.tsx";
-import { modelName } from "../chat/names.ts";
 import { t } from "../i18n/index.ts";
-import { Boundary } from "../kit/boundary.tsx";
-import { Button } from "../kit/button.tsx";
 import { Field, TextArea } from "../kit/field.tsx";
 import { settings } from "../state/conversation.ts";
+import { rerun } from "../state/runs.ts";
 import { BranchDialog } from "./branch-dialog.tsx";
-
-const ModelPicker = lazy(() => import("../models/model-picker.tsx"));
+import { ModelRow } from "./model-row.tsx";
 
 /** With a `toolKey`, it asks only for that tool's description. */
 export default function RunAgainDialog(props: {
@@ -35,7 +32,7 @@ export default function RunAgainDialog(props: {
       onRun={(place) => {
         // That offers Undo if it sets an edited template aside.
         if (shown().xmlTemplate !== settings().xmlTemplate) chooseFormat(shown());
-        return worker.inspector.rerun(place, patch());
+        return rerun(place.messageId, patch());
       }}
     >
       {(turn) => (
@@ -66,32 +63,6 @@ export default function RunAgainDialog(props: {
         </>
       )}
     </BranchDialog>
-  );
-}
-
-function ModelRow(props: { model?: ModelChoice; open?: boolean; onChoose: (model: ModelChoice) => void }) {
-  const [open, setOpen] = createSignal(() => props.open === true);
-  const name = () => (props.model ? modelName(props.model) : t`No model`);
-  return (
-    <div class="card stack">
-      <div class="row">
-        <strong class="grow truncate">{name()}</strong>
-        <Button small aria-expanded={open() ? "true" : "false"} onClick={() => setOpen(!open())}>
-          {t`Use another model`}
-        </Button>
-      </div>
-      <Show when={open()}>
-        <Boundary>
-          <ModelPicker
-            value={props.model}
-            onChoose={(model: ModelChoice) => {
-              props.onChoose(model);
-              setOpen(false);
-            }}
-          />
-        </Boundary>
-      </Show>
-    </div>
   );
 }
 

@@ -1,11 +1,12 @@
-import { FilePenLine, PencilLine, RotateCcw } from "lucide";
+import { Braces, FilePenLine, PencilLine, RotateCcw } from "lucide";
 import { createSignal } from "solid-js";
 import { t } from "../i18n/index.ts";
 import { Menu } from "../kit/menu.tsx";
 import { isRunning, messages } from "../state/conversation.ts";
+import { editRequest } from "../state/runs.ts";
 import { type Edit, EditDialog } from "./edit-dialog.tsx";
 
-export function TryAgainMenu(props: { messageId: string }) {
+export function TryAgainMenu(props: { messageId: string; exchangeId?: string }) {
   const [edit, setEdit] = createSignal<Edit>();
   const hasResult = () =>
     messages().some(({ role, parentId }) => role === "tool" && parentId === props.messageId);
@@ -22,6 +23,12 @@ export function TryAgainMenu(props: { messageId: string }) {
             hint: t`Another protocol, model, prompt or tool description`,
             icon: RotateCcw,
             onSelect: () => setEdit({ kind: "changes" }),
+          },
+          {
+            label: t`Edit this request and send`,
+            hint: t`Change its JSON, and send exactly that`,
+            icon: Braces,
+            onSelect: () => editRequest(props.messageId, props.exchangeId),
           },
           {
             label: t`Edit the reply`,

@@ -72,7 +72,7 @@ export function TurnHeader(props: {
           />
           {props.children}
         </div>
-        <TryAgainMenu messageId={props.turn.messageId} />
+        <TryAgainMenu messageId={props.turn.messageId} exchangeId={props.place.exchangeId} />
       </div>
       <p class="hint truncate" title={origin()}>
         {origin()}

@@ -1,5 +1,6 @@
 import { createSignal } from "solid-js";
 import type { ModelChoice } from "../../agent/settings.ts";
+import type { Resend } from "../../worker/inspector/resend/views.ts";
 import { readPreference, writePreference } from "../kit/preference.ts";
 import { conversationId, liveTurn, messages } from "./conversation.ts";
 
@@ -74,10 +75,16 @@ export function inspectTurn(messageId: string): void {
 
 type PageDialog =
   | { name: "model"; /** The kind of model to offer first. */ kind?: ModelChoice["kind"] }
+  | { name: "resend"; resend: Resend }
   | { name: "preferences" }
   | { name: "best-format" };
 
 export const [pageDialog, setPageDialog] = createSignal<PageDialog>();
+
+export function shownResend(): Resend | undefined {
+  const dialog = pageDialog();
+  return dialog?.name === "resend" ? dialog.resend : undefined;
+}
 
 export function openModelDialog(kind?: ModelChoice["kind"]): void {
   setPageDialog({ name: "model", kind });

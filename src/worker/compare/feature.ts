@@ -1,6 +1,7 @@
 import { readEnvironment } from "../../agent/environment.ts";
 import { resumption } from "../../agent/interruption.ts";
 import { createMessage, textOf, type Message } from "../../agent/message.ts";
+import { changesOnlyApi, type ModelChoice } from "../../agent/settings.ts";
 import { isFromUser } from "../../analysis/turn-record.ts";
 import type { Variant } from "../../evals/run-trial.ts";
 import { titleOf } from "../../formats/title-of.ts";
@@ -33,7 +34,13 @@ export default function compareFeature(host: Host) {
       const run = await beginRun(host, conversation);
       const { history, recorded } =
         "text" in from ? addQuestion(conversation, from.text) : cutBefore(conversation, from.messageId);
-      const start = { run, history, shared: new SharedResults(recorded) };
+      const start = {
+        run,
+        history,
+        turnId: "messageId" in from ? from.messageId : undefined,
+        shared: new SharedResults(recorded),
+        comparesApis: conversation.toolScope().isForeign === true && differInApi(variants.map(modelOf)),
+      };
 
       const lanes = variants.map((variant) => {
         const lane = new Lane(run, history);
@@ -82,6 +89,11 @@ export default function compareFeature(host: Host) {
     },
   };
   return { api };
+}
+
+/** Whether one model is asked through two APIs. */
+function differInApi(models: ModelChoice[]): boolean {
+  return models.some((one) => models.some((other) => changesOnlyApi(one, other)));
 }
 
 function addQuestion(

@@ -16,19 +16,23 @@ interface StartingPoint {
   run: ActiveRun;
   /** The branch that every column continues. */
   history: Message[];
+  /** The turn that is replayed. */
+  turnId?: string;
   shared: SharedResults;
+  /** The variants differ in their APIs, so even another agent's turn goes through each one's own. */
+  comparesApis: boolean;
 }
 
 /** Runs a variant as a branch of the conversation, filling in `column` as it goes. It never rejects. */
 export async function runColumn(
   host: Host,
-  { run: { conversation, signal }, history, shared }: StartingPoint,
+  { run: { conversation, signal }, history, turnId, shared, comparesApis }: StartingPoint,
   lane: Lane,
   column: Column,
 ): Promise<void> {
   const conversationId = conversation.id;
   const { settings: own } = conversation.header;
-  const settings = { ...own, ...variantChanges(own, column.variant) };
+  const settings = { ...own, ...variantChanges(own, column.variant), ...(comparesApis && { convertsApi: true }) };
   const tools = new ColumnTools(host, shared, { conversationId, toolCallId: lane.id, signal });
   const branch = () => [...history, ...column.messages];
   const show = () => host.publish("compare", { type: "column", conversationId, column: { ...column } });
@@ -54,8 +58,9 @@ export async function runColumn(
   }
 
   const { status, error } = await lane.drive({
-    async planTurn() {
-      const { plan, ...rest } = await planTurn(host, { conversationId, settings, workspace });
+    async planTurn(grown) {
+      const scope = { ...conversation.toolScope(), settings, workspace };
+      const { plan, ...rest } = await planTurn(host, scope, { history: grown, turnId });
       return { ...rest, plan: { ...plan, tools: plan.tools.map((tool) => tools.wrap(tool)) } };
     },
     approve: (entry, call, input) => tools.approve(entry, call, input),

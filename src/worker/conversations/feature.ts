@@ -2,11 +2,12 @@ import { FailureError } from "../../agent/failure.ts";
 import { newId } from "../../agent/id.ts";
 import type { Part } from "../../agent/message.ts";
 import { say } from "../../agent/say.ts";
-import { defaultSettings, type Settings } from "../../agent/settings.ts";
+import { changesOnlyApi, defaultSettings, type Settings } from "../../agent/settings.ts";
 import type { Conversation, ConversationData } from "../../formats/conversation.ts";
 import type { Host } from "../host.ts";
 import { createCheckpoint, editMessage, forkData, restoreCheckpoint } from "./branching.ts";
 import { type Carried, carriedBy } from "./carried-settings.ts";
+import { isCapture } from "./is-capture.ts";
 import { searchConversations } from "./search.ts";
 
 const UNDO_MS = 60_000;
@@ -69,7 +70,9 @@ export default function conversationsFeature({ conversations, profile }: Host) {
     async changeSettings(id: string, change: Partial<Settings>) {
       const conversation = await conversations.get(id);
       const { settings: before, origin } = conversation.header;
-      conversation.changeSettings(change);
+      // An endpoint comes with an API, but choosing another for the same model is the user's wish.
+      const converts = isCapture(origin) && changesOnlyApi(before.model, change.model);
+      conversation.changeSettings(converts ? { ...change, convertsApi: true } : change);
       // Of the changes to an imported conversation, only the model becomes a default for new ones.
       const carried = carrying.then(() => carry(origin ? { model: change.model } : change, before));
       carrying = Promise.allSettled([carried]);

@@ -9,6 +9,7 @@ import type { StoredConversation } from "../../storage/load-conversation.ts";
 import { recordsOf } from "../../storage/save-changes.ts";
 import { WireStore } from "../../storage/wire-store.ts";
 import { WriteQueue } from "../../storage/write-queue.ts";
+import { isCapture } from "./is-capture.ts";
 import { MessageTree } from "./message-tree.ts";
 import { applyRunChange, laneAt, type LaneState, type RunChange, type RunState } from "./run-state.ts";
 import type { ConversationEvent, ConversationView } from "./view.ts";
@@ -112,7 +113,8 @@ export class LoadedConversation {
   }
 
   toolScope(): ToolScope {
-    return { conversationId: this.id, settings: this.#header.settings, workspace: this.workspace };
+    const { settings, origin } = this.#header;
+    return { conversationId: this.id, settings, workspace: this.workspace, isForeign: isCapture(origin) };
   }
 
   requireIdle(): void {

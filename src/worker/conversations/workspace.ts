@@ -13,6 +13,8 @@ export interface ToolScope {
   conversationId: string;
   settings: Settings;
   workspace: Workspace;
+  /** The conversation is another agent's, so none of our tools is offered until the user switches it on. */
+  isForeign?: boolean;
 }
 
 export function filesOf(branch: readonly Message[], pending: FileChanges | undefined): Map<string, string> {

@@ -4,11 +4,11 @@ import { toChatRequest } from "../../apis/chat-completions/chat-request.ts";
 import {
   ALL_APIS,
   API_NAMES,
+  apiAt,
   apiNamed,
   APIS,
   DEFAULT_API,
   readRequest,
-  splitAddress,
 } from "../../apis/index.ts";
 import { toModelRequest } from "../../apis/sent-prompt.ts";
 
@@ -31,7 +31,7 @@ export function storedName(name: string | undefined): string | undefined {
 }
 
 export function nameInAddress(address: string): string | undefined {
-  return storedName(API_NAMES.find((name) => APIS[name] === splitAddress(address)?.api));
+  return storedName(apiAt(address));
 }
 
 /** llama-server turns every API's request into a chat completion, which is all that its template route takes. */

@@ -1,6 +1,7 @@
 import { toFailure } from "../../agent/failure.ts";
 import type { Model } from "../../agent/model.ts";
 import type { ModelChoice } from "../../agent/settings.ts";
+import type { RequestWriter } from "../../apis/adjust.ts";
 import { factsOf, lookUpModel } from "../../models/endpoint/catalogue.ts";
 import { type Endpoint, resolveEndpoint } from "../../models/endpoint/endpoint.ts";
 import type { EndpointModelConfig, ModelMemory } from "../../models/endpoint/endpoint-model.ts";
@@ -64,7 +65,7 @@ export function endpointModels({ profile, publish }: Host) {
     return memory;
   }
 
-  async function createModel(choice: EndpointChoice): Promise<Model> {
+  async function createModel(choice: EndpointChoice, writer?: RequestWriter): Promise<Model> {
     let memory = await recall(choice);
     const onLearn = (learnt: ModelMemory) => void keep(choice, (memory = learnt));
     return {
@@ -75,7 +76,7 @@ export function endpointModels({ profile, publish }: Host) {
           const config = await configOf(choice);
           memory = await lookUp(choice, options.signal);
           const { createEndpointModel } = await loadApis();
-          const model = createEndpointModel({ ...config, modelId: choice.modelId, memory, onLearn });
+          const model = createEndpointModel({ ...config, modelId: choice.modelId, memory, writer, onLearn });
           const outcome = await model.stream(request, options);
           // A server that answers but lists nothing is not asked again.
           if (!outcome.failure && !options.signal.aborted) lookedUp.add(keyOf(choice));

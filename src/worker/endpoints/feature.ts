@@ -2,6 +2,7 @@ import type { CallGrammar } from "../../agent/model.ts";
 import type { ModelFacts } from "../../agent/model.ts";
 import type { ModelRequest } from "../../agent/model-request.ts";
 import type { Sampling } from "../../agent/settings.ts";
+import type { RequestWriter } from "../../apis/adjust.ts";
 import { applyTemplate, listModels, type ListedModel } from "../../models/endpoint/catalogue.ts";
 import { requireModelId } from "../../models/endpoint/endpoint.ts";
 import { PRESETS, presetByUrl, type Preset } from "../../models/endpoint/presets.ts";
@@ -112,7 +113,8 @@ export default function endpointsFeature(host: Host) {
       request: ModelRequest,
       sampling: Sampling,
       grammar?: CallGrammar,
-    ): Promise<string> =>
-      (await loadApis()).previewBody(choice, await models.recall(choice), request, sampling, grammar),
+      writer?: RequestWriter,
+    ) =>
+      (await loadApis()).previewBody({ ...choice, writer }, await models.recall(choice), request, sampling, grammar),
   };
 }

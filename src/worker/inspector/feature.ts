@@ -7,7 +7,6 @@ import { toChatRequest } from "../../apis/chat-completions/chat-request.ts";
 import { readRequestText } from "../../apis/index.ts";
 import type { Meaning } from "../../apis/response-reader.ts";
 import { asCurl, asFetch } from "../../wire/copy-as.ts";
-import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import type { Host } from "../host.ts";
 import { loadEndpoints } from "../runs/plan-turn.ts";
 import { costView } from "./cost-view.ts";
@@ -20,15 +19,11 @@ import { findingsView, newsView, turnView } from "./turn-view.ts";
 import type { Place, RequestView } from "./views.ts";
 
 export default function inspectorFeature(host: Host) {
-  const readers = new WeakMap<LoadedConversation, TurnReader>();
   const responses = new ResponsePages();
   let templates = 0;
 
   async function readerOf(conversationId: string): Promise<TurnReader> {
-    const conversation = await host.conversations.get(conversationId);
-    const reader = readers.get(conversation) ?? new TurnReader(conversation);
-    readers.set(conversation, reader);
-    return reader;
+    return TurnReader.of(await host.conversations.get(conversationId));
   }
 
   /** Gives a method the reader of its place's conversation. */

@@ -24,16 +24,16 @@ export async function nextRequests(
   const history = withDraft(conversation, draft);
   const choice = conversation.header.settings.model;
   const standIn = choice ? undefined : createHandModel(() => Promise.resolve(undefined));
+  const endpoints = await host.lazyFeature(loadEndpoints);
 
   const previews = PROTOCOL_NAMES.map(async (protocol): Promise<NextRequest> => {
     const settings = { ...conversation.header.settings, protocol };
-    const { plan, setup } = await planTurn(host, { ...conversation.toolScope(), settings }, standIn);
+    const { plan, setup, writer } = await planTurn(host, { ...conversation.toolScope(), settings }, { history, standIn });
+    const { sampling, constrainCalls } = plan.settings;
     const { request, grammar } = plan.protocol.encode(modelView(history), promptOf(plan));
     const body =
       choice?.kind === "endpoint"
-        ? await (
-            await host.lazyFeature(loadEndpoints)
-          ).previewBody(choice, request, settings.sampling, settings.constrainCalls ? grammar : undefined)
+        ? (await endpoints.previewBody(choice, request, sampling, constrainCalls ? grammar : undefined, writer)).text
         : JSON.stringify(toChatRequest(request));
     const prompt = readRequestText(body) ?? layOut(request);
     const limit = contextLimitOf(plan);
@@ -43,14 +43,14 @@ export async function nextRequests(
       body,
       prompt,
       breakdown: breakdownOf(prompt, { setup }),
-      willCompact: limit !== undefined && isNearLimit(tokens, limit, settings.sampling.maxTokens),
+      willCompact: limit !== undefined && isNearLimit(tokens, limit, sampling.maxTokens),
     };
   });
   return Promise.all(previews);
 }
 
 /** The branch with what a run would add to it before its first request. */
-function withDraft(conversation: LoadedConversation, draft: Part[]): Message[] {
+export function withDraft(conversation: LoadedConversation, draft: Part[]): Message[] {
   const history = conversation.branch();
   const input = draft.length > 0 ? [createMessage("user", draft)] : [];
   for (const message of [...resumption(history, true), ...input]) {

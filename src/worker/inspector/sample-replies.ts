@@ -37,7 +37,7 @@ export async function sampleReplies(
       host.publish("samples", { ...series, results: [...results], laneId: lane.id });
       const { messages, error, status } = await lane.drive({
         hooks: [{ afterModel: () => ({ stop: true }) }],
-        planTurn: () => planTurn(host, conversation.toolScope()),
+        planTurn: () => planTurn(host, conversation.toolScope(), { history, turnId: messageId }),
       });
       const reply = messages.slice(history.length).find(({ role }) => role === "assistant");
       if (!reply && status === "failed" && error) throw new FailureError(error);

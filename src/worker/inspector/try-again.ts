@@ -14,10 +14,17 @@ import { toolAliases } from "../../protocols/tool-names.ts";
 import { editMessage } from "../conversations/branching.ts";
 import type { Host } from "../host.ts";
 import runsFeature from "../runs/feature.ts";
-import { listTools, requireModel } from "../runs/plan-turn.ts";
+import { planTurn, requireModel } from "../runs/plan-turn.ts";
+import { patchSettings } from "./patch-settings.ts";
+import type { Resend, ResendPreview } from "./resend/views.ts";
 import { sampleReplies } from "./sample-replies.ts";
 import { renderRequest, type TurnReader } from "./turn-reader.ts";
 import type { Editables, Place } from "./views.ts";
+
+type ToolName = { name: string; server?: string };
+type Insistence = "force" | "only";
+
+const loadPreview = () => import("./resend/preview.ts");
 
 /** Ways to run a turn again. Each makes a branch, and the original stays. */
 export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Promise<TurnReader>) {
@@ -37,6 +44,37 @@ export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Pr
     };
   }
 
+  /** The settings with which `insist` runs the turn. */
+  async function insistence(place: Place, tool: ToolName, how: Insistence): Promise<Partial<Settings>> {
+    const { conversation, record, settings } = await open(place);
+    const { available } = await planTurn(host, conversation.toolScope(), {
+      history: record.history,
+      turnId: place.messageId,
+      standIn: createHandModel(() => Promise.resolve(undefined)),
+    });
+    const keys = available.map((entry) => toolKey(entry.tool));
+    const entry = available[keys.indexOf(toolKey(tool))];
+    if (!entry) {
+      throw new FailureError({
+        code: "tool-gone",
+        message: say`The tool ${toolKey(tool)} is no longer available.`,
+        remedy: say`Connect its server, or add the tool again.`,
+      });
+    }
+    if (settings.mode === "plan" && !entry.tool.readOnly) {
+      throw new FailureError({
+        code: "tool-hidden",
+        message: say`Plan mode does not offer ${tool.name}.`,
+        remedy: say`Switch to Act mode first.`,
+      });
+    }
+    const off = how === "only" ? keys.map((key) => [key, { enabled: false }] as const) : [];
+    return {
+      tools: { ...Object.fromEntries(off), [toolKey(tool)]: { enabled: true } },
+      toolChoice: how === "force" ? tool : undefined,
+    };
+  }
+
   return {
     /** The change stays in the conversation's settings. */
     async rerun(place: Place, patch: Partial<Settings>): Promise<void> {
@@ -45,36 +83,17 @@ export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Pr
     },
 
     /** Makes the model call a tool, or leaves it no other. Either holds for one request. */
-    async insist(
-      place: Place,
-      tool: { name: string; server?: string },
-      how: "force" | "only",
-    ): Promise<void> {
-      const { conversation, rerun, settings } = await open(place);
-      const { available } = await listTools(host, conversation.toolScope());
-      const keys = available.map((entry) => toolKey(entry.tool));
-      const entry = available[keys.indexOf(toolKey(tool))];
-      if (!entry) {
-        throw new FailureError({
-          code: "tool-gone",
-          message: say`The tool ${toolKey(tool)} is no longer available.`,
-          remedy: say`Connect its server, or add the tool again.`,
-        });
-      }
-      const off = how === "only" ? keys.map((key) => [key, { enabled: false }] as const) : [];
-      const patch: Partial<Settings> = {
-        tools: { ...Object.fromEntries(off), [toolKey(tool)]: { enabled: true } },
-        toolChoice: how === "force" ? tool : undefined,
-      };
-      if (settings.mode === "plan" && !entry.tool.readOnly) {
-        throw new FailureError({
-          code: "tool-hidden",
-          message: say`Plan mode does not offer ${tool.name}.`,
-          remedy: say`Switch to Act mode first.`,
-        });
-      }
-      await rerun({ firstTurn: { settings: patchSettings(settings, patch) } });
+    async insist(place: Place, tool: ToolName, how: Insistence): Promise<void> {
+      const { rerun, settings } = await open(place);
+      await rerun({ firstTurn: { settings: patchSettings(settings, await insistence(place, tool, how)) } });
     },
+
+    insistence,
+
+    previewResend: async (resend: Resend) => (await loadPreview()).previewResend(host, resend),
+    textToEdit: async (resend: Resend) => (await loadPreview()).textToEdit(host, resend),
+    resend: async (resend: Resend, shown: Pick<ResendPreview, "text" | "model" | "endpoint">) =>
+      (await import("./resend/send.ts")).sendPreviewed(host, resend, shown),
 
     /** Resolves when the last sample has ended. The `samples` topic reports on the way. */
     async sampleReplies(place: Place, key: string): Promise<void> {
@@ -151,18 +170,5 @@ function asHandReply({ message, setup }: TurnRecord): HandReply {
       name: aliases.aliasOf({ name: call.toolName, server: call.server }),
       argumentsText: writtenInput(call),
     })),
-  };
-}
-
-/** Unlike a spread, it keeps the sampling values and tool settings that the patch does not mention. */
-function patchSettings(settings: Settings, patch: Partial<Settings>): Settings {
-  const tools = Object.entries(patch.tools ?? {}).map(
-    ([key, tool]) => [key, { ...settings.tools[key], ...tool }] as const,
-  );
-  return {
-    ...settings,
-    ...patch,
-    sampling: { ...settings.sampling, ...patch.sampling },
-    tools: { ...settings.tools, ...Object.fromEntries(tools) },
   };
 }

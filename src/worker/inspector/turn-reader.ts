@@ -15,6 +15,8 @@ import type { LoadedConversation } from "../conversations/loaded-conversation.ts
 /** Enough for an error's text. */
 const RESPONSE_START = 2000;
 
+const readers = new WeakMap<LoadedConversation, TurnReader>();
+
 /** Joins a conversation's messages, setups and wire record into what is known about each turn. */
 export class TurnReader {
   readonly conversation: LoadedConversation;
@@ -26,6 +28,13 @@ export class TurnReader {
 
   constructor(conversation: LoadedConversation) {
     this.conversation = conversation;
+  }
+
+  /** Each conversation has one, so that what it has read serves every feature. */
+  static of(conversation: LoadedConversation): TurnReader {
+    const reader = readers.get(conversation) ?? new TurnReader(conversation);
+    readers.set(conversation, reader);
+    return reader;
   }
 
   /** The open branch if the turn is on it, or else the latest through it. A live turn lies just past the end. */

@@ -97,7 +97,7 @@ export default function mcpFeature(host: Host) {
     abandonPreview: (previewId: string): void => previews.get(previewId)?.abort(),
   };
 
-  const listTools: ToolSource = async ({ conversationId }) => {
+  const listTools: ToolSource = async ({ conversationId, isForeign }) => {
     await servers.sync();
     await Promise.all(servers.all.map((server) => server.settled()));
     const connections = servers.connections();
@@ -105,7 +105,7 @@ export default function mcpFeature(host: Host) {
 
     const { resourceTool, serverTools } = await import("./sdk.ts");
     const elicit = elicitIn(conversationId);
-    const offer = { source: "mcp", onByDefault: true, asks: "yes" } as const;
+    const offer = { source: "mcp", onByDefault: !isForeign, asks: "yes" } as const;
     const tools = servers.all.flatMap(({ connection, stored }): AvailableTool[] =>
       (connection ? serverTools(connection, elicit) : []).map((tool) => ({
         ...offer,

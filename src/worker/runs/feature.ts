@@ -5,6 +5,7 @@ import { titleOf } from "../../formats/title-of.ts";
 import type { Host } from "../host.ts";
 import { createModel, isOn, listTools, requireModel } from "./plan-turn.ts";
 import { readAhead } from "./read-ahead.ts";
+import { spoiltTurn } from "./spoilt-turn.ts";
 import { type RunRequest, startRun } from "./start-run.ts";
 
 export default function runsFeature(host: Host) {
@@ -20,7 +21,7 @@ export default function runsFeature(host: Host) {
     const { parentId } = conversation.message(messageId);
     if (!firstTurn?.model) requireModel({ ...conversation.header.settings, ...settings });
     return startRun(host, conversation, {
-      firstTurn,
+      firstTurn: { ...firstTurn, turnId: messageId },
       prepare() {
         conversation.changeSettings(settings);
         conversation.update({ leafId: parentId });
@@ -50,9 +51,8 @@ export default function runsFeature(host: Host) {
       requireModel(conversation.header.settings);
       await startRun(host, conversation, {
         prepare() {
-          const last = conversation.branch().findLast((message) => message.role !== "tool");
-          const spoilt = last?.turn && (last.turn.failure !== undefined || last.content.length === 0);
-          if (spoilt) conversation.update({ leafId: last.parentId });
+          const spoilt = spoiltTurn(conversation);
+          if (spoilt) conversation.update({ leafId: spoilt.parentId });
         },
       });
     },

@@ -16,8 +16,8 @@ import type { PlannedTurn } from "./plan-turn.ts";
 /** About two frames. */
 const BATCH_MS = 32;
 
-interface LaneOptions extends Pick<RunOptions, "input" | "hooks" | "annotate" | "onEvent"> {
-  planTurn(): Promise<PlannedTurn>;
+interface LaneOptions extends Pick<RunOptions, "input" | "asItStands" | "hooks" | "annotate" | "onEvent"> {
+  planTurn(history: readonly Message[]): Promise<PlannedTurn>;
   approve?(entry: AvailableTool, call: ToolCallPart, input: unknown): Promise<Approval | undefined>;
 }
 
@@ -33,7 +33,7 @@ export class Lane {
   /** `history` is the branch that it continues. */
   constructor(run: ActiveRun, history: Message[]) {
     this.#run = run;
-    this.#history = history;
+    this.#history = [...history];
     this.#setLanes([...this.#lanes, { id: this.id, leafId: history.at(-1)?.id, reply: [] }]);
   }
 
@@ -46,8 +46,8 @@ export class Lane {
       history: this.#history,
       signal,
       keepEmptyTurns: true,
-      async planTurn() {
-        const planned = await options.planTurn();
+      planTurn: async () => {
+        const planned = await options.planTurn(this.#history);
         available = planned.available;
         conversation.addSetup(planned.setup);
         return planned.plan;
@@ -118,6 +118,7 @@ export class Lane {
 
   #add(message: Message): void {
     const { conversation } = this.#run;
+    this.#history.push(message);
     // The finished message holds everything that was still waiting.
     this.#batch = [];
     for (const log of this.#openLogs) log.end();

@@ -1,9 +1,11 @@
 import { FailureError } from "../../agent/failure.ts";
+import type { Message } from "../../agent/message.ts";
 import type { Model } from "../../agent/model.ts";
 import { say } from "../../agent/say.ts";
 import type { ModelChoice, Settings, Setup } from "../../agent/settings.ts";
 import { definitionOf, toolKey } from "../../agent/tool.ts";
 import type { TurnPlan } from "../../agent/turn-plan.ts";
+import type { RequestWriter } from "../../apis/adjust.ts";
 import type { ByHandAsk, HandReply } from "../../models/by-hand/hand-reply.ts";
 import { protocolFor } from "../../protocols/index.ts";
 import { contentId } from "../../wire/content-id.ts";
@@ -28,6 +30,17 @@ export interface PlannedTurn {
   setup: Setup;
   /** Every tool that exists, offered or not. */
   available: AvailableTool[];
+  /** What writes the request, where that follows another agent's. */
+  writer?: RequestWriter;
+}
+
+interface PlanOptions {
+  /** The branch that the turn goes on from. */
+  history: readonly Message[];
+  /** The turn that it is an alternative to. */
+  turnId?: string;
+  /** In place of the model of the settings. */
+  standIn?: Model;
 }
 
 export function requireModel({ model }: Settings): ModelChoice {
@@ -70,12 +83,18 @@ export async function listTools(host: Host, scope: ToolScope) {
 }
 
 /** What the next turn would run with. It sends nothing to a model and stores nothing. */
-export async function planTurn(host: Host, scope: ToolScope, standIn?: Model): Promise<PlannedTurn> {
-  const { settings } = scope;
-  const [model, { available, serverInstructions: allInstructions }] = await Promise.all([
-    standIn ?? createModel(host, requireModel(settings), scope.conversationId),
+export async function planTurn(host: Host, scope: ToolScope, options: PlanOptions): Promise<PlannedTurn> {
+  const { standIn } = options;
+  const [chosen, { available: listed, serverInstructions: allInstructions }, foreign] = await Promise.all([
+    standIn ?? createModel(host, requireModel(scope.settings), scope.conversationId),
     listTools(host, scope),
+    scope.isForeign ? planForeign(host, scope, options) : undefined,
   ]);
+  const { settings } = foreign ?? scope;
+  const available = foreign?.tools(listed) ?? listed;
+  const endpoint = !standIn && settings.model?.kind === "endpoint" ? settings.model : undefined;
+  const writer = endpoint && foreign?.writerFor(endpoint, chosen.identity);
+  const model = writer ? await (await host.lazyFeature(loadEndpoints)).createModel(endpoint, writer) : chosen;
 
   const verdicts = available.map((entry) => ({ tool: entry.tool, reason: whyWithheld(entry, settings) }));
   const withheld = verdicts.flatMap(({ tool: { name, server }, reason }) =>
@@ -90,13 +109,12 @@ export async function planTurn(host: Host, scope: ToolScope, standIn?: Model): P
   );
   const serverInstructions = Object.fromEntries(instructions);
 
-  const record = {
+  const setup = setupOf({
     settings,
     tools: tools.map(definitionOf),
     ...(withheld.length > 0 && { withheld }),
     ...(instructions.length > 0 && { serverInstructions }),
-  };
-  const setup = { id: contentId(JSON.stringify(record)), ...record };
+  });
   const requireCompletion = settings.requireCompletion || settings.outputSchema !== undefined;
   const plan: TurnPlan = {
     model,
@@ -105,8 +123,18 @@ export async function planTurn(host: Host, scope: ToolScope, standIn?: Model): P
     settings: { ...settings, requireCompletion },
     serverInstructions,
     setupId: setup.id,
+    isSettled: writer !== undefined && foreign?.isSameTurn,
   };
-  return { plan, setup, available };
+  return { plan, setup, available, writer };
+}
+
+async function planForeign(host: Host, scope: ToolScope, { history, turnId }: PlanOptions) {
+  const { foreignTurn } = await import("./foreign/foreign-turn.ts");
+  return foreignTurn(await host.conversations.get(scope.conversationId), scope.settings, history, turnId);
+}
+
+export function setupOf(record: Omit<Setup, "id">): Setup {
+  return { id: contentId(JSON.stringify(record)), ...record };
 }
 
 export function isOn({ tool, onByDefault }: AvailableTool, settings: Settings): boolean {

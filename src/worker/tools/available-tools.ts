@@ -13,8 +13,9 @@ export function availableTools(host: Host, scope: ToolScope): AvailableTool[] {
   const services = servicesFor(host, scope);
   const { userTools } = scope.settings;
   const replaced = new Set(userTools.filter(({ server }) => server === undefined).map(({ name }) => name));
+  const builtIn = builtInTools.filter(({ name }) => !replaced.has(name));
   return [
-    ...builtInTools.filter(({ name }) => !replaced.has(name)).map((tool) => fromBuiltIn(tool, services)),
+    ...builtIn.map((row) => fromBuiltIn(scope.isForeign ? { ...row, onByDefault: false } : row, services)),
     ...userTools.map(fromUser),
   ];
 }

@@ -63,7 +63,7 @@ test("the preview is the body that is sent, adjustments included", async () => {
   const { api, createModel, previewBody } = start();
   await api.adopt(choice, NO_KEY);
   await ask(await createModel(choice), HELLO, { sampling: { seed: 1 } });
-  expect(await previewBody(choice, fromChatRequest(HELLO), { seed: 1 })).toBe(
+  expect((await previewBody(choice, fromChatRequest(HELLO), { seed: 1 })).text).toBe(
     JSON.stringify(endpoint.requests[1]?.body),
   );
   expect((await api.facts(choice)).adjustments).toEqual(["seed is left out."]);

@@ -1,0 +1,78 @@
+import { objectsIn } from "../../agent/fields.ts";
+import { type JsonObject, mapStrings } from "../../agent/json.ts";
+import type { ModelRequest } from "../../agent/model-request.ts";
+import type { Api } from "../api.ts";
+import { systemTextOf } from "../request-body.ts";
+import { isSystem } from "../sent-prompt.ts";
+
+/** The recorded turn and the wanted one, and the body that we would write for the wanted one. */
+export interface Versions {
+  base: ModelRequest;
+  request: ModelRequest;
+  after: JsonObject;
+  /** The recorded history is gone, and with it any prompt and tools that were kept there or stored with it. */
+  isRewritten: boolean;
+}
+
+const instructs = ({ role }: JsonObject) => role === "system" || role === "developer";
+
+/** A body's list, parted into its head, which holds the system prompt or declares tools, and the conversation. */
+function entriesOf({ layout }: Api, body: JsonObject): { head: JsonObject[]; rest: JsonObject[] } {
+  const list = body[layout.history];
+  const entries = typeof list === "string" ? [{ role: "user", content: list }] : objectsIn(list);
+  const start = entries.findIndex((entry) => !instructs(entry) && !entry.tools);
+  return start < 0 ? { head: entries, rest: [] } : { head: entries.slice(0, start), rest: entries.slice(start) };
+}
+
+/** A history that has only grown keeps the recorded entries. One that was edited or cut is written anew. */
+export function withHistory(api: Api, body: JsonObject, before: JsonObject, after: JsonObject): { body: JsonObject; isRewritten: boolean } {
+  const { history, storedHistory = [], inKind = (entries) => entries } = api.layout;
+  const [old, wanted] = [entriesOf(api, before).rest, entriesOf(api, after).rest];
+  const isKept = old.every((entry, at) => JSON.stringify(entry) === JSON.stringify(wanted[at]));
+  if (isKept && old.length === wanted.length) return { body, isRewritten: false };
+  const { head, rest } = entriesOf(api, body);
+  if (isKept) {
+    const added = inKind(wanted.slice(old.length), body);
+    return { body: { ...body, [history]: [...head, ...rest, ...added] }, isRewritten: false };
+  }
+  // With the whole history in the request, the provider's stored copy would come on top of it.
+  const unlinked = Object.fromEntries(storedHistory.map((name) => [name, undefined]));
+  return { body: { ...body, ...unlinked, [history]: [...head, ...inKind(wanted, body)] }, isRewritten: true };
+}
+
+/** A change within one of the prompt's blocks leaves the other blocks, and all cache marks, where they are. */
+export function withSystemPrompt(api: Api, body: JsonObject, { base, request, after, isRewritten }: Versions): JsonObject {
+  const [old = "", wanted = ""] = [systemTextOf(base.messages), systemTextOf(request.messages)];
+  const { history, system = "" } = api.layout;
+  const { head, rest } = entriesOf(api, body);
+  const sent = api.readRequest({ ...body, [history]: head });
+  const blocks = sent.messages.filter(isSystem).flatMap((message) => message.blocks);
+  const isLost = isRewritten && blocks.length === 0;
+  if (old === wanted && !isLost) return body;
+
+  for (const { text } of blocks) {
+    const edited = editWithin(text, old, wanted);
+    if (!edited) continue;
+    const edit = (value: unknown) => mapStrings(value, (it) => (it === text ? edited : it), (key) => key);
+    return {
+      ...body,
+      ...(system && { [system]: edit(body[system]) }),
+      ...(head.length > 0 && { [history]: [...head.map(edit), ...rest] }),
+    };
+  }
+  const declarations = head.filter((entry) => entry.tools);
+  return {
+    ...body,
+    ...(system && { [system]: after[system] }),
+    [history]: [...entriesOf(api, after).head, ...declarations, ...rest],
+  };
+}
+
+/** What `block` has become, if `old` and `wanted` differ only inside it. */
+function editWithin(block: string, old: string, wanted: string): string | undefined {
+  const start = old.indexOf(block);
+  if (!block || start < 0) return undefined;
+  const [lead, trail] = [old.slice(0, start), old.slice(start + block.length)];
+  const fits = wanted.startsWith(lead) && wanted.endsWith(trail);
+  return fits ? wanted.slice(lead.length, wanted.length - trail.length) : undefined;
+}
