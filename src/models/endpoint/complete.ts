@@ -1,4 +1,5 @@
 import type { Failure } from "../../agent/failure.ts";
+import type { JsonObject } from "../../agent/json.ts";
 import type { ModelOutcome, StreamOptions } from "../../agent/model.ts";
 import type { ModelRequest } from "../../agent/model-request.ts";
 import { say } from "../../agent/say.ts";
@@ -14,7 +15,7 @@ export interface Job {
   request: ModelRequest;
   context: WriteContext;
   writer?: RequestWriter;
-  targetFor(api: ApiName): Target;
+  targetFor(api: ApiName, body: JsonObject): Target;
   backoffMs: readonly number[];
 }
 
@@ -39,7 +40,11 @@ export async function complete(
 
   for (let retries = 0; !options.signal.aborted;) {
     const { current } = adjuster;
-    const result = await attemptWholeReply(job.targetFor(current.api), current.sent, options);
+    const result = await attemptWholeReply(
+      job.targetFor(current.api, current.sent.body),
+      current.sent,
+      options,
+    );
     const { outcome } = result;
     const { failure } = outcome;
     if (!failure || result.started) {

@@ -27,7 +27,7 @@ export interface EndpointModelConfig extends EndpointConfig {
   api?: string;
   /** Defaults for `temperature`, `topP`, `maxTokens`, `seed` and `reasoningEffort`. Other keys go into the request body. */
   options?: JsonObject;
-  /** The longest time without a byte: two minutes, or five for a server on the user's own network. */
+  /** The longest time without a byte: two minutes, five for a server on the user's own network, ten without a stream. */
   silenceTimeoutMs?: number;
   /** The waits before the retries, where the endpoint asks for none. */
   backoffMs?: readonly number[];
@@ -42,6 +42,8 @@ const BACKOFF_MS = [1000, 2000, 4000];
 /** No model's context is this small, so until then the limit is not worth a request. */
 const LOOK_UP_FROM_TOKENS = 500;
 const LOOK_UP_TIMEOUT_MS = 3000;
+/** An answer that is not streamed is silent until all of it has been written. */
+const WHOLE_ANSWER_MS = 600_000;
 
 /** A model behind any endpoint. Throws a `FailureError` if the config cannot work. */
 export function createEndpointModel(config: EndpointModelConfig): Model {
@@ -49,13 +51,15 @@ export function createEndpointModel(config: EndpointModelConfig): Model {
   const chosenApi = apiNamed(config.api);
   const endpoint = resolveEndpoint(config, APIS[chosenApi]);
   requireModelId(modelId);
-  const silenceTimeoutMs =
-    config.silenceTimeoutMs ?? (addressSpaceOf(endpoint.base) === "public" ? 120_000 : 300_000);
-  const targetFor = (api: ApiName) => ({
-    endpoint: resolveEndpoint(config, { ...APIS[api], headers: { ...APIS[api].headers, ...writer?.headers } }),
+  const streamSilenceMs = addressSpaceOf(endpoint.base) === "public" ? 120_000 : 300_000;
+  const targetFor = (api: ApiName, body: JsonObject) => ({
+    endpoint: resolveEndpoint(config, {
+      ...APIS[api],
+      headers: { ...APIS[api].headers, ...writer?.headers },
+    }),
     api: APIS[api],
     modelId,
-    silenceTimeoutMs,
+    silenceTimeoutMs: config.silenceTimeoutMs ?? (body.stream ? streamSilenceMs : WHOLE_ANSWER_MS),
   });
   let memory = config.memory ?? { quirks: [], takesGrammar: endpoint.preset?.takesGrammar };
   let lookedUp = config.memory !== undefined;
@@ -84,11 +88,18 @@ export function createEndpointModel(config: EndpointModelConfig): Model {
       try {
         const sampling = withOptions(config.options ?? {}, options.sampling);
         const grammar = options.constrainCalls ? options.grammar : undefined;
-        const job = { request, context: contextOf(modelId, memory, sampling, grammar), writer, targetFor, backoffMs };
+        const job = {
+          request,
+          context: contextOf(modelId, memory, sampling, grammar),
+          writer,
+          targetFor,
+          backoffMs,
+        };
         const start = firstApproach(config, memory);
         const { outcome, learnt } = await complete(job, start, { ...options, sampling });
         // The memory is of one API, and a writer may have used another.
-        if (learnt && start.api === (memory.api ?? chosenApi)) learn({ quirks: learnt.quirks, ...(learnt.api !== chosenApi && { api: learnt.api }) });
+        if (learnt && start.api === (memory.api ?? chosenApi))
+          learn({ quirks: learnt.quirks, ...(learnt.api !== chosenApi && { api: learnt.api }) });
         if (outcome.failure?.contextLimit) learn({ contextLimit: outcome.failure.contextLimit });
         if (!lookedUp && !outcome.failure && !options.signal.aborted) {
           const tokens = outcome.usage?.inputTokens ?? estimateRequestTokens(request);
@@ -102,9 +113,14 @@ export function createEndpointModel(config: EndpointModelConfig): Model {
   };
 }
 
-function firstApproach({ api, writer }: Pick<EndpointModelConfig, "api" | "writer">, memory: ModelMemory): Approach {
+function firstApproach(
+  { api, writer }: Pick<EndpointModelConfig, "api" | "writer">,
+  memory: ModelMemory,
+): Approach {
   const usual = memory.api ?? apiNamed(api);
-  return writer && writer.api !== usual ? { api: writer.api, quirks: [] } : { api: usual, quirks: memory.quirks };
+  return writer && writer.api !== usual
+    ? { api: writer.api, quirks: [] }
+    : { api: usual, quirks: memory.quirks };
 }
 
 function contextOf(
@@ -126,7 +142,8 @@ export function previewBody(
 ): { api: ApiName; text: string } {
   const context = contextOf(config.modelId, memory, sampling, grammar);
   const { api, quirks } = firstApproach(config, memory);
-  const { text } = config.writer?.write(request, context, quirks) ?? writeAdjusted(APIS[api], request, context, quirks);
+  const { text } =
+    config.writer?.write(request, context, quirks) ?? writeAdjusted(APIS[api], request, context, quirks);
   return { api, text };
 }
 

@@ -9,7 +9,16 @@ import { Button } from "../kit/button.tsx";
 const ModelPicker = lazy(() => import("../models/model-picker.tsx"));
 
 /** A model's name, and the way to choose another. */
-export function ModelRow(props: { model?: ModelChoice; /** In place of the model's own. */ name?: string; open?: boolean; onChoose: (model: ModelChoice) => void; children?: JSX.Element }) {
+export function ModelRow(props: {
+  model?: ModelChoice;
+  /** In place of the model's own. */
+  name?: string;
+  /** The button's label. */
+  action?: string;
+  open?: boolean;
+  onChoose: (model: ModelChoice) => void;
+  children?: JSX.Element;
+}) {
   const opens = createMemo(() => props.open === true);
   const [open, setOpen] = createSignal(() => opens());
   const name = () => props.name ?? (props.model ? modelName(props.model) : t`No model`);
@@ -18,7 +27,7 @@ export function ModelRow(props: { model?: ModelChoice; /** In place of the model
       <div class="row">
         <strong class="grow truncate">{name()}</strong>
         <Button small aria-expanded={open() ? "true" : "false"} onClick={() => setOpen(!open())}>
-          {t`Use another model`}
+          {props.action ?? t`Use another model`}
         </Button>
       </div>
       {props.children}

@@ -1,4 +1,4 @@
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import type { JsonObject } from "../../../src/agent/json.ts";
 import { partsOf, textOf } from "../../../src/agent/message.ts";
 import type { Settings } from "../../../src/agent/settings.ts";
@@ -306,6 +306,15 @@ test("calls of a custom tool and of one in a namespace go back in their own form
   ]);
 });
 
+test("a request that leaves its history with the provider says so, and loses the link when it is edited", async () => {
+  const linked = { ...FOREIGN_REQUESTS.responses(false), previous_response_id: "resp_0" };
+  const file = (baseUrl: string) => harOf("responses", baseUrl, [[spelt(linked), { text: "Hello." }]]);
+  const { resend, conversations, conversation, id } = await withImport(file, ["One.", "Two."]);
+  expect((await resend(0)).preview).toMatchObject({ usesStoredHistory: true, text: spelt(linked) });
+  await conversations.editMessage(id, conversation.branch()[0]!.id, [{ type: "text", text: "Read b.txt" }]);
+  expect((await resend(undefined)).body.previous_response_id).toBeUndefined();
+});
+
 test("the recorded endpoint is offered, needs consent, and gets no key of another's", async () => {
   const theirs = await startEndpoint(["Theirs."]);
   onTestFinished(() => theirs.close());
@@ -389,6 +398,21 @@ describe("editing a request of our own", () => {
     await rig.send(edited).then(rig.idle);
     expect(rig.endpoint.requests.at(-1)?.text).toBe(edited);
     expect(rig.conversation.header.lastRun?.status).toBe("completed");
+  });
+
+  test("a model that is no endpoint gets the text's messages", async () => {
+    const { inspector, base, text, topics, answer, idle, replyAt } = await withOwnTurn(["One."]);
+    const asked: Resend = {
+      ...base,
+      settings: { model: { kind: "by-hand" } },
+      edited: text.replace("Time?", "Date?"),
+    };
+    await inspector.resend(asked, await inspector.previewResend(asked));
+    await vi.waitFor(() => expect(topics.pending).toHaveLength(1));
+    expect(JSON.stringify(topics.pending)).toContain("Date?");
+    answer(topics.pending![0]!.id, { text: "Today.", calls: [] });
+    await idle();
+    expect(replyAt(0)).toMatchObject({ content: [{ text: "Today." }], turn: { editedRequest: true } });
   });
 
   test("Stop ends it, and keeps what had arrived", async () => {

@@ -20,6 +20,7 @@ export function DestinationView(props: {
       <ModelRow
         model={props.preview.model}
         name={props.preview.endpoint?.modelId}
+        action={t`Change the model or key`}
         open={!props.preview.model}
         onChoose={(model) => props.onChange({ model })}
       >

@@ -22,6 +22,11 @@ export function DifferenceView(props: { preview: ResendPreview; isEditing: boole
             <p>{t`This request is rebuilt from the recorded prompt, tools and messages, because the recorded one is in a form that Wireloupe reads but does not send.`}</p>
           </Callout>
         </Match>
+        <Match when={props.preview.usesStoredHistory}>
+          <Callout tone="warning">
+            <p>{t`This request refers to a history that the provider has stored. Only the same provider and account can answer it.`}</p>
+          </Callout>
+        </Match>
       </Switch>
       <Show when={props.preview.difference}>{(difference) => <Changes difference={difference()} />}</Show>
       <Show when={!props.isEditing}>

@@ -28,9 +28,11 @@ const close = () => setPageDialog(undefined);
 export default function ResendDialog(props: { resend: Resend }) {
   const [chosen, setChosen] = createSignal<Partial<Settings>>({});
   const [edited, setEdited] = createSignal<string>();
-  const asked = createMemo(
-    (): Resend => ({ ...props.resend, settings: { ...props.resend.settings, ...chosen() }, edited: edited() }),
-  );
+  const asked = createMemo((): Resend => ({
+    ...props.resend,
+    settings: { ...props.resend.settings, ...chosen() },
+    edited: edited(),
+  }));
   const answer = createQuery(
     asked,
     async (resend) => ({ resend, preview: await worker.inspector.previewResend(resend) }),
@@ -82,15 +84,21 @@ export default function ResendDialog(props: { resend: Resend }) {
       onClose={close}
       footer={
         <>
-          <p class="hint grow">
+          <p class="hint resend-hint">
             {isEditing()
               ? t`The reply makes a branch. No tool runs.`
-              : t`The original stays. Captured tools give canned results, and the run goes on.`}
+              : t`The original stays. Captured tools give canned results.`}
           </p>
           <Show when={!isEditing()}>
             <Button icon={Braces} disabled={!preview()} onClick={startEditing}>{t`Edit the JSON`}</Button>
           </Show>
-          <Button variant="primary" icon={Send} busy={work.busy()} disabled={!isReady()} onClick={() => work.run(send())}>
+          <Button
+            variant="primary"
+            icon={Send}
+            busy={work.busy()}
+            disabled={!isReady()}
+            onClick={() => work.run(send())}
+          >
             {preview()?.endpoint?.isAccepted === false ? t`Connect and send` : t`Send the request`}
           </Button>
         </>
@@ -106,9 +114,16 @@ export default function ResendDialog(props: { resend: Resend }) {
         )}
       </Show>
       <Show when={edited() !== undefined}>
-        <RequestEditor text={edited() ?? ""} problem={preview()?.problem} onText={edit} onStartOver={startOver} />
+        <RequestEditor
+          text={edited() ?? ""}
+          problem={preview()?.problem}
+          onText={edit}
+          onStartOver={startOver}
+        />
       </Show>
-      <Answer to={answer}>{(shown) => <DifferenceView preview={shown().preview} isEditing={isEditing()} />}</Answer>
+      <Answer to={answer}>
+        {(shown) => <DifferenceView preview={shown().preview} isEditing={isEditing()} />}
+      </Answer>
       <FailureView failure={work.failure()} />
     </Dialog>
   );

@@ -32,6 +32,7 @@ export async function previewResend(host: Host, resend: Resend): Promise<ResendP
     recordedModel: placeOf(recordedModel) === placeOf(model) ? undefined : recordedModel,
     apis: apis?.map((name) => ({ name, label: APIS[name].label })),
     basis: basisOf(prepared),
+    usesStoredHistory: readRequestText(body.text)?.continuesFrom !== undefined,
     difference: recorded === undefined || problem ? undefined : differenceOf(recorded, body.text),
     problem,
   };
@@ -53,7 +54,11 @@ function placeOf(model: ModelChoice | undefined): string {
   return JSON.stringify(model?.kind === "endpoint" ? [model.baseUrl, model.modelId] : model);
 }
 
-async function destinationOf(host: Host, choice: EndpointChoice, { api, headers = {}, text }: Body): Promise<Destination> {
+async function destinationOf(
+  host: Host,
+  choice: EndpointChoice,
+  { api, headers = {}, text }: Body,
+): Promise<Destination> {
   const { baseUrl } = choice;
   const endpoints = await host.lazyFeature(loadEndpoints);
   return {

@@ -32,6 +32,8 @@ export interface ResendPreview {
   apis?: { name: ApiName; label: string }[];
   /** `unsendable`: the recorded request is of an API that we only read. */
   basis: "recorded" | "transcript" | "unsendable" | "own";
+  /** The body leaves out a history that it names by an id. */
+  usesStoredHistory: boolean;
   /** Absent if there is no recorded request to compare with. */
   difference?: Difference;
   /** Why the edited text cannot be sent. */
