@@ -52,6 +52,10 @@ export class Masker {
       .flatMap(([value, ...how]) => spellingsOf(value).map((spelling): Secret => [spelling, ...how]));
   }
 
+  get isEmpty(): boolean {
+    return this.#secrets.length === 0;
+  }
+
   /** Bound, so that it can be passed on. */
   readonly mask = (text: string): string => replaceMatches(text, this.#matchesIn(text));
 

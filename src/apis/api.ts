@@ -105,6 +105,8 @@ export interface EventResult extends Pick<ModelOutcome, "calls" | "reasoningDeta
   isPlain?: boolean;
   notices?: Notice[];
   modelId?: string;
+  /** For an API with which a request can go on from a stored reply. */
+  responseId?: string;
   /** Epoch seconds. */
   createdAt?: number;
 }

@@ -1,8 +1,13 @@
 #!/usr/bin/env node
 import { serveCommand } from "./serve-command.ts";
 
+const COMMANDS = new Map([
+  ["eval", async () => (await import("./eval-command.ts")).evalCommand],
+  ["record", async () => (await import("./record/record-command.ts")).recordCommand],
+  ["replay", async () => (await import("./replay/replay-command.ts")).replayCommand],
+  ["open", async () => (await import("./open-command.ts")).openCommand],
+]);
+
 const args = process.argv.slice(2);
-process.exitCode =
-  args[0] === "eval"
-    ? await (await import("./eval-command.ts")).evalCommand(args.slice(1))
-    : await serveCommand(args);
+const command = await COMMANDS.get(args[0] ?? "")?.();
+process.exitCode = await (command ? command(args.slice(1)) : serveCommand(args));

@@ -1,6 +1,7 @@
 import { say } from "../agent/say.ts";
 import type { Capture, Source } from "./capture/capture.ts";
 import { type Literal, literalsIn } from "./capture/literals.ts";
+import { MessageBuilder } from "./capture/message-builder.ts";
 import { threadsOf } from "./capture/threads.ts";
 import { toConversation } from "./capture/to-conversation.ts";
 import { withoutCredentials } from "./capture/without-credentials.ts";
@@ -27,7 +28,7 @@ export function importText(content: string | Uint8Array): [ConversationData, ...
   return [first, ...rest];
 }
 
-function sourceOf(content: string | Uint8Array): Source {
+export function sourceOf(content: string | Uint8Array): Source {
   checkSize(content.length);
   if (typeof content !== "string") refuseBinary(content);
   // Files that were joined, or appended to by PowerShell, have a byte-order mark in the middle too.
@@ -46,7 +47,9 @@ function capturesIn(source: Source): ConversationData[] {
     const threads = threadsOf(cleaned(captures));
     if (threads.length === 0) continue;
     if (!importer.isLog) omissions.push(...flawsOf(source.literals()));
-    const conversations = threads.map((thread) => toConversation(thread, importer, omissions));
+    const conversations = threads.map((thread) =>
+      toConversation(new MessageBuilder(thread), importer, omissions),
+    );
     const isAside = ({ conversation }: ConversationData) => Number(conversation.origin?.role !== undefined);
     return conversations
       .filter(({ messages }) => messages.length > 0)

@@ -23,16 +23,20 @@ export class WireStore {
 
   /** Saves an exchange as it stands. Call it again as the exchange is filled in, and when it has ended. */
   saveExchange(value: Exchange, { pieces = [], ended }: { pieces?: readonly Piece[]; ended: boolean }): void {
-    for (const piece of pieces) {
-      if (this.#pieces.has(piece.id)) continue;
-      this.#pieces.set(piece.id, piece);
-      this.#queue.add({ store: "pieces", value: piece });
-    }
+    this.savePieces(pieces);
     const position = this.#underWay.get(value.id)?.position ?? this.#nextPosition();
     const change = { store: "exchanges" as const, position, value };
     if (ended) this.#underWay.delete(value.id);
     else this.#underWay.set(value.id, change);
     this.#queue.add(change);
+  }
+
+  savePieces(pieces: readonly Piece[]): void {
+    for (const piece of pieces) {
+      if (this.#pieces.has(piece.id)) continue;
+      this.#pieces.set(piece.id, piece);
+      this.#queue.add({ store: "pieces", value: piece });
+    }
   }
 
   saveRpc(value: RpcRecord): void {

@@ -1,13 +1,14 @@
 import { chromium } from "@playwright/test";
 import { join } from "node:path";
-import { serveSite } from "../../dist/lib/cli/serve-site.js";
+import { listen } from "../../dist/lib/cli/command.js";
+import { createSite } from "../../dist/lib/cli/serve-site.js";
 import { ensureChromium } from "../support/chromium.mjs";
 
 export const SITE = process.env.WIRELOUPE_SITE ?? join(import.meta.dirname, "../../dist/app");
 
 export async function serve(folder) {
-  const server = await serveSite(folder, 0);
-  return Object.assign(server.unref(), { url: `http://127.0.0.1:${server.address().port}/` });
+  const server = createSite(folder).unref();
+  return Object.assign(server, { url: `${await listen(server, { flag: "--port", port: 0 })}/` });
 }
 
 export function launchBrowser() {

@@ -45,6 +45,7 @@ export class MessageEventReader implements EventReader {
   readonly #spoken = new Map<string, Block>();
   #calls = 0;
   #modelId?: string;
+  #responseId?: string;
   #refusal?: string;
 
   constructor(onDelta: (delta: ModelDelta) => void) {
@@ -100,6 +101,7 @@ export class MessageEventReader implements EventReader {
       calls,
       ending: ENDINGS.get(this.stopReason),
       modelId: this.#modelId,
+      responseId: this.#responseId,
       notices: this.#refusal
         ? [{ code: "content-filter", message: say`The provider declined to go on: ${this.#refusal}` }]
         : [],
@@ -108,9 +110,10 @@ export class MessageEventReader implements EventReader {
     };
   }
 
-  #readMessage({ content, model, stop_reason, stop_details, usage }: JsonObject): void {
+  #readMessage({ id, content, model, stop_reason, stop_details, usage }: JsonObject): void {
     for (const [index, block] of objectsIn(content).entries()) this.#open(index, block);
     this.#modelId ??= stringOf(model);
+    this.#responseId ??= stringOf(id);
     this.stopReason = stringOf(stop_reason) ?? this.stopReason;
     this.#refusal ??= stringOf(objectOf(stop_details).explanation);
     // The counts are running totals, and an event may leave some out or null.

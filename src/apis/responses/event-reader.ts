@@ -103,6 +103,7 @@ export class ResponseEventReader implements EventReader {
       ending,
       lacksParts: !ending && this.#outputs.some(({ done, callIndex }) => !done && callIndex !== undefined),
       modelId: stringOf(this.#response.model),
+      responseId: stringOf(this.#response.id),
       createdAt: numberOf(this.#response.created_at),
       notices: this.#notices(),
       output: { items, hasReasoning },

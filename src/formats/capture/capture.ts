@@ -4,7 +4,10 @@ import type { Literal } from "./literals.ts";
 
 /** A request and its answer as they were recorded. It may still hold credentials. */
 export interface Traffic extends Partial<
-  Pick<Exchange, "url" | "requestHeaders" | "status" | "responseHeaders" | "startedAt" | "endedAt">
+  Pick<
+    Exchange,
+    "id" | "url" | "requestHeaders" | "status" | "responseHeaders" | "startedAt" | "endedAt" | "arrivals"
+  >
 > {
   /** The request's body, where the capture has it as it was sent. */
   body?: string;
@@ -12,6 +15,8 @@ export interface Traffic extends Partial<
   response: string;
   /** The response is known to have a gap. */
   responseElided?: boolean;
+  /** The side that closed the connection before the response had ended. */
+  brokenBy?: "agent" | "upstream";
   /** Milliseconds from the start to the first byte. */
   waitMs?: number;
 }

@@ -1,19 +1,22 @@
 import type { Message, Part, ToolCallPart, Turn } from "../../agent/message.ts";
 import { say } from "../../agent/say.ts";
-import type { ProtocolName } from "../../agent/settings.ts";
+import type { ProtocolName, Setup } from "../../agent/settings.ts";
 import { estimateTokens, MESSAGE_OVERHEAD_TOKENS } from "../../agent/tokens.ts";
 import { splitAddress } from "../../apis/index.ts";
 import { formatOf, FUNCTION_CALLING, XML_MODE } from "../../protocols/catalogue.ts";
 import { readSystemPrompt } from "../../protocols/xml/system-prompt.ts";
 import { contentId } from "../../wire/content-id.ts";
+import type { Exchange } from "../../wire/exchange.ts";
 import type { Traffic } from "./capture.ts";
 import type { CapturedMessage } from "./captured-message.ts";
 import { CapturedSetups } from "./captured-setups.ts";
 import { isPartial } from "./omissions-of.ts";
+import type { CapturedSetup } from "./read-request.ts";
 import { readTurn } from "./read-turn.ts";
 import { hasMarkup, type Markup, readMarkup, readUser, type UserSide } from "./read-user.ts";
 import { fingerprint } from "./same-message.ts";
-import type { CapturedExchange, Node, Thread } from "./thread.ts";
+import type { Node, Thread } from "./thread.ts";
+import { toExchange } from "./to-exchange.ts";
 
 /** Where a branch stands after a node. */
 interface Position {
@@ -32,37 +35,54 @@ const WRITTEN_CALL = /^<(?:use_mcp_tool|attempt_completion|plan_mode_respond)>/m
 
 /** Turns a thread's nodes into messages. Their ids follow from the content, so a file always gives the same. */
 export class MessageBuilder {
+  readonly thread: Thread;
   readonly messages: Message[] = [];
+  readonly exchanges: Exchange[] = [];
   readonly setups = new CapturedSetups();
-  readonly exchanges = new Map<string, CapturedExchange[]>();
   readonly #positions = new Map<Node | undefined, Position>();
-  readonly #seed: string;
-  readonly #markup: Markup;
-  readonly #hasFunctionCalls: boolean;
+  #seed = "";
+  #built = 0;
+  #markup: Markup = "none";
+  #hasFunctionCalls = false;
 
-  constructor({ nodes }: Thread, now: number) {
+  constructor(thread: Thread) {
+    this.thread = thread;
+  }
+
+  /** Adds the messages of the nodes that the thread has gained. `now` dates those that have no time of their own. */
+  catchUp(now: number): this {
+    const nodes = this.thread.nodes.slice(this.#built);
     const messages = nodes.map(({ message }) => message);
-    this.#seed = messages.slice(0, 2).map(fingerprint).join("");
-    this.#markup = markupOf(nodes);
-    this.#hasFunctionCalls = messages.some(callsFunction);
-    const time = nodes.map(timeOf).find((known) => known !== undefined) ?? now;
-    this.#positions.set(undefined, {
-      time,
-      tokens: 0,
-      calls: [],
-      callsById: new Map(),
-      answered: 0,
-      hasClosed: false,
-    });
+    if (this.#built === 0) {
+      this.#seed = messages.slice(0, 2).map(fingerprint).join("");
+      const time = nodes.map(timeOf).find((known) => known !== undefined) ?? now;
+      this.#positions.set(undefined, {
+        time,
+        tokens: 0,
+        calls: [],
+        callsById: new Map(),
+        answered: 0,
+        hasClosed: false,
+      });
+    }
+    this.#built += nodes.length;
+    if (this.#markup === "none") this.#markup = markupOf(nodes);
+    this.#hasFunctionCalls ||= messages.some(callsFunction);
     for (const node of nodes) this.#addNode(node);
+    return this;
   }
 
   idOf(node: Node | undefined): string | undefined {
     return this.#positions.get(node)?.messageId;
   }
 
+  /** What a request that ends with this node runs with. */
+  setupAfter(last: Node | undefined, setup: CapturedSetup): Setup {
+    return this.setups.of(setup, last ? this.#protocolOf({ ...last, setup }) : FUNCTION_CALLING);
+  }
+
   /** The protocol of a node's request. A history without its requests shows it only in its replies. */
-  protocolOf({ message, setup }: Node): ProtocolName {
+  #protocolOf({ message, setup }: Node): ProtocolName {
     if (setup.tools.length > 0 || callsFunction(message) || this.#markup === "none") return FUNCTION_CALLING;
     return !this.#hasFunctionCalls || (message.role === "assistant" && writesCall(message))
       ? XML_MODE
@@ -77,12 +97,13 @@ export class MessageBuilder {
     else this.#addUserSide(readUser(node.message, this.#markup), position);
     position.tokens += tokens + MESSAGE_OVERHEAD_TOKENS;
     this.#positions.set(node, position);
+    node.isBuilt = true;
   }
 
   #addReply(node: Node, position: Position, outputTokens: number): void {
     const { message, exchanges } = node;
     const { reply, traffic } = exchanges.at(-1) ?? {};
-    const setup = this.setups.of(node.setup, this.protocolOf(node));
+    const setup = this.setups.of(node.setup, this.#protocolOf(node));
     const format = formatOf(setup.settings);
     const { content, notices, ...read } = readTurn(message, format, setup.tools);
     const calls = content.filter((part) => part.type === "tool-call");
@@ -93,7 +114,7 @@ export class MessageBuilder {
     }
     const turn: Turn = {
       ...format,
-      model: { id: message.modelId ?? node.setup.modelId ?? "unknown", source: sourceOf(traffic) },
+      model: { id: message.modelId ?? node.setup.modelId ?? "unknown", source: sourceOf(traffic?.url) },
       finishReason: reply?.finishReason ?? (calls.length > 0 ? "tool-calls" : "stop"),
       setupId: setup.id,
       ...read,
@@ -104,10 +125,10 @@ export class MessageBuilder {
       ...(notices.length > 0 && { notices }),
       ...(reply?.failure && { failure: reply.failure }),
     };
-    const { id } = this.#add(position, { role: "assistant", content, turn });
+    const { id } = this.#add(position, { role: "assistant", content, turn }, traffic?.id);
     for (const [at, call] of calls.entries())
       if (message.calls.length === 0 || !call.toolCallId) call.toolCallId = shortId(`${id} ${at}`, 9);
-    if (exchanges.length > 0) this.exchanges.set(id, exchanges);
+    this.exchanges.push(...exchanges.map((exchange, at) => toExchange(exchange, id, at)));
     const callsById = new Map(calls.map((call) => [call.toolCallId, call]));
     Object.assign(position, { calls, callsById, answered: 0, hasClosed: read.closing !== undefined });
   }
@@ -139,9 +160,13 @@ export class MessageBuilder {
     if (content.length > 0) this.#add(position, { role: "user", content });
   }
 
-  #add(position: Position, fields: Pick<Message, "role" | "content" | "turn">): Message {
+  /** A reply takes its exchange's id if that has one, so that it is known before the reply has ended. */
+  #add(
+    position: Position,
+    fields: Pick<Message, "role" | "content" | "turn">,
+    id = shortId(`${this.#seed} ${this.messages.length}`, 14),
+  ): Message {
     const { messageId: parentId, time: createdAt } = position;
-    const id = shortId(`${this.#seed} ${this.messages.length}`, 14);
     const message = { id, ...fields, createdAt, ...(parentId !== undefined && { parentId }) };
     this.messages.push(message);
     position.messageId = id;
@@ -179,8 +204,8 @@ function tokensOf({ texts, notes = [], calls, results, reasoning }: CapturedMess
   );
 }
 
-function sourceOf(traffic: Traffic | undefined): string {
-  return (splitAddress(traffic?.url ?? "")?.baseUrl ?? traffic?.url) || "capture";
+export function sourceOf(url = ""): string {
+  return (splitAddress(url)?.baseUrl ?? url) || "capture";
 }
 
 function timingOf(traffic: Traffic | undefined): Pick<Turn, "timing"> {

@@ -10,7 +10,7 @@ export function isPartial({ exchanges, awaitsEcho }: Node): boolean {
 
 /** What a conversation lacks, compared with what the other agent had. */
 export function omissionsOf({ nodes, gaps }: Thread): string[] {
-  const { elidedRequests, unansweredRequests, unreadableEntries } = gaps;
+  const { elidedRequests, unansweredRequests, unjoinedRequests, rewrittenRequests, unreadableEntries } = gaps;
   const partial = nodes.flatMap(({ exchanges }) => exchanges).filter(({ reply }) => reply.partial).length;
   const skipped = nodes.flatMap(({ message }) => message.skipped);
   const types = [...new Set(skipped)].slice(0, MAX_LISTED_TYPES).map((type) => type.slice(0, 40));
@@ -24,6 +24,14 @@ export function omissionsOf({ nodes, gaps }: Thread): string[] {
       say`Responses that the capture has only a part of: ${partial}. Where a later request repeats the reply, that copy is used.`,
     ],
     [unansweredRequests, say`Requests with no response in the capture: ${unansweredRequests}.`],
+    [
+      unjoinedRequests,
+      say`Requests that go on from messages which the provider had stored, and which the capture lacks: ${unjoinedRequests}.`,
+    ],
+    [
+      rewrittenRequests,
+      say`Requests in which the agent had changed or dropped earlier messages: ${rewrittenRequests}. Each message is shown as it was first sent, and a turn's Changes tab has the difference.`,
+    ],
     [unreadableEntries, say`Entries left out because they are not messages: ${unreadableEntries}.`],
     [
       skipped.length,

@@ -1,3 +1,4 @@
+import type { Piece } from "../../wire/exchange.ts";
 import type { Origin } from "../conversation.ts";
 import type { Traffic } from "./capture.ts";
 import type { CapturedMessage } from "./captured-message.ts";
@@ -12,8 +13,9 @@ export interface Fork {
 }
 
 export interface CapturedExchange {
-  traffic: Traffic;
-  body: string;
+  traffic: Omit<Traffic, "body">;
+  /** Among its thread's `pieces`. */
+  bodyId: string;
   reply: CapturedReply;
 }
 
@@ -25,6 +27,8 @@ export interface Node extends Fork {
   exchanges: CapturedExchange[];
   /** A reply that no later request has repeated yet. */
   awaitsEcho: boolean;
+  /** It has been made into messages, which never change. */
+  isBuilt?: boolean;
 }
 
 /** The requests of one conversation, folded into a tree in which each message appears once. */
@@ -37,12 +41,28 @@ export interface Thread extends Fork {
   title?: string;
   /** Of the last request. */
   setup: CapturedSetup;
-  gaps: { elidedRequests: number; unansweredRequests: number; unreadableEntries: number };
+  /** Of its requests' bodies, by id. */
+  pieces: Map<string, Piece>;
+  gaps: {
+    elidedRequests: number;
+    unansweredRequests: number;
+    /** They go on from a stored history that the capture lacks. */
+    unjoinedRequests: number;
+    /** The agent had changed messages that it sent before. */
+    rewrittenRequests: number;
+    unreadableEntries: number;
+  };
 }
 
 export function newThread(setup: CapturedSetup): Thread {
-  const gaps = { elidedRequests: 0, unansweredRequests: 0, unreadableEntries: 0 };
-  return { children: new Map(), nodes: [], setup, gaps };
+  const gaps = {
+    elidedRequests: 0,
+    unansweredRequests: 0,
+    unjoinedRequests: 0,
+    rewrittenRequests: 0,
+    unreadableEntries: 0,
+  };
+  return { children: new Map(), nodes: [], setup, pieces: new Map(), gaps };
 }
 
 export function addNode(thread: Thread, parent: Node | undefined, message: CapturedMessage): Node {

@@ -1,78 +1,132 @@
-import type { Capture } from "./capture.ts";
+import { splitBody } from "../../wire/pieces.ts";
+import type { Capture, Traffic } from "./capture.ts";
 import type { CapturedMessage } from "./captured-message.ts";
-import { readCapturedRequest } from "./read-request.ts";
+import { type CapturedSetup, readCapturedRequest } from "./read-request.ts";
 import { readCapturedResponse } from "./read-response.ts";
-import { fillCuts, fingerprint, isSameMessage } from "./same-message.ts";
-import { addNode, type CapturedExchange, type Fork, newThread, type Node, type Thread } from "./thread.ts";
+import { agentOf, isDelegated, isSideRequest } from "./request-role.ts";
+import { fillCuts, fingerprint } from "./same-message.ts";
+import { addNode, newThread, type Node, type Thread } from "./thread.ts";
+import { childOf, hasFailed, isReply, type Junction, ThreadIndex } from "./thread-index.ts";
+
+/** A request that has been folded into its thread. */
+export interface PlacedRequest {
+  thread: Thread;
+  /** Its last message. */
+  last: Node | undefined;
+  setup: CapturedSetup;
+  /** Adds its reply, and gives that unless the traffic holds none. */
+  answer(traffic: Traffic): Node | undefined;
+}
+
+/** Only so many threads are searched for the one that a request serves, so that a data set costs no square. */
+const RECENT_THREADS = 20;
 
 export function threadsOf(captures: Iterable<Capture>): Thread[] {
-  const threads: Thread[] = [];
-  const byOpening = new Map<string, Thread>();
-  for (const { request, requestElided, traffic } of captures) {
-    const { setup, history, unreadable, continuesFrom } = readCapturedRequest(request);
-    if (history.length === 0) continue;
-    const reply = traffic && readCapturedResponse(traffic, setup.sampling.maxTokens);
-    const keys = openingKeys(reply ? [...history, reply.message] : history);
-    const candidates = [threads.at(-1), ...keys.map((key) => byOpening.get(key))];
-    const thread = candidates.find((known) => known && continues(known, history)) ?? newThread(setup);
-    if (!thread.leaf) threads.push(thread);
-    for (const key of keys) byOpening.set(key, thread);
-
-    // Requests that share a setup share one object, so that it is worked out once.
-    if (JSON.stringify(setup) !== JSON.stringify(thread.setup)) thread.setup = setup;
-    thread.leaf = history.reduce<Node | undefined>(
-      (parent, message) => follow(thread, parent, message),
-      undefined,
-    );
-    if (traffic && reply) addReply(thread, { traffic, body: traffic.body ?? JSON.stringify(request), reply });
-    else if (traffic) thread.gaps.unansweredRequests++;
-    if (requestElided || continuesFrom) thread.gaps.elidedRequests++;
-    thread.gaps.unreadableEntries = Math.max(thread.gaps.unreadableEntries, unreadable);
+  const folder = new ThreadFolder();
+  for (const capture of captures) {
+    const placed = folder.place(capture);
+    if (capture.traffic) placed?.answer(capture.traffic);
   }
-  return threads;
+  return folder.threads;
 }
 
-/** A conversation is known by its first message with its first reply, or by that message alone. */
-function openingKeys(messages: CapturedMessage[]): string[] {
-  const [first = "", reply = ""] = [messages[0], messages.find(isReply)].map(
-    (message) => message && fingerprint(message),
-  );
-  return [first + reply, first];
-}
+/** Folds requests into threads as they come. Several may be waiting for their answers at once. */
+export class ThreadFolder {
+  readonly threads: Thread[] = [];
+  readonly #indexes = new Map<string, ThreadIndex>();
+  /** By the id of a reply, or of a conversation that the provider stores. */
+  readonly #stored = new Map<string, { thread: Thread; after: Node }>();
+  /** All side requests, each as a branch from the root, so that they share their pieces and one place in the list. */
+  #side: Thread | undefined;
 
-const isReply = ({ role }: CapturedMessage) => role === "assistant";
+  /** Gives `undefined` for a request that has no message. */
+  place({ request, requestElided, traffic }: Capture): PlacedRequest | undefined {
+    const read = readCapturedRequest(request);
+    const { history, continuesFrom } = read;
+    if (history.length === 0) return undefined;
+    const agent = agentOf(traffic);
+    const index = this.#indexes.get(agent) ?? new ThreadIndex();
+    this.#indexes.set(agent, index);
 
-/** A history continues a thread that has its first reply. With no reply yet, it can only be a retry. */
-function continues(thread: Thread, history: CapturedMessage[]): boolean {
-  let fork: Fork | undefined = thread;
-  for (const message of history) {
-    fork = fork && (childOf(fork, message) ?? reworded(fork, message));
-    if (!fork || isReply(message)) return fork !== undefined;
+    const stored = this.#stored.get(continuesFrom ?? "");
+    const found = continuesFrom ? stored && { ...stored, rest: history } : index.find(history, read.setup);
+    const recent = this.threads.slice(-RECENT_THREADS).filter((thread) => thread !== this.#side);
+    const isSide = isSideRequest(read, traffic, { joins: found?.thread, recent });
+    const { thread, after, rest }: Junction = isSide
+      ? {
+          thread: (this.#side ??= this.#begin(read.setup, "side-request")),
+          // What it repeats of a conversation is in that one.
+          rest: history.slice(found ? history.findLastIndex(isReply) + 1 : 0),
+        }
+      : (found ?? {
+          thread: this.#begin(read.setup, agent || isDelegated(history, recent) ? "sub-agent" : undefined),
+          rest: history,
+        });
+
+    const setup = (thread.setup = setupOf(read.setup, thread.setup, stored !== undefined));
+    const last = rest.reduce<Node | undefined>((parent, message) => follow(thread, parent, message), after);
+    thread.leaf = last;
+    if (!isSide && !continuesFrom) index.addRequest(thread, history);
+    if (stored) stored.after.awaitsEcho = false;
+
+    const { gaps } = thread;
+    if (requestElided) gaps.elidedRequests++;
+    if (continuesFrom && !stored) gaps.unjoinedRequests++;
+    if (after && !stored) gaps.rewrittenRequests++;
+    gaps.unreadableEntries = Math.max(gaps.unreadableEntries, read.unreadable);
+
+    const bodyId = traffic ? keepBody(thread, traffic.body ?? JSON.stringify(request)) : "";
+    const answer = ({ body: _body, ...answered }: Traffic) => {
+      const reply = readCapturedResponse(answered, setup.sampling.maxTokens);
+      if (!reply) {
+        gaps.unansweredRequests++;
+        return undefined;
+      }
+      const node = addReply(thread, last, reply.message);
+      node.setup = setup;
+      node.exchanges.push({ traffic: answered, bodyId, reply });
+      if (!isSide) index.addReply(thread, node);
+      // A reply's id stays with that reply, while a conversation's moves on to its latest.
+      const isReplyId = stored?.after.exchanges.at(-1)?.reply.responseId === continuesFrom;
+      const movesOn = !reply.failure && !isReplyId;
+      for (const id of [reply.responseId, movesOn && continuesFrom])
+        if (id) this.#stored.set(id, { thread, after: node });
+      return node;
+    };
+    return { thread, last, setup, answer };
   }
-  return !fork.latest || hasFailed(fork.latest);
+
+  #begin(setup: CapturedSetup, role: Thread["role"]): Thread {
+    const thread = { ...newThread(setup), role };
+    this.threads.push(thread);
+    return thread;
+  }
 }
 
-function childOf({ latest, children }: Fork, message: CapturedMessage): Node | undefined {
-  if (!latest) return undefined;
-  return isSameMessage(latest.message, message) ? latest : children.get(fingerprint(message));
+/** Requests that share a setup share one object, so that it is worked out once. */
+function setupOf(sent: CapturedSetup, before: CapturedSetup, isJoinedById: boolean): CapturedSetup {
+  const { systemPrompt, tools } = before;
+  // The provider may have stored these with the history.
+  const setup =
+    isJoinedById && !sent.systemPrompt && sent.tools.length === 0 ? { ...sent, systemPrompt, tools } : sent;
+  return JSON.stringify(setup) === JSON.stringify(before) ? before : setup;
 }
 
-/** Agents cut, annotate and reformat a reply before they send it back. */
-function reworded({ latest }: Fork, message: CapturedMessage): Node | undefined {
-  return isReply(message) && latest?.awaitsEcho && !hasFailed(latest) ? latest : undefined;
+function keepBody({ pieces }: Thread, body: string): string {
+  const split = splitBody(body);
+  // A copy, since a slice of the body would keep all of it in memory.
+  for (const piece of split.pieces) if (!pieces.has(piece.id)) pieces.set(piece.id, structuredClone(piece));
+  return split.bodyId;
 }
-
-const hasFailed = (node: Node) => node.exchanges.at(-1)?.reply.failure !== undefined;
 
 function follow(thread: Thread, parent: Node | undefined, message: CapturedMessage): Node {
   const fork = parent ?? thread;
-  const node = childOf(fork, message) ?? reworded(fork, message) ?? addNode(thread, parent, message);
+  const node = childOf(fork, message) ?? addNode(thread, parent, message);
   if (node.awaitsEcho) {
     // A whole response is the better witness, unless the agent went on with other calls than it shows.
-    const { texts, calls } = message;
-    const reply = node.exchanges.at(-1)?.reply;
-    const keepsOwn = !reply?.partial && calls.length === node.message.calls.length;
-    if (!keepsOwn)
+    const { texts, calls, skipped } = message;
+    const isWhole = !node.exchanges.at(-1)?.reply.partial && calls.length === node.message.calls.length;
+    if (!isWhole && !skipped.includes("item_reference"))
       node.message = {
         ...node.message,
         texts,
@@ -86,14 +140,12 @@ function follow(thread: Thread, parent: Node | undefined, message: CapturedMessa
   return (fork.latest = node);
 }
 
-function addReply(thread: Thread, exchange: CapturedExchange): void {
-  const { message } = exchange.reply;
-  const parent = thread.leaf;
-  const retried = parent?.latest && hasFailed(parent.latest) ? parent.latest : undefined;
-  const node = retried ?? addNode(thread, parent, message);
-  Object.assign(node, { message, setup: thread.setup, awaitsEcho: true });
-  node.exchanges.push(exchange);
+/** A retry takes the place of the attempt that failed, unless that has been shown already. */
+function addReply(thread: Thread, parent: Node | undefined, message: CapturedMessage): Node {
+  const before = parent?.latest;
+  const node = before && hasFailed(before) && !before.isBuilt ? before : addNode(thread, parent, message);
+  Object.assign(node, { message, awaitsEcho: true });
   if (parent) parent.latest = node;
   parent?.children.set(fingerprint(message), node);
-  thread.leaf = node;
+  return (thread.leaf = node);
 }

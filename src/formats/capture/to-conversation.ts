@@ -1,25 +1,20 @@
 import { newId } from "../../agent/id.ts";
-import { FUNCTION_CALLING } from "../../protocols/catalogue.ts";
 import type { ConversationData } from "../conversation.ts";
 import { titleOf } from "../title-of.ts";
 import { cannedTools } from "./canned-tools.ts";
 import type { Importer } from "./capture.ts";
-import { MessageBuilder } from "./message-builder.ts";
+import type { MessageBuilder } from "./message-builder.ts";
 import { omissionsOf } from "./omissions-of.ts";
-import type { Thread } from "./thread.ts";
-import { toWire } from "./to-wire.ts";
 
 /** It names no model: the user continues with one of their own, and nothing goes to the capture's address. */
 export function toConversation(
-  thread: Thread,
-  { format, label }: Importer,
+  builder: MessageBuilder,
+  { format, label }: Pick<Importer, "format" | "label">,
   omissions: string[],
 ): ConversationData {
   const now = Date.now();
-  const builder = new MessageBuilder(thread, now);
-  const { messages, setups, exchanges } = builder;
-  const last = thread.leaf && { ...thread.leaf, setup: thread.setup };
-  const { settings, tools } = setups.of(thread.setup, last ? builder.protocolOf(last) : FUNCTION_CALLING);
+  const { thread, messages, setups, exchanges } = builder.catchUp(now);
+  const { settings, tools } = builder.setupAfter(thread.leaf, thread.setup);
   // A forced tool was meant for one request. Kept, it would be forced on every turn from here on.
   const { toolChoice: _forced, ...kept } = settings;
   return {
@@ -38,8 +33,8 @@ export function toConversation(
         ...(thread.role && { role: thread.role }),
       },
     },
-    messages,
+    messages: [...messages],
     setups: setups.all(),
-    wire: toWire(exchanges),
+    wire: { exchanges: [...exchanges], pieces: [...thread.pieces.values()], rpc: [] },
   };
 }

@@ -1,42 +1,47 @@
 import { mapStrings } from "../../agent/json.ts";
 import { isCredentialName, Masker } from "../../agent/masker.ts";
 import type { Capture } from "./capture.ts";
+import { ROLE_HEADERS } from "./request-role.ts";
 
 const PLACEHOLDER = "$API_KEY";
 /** Any header can carry a credential, so only those known not to are kept. */
 const HARMLESS_HEADER =
-  /^(?:accept|content-type|user-agent|retry-after|date|server|anthropic-(?:version|beta)|openai-(?:version|processing-ms)|x-(?:title|request-id|ratelimit-.*))$/;
+  /^(?:accept|content-type|user-agent|retry-after(?:-ms)?|request-id|date|server|anthropic-(?:version|beta)|openai-(?:version|processing-ms)|x-(?:title|should-retry|request-id|ratelimit-.*))$/;
 /** Shorter words are names, settings or dummy keys, such as `llama3`, which a capture also holds as text. */
-const LONG_WORD = /[^\s;,=]{12,}/g;
+const LONG_WORD = /[^\s;,=]{12,}|\bsk-[^\s;,=]+/g;
 const MAX_SECRETS = 64;
 
 /** Takes credentials out of a capture's address, headers and request fields, and wherever the capture repeats them. */
 export function withoutCredentials(capture: Capture): Capture {
-  const { traffic } = capture;
-  const hidden = Object.entries(capture.request).filter(([name]) => holdsCredentials(name));
-  const headers = Object.entries(traffic?.requestHeaders ?? {}).filter(([name]) => holdsCredentials(name));
-  const address = readAddress(traffic?.url ?? "");
-  const values = [...headers, ...hidden].map(([, value]) => value);
-  const secrets = [...new Set([...values, ...address.credentials].flatMap(longWordsIn))].slice(
-    0,
-    MAX_SECRETS,
-  );
-  const { mask } = new Masker(secrets.map((secret) => [secret, PLACEHOLDER]));
+  const { request, traffic } = capture;
+  const hidden = Object.keys(request).filter(holdsCredentials);
+  const masker = credentialsIn(capture);
+  const { mask } = masker;
+  const body = traffic?.body && mask(traffic.body);
+  const isClean = masker.isEmpty || (body !== undefined && body === traffic?.body && !body.includes("\\u"));
   return {
     ...capture,
     request: {
-      ...(secrets.length > 0 ? mapStrings(capture.request, mask) : capture.request),
-      ...Object.fromEntries(hidden.map(([name]) => [name, PLACEHOLDER])),
+      ...(isClean ? request : mapStrings(request, mask)),
+      ...Object.fromEntries(hidden.map((name) => [name, PLACEHOLDER])),
     },
     traffic: traffic && {
       ...traffic,
-      url: mask(address.url),
-      requestHeaders: cleanHeaders(traffic.requestHeaders ?? {}),
-      responseHeaders: traffic.responseHeaders && cleanHeaders(traffic.responseHeaders),
-      body: traffic.body === undefined || hidden.length > 0 ? undefined : mask(traffic.body),
+      url: mask(readAddress(traffic.url ?? "").url),
+      requestHeaders: cleanHeaders(traffic.requestHeaders ?? {}, masker),
+      responseHeaders: traffic.responseHeaders && cleanHeaders(traffic.responseHeaders, masker),
+      body: hidden.length > 0 ? undefined : body,
       response: mask(traffic.response),
     },
   };
+}
+
+/** Masks what a capture's address, headers and request fields hold as credentials. */
+export function credentialsIn({ request, traffic }: Capture): Masker {
+  const named = [...Object.entries(traffic?.requestHeaders ?? {}), ...Object.entries(request)];
+  const values = named.filter(([name]) => holdsCredentials(name)).map(([, value]) => value);
+  const secrets = new Set([...values, ...readAddress(traffic?.url ?? "").credentials].flatMap(longWordsIn));
+  return new Masker([...secrets].slice(0, MAX_SECRETS).map((secret) => [secret, PLACEHOLDER]));
 }
 
 /** A request also counts a model's tokens, as in `max_tokens` and `stop_token_ids`. */
@@ -66,10 +71,11 @@ function readAddress(address: string): { url: string; credentials: string[] } {
   };
 }
 
-function cleanHeaders(headers: Record<string, string>): Record<string, string> {
+export function cleanHeaders(headers: Record<string, string>, { mask }: Masker): Record<string, string> {
   return Object.fromEntries(
     Object.entries(headers).flatMap(([name, value]) => {
-      if (HARMLESS_HEADER.test(name)) return [[name, value]];
+      if (HARMLESS_HEADER.test(name) || Object.values(ROLE_HEADERS).includes(name))
+        return [[name, mask(value)]];
       if (name === "authorization") return [[name, `Bearer ${PLACEHOLDER}`]];
       return name.endsWith("api-key") ? [[name, PLACEHOLDER]] : [];
     }),

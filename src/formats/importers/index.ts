@@ -6,6 +6,16 @@ import { har } from "./har.ts";
 import { openai } from "./openai.ts";
 import { proxyLog } from "./proxy-log.ts";
 import { pythonTrace } from "./python-trace.ts";
+import { recording } from "./recording.ts";
 
 /** The first that finds something wins. Logs come first, since they hold the other formats. */
-export const importers: Importer[] = [proxyLog, bannerLog, pythonTrace, har, clineSdk, clineHistory, openai];
+export const importers: Importer[] = [
+  recording,
+  proxyLog,
+  bannerLog,
+  pythonTrace,
+  har,
+  clineSdk,
+  clineHistory,
+  openai,
+];

@@ -122,7 +122,7 @@ async function readResponse(
   if (!response.ok) return refused(errorText, response.status);
 
   const { fault, notices = [], output, isPlain, paused, ...read } = reader.end();
-  const { modelId: _modelId, createdAt: _createdAt, ...outcome } = read;
+  const { modelId: _modelId, responseId: _responseId, createdAt: _createdAt, ...outcome } = read;
   const reply = { output, isPlain, paused };
   for (const notice of notices) options.onNotice({ ...notice, message: masker.mask(notice.message) });
   if (!fault) return { outcome, reply };

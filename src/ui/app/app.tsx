@@ -16,6 +16,7 @@ import {
   retractDrawers,
   setMainView,
   shownResend,
+  setPageDialog,
   sidePanel,
 } from "../state/layout.ts";
 import Intake from "../transfer/intake.tsx";
@@ -32,6 +33,7 @@ const ModelDialog = onDemand(() => import("./model-dialog.tsx"));
 const BestFormatDialog = onDemand(() => import("../evals/best-format-dialog.tsx"));
 const PreferencesDialog = onDemand(() => import("./preferences-dialog.tsx"));
 const ResendDialog = onDemand(() => import("../inspector/resend/resend-dialog.tsx"));
+const ServerDialog = onDemand(() => import("../mcp/server-dialog.tsx"));
 const KeysDialog = onDemand(() => import("../transfer/keys-dialog.tsx"));
 const UnplacedPending = onDemand(() => import("./unplaced-pending.tsx"));
 
@@ -71,6 +73,7 @@ export function App() {
       <div class="overlays">
         {pageDialog()?.name === "model" && <ModelDialog />}
         {pageDialog()?.name === "preferences" && <PreferencesDialog />}
+        {pageDialog()?.name === "mcp-server" && <ServerDialog onClose={() => setPageDialog(undefined)} />}
         {pageDialog()?.name === "best-format" && <BestFormatDialog />}
         <Show when={shownResend()} keyed>
           {(resend) => <ResendDialog resend={resend} />}

@@ -1,4 +1,4 @@
-import { Columns2, FlaskConical, type IconNode } from "lucide";
+import { Columns2, FlaskConical, type IconNode, Radio } from "lucide";
 import { type Component, lazy } from "solid-js";
 import { t } from "../i18n/index.ts";
 
@@ -12,6 +12,12 @@ export interface MainView {
 
 /** What can take the chat's place. The sidebar lists them. */
 export const views: MainView[] = [
+  {
+    id: "watch",
+    label: () => t`Watch`,
+    icon: Radio,
+    component: lazy(() => import("../watch/watch-view.tsx")),
+  },
   {
     id: "compare",
     label: () => t`Compare`,

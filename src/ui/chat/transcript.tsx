@@ -17,6 +17,7 @@ import {
   messages,
   runsElsewhere,
 } from "../state/conversation.ts";
+import { watchedLane, WatchedReply } from "../watch/watched-reply.tsx";
 import { AssistantTurn } from "./assistant-turn.tsx";
 import { EarlierMessages } from "./earlier-messages.tsx";
 import { resultOf, type Row, rowsOf, viewStart } from "./rows.ts";
@@ -50,7 +51,9 @@ export default function Transcript() {
         )}
       </For>
       <RunStatus />
-      <RunEnding />
+      <Show when={watchedLane()} fallback={<RunEnding />}>
+        {(lane) => <WatchedReply lane={lane()} />}
+      </Show>
       <Show when={runsElsewhere()}>
         <Callout>{t`This run belongs to another tab, and is followed here. Approvals and questions wait in that tab.`}</Callout>
       </Show>
@@ -126,7 +129,13 @@ function OriginNote() {
     <Show when={conversation().origin}>
       {(origin) => (
         <Callout icon={FileInput}>
-          <p>{translate(origin().label ?? "") || t`Read from a file.`}</p>
+          <p>
+            {translate(origin().label ?? "") || t`Read from a file.`}{" "}
+            {origin().role === "sub-agent" &&
+              t`It is a sub-agent's conversation, so another agent wrote the task.`}
+            {origin().role === "side-request" &&
+              t`These are requests on the side, such as for a title. Each is a branch.`}
+          </p>
           <Show when={origin().omissions.length > 0}>
             <Disclosure
               summary={t`Left out: ${origin().omissions.length}`}

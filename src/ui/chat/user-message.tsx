@@ -7,6 +7,7 @@ import { Disclosure } from "../kit/disclosure.tsx";
 import { formatCount, formatDateTime, formatDuration } from "../kit/format.ts";
 import { Icon } from "../kit/icon.tsx";
 import { LongText } from "../kit/long-text.tsx";
+import { conversation } from "../state/conversation.ts";
 import { BranchSwitch } from "./branch-switch.tsx";
 import { MessageActions } from "./message-actions.tsx";
 import { MessageEditor } from "./message-editor.tsx";
@@ -26,7 +27,9 @@ export function UserMessage(props: { message: Message }) {
     >
       <article class="message stack snug" data-role="user">
         <div class="message-head row">
-          <span class="message-role" title={formatDateTime(props.message.createdAt)}>{t`You`}</span>
+          <span class="message-role" title={formatDateTime(props.message.createdAt)}>
+            {conversation().origin?.role ? t`The agent` : t`You`}
+          </span>
           <BranchSwitch messageId={props.message.id} />
           <MessageActions message={props.message} onEdit={() => setEditing(true)} />
         </div>

@@ -77,6 +77,7 @@ type PageDialog =
   | { name: "model"; /** The kind of model to offer first. */ kind?: ModelChoice["kind"] }
   | { name: "resend"; resend: Resend }
   | { name: "preferences" }
+  | { name: "mcp-server" }
   | { name: "best-format" };
 
 export const [pageDialog, setPageDialog] = createSignal<PageDialog>();

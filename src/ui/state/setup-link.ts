@@ -60,7 +60,10 @@ function fail(failure: Failure): void {
 
 /** So that a reload does not undo what the user has changed since. */
 function forgetLink(): void {
-  history.replaceState(null, "", location.pathname + location.hash);
+  const url = new URL(location.href);
+  for (const name of ["endpoint", "model", "api", "protocol", "dialect", "mcp"])
+    url.searchParams.delete(name);
+  history.replaceState(null, "", url);
 }
 
 function addressesOf({ endpoint, mcp }: SetupLink): string[] {

@@ -1,4 +1,5 @@
 import { createSignal, onSettled, Show } from "solid-js";
+import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { onDemand } from "../kit/boundary.tsx";
 import { toast } from "../kit/toast.ts";
@@ -7,6 +8,7 @@ import {
   importLink,
   importPasted,
   LINK_PREFIX,
+  receive,
   restoreReport,
   setRestoreReport,
 } from "./receive.ts";
@@ -17,7 +19,7 @@ const RestoreDialog = onDemand(() => import("./restore-dialog.tsx"));
 const LIKE_A_CAPTURE =
   /模型请求[：:]|\] REQUEST\b|llm payload|"role": ?"user"|"format": ?"wireloupe|"postData"|#snapshot=/;
 
-/** Takes in what arrives without the file input: a share link, a drop and a paste. */
+/** Takes in what arrives without the file input: a share link, a served file, a drop and a paste. */
 export default function Intake() {
   const [isDragging, setDragging] = createSignal(false);
 
@@ -37,6 +39,7 @@ export default function Intake() {
       { signal },
     );
     queueMicrotask(openLink);
+    queueMicrotask(openServedFile);
     return () => listening.abort();
   });
 
@@ -68,6 +71,16 @@ function openLink(): void {
   // A reload would add the conversation a second time.
   history.replaceState(history.state, "", pathname + search);
   importLink(hash.slice(LINK_PREFIX.length));
+}
+
+/** The address that `wireloupe open` prints. */
+function openServedFile(): void {
+  const url = new URL(location.href);
+  const name = url.searchParams.get("open");
+  if (name === null) return;
+  url.searchParams.delete("open");
+  history.replaceState(history.state, "", url);
+  receive([{ name, read: () => worker.transfer.importServedFile() }]);
 }
 
 function paste({ clipboardData, defaultPrevented, target }: ClipboardEvent): void {

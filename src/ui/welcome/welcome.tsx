@@ -1,6 +1,5 @@
-import { Check, Cpu, Hand, type IconNode, MessageSquare, Server, Telescope } from "lucide";
+import { Check, Cpu, Hand, type IconNode, MessageSquare, Plug, Radio, Server, Telescope } from "lucide";
 import { flush, For, Show } from "solid-js";
-import type { ModelChoice } from "../../agent/settings.ts";
 import { worker } from "../../worker/client.ts";
 import { modelName } from "../chat/names.ts";
 import { sendDraft } from "../composer/sending.ts";
@@ -9,12 +8,12 @@ import { Button } from "../kit/button.tsx";
 import { Icon } from "../kit/icon.tsx";
 import { settings } from "../state/conversation.ts";
 import { attach, draft } from "../state/draft.ts";
-import { openModelDialog } from "../state/layout.ts";
+import { openModelDialog, openPanel, setMainView, setPageDialog } from "../state/layout.ts";
 import { focusComposer } from "../state/navigate.ts";
 import { isImporting, receive } from "../transfer/receive.ts";
 import "./welcome.css";
 
-/** What an empty conversation shows: the two steps to a first tool call. */
+/** What an empty conversation shows: the two steps to a first tool call, and the doors to the other jobs. */
 export function Welcome() {
   const samples = () => [t`What time is it in Shanghai?`, t`Is it warmer in Lisbon or in Tokyo right now?`];
 
@@ -45,13 +44,13 @@ export function Welcome() {
                 <h3>{t`Choose a model`}</h3>
                 <div class="welcome-choices">
                   <Choice
-                    kind="web-llm"
+                    onClick={() => openModelDialog("web-llm")}
                     icon={Cpu}
                     title={t`In this browser`}
                     text={t`No key, no server. One download, then it runs on this device.`}
                   />
                   <Choice
-                    kind="endpoint"
+                    onClick={() => openModelDialog("endpoint")}
                     icon={Server}
                     title={t`At an endpoint`}
                     text={t`OpenAI, Anthropic, DeepSeek, Ollama or any compatible server.`}
@@ -95,13 +94,32 @@ export function Welcome() {
           onClick={() => openModelDialog("by-hand")}
         >{t`Play the model yourself`}</Button>
       </div>
+      <div class="welcome-doors welcome-choices">
+        <Choice
+          icon={Radio}
+          title={t`Watch your own agent`}
+          text={t`Record Claude Code, Codex, Cline or your own code as it runs.`}
+          onClick={() => setMainView("watch")}
+        />
+        <Choice
+          icon={Plug}
+          title={t`Test an MCP server`}
+          text={t`Call its tools by hand, then see whether a model picks them.`}
+          onClick={addServer}
+        />
+      </div>
     </div>
   );
 }
 
-function Choice(props: { kind: ModelChoice["kind"]; icon: IconNode; title: string; text: string }) {
+function addServer(): void {
+  openPanel("tools");
+  setPageDialog({ name: "mcp-server" });
+}
+
+function Choice(props: { icon: IconNode; title: string; text: string; onClick: () => void }) {
   return (
-    <button type="button" class="welcome-choice" onClick={() => openModelDialog(props.kind)}>
+    <button type="button" class="welcome-choice" onClick={() => props.onClick()}>
       <strong class="row">
         <Icon icon={props.icon} size={17} />
         {props.title}

@@ -3,7 +3,7 @@ import { unpackFragment } from "../../formats/share-link.ts";
 import type { Host } from "../host.ts";
 import { ExportGuard, type KeyChoice } from "./export-guard.ts";
 import { exportFile, type ExportRequest, shareLink } from "./exports.ts";
-import { addAll, importFile } from "./imports.ts";
+import { addAll, importFile, servedFile } from "./imports.ts";
 import { storedSecrets } from "./stored-secrets.ts";
 
 export default function transferFeature(host: Host) {
@@ -15,6 +15,8 @@ export default function transferFeature(host: Host) {
   const api = {
     /** A snapshot, a backup or a capture. It sends nothing, runs nothing and overwrites nothing. */
     importFile: (file: Blob) => importFile(host, file),
+
+    importServedFile: async () => importFile(host, await servedFile()),
 
     importLink: async (fragment: string) => addAll(host, importText(await unpackFragment(fragment))),
 

@@ -1,4 +1,6 @@
+import { FailureError } from "../../agent/failure.ts";
 import { isJsonObject } from "../../agent/json.ts";
+import { say } from "../../agent/say.ts";
 import { isBackup, readBackup, type SavedItem, unreadableLine } from "../../formats/backup.ts";
 import type { ConversationData } from "../../formats/conversation.ts";
 import { importText } from "../../formats/import-text.ts";
@@ -29,6 +31,18 @@ export async function importFile(host: Host, file: Blob): Promise<ImportReport> 
   if (await isBackup(file)) return restore(host, file);
   checkSize(file.size);
   return addAll(host, importText(new Uint8Array(await file.arrayBuffer())));
+}
+
+/** The file of `wireloupe open`, when that is what serves this page. */
+export async function servedFile(): Promise<Blob> {
+  const response = await fetch("/file").catch(() => undefined);
+  if (response?.ok && response.headers.get("content-type") === "application/octet-stream")
+    return response.blob();
+  throw new FailureError({
+    code: "file-not-served",
+    message: say`Nothing serves this file any more.`,
+    remedy: say`Run wireloupe open again, or import the file here.`,
+  });
 }
 
 export async function addAll({ conversations }: Host, imported: ConversationData[]): Promise<ImportReport> {

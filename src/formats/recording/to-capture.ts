@@ -1,0 +1,41 @@
+import { unlessThrown } from "../../agent/unless-thrown.ts";
+import { isRequest } from "../../apis/index.ts";
+import type { Capture, Traffic } from "../capture/capture.ts";
+import { parseWithinLimits } from "../limits.ts";
+import type { RecordedExchange, RecordingReader } from "./recording-reader.ts";
+
+/** These take a whole request, and no model replies to it. */
+const COUNTS_TOKENS = /(?:count_?tokens|input_tokens|tokenize|apply-template)$/i;
+
+export function pathOf({ request: { url } }: RecordedExchange): string {
+  return URL.canParse(url) ? new URL(url).pathname : url;
+}
+
+export const countsTokens = (exchange: RecordedExchange) => COUNTS_TOKENS.test(pathOf(exchange));
+
+/** Undefined unless it asks a model for a reply, in a form that can be read. */
+export function toCapture(reader: RecordingReader, exchange: RecordedExchange): Capture | undefined {
+  const body = countsTokens(exchange) ? undefined : reader.bodyOf(exchange);
+  const request = body && unlessThrown(() => parseWithinLimits(body));
+  return isRequest(request) ? { request, traffic: { ...trafficOf(exchange), body } } : undefined;
+}
+
+export function trafficOf({ request, response, data, end }: RecordedExchange): Traffic {
+  const chunks = data.filter(({ isBase64 }) => !isBase64);
+  let length = 0;
+  const lastMs = (end ?? data.at(-1))?.ms;
+  return {
+    id: request.id,
+    url: request.url,
+    requestHeaders: request.headers,
+    status: response?.status,
+    responseHeaders: response?.headers,
+    response: chunks.map(({ text }) => text).join(""),
+    arrivals: chunks.flatMap(({ ms, text }) => [ms, (length += text.length)]),
+    startedAt: request.at,
+    endedAt: lastMs === undefined ? undefined : request.at + lastMs,
+    waitMs: chunks.length > 1 ? chunks[0]?.ms : undefined,
+    brokenBy: end?.brokenBy,
+    responseElided: end?.isElided,
+  };
+}
