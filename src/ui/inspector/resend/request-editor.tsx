@@ -1,5 +1,5 @@
 import { Show } from "solid-js";
-import type { TextProblem } from "../../../apis/recorded/read-edited.ts";
+import type { TextProblem } from "../../../models/endpoint/recorded/read-edited.ts";
 import { t, translate } from "../../i18n/index.ts";
 import { Button } from "../../kit/button.tsx";
 import { Field } from "../../kit/field.tsx";

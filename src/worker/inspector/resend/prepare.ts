@@ -7,10 +7,10 @@ import { unlessThrown } from "../../../agent/unless-thrown.ts";
 import type { RequestWriter } from "../../../apis/adjust.ts";
 import { toChatRequest } from "../../../apis/chat-completions/chat-request.ts";
 import { apiAt, DEFAULT_API, readRequestText, splitAddress } from "../../../apis/index.ts";
-import { bodyHeaders } from "../../../apis/recorded/request-writer.ts";
-import { readSendable } from "../../../apis/recorded/sendable.ts";
 import { createHandModel } from "../../../models/by-hand/hand-model.ts";
 import { presetByUrl } from "../../../models/endpoint/presets.ts";
+import { bodyHeaders } from "../../../models/endpoint/recorded/request-writer.ts";
+import { readSendable } from "../../../models/endpoint/recorded/sendable.ts";
 import { formatOf } from "../../../protocols/catalogue.ts";
 import type { Exchange } from "../../../wire/exchange.ts";
 import type { LoadedConversation } from "../../conversations/loaded-conversation.ts";
@@ -48,7 +48,9 @@ export async function prepare(host: Host, resend: Resend): Promise<Prepared> {
   const turn = resend.messageId ? conversation.message(resend.messageId) : spoiltTurn(conversation);
   const history = turn ? conversation.tree.branchTo(turn.parentId) : withDraft(conversation, []);
   const kept = patchSettings(conversation.header.settings, resend.settings);
-  const foreign = conversation.toolScope().isForeign ? await foreignTurn(conversation, kept, history, turn?.id) : undefined;
+  const foreign = conversation.toolScope().isForeign
+    ? await foreignTurn(conversation, kept, history, turn?.id)
+    : undefined;
 
   const { editsExchange } = resend;
   const reader = TurnReader.of(conversation);
@@ -62,7 +64,9 @@ export async function prepare(host: Host, resend: Resend): Promise<Prepared> {
 
   // An edited text names its model, so it goes where it went before if the user trusts that place.
   const returns =
-    original && recordedModel && (recordedModel.kind !== "endpoint" || (await host.profile.isAccepted(recordedModel.baseUrl)));
+    original &&
+    recordedModel &&
+    (recordedModel.kind !== "endpoint" || (await host.profile.isAccepted(recordedModel.baseUrl)));
   const model = resend.settings.model ?? (returns ? recordedModel : kept.model) ?? recordedModel;
   if (model) kept.model = model;
   // The reply to an exchange's text is read in the format that this text asks for.
@@ -77,12 +81,19 @@ export async function render(host: Host, { conversation, turn, history, settings
   const scope = { ...conversation.toolScope(), settings };
   const { plan, writer } = await planTurn(host, scope, { history, turnId: turn?.id, standIn });
   const { request, grammar } = plan.protocol.encode(modelView(history), promptOf(plan));
-  if (settings.model?.kind !== "endpoint") return { api: DEFAULT_API, text: JSON.stringify(toChatRequest(request)) };
+  if (settings.model?.kind !== "endpoint")
+    return { api: DEFAULT_API, text: JSON.stringify(toChatRequest(request)) };
   const { sampling, constrainCalls, strict } = plan.settings;
   const endpoints = await host.lazyFeature(loadEndpoints);
   // Our own way of writing depends on what the list says of the model.
   await endpoints.api.facts(settings.model);
-  const body = await endpoints.previewBody(settings.model, request, sampling, constrainCalls && !strict ? grammar : undefined, writer);
+  const body = await endpoints.previewBody(
+    settings.model,
+    request,
+    sampling,
+    constrainCalls && !strict ? grammar : undefined,
+    writer,
+  );
   return { ...body, headers: writer?.headers };
 }
 
@@ -101,5 +112,11 @@ function modelAt(url: string, text: string): ModelChoice | undefined {
   if (!baseUrl || !modelId) return undefined;
   const api = apiAt(url);
   const providerId = presetByUrl(new URL(baseUrl))?.id;
-  return { kind: "endpoint", baseUrl, modelId, ...(providerId && { providerId }), ...(api !== DEFAULT_API && { api }) };
+  return {
+    kind: "endpoint",
+    baseUrl,
+    modelId,
+    ...(providerId && { providerId }),
+    ...(api !== DEFAULT_API && { api }),
+  };
 }

@@ -6,9 +6,9 @@ import { say } from "../../../agent/say.ts";
 import type { ModelChoice, Settings } from "../../../agent/settings.ts";
 import { definitionOf } from "../../../agent/tool.ts";
 import { APIS } from "../../../apis/index.ts";
-import { readEdited } from "../../../apis/recorded/read-edited.ts";
-import { textWriter } from "../../../apis/recorded/request-writer.ts";
 import { type SentPrompt, toModelRequest } from "../../../apis/sent-prompt.ts";
+import { readEdited } from "../../../models/endpoint/recorded/read-edited.ts";
+import { textWriter } from "../../../models/endpoint/recorded/request-writer.ts";
 import { callsInText } from "../../../protocols/catalogue.ts";
 import { toolAliases } from "../../../protocols/tool-names.ts";
 import type { Host } from "../../host.ts";
@@ -53,10 +53,19 @@ export async function sendPreviewed(
 function requireBody(text: string): JsonObject {
   const read = readEdited(text);
   if ("body" in read) return read.body;
-  throw new FailureError({ code: "invalid-request", message: read.problem.message, remedy: say`Correct the text, then send it.` });
+  throw new FailureError({
+    code: "invalid-request",
+    message: read.problem.message,
+    remedy: say`Correct the text, then send it.`,
+  });
 }
 
-async function asShown(host: Host, planned: PlannedTurn, choice: ModelChoice, { text, ...how }: Body): Promise<PlannedTurn> {
+async function asShown(
+  host: Host,
+  planned: PlannedTurn,
+  choice: ModelChoice,
+  { text, ...how }: Body,
+): Promise<PlannedTurn> {
   if (choice.kind !== "endpoint") return planned;
   const usual = planned.writer?.api === how.api ? planned.writer : how;
   const model = await (await host.lazyFeature(loadEndpoints)).createModel(choice, textWriter(text, usual));
@@ -72,7 +81,8 @@ async function asEdited(
   body: JsonObject,
 ): Promise<PlannedTurn> {
   const sent = APIS[how.api].readRequest(body);
-  const choice = chosen.kind === "endpoint" ? { ...chosen, modelId: stringOf(body.model) ?? chosen.modelId } : chosen;
+  const choice =
+    chosen.kind === "endpoint" ? { ...chosen, modelId: stringOf(body.model) ?? chosen.modelId } : chosen;
   const model =
     choice.kind === "endpoint"
       ? await (await host.lazyFeature(loadEndpoints)).createModel(choice, textWriter(text, how))
@@ -92,7 +102,11 @@ async function asEdited(
   const tools = (isInPrompt ? known : listed).map(idleTool);
   const settings = { ...planSettings, model: choice, sampling: sent.sampling, requireCompletion: false };
   const setup = setupOf({ settings, tools: tools.map(definitionOf) });
-  return { setup, available: [], plan: { ...planned.plan, model, tools, settings, setupId: setup.id, isSettled: true } };
+  return {
+    setup,
+    available: [],
+    plan: { ...planned.plan, model, tools, settings, setupId: setup.id, isSettled: true },
+  };
 }
 
 /** A model that takes no JSON is given the messages and the tools that the text holds. */

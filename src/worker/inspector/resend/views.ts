@@ -2,7 +2,7 @@ import type { ModelChoice, Settings } from "../../../agent/settings.ts";
 import type { Change } from "../../../analysis/request-diff.ts";
 import type { DiffLine } from "../../../analysis/text-diff.ts";
 import type { ApiName } from "../../../apis/index.ts";
-import type { TextProblem } from "../../../apis/recorded/read-edited.ts";
+import type { TextProblem } from "../../../models/endpoint/recorded/read-edited.ts";
 
 /** A request to show before it is sent. */
 export interface Resend {

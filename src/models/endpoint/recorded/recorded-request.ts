@@ -1,7 +1,7 @@
-import type { JsonObject } from "../../agent/json.ts";
-import type { ModelRequest } from "../../agent/model-request.ts";
-import type { Sampling } from "../../agent/settings.ts";
-import type { ApiName } from "../index.ts";
+import type { JsonObject } from "../../../agent/json.ts";
+import type { ModelRequest } from "../../../agent/model-request.ts";
+import type { Sampling } from "../../../agent/settings.ts";
+import type { ApiName } from "../../../apis/index.ts";
 
 /** Another agent's request. */
 export interface RecordedRequest {

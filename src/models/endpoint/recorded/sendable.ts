@@ -1,9 +1,12 @@
-import { parseJson } from "../../agent/json.ts";
-import { API_NAMES, apiAt, APIS, DEFAULT_API, isRequest } from "../index.ts";
+import { parseJson } from "../../../agent/json.ts";
+import { API_NAMES, apiAt, APIS, DEFAULT_API, isRequest } from "../../../apis/index.ts";
 import type { RecordedRequest } from "./recorded-request.ts";
 
 /** A recorded body with its API. Undefined if it is of an API that we do not send, or no request at all. */
-export function readSendable(text: string, url: string): Pick<RecordedRequest, "api" | "text" | "body"> | undefined {
+export function readSendable(
+  text: string,
+  url: string,
+): Pick<RecordedRequest, "api" | "text" | "body"> | undefined {
   const body = parseJson(text);
   if (!isRequest(body)) return undefined;
   const addressed = apiAt(url);

@@ -1,8 +1,8 @@
-import { isJsonObject, type JsonObject, sortedJson, withoutUndefined } from "../../agent/json.ts";
-import type { ModelRequest } from "../../agent/model-request.ts";
-import type { AdjustedRequest } from "../adjust.ts";
-import type { Api, WriteContext } from "../api.ts";
-import { APIS } from "../index.ts";
+import { isJsonObject, type JsonObject, sortedJson, withoutUndefined } from "../../../agent/json.ts";
+import type { ModelRequest } from "../../../agent/model-request.ts";
+import type { AdjustedRequest } from "../../../apis/adjust.ts";
+import type { Api, WriteContext } from "../../../apis/api.ts";
+import { APIS } from "../../../apis/index.ts";
 import { withHistory, withSystemPrompt } from "./history.ts";
 import { inOriginalSpelling } from "./json-text.ts";
 import type { RecordedRequest } from "./recorded-request.ts";
@@ -13,7 +13,11 @@ import { withTools } from "./tools.ts";
  * the recorded turn and the wanted one in our own way, and whatever differs between those two is changed in
  * the recorded body. With no change, the text is the recorded one.
  */
-export function layOver(recorded: RecordedRequest, wanted: ModelRequest, context: WriteContext): AdjustedRequest {
+export function layOver(
+  recorded: RecordedRequest,
+  wanted: ModelRequest,
+  context: WriteContext,
+): AdjustedRequest {
   const api = APIS[recorded.api];
   const { request: base, sampling: baseSampling } = recorded.counterpart;
   const { extraBody = {}, ...sampling } = context.sampling;
@@ -21,7 +25,12 @@ export function layOver(recorded: RecordedRequest, wanted: ModelRequest, context
   const before = api.writeRequest(base, { ...context, sampling: baseSampling, grammar: undefined }).body;
   const { body: after, prefix, lostReasoning } = api.writeRequest(request, { ...context, sampling });
 
-  const { body: grown, isRewritten } = withHistory(api, withFields(api, recorded.body, before, after), before, after);
+  const { body: grown, isRewritten } = withHistory(
+    api,
+    withFields(api, recorded.body, before, after),
+    before,
+    after,
+  );
   const versions = { base, request, after, isRewritten };
   let body = withTools(api, withSystemPrompt(api, grown, versions), versions);
   // There, `null` takes a field out.
@@ -38,7 +47,12 @@ function withoutForce(choice: ModelRequest["toolChoice"]): ModelRequest["toolCho
   return choice === undefined || choice === "none" ? choice : "auto";
 }
 
-function withFields({ layout }: Api, original: JsonObject, before: JsonObject, after: JsonObject): JsonObject {
+function withFields(
+  { layout }: Api,
+  original: JsonObject,
+  before: JsonObject,
+  after: JsonObject,
+): JsonObject {
   const body: JsonObject = { ...original, model: after.model };
   for (const name of Object.keys({ ...before, ...after })) {
     if ([layout.history, layout.system, "tools"].includes(name)) continue;

@@ -1,6 +1,6 @@
 import { format, parseTree } from "jsonc-parser";
-import type { JsonObject } from "../../agent/json.ts";
-import { wellFormedJson } from "../request-body.ts";
+import type { JsonObject } from "../../../agent/json.ts";
+import { wellFormedJson } from "../../../apis/request-body.ts";
 
 // Parsing and writing JSON again would round a long seed, reorder numeric keys and turn 1.0 into 1.
 
@@ -12,7 +12,8 @@ export function inOriginalSpelling(body: JsonObject, original: { body: JsonObjec
   for (const { children: [key] = [], offset, length } of parseTree(original.text)?.children ?? [])
     written.set(key?.value, original.text.slice(offset, offset + length));
   const fields = Object.entries(body).map(
-    ([name, value]) => (isKept(name) && written.get(name)) || `${JSON.stringify(name)}:${wellFormedJson(value)}`,
+    ([name, value]) =>
+      (isKept(name) && written.get(name)) || `${JSON.stringify(name)}:${wellFormedJson(value)}`,
   );
   return `{${fields.join(",")}}`;
 }
@@ -21,7 +22,11 @@ export function inOriginalSpelling(body: JsonObject, original: { body: JsonObjec
 export function indentJson(text: string): string {
   const parts: string[] = [];
   let end = 0;
-  for (const { offset, length, content } of format(text, undefined, { insertSpaces: true, tabSize: 2, eol: "\n" })) {
+  for (const { offset, length, content } of format(text, undefined, {
+    insertSpaces: true,
+    tabSize: 2,
+    eol: "\n",
+  })) {
     parts.push(text.slice(end, offset), content);
     end = offset + length;
   }

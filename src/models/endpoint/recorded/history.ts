@@ -1,9 +1,9 @@
-import { objectsIn } from "../../agent/fields.ts";
-import { type JsonObject, mapStrings } from "../../agent/json.ts";
-import type { ModelRequest } from "../../agent/model-request.ts";
-import type { Api } from "../api.ts";
-import { systemTextOf } from "../request-body.ts";
-import { isSystem } from "../sent-prompt.ts";
+import { objectsIn } from "../../../agent/fields.ts";
+import { type JsonObject, mapStrings } from "../../../agent/json.ts";
+import type { ModelRequest } from "../../../agent/model-request.ts";
+import type { Api } from "../../../apis/api.ts";
+import { systemTextOf } from "../../../apis/request-body.ts";
+import { isSystem } from "../../../apis/sent-prompt.ts";
 
 /** The recorded turn and the wanted one, and the body that we would write for the wanted one. */
 export interface Versions {
@@ -21,11 +21,18 @@ function entriesOf({ layout }: Api, body: JsonObject): { head: JsonObject[]; res
   const list = body[layout.history];
   const entries = typeof list === "string" ? [{ role: "user", content: list }] : objectsIn(list);
   const start = entries.findIndex((entry) => !instructs(entry) && !entry.tools);
-  return start < 0 ? { head: entries, rest: [] } : { head: entries.slice(0, start), rest: entries.slice(start) };
+  return start < 0
+    ? { head: entries, rest: [] }
+    : { head: entries.slice(0, start), rest: entries.slice(start) };
 }
 
 /** A history that has only grown keeps the recorded entries. One that was edited or cut is written anew. */
-export function withHistory(api: Api, body: JsonObject, before: JsonObject, after: JsonObject): { body: JsonObject; isRewritten: boolean } {
+export function withHistory(
+  api: Api,
+  body: JsonObject,
+  before: JsonObject,
+  after: JsonObject,
+): { body: JsonObject; isRewritten: boolean } {
   const { history, storedHistory = [], inKind = (entries) => entries } = api.layout;
   const [old, wanted] = [entriesOf(api, before).rest, entriesOf(api, after).rest];
   const isKept = old.every((entry, at) => JSON.stringify(entry) === JSON.stringify(wanted[at]));
@@ -41,7 +48,11 @@ export function withHistory(api: Api, body: JsonObject, before: JsonObject, afte
 }
 
 /** A change within one of the prompt's blocks leaves the other blocks, and all cache marks, where they are. */
-export function withSystemPrompt(api: Api, body: JsonObject, { base, request, after, isRewritten }: Versions): JsonObject {
+export function withSystemPrompt(
+  api: Api,
+  body: JsonObject,
+  { base, request, after, isRewritten }: Versions,
+): JsonObject {
   const [old = "", wanted = ""] = [systemTextOf(base.messages), systemTextOf(request.messages)];
   const { history, system = "" } = api.layout;
   const { head, rest } = entriesOf(api, body);
@@ -53,7 +64,12 @@ export function withSystemPrompt(api: Api, body: JsonObject, { base, request, af
   for (const { text } of blocks) {
     const edited = editWithin(text, old, wanted);
     if (!edited) continue;
-    const edit = (value: unknown) => mapStrings(value, (it) => (it === text ? edited : it), (key) => key);
+    const edit = (value: unknown) =>
+      mapStrings(
+        value,
+        (it) => (it === text ? edited : it),
+        (key) => key,
+      );
     return {
       ...body,
       ...(system && { [system]: edit(body[system]) }),

@@ -1,7 +1,7 @@
-import { objectsIn } from "../../agent/fields.ts";
-import { isJsonObject, type JsonObject, sortedJson } from "../../agent/json.ts";
-import type { RequestTool } from "../../agent/model-request.ts";
-import type { Api } from "../api.ts";
+import { objectsIn } from "../../../agent/fields.ts";
+import { isJsonObject, type JsonObject, sortedJson } from "../../../agent/json.ts";
+import type { RequestTool } from "../../../agent/model-request.ts";
+import type { Api } from "../../../apis/api.ts";
 import type { Versions } from "./history.ts";
 
 /** Providers refuse these without any tool. */
@@ -10,7 +10,11 @@ const NEED_TOOLS = { tool_choice: undefined, parallel_tool_calls: undefined };
 const byName = (tools: RequestTool[]) => new Map(tools.map((tool) => [tool.name, tool]));
 
 /** Each recorded entry stays as it is and where it is, unless its own tool was removed or changed. New tools come last. */
-export function withTools(api: Api, body: JsonObject, { base, request, after, isRewritten }: Versions): JsonObject {
+export function withTools(
+  api: Api,
+  body: JsonObject,
+  { base, request, after, isRewritten }: Versions,
+): JsonObject {
   const [old, wanted] = [byName(base.tools), byName(request.tools)];
   const declared = new Set<unknown>();
 

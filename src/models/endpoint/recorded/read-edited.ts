@@ -1,7 +1,7 @@
 import { visit } from "jsonc-parser";
-import { isJsonObject, isTooDeep, type JsonObject, parseJson } from "../../agent/json.ts";
-import { say } from "../../agent/say.ts";
-import { unlessThrown } from "../../agent/unless-thrown.ts";
+import { isJsonObject, isTooDeep, type JsonObject, parseJson } from "../../../agent/json.ts";
+import { say } from "../../../agent/say.ts";
+import { unlessThrown } from "../../../agent/unless-thrown.ts";
 
 export interface TextProblem {
   message: string;

@@ -1,7 +1,7 @@
-import { objectOf } from "../../agent/fields.ts";
-import { parseJson } from "../../agent/json.ts";
-import { type RequestWriter, writeAdjusted } from "../adjust.ts";
-import { type ApiName, APIS } from "../index.ts";
+import { objectOf } from "../../../agent/fields.ts";
+import { parseJson } from "../../../agent/json.ts";
+import { type RequestWriter, writeAdjusted } from "../../../apis/adjust.ts";
+import { type ApiName, APIS } from "../../../apis/index.ts";
 import { carryOver } from "./carry-over.ts";
 import { layOver } from "./lay-over.ts";
 import type { RecordedRequest } from "./recorded-request.ts";
@@ -9,7 +9,10 @@ import type { RecordedRequest } from "./recorded-request.ts";
 /** Writes requests after a recorded one. In its own API no quirk adjusts them. */
 export function recordedWriter(recorded: RecordedRequest, api: ApiName): RequestWriter {
   if (api !== recorded.api)
-    return { api, write: (request, context, quirks) => carryOver(recorded, APIS[api], request, context, quirks) };
+    return {
+      api,
+      write: (request, context, quirks) => carryOver(recorded, APIS[api], request, context, quirks),
+    };
   return {
     api,
     headers: bodyHeaders(api, recorded.headers),
@@ -18,12 +21,18 @@ export function recordedWriter(recorded: RecordedRequest, api: ApiName): Request
 }
 
 /** Sends this very text. If `usual` would write the same, the reply's signed reasoning can go back on later turns. */
-export function textWriter(text: string, usual: Pick<RequestWriter, "api" | "headers"> & Partial<RequestWriter>): RequestWriter {
+export function textWriter(
+  text: string,
+  usual: Pick<RequestWriter, "api" | "headers"> & Partial<RequestWriter>,
+): RequestWriter {
   return {
     ...usual,
     write(request, context, quirks) {
-      const written = usual.write?.(request, context, quirks) ?? writeAdjusted(APIS[usual.api], request, context, quirks);
-      return written.text === text ? written : { request, text, body: objectOf(parseJson(text)), lostReasoning: false };
+      const written =
+        usual.write?.(request, context, quirks) ?? writeAdjusted(APIS[usual.api], request, context, quirks);
+      return written.text === text
+        ? written
+        : { request, text, body: objectOf(parseJson(text)), lostReasoning: false };
     },
   };
 }

@@ -1,10 +1,10 @@
-import { objectOf } from "../../agent/fields.ts";
-import { parseJson, sortedJson } from "../../agent/json.ts";
-import type { ModelRequest } from "../../agent/model-request.ts";
-import { type AdjustedRequest, writeAdjusted } from "../adjust.ts";
-import type { Api, WriteContext } from "../api.ts";
-import { APIS } from "../index.ts";
-import type { Quirk } from "../quirk.ts";
+import { objectOf } from "../../../agent/fields.ts";
+import { parseJson, sortedJson } from "../../../agent/json.ts";
+import type { ModelRequest } from "../../../agent/model-request.ts";
+import { type AdjustedRequest, writeAdjusted } from "../../../apis/adjust.ts";
+import type { Api, WriteContext } from "../../../apis/api.ts";
+import { APIS } from "../../../apis/index.ts";
+import type { Quirk } from "../../../apis/quirk.ts";
 import type { RecordedRequest } from "./recorded-request.ts";
 
 /** Writes a recorded turn for another API than its own, with all that this API has a place for. */
@@ -32,12 +32,17 @@ export function carryOver(
     };
   });
 
-  const shared = source.layout.sharedFields.filter((name) => name in body && api.layout.sharedFields.includes(name));
+  const shared = source.layout.sharedFields.filter(
+    (name) => name in body && api.layout.sharedFields.includes(name),
+  );
   const sampling = {
     // A conversation that an earlier release imported has no effort in its settings.
     ...(!counterpart.sampling.reasoningEffort && { reasoningEffort: sent.sampling.reasoningEffort }),
     ...context.sampling,
-    extraBody: { ...Object.fromEntries(shared.map((name) => [name, body[name]])), ...context.sampling.extraBody },
+    extraBody: {
+      ...Object.fromEntries(shared.map((name) => [name, body[name]])),
+      ...context.sampling.extraBody,
+    },
   };
   const request = { ...wanted, tools, parallelCalls: sent.parallelCalls };
   return writeAdjusted(api, request, { ...context, sampling }, quirks);
