@@ -59,7 +59,7 @@ export function splitSystemText(text: string, { setup, foreign }: Origin): Passa
   return cut(text, claims, () => "protocol");
 }
 
-/** Where a system message defines a tool: as we write it, or as Cline and its forks do. */
+/** Where a system message defines a tool: as we write it, as release 0.1 did, or as Cline and its forks do. */
 export function definitionSpan(
   text: string,
   tool: ToolDefinition,
@@ -70,14 +70,20 @@ export function definitionSpan(
     protocolFor(knownFormat({ ...setup?.settings, protocol: XML_MODE })).describeTool(tool, setup?.tools),
   );
   if (ours) return ours;
-  const [opening, ending] =
+  const layouts: [opening: string, ending: RegExp][] =
     tool.server === undefined
-      ? [`\n## ${tool.name}\n`, /\n(?:#|====)/g]
-      : [`\n- ${tool.name}: `, /\n\n(?:#|====|- )/g];
-  const start = text.indexOf(opening) + 1;
-  if (start === 0) return undefined;
-  ending.lastIndex = start;
-  return { start, end: ending.exec(text)?.index ?? text.length };
+      ? [[`\n## ${tool.name}\n`, /\n(?:#|====)/g]]
+      : [
+          [`\n### ${tool.name} (server: ${tool.server})\n`, /$(?<=\nArguments: \{.*\})/gm],
+          [`\n- ${tool.name}: `, /\n\n(?:#|====|- )/g],
+        ];
+  for (const [opening, ending] of layouts) {
+    const start = text.indexOf(opening) + 1;
+    if (start === 0) continue;
+    ending.lastIndex = start;
+    return { start, end: ending.exec(text)?.index ?? text.length };
+  }
+  return undefined;
 }
 
 /** Cline divides its prompt with `====`, and explains its protocol in the chapters named here. */

@@ -1,7 +1,7 @@
 import { estimateTokens } from "../agent/tokens.ts";
 import { readRequestText } from "../apis/index.ts";
 import { messageText, type SentPrompt } from "../apis/sent-prompt.ts";
-import { type DiffLine, diffLists, diffText } from "./text-diff.ts";
+import { type DiffLine, diffLists, diffText, sharedStart } from "./text-diff.ts";
 
 export interface Change {
   kind: "added" | "removed" | "changed";
@@ -87,10 +87,4 @@ function replace(removed: Entry[], added: Entry[]): Change[] {
     return change(old ? "changed" : "added", entry, old?.text ?? "", entry.text);
   });
   return [...unpaired.map((entry) => change("removed", entry, entry.text, "")), ...arrived];
-}
-
-function sharedStart(a: string, b: string): string {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return a.slice(0, length);
 }

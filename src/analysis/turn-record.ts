@@ -1,11 +1,16 @@
 import { partsOf, textOf, type Message, type ToolCallPart, type ToolResultPart } from "../agent/message.ts";
 import type { Setup } from "../agent/settings.ts";
 import type { SentPrompt } from "../apis/sent-prompt.ts";
+import { CallLog } from "./call-log.ts";
 
 /** All that is known about one turn. A capture may lack everything optional, and `message.turn` too. */
 export interface TurnRecord {
   /** The branch before the turn. */
   history: readonly Message[];
+  /** The last of `history`. */
+  previous?: Message;
+  /** The calls since the user last spoke. The loop's own reminders are not the user speaking. */
+  run: CallLog;
   message: Message;
   /** The results of its calls. */
   results: ToolResultPart[];
@@ -24,7 +29,17 @@ export function turnAt(
 ): TurnRecord {
   const message = branch[index]!;
   const setup = setups?.get(message.turn?.setupId ?? "");
-  return { history: branch.slice(0, index), message, results: resultsAfter(branch, index), setup };
+  const history = branch.slice(0, index);
+  const run = new CallLog();
+  for (let at = history.findLastIndex(isFromUser) + 1; at < index; at++) logTurn(run, branch, at);
+  return { history, previous: history.at(-1), run, message, results: resultsAfter(branch, index), setup };
+}
+
+/** Adds the calls of the message at `index`, with their results. */
+export function logTurn(run: CallLog, branch: readonly Message[], index: number): void {
+  const calls = partsOf(branch[index]!, "tool-call");
+  const results = calls.length > 0 ? resultsAfter(branch, index) : [];
+  for (const call of calls) run.add({ call, result: resultOf(results, call) });
 }
 
 /** Another agent made it: its prompt is not ours, and its calls went through none of our checks. */
@@ -51,11 +66,6 @@ export function resultOf(results: readonly ToolResultPart[], call: ToolCallPart)
 /** The arguments as the model wrote them, where that is known. */
 export function writtenInput(call: ToolCallPart): string {
   return call.rawInput ?? JSON.stringify(call.input) ?? "";
-}
-
-/** The messages since the user last spoke. The loop's own reminders are not the user speaking. */
-export function currentRun(history: readonly Message[]): readonly Message[] {
-  return history.slice(history.findLastIndex(isFromUser) + 1);
 }
 
 export function isFromUser(message: Message): boolean {

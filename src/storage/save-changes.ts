@@ -80,12 +80,12 @@ export async function saveChanges(
 
   async function writeAll(): Promise<void> {
     const headers = transaction.objectStore("conversations");
-    const stored = (await headers.get(id))?.conversation;
+    const { conversation: stored, mark } = (await headers.get(id)) ?? {};
     const header = stored ?? structuredClone(conversation);
     const requests = (stored ? changes : [...everything(), ...changes]).flatMap(
       (change) => write(change, header) ?? [],
     );
-    requests.push(headers.put({ conversation: header, rank: rankOf(header) }));
+    requests.push(headers.put({ conversation: header, rank: rankOf(header), ...(mark && { mark }) }));
     await Promise.all(requests);
   }
 

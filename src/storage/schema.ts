@@ -20,12 +20,18 @@ export interface JournalEntry {
  */
 export type Journal = JournalEntry & { savedAt: number; lanes?: JournalEntry[] };
 
+/** Whether the branch that ends at `leafId` has a failed turn. It is worked out again when it is missing. */
+export interface FailureMark {
+  leafId: string;
+  failed: boolean;
+}
+
 /** Every key starts with its conversation's id, so one range finds or deletes them all. */
 export interface Schema extends DBSchema {
   conversations: {
     key: string;
     /** `rank` orders the list; a conversation without one is not listed. */
-    value: { conversation: Conversation; rank?: number };
+    value: { conversation: Conversation; rank?: number; mark?: FailureMark };
     indexes: { rank: number };
   };
   /** The position keeps their order, and the id keeps two tabs from taking the same key. */

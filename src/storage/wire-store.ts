@@ -65,6 +65,10 @@ export class WireStore {
     return new Map(all.map((piece) => [piece.id, piece]));
   }
 
+  recordedPiece(id: string): Piece | undefined {
+    return this.#pieces.get(id);
+  }
+
   recordedPieces(): Piece[] {
     return [...this.#pieces.values()];
   }

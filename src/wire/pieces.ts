@@ -10,8 +10,8 @@ const MAX_TEXT = 16_384;
 const MAX_PARTS = 12;
 
 /** A group has at least two parts, so no tree that `splitBody` builds comes near this depth. */
-const MAX_TREE_DEPTH = 64;
-const MAX_BODY = 200 * 2 ** 20;
+export const MAX_TREE_DEPTH = 64;
+export const MAX_BODY = 200 * 2 ** 20;
 
 /** The ids of the last body's pieces, by content. The next body mostly repeats it, and need not be hashed again. */
 let lastIds = new Map<string, string>();
@@ -50,12 +50,12 @@ export function joinPieces(bodyId: string, lookup: (id: string) => Piece | undef
     let text = joined.get(id);
     if (text !== undefined) return text;
     const piece = lookup(id);
-    if (!piece || depth > MAX_TREE_DEPTH) throw damaged();
+    if (!piece || depth > MAX_TREE_DEPTH) throw damagedRecord();
     if ("text" in piece) return piece.text;
     text = "";
     for (const part of piece.parts) {
       text += join(part, depth + 1);
-      if (text.length > MAX_BODY) throw damaged();
+      if (text.length > MAX_BODY) throw damagedRecord();
     }
     joined.set(id, text);
     return text;
@@ -63,7 +63,7 @@ export function joinPieces(bodyId: string, lookup: (id: string) => Piece | undef
   return join(bodyId, 0);
 }
 
-function damaged(): FailureError {
+export function damagedRecord(): FailureError {
   return new FailureError({
     code: "damaged-wire-record",
     message: say`The recorded request is damaged and cannot be rebuilt.`,

@@ -16,6 +16,7 @@ const features = {
   tools: () => import("./tools/feature.ts"),
   mcp: () => import("./mcp/feature.ts"),
   inspector: () => import("./inspector/feature.ts"),
+  overview: () => import("./overview/feature.ts"),
   transfer: () => import("./transfer/feature.ts"),
   compare: () => import("./compare/feature.ts"),
   watch: () => import("./watch/feature.ts"),

@@ -94,3 +94,14 @@ test("a price says what it rests on", () => {
   expect(priceOf({ usage }, undefined)).toBeUndefined();
   expect(totalPrice([computed, estimated])).toEqual({ dollars: 22, basis: "estimated" });
 });
+
+test("an MCP tool under the heading that release 0.1 gave it counts as a tool", () => {
+  const definition =
+    '### get_alerts (server: noaa)\nAlerts.\n\n# Limits\nUS only.\nArguments: {"type":"object"}';
+  const setup = { id: "old", settings: { ...defaultSettings(), protocol: "xml" as const }, tools: offered };
+  expect(splitSystemText(`Use tools.\n\n${definition}\n\nWhen you are done, say so.`, { setup })).toEqual([
+    { category: "protocol", text: "Use tools.\n\n" },
+    { category: "tool", tool: "noaa/get_alerts", text: definition },
+    { category: "protocol", text: "\n\nWhen you are done, say so." },
+  ]);
+});

@@ -40,7 +40,7 @@ export function quoteParameter(written: string, path: string | undefined): Evide
 
 /** Where the turn names a tool: in the user's request, or else in the reply or its reasoning. */
 export function findMention(turn: TurnRecord, name: string): Evidence | undefined {
-  const asked = turn.history.at(-1);
+  const asked = turn.previous;
   return search("request", asked && isFromUser(asked) ? textOf(asked) : "", name) ?? findInReply(turn, name);
 }
 

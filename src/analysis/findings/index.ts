@@ -20,8 +20,7 @@ import { withheldTool } from "./rules/withheld-tool.ts";
 import { writtenCall } from "./rules/written-call.ts";
 
 /** Causes come before their effects. */
-export const RULES = {
-  droppedTools,
+const REPLY_RULES = {
   withheldTool,
   cutOff,
   writtenCall,
@@ -34,6 +33,12 @@ export const RULES = {
   truncatedPrompt,
   cappedResult,
   compactedHistory,
+} satisfies Record<string, Rule>;
+
+/** Those outside `REPLY_RULES` are about the setup, and their findings are `standing`. */
+export const RULES = {
+  droppedTools,
+  ...REPLY_RULES,
   droppedReasoning,
   undescribedTool,
   similarNames,
@@ -45,7 +50,20 @@ const SEVERITIES = ["error", "warning", "note"];
 
 /** What went wrong in a turn, the gravest first. A clean turn gives none. */
 export function findingsOf(turn: TurnRecord): Finding[] {
-  return Object.entries(RULES)
-    .flatMap(([rule, observe]) => [observe(turn)].flat().map((observation) => ({ rule, ...observation })))
-    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  return gravestFirst(applyRules(RULES, turn));
+}
+
+/** Those that take no longer for a turn late in a run than for an early one. */
+export function replyFindingsOf(turn: TurnRecord): Finding[] {
+  return applyRules(REPLY_RULES, turn);
+}
+
+export function applyRules(rules: Record<string, Rule>, turn: TurnRecord): Finding[] {
+  return Object.entries(rules).flatMap(([rule, observe]) =>
+    [observe(turn)].flat().map((observation) => ({ rule, ...observation })),
+  );
+}
+
+export function gravestFirst(findings: Finding[]): Finding[] {
+  return findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
 }

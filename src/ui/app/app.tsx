@@ -17,7 +17,7 @@ import {
   setMainView,
   shownResend,
   setPageDialog,
-  sidePanel,
+  showsPanel,
 } from "../state/layout.ts";
 import Intake from "../transfer/intake.tsx";
 import { keysQuestion } from "../transfer/save-file.ts";
@@ -64,7 +64,7 @@ export function App() {
           {(shown) => <ViewFrame view={shown} />}
         </Show>
       </main>
-      <Show when={sidePanel.isOpen() && !view()}>
+      <Show when={showsPanel()}>
         <SidePanel />
       </Show>
       <Show when={coveredByDrawer()}>

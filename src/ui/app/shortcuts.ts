@@ -4,7 +4,7 @@ import { stopRun } from "../composer/sending.ts";
 import { SEARCH_ID } from "../conversations/conversation-list.tsx";
 import { t } from "../i18n/index.ts";
 import { changeSettings, isRunning, settings } from "../state/conversation.ts";
-import { coveredByDrawer, retractDrawers, setPageDialog, sidebar, sidePanel } from "../state/layout.ts";
+import { coveredByDrawer, retractDrawers, setPageDialog, sidebar, togglePanel } from "../state/layout.ts";
 import { COMPOSER_ID, focusComposer, showConversation } from "../state/navigate.ts";
 
 /** Each is pressed with Ctrl, or with ⌘ on a Mac. */
@@ -39,7 +39,7 @@ export const SHORTCUTS: Shortcut[] = [
     run: () => void changeSettings({ mode: settings().mode === "plan" ? "act" : "plan" }),
   },
   { key: "b", label: () => t`Sidebar`, run: () => sidebar.setOpen(!sidebar.isOpen()) },
-  { key: "i", label: () => t`Side panel`, run: () => sidePanel.setOpen(!sidePanel.isOpen()) },
+  { key: "i", label: () => t`Side panel`, run: togglePanel },
   { key: "/", label: () => t`Preferences`, run: () => setPageDialog({ name: "preferences" }) },
 ];
 

@@ -1,4 +1,4 @@
-import { Columns2, FlaskConical, type IconNode, Radio } from "lucide";
+import { Columns2, FlaskConical, type IconNode, Radio, Rows3 } from "lucide";
 import { type Component, lazy } from "solid-js";
 import { t } from "../i18n/index.ts";
 
@@ -12,6 +12,12 @@ export interface MainView {
 
 /** What can take the chat's place. The sidebar lists them. */
 export const views: MainView[] = [
+  {
+    id: "overview",
+    label: () => t`Overview`,
+    icon: Rows3,
+    component: lazy(() => import("../overview/overview-view.tsx")),
+  },
   {
     id: "watch",
     label: () => t`Watch`,

@@ -1,4 +1,4 @@
-import { Bookmark, ChevronDown, PanelRight } from "lucide";
+import { Bookmark, ChevronDown, PanelRight, Rows3 } from "lucide";
 import { Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import { SidebarButton } from "../app/sidebar-button.tsx";
@@ -9,7 +9,7 @@ import { Icon } from "../kit/icon.tsx";
 import { Menu } from "../kit/menu.tsx";
 import { toast } from "../kit/toast.ts";
 import { conversation, conversationId, isRunning, settings } from "../state/conversation.ts";
-import { openModelDialog, sidePanel } from "../state/layout.ts";
+import { openModelDialog, setMainView, sidePanel, togglePanel } from "../state/layout.ts";
 import ExportMenu from "../transfer/export-menu.tsx";
 import { ContextMeter } from "./context-meter.tsx";
 import { modelName, modelPlace } from "./names.ts";
@@ -57,12 +57,13 @@ export function ChatHeader() {
         <Show when={conversation().checkpoints.length > 0}>
           <Menu iconOnly icon={Bookmark} label={t`Return to a named point`} items={points()} />
         </Show>
+        <IconButton icon={Rows3} label={t`All turns at a glance`} onClick={() => setMainView("overview")} />
         <ExportMenu />
         <IconButton
           icon={PanelRight}
           label={t`Side panel`}
           aria-expanded={sidePanel.isOpen() ? "true" : "false"}
-          onClick={() => sidePanel.setOpen(!sidePanel.isOpen())}
+          onClick={togglePanel}
         />
       </div>
     </header>

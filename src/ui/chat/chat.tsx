@@ -12,9 +12,12 @@ import {
   conversationId,
   damagedCount,
   isRunning,
+  laterCount,
   messages,
   settings,
+  showEnd,
 } from "../state/conversation.ts";
+import { forgetRevealed, revealed } from "../state/revealed.ts";
 import { createTopic } from "../state/topic.ts";
 import { Welcome } from "../welcome/welcome.tsx";
 import { AddressConsent } from "./address-consent.tsx";
@@ -43,7 +46,13 @@ export function Chat() {
   const follower = createScrollFollower(
     () => ({ scroller, content: log }),
     () => !isEmpty(),
+    () => laterCount() === 0,
   );
+  function goToEnd() {
+    forgetRevealed();
+    showEnd();
+    follower.follow();
+  }
   const localModel = () => {
     const { model } = settings();
     return model?.kind === "web-llm" || model?.kind === "gguf" ? model : undefined;
@@ -53,12 +62,20 @@ export function Chat() {
   // The example is read from its top, which says what model made it.
   const isExample = createMemo(() => conversation().origin?.format === "example");
   createEffect(
-    () => ({ id: conversationId(), fromTop: isExample() }),
-    ({ fromTop }) => (fromTop ? follower.rewind() : follower.follow()),
+    () => ({ id: conversationId(), fromTop: isExample(), place: revealed() }),
+    ({ id, fromTop, place }, before) => {
+      if (place) follower.release();
+      else if (id !== before?.id && fromTop) follower.rewind();
+      else if (id !== before?.id || before.place) goToEnd();
+    },
   );
-  createEffect(isRunning, (running) => {
-    if (running) follower.follow();
-  });
+  createEffect(
+    isRunning,
+    (running) => {
+      if (running) goToEnd();
+    },
+    { defer: true },
+  );
 
   return (
     <>
@@ -95,7 +112,7 @@ export function Chat() {
             variant={undefined}
             icon={ArrowDown}
             label={t`Jump to the end`}
-            onClick={follower.follow}
+            onClick={goToEnd}
           />
         </Show>
         <AddressConsent />

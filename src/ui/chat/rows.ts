@@ -39,6 +39,10 @@ export function rowsOf(
   });
 }
 
+export function holds(row: Row, messageId: string | undefined): boolean {
+  return row.id === messageId || row.answers.some(({ id }) => id === messageId);
+}
+
 export function resultOf(message: Message): ToolResultPart | undefined {
   return message.content.find((part) => part.type === "tool-result");
 }

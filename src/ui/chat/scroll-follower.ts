@@ -11,6 +11,8 @@ function distanceToEnd({ scrollHeight, clientHeight, scrollTop }: HTMLElement): 
 export function createScrollFollower(
   elements: () => { scroller: HTMLElement; content: HTMLElement },
   enabled: () => boolean,
+  /** False while the content stops short of its real end. */
+  hasEnd: () => boolean,
 ) {
   const [isAtEnd, show] = createSignal(true);
   let following = true;
@@ -27,13 +29,13 @@ export function createScrollFollower(
     const { scrollTop } = scroller;
     const left = distanceToEnd(scroller);
     if (scrollTop < lastTop && left > 1) setFollowing(false);
-    else if (scrollTop !== lastTop && left < SLACK) setFollowing(true);
+    else if (scrollTop !== lastTop && left < SLACK && hasEnd()) setFollowing(true);
     lastTop = scrollTop;
   }
 
   function keepUp(): void {
     const { scroller } = elements();
-    if (!following) return void show(distanceToEnd(scroller) < SLACK);
+    if (!following) return void show(hasEnd() && distanceToEnd(scroller) < SLACK);
     scroller.scrollTop = enabled() ? scroller.scrollHeight : 0;
     lastTop = scroller.scrollTop;
   }
@@ -54,6 +56,7 @@ export function createScrollFollower(
       setFollowing(true);
       requestAnimationFrame(keepUp);
     },
+    release: () => setFollowing(false),
     rewind(): void {
       setFollowing(false);
       elements().scroller.scrollTop = lastTop = 0;

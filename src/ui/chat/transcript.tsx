@@ -13,14 +13,19 @@ import {
   conversation,
   conversationId,
   earlierCount,
+  laterCount,
   liveTurn,
   messages,
   runsElsewhere,
+  shownMessages,
 } from "../state/conversation.ts";
+import { revealed } from "../state/revealed.ts";
 import { watchedLane, WatchedReply } from "../watch/watched-reply.tsx";
 import { AssistantTurn } from "./assistant-turn.tsx";
 import { EarlierMessages } from "./earlier-messages.tsx";
-import { resultOf, type Row, rowsOf, viewStart } from "./rows.ts";
+import { LaterMessages } from "./later-messages.tsx";
+import { RevealMark } from "./reveal-mark.tsx";
+import { holds, resultOf, type Row, rowsOf, viewStart } from "./rows.ts";
 import { RunEnding } from "./run-ending.tsx";
 import { RunStatus } from "./run-status.tsx";
 import { ToolCard } from "./tool-card.tsx";
@@ -29,8 +34,8 @@ import "./transcript.css";
 
 /** The open branch of the open conversation. */
 export default function Transcript() {
-  const liveId = createMemo(() => liveTurn()?.messageId);
-  const rows = createMemo<Row[]>((previous) => rowsOf(messages(), liveId(), previous));
+  const liveId = createMemo(() => (laterCount() > 0 ? undefined : liveTurn()?.messageId));
+  const rows = createMemo<Row[]>((previous) => rowsOf(shownMessages(), liveId(), previous));
   const start = createMemo(() => viewStart(messages()));
 
   return (
@@ -45,14 +50,19 @@ export default function Transcript() {
             <Show when={start()?.messageId === row().id && start()}>
               {(start) => <CompactionMarker compaction={start().compaction} />}
             </Show>
+            <Show when={holds(row(), revealed()?.messageId) && revealed()} keyed>
+              {(place) => <RevealMark words={place.words} />}
+            </Show>
             <RowView row={row()} />
             <NamedPoints row={row()} />
           </Boundary>
         )}
       </For>
-      <RunStatus />
-      <Show when={watchedLane()} fallback={<RunEnding />}>
-        {(lane) => <WatchedReply lane={lane()} />}
+      <Show when={laterCount() === 0} fallback={<LaterMessages />}>
+        <RunStatus />
+        <Show when={watchedLane()} fallback={<RunEnding />}>
+          {(lane) => <WatchedReply lane={lane()} />}
+        </Show>
       </Show>
       <Show when={runsElsewhere()}>
         <Callout>{t`This run belongs to another tab, and is followed here. Approvals and questions wait in that tab.`}</Callout>
@@ -101,10 +111,7 @@ function CompactionMarker(props: { compaction: Compaction }) {
 }
 
 function NamedPoints(props: { row: Row }) {
-  const points = () =>
-    conversation().checkpoints.filter(
-      ({ messageId }) => messageId === props.row.id || props.row.answers.some(({ id }) => id === messageId),
-    );
+  const points = () => conversation().checkpoints.filter(({ messageId }) => holds(props.row, messageId));
   return (
     <For each={points()} keyed={(point) => point.id}>
       {(point) => (

@@ -13,7 +13,7 @@ import { isComposing } from "../kit/is-composing.ts";
 import { createQuery } from "../kit/query.ts";
 import { reportFailure } from "../kit/toast.ts";
 import { pendingRecords } from "../state/activity.ts";
-import { conversationId, messages, settings } from "../state/conversation.ts";
+import { conversationId, shownMessages, settings } from "../state/conversation.ts";
 import { ColumnView } from "./column-view.tsx";
 import "./compare.css";
 import { agreementOf } from "./differences.ts";
@@ -33,7 +33,7 @@ export default function CompareView() {
     return own?.conversationId === conversationId() ? own.variants : bothProtocols(settings());
   });
   const tools = createQuery(conversationId, (id) => worker.runs.enabledTools(id));
-  const turns = createMemo(() => messages().filter(({ role }) => role === "assistant"));
+  const turns = createMemo(() => shownMessages().filter(({ role }) => role === "assistant"));
   const replayed = () => turns().find(({ id }) => id === replayedId());
   const running = () => comparison()?.columns.some(({ status }) => status === "running") ?? false;
   const ready = () => !running() && !starting() && (replayed() !== undefined || text().trim() !== "");

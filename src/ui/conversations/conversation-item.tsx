@@ -1,19 +1,21 @@
-import { CopyPlus, Ellipsis, Pencil, Pin, PinOff, Trash2 } from "lucide";
+import { CircleAlert, CopyPlus, Ellipsis, Pencil, Pin, PinOff, Trash2 } from "lucide";
 import { createSignal, Match, onSettled, Show, Switch } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { ConversationSummary } from "../../worker/conversations/view.ts";
 import { t } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
-import { Spinner } from "../kit/icon.tsx";
+import { Icon, Spinner } from "../kit/icon.tsx";
 import { isComposing } from "../kit/is-composing.ts";
 import { Menu, type MenuItem } from "../kit/menu.tsx";
 import { reportFailure, toastWithUndo } from "../kit/toast.ts";
 import { pendingRecords, runningIds } from "../state/activity.ts";
 import { conversationId } from "../state/conversation.ts";
 import { mainView } from "../state/layout.ts";
-import { showConversation } from "../state/navigate.ts";
+import { showConversation, showMessage } from "../state/navigate.ts";
 
-export function ConversationItem(props: { item: ConversationSummary }) {
+const ROLES = { "sub-agent": () => t`Sub-agent`, "side-request": () => t`Side request` };
+
+export function ConversationItem(props: { item: ConversationSummary; failed: boolean }) {
   const [renaming, setRenaming] = createSignal(false);
   const title = () => props.item.title || t`Untitled`;
   const isOpen = () => props.item.id === conversationId() && mainView() === "chat";
@@ -60,7 +62,9 @@ export function ConversationItem(props: { item: ConversationSummary }) {
         onClick={(event) => {
           if (event.ctrlKey || event.metaKey || event.shiftKey) return;
           event.preventDefault();
-          showConversation(props.item.id);
+          const { id, hit } = props.item;
+          if (hit) showMessage(hit.messageId, { id, words: hit.words });
+          else showConversation(id);
         }}
       >
         <span class="row">
@@ -75,8 +79,19 @@ export function ConversationItem(props: { item: ConversationSummary }) {
             </Match>
           </Switch>
         </span>
-        {props.item.excerpt && <span class="conversation-excerpt hint">{props.item.excerpt}</span>}
+        {props.item.role && <span class="conversation-role">{ROLES[props.item.role]()}</span>}
+        {props.item.hit && <span class="conversation-excerpt hint">{props.item.hit.excerpt}</span>}
       </a>
+      <Show when={props.failed}>
+        <span
+          class="conversation-failed"
+          role="img"
+          aria-label={t`Has a failed turn`}
+          title={t`Has a failed turn`}
+        >
+          <Icon icon={CircleAlert} size={13} />
+        </span>
+      </Show>
       <Menu small iconOnly icon={Ellipsis} label={t`Options`} items={actions()} />
       <Show when={renaming()}>
         <TitleInput

@@ -13,7 +13,7 @@ import { type Period, periodOf } from "./period.ts";
 export const SEARCH_ID = "conversation-search";
 
 const PAGE_LENGTH = 30;
-/** A search reads every conversation, so it waits for a pause in the typing. */
+/** A search may read every conversation, so it waits for a pause in the typing. */
 const TYPING_PAUSE_MS = 150;
 
 const HEADINGS: Record<Period, () => string> = {
@@ -32,6 +32,10 @@ export function ConversationList() {
   const found = createQuery(
     () => ({ revision: revision(), limit: limit(), query: query() }),
     async ({ limit, query }) => ({ query, ...(await worker.conversations.list({ limit, query })) }),
+  );
+  const failed = createQuery(
+    () => found()?.items.map(({ id, leafId }) => ({ id, leafId })) ?? [],
+    (listed) => worker.conversations.withFailures(listed),
   );
   const groups = createMemo(() =>
     (Object.keys(HEADINGS) as Period[])
@@ -67,7 +71,9 @@ export function ConversationList() {
               <p class="eyebrow">{HEADINGS[group().period]()}</p>
               <ul class="plain-list">
                 <For each={group().items} keyed={(item) => item.id}>
-                  {(item) => <ConversationItem item={item()} />}
+                  {(item) => (
+                    <ConversationItem item={item()} failed={failed()?.includes(item().id) ?? false} />
+                  )}
                 </For>
               </ul>
             </div>

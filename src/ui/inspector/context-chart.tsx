@@ -2,8 +2,8 @@ import { createMemo, For, Show } from "solid-js";
 import type { TurnCost } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
 import { formatCompact, formatCount } from "../kit/format.ts";
+import { selectTurn } from "../state/layout.ts";
 import { percent, tokenLabel } from "./labels.ts";
-import { goToTurn } from "./navigation.ts";
 import { byCategory } from "./token-bar.tsx";
 
 /** A limit further above the prompts than this would flatten them, so it is named and not drawn. */
@@ -48,7 +48,7 @@ export function ContextChart(props: { turns: TurnCost[]; chosen: TurnCost | unde
               <div
                 class={["context-column", { chosen: turn() === props.chosen, compacted: turn().compacted }]}
                 title={title(turn())}
-                onClick={() => goToTurn(turn().messageId)}
+                onClick={() => selectTurn(turn().messageId)}
               >
                 <Show
                   when={turn().breakdown}

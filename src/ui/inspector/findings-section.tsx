@@ -5,12 +5,11 @@ import { Answer } from "../kit/answer.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import type { Query } from "../kit/query.ts";
-import { messages } from "../state/conversation.ts";
 import { ExpectedTool } from "./expected-tool.tsx";
 import { FindingCard } from "./finding-card.tsx";
 
 export function FindingsSection(props: { place: Place; findings: Query<FindingsView>; live: boolean }) {
-  const failure = () => messages().find(({ id }) => id === props.place.messageId)?.turn?.failure;
+  const failure = () => props.findings()?.failure;
   return (
     <Show when={!props.live} fallback={<p class="muted">{t`Findings come when the turn has ended.`}</p>}>
       <Answer to={props.findings}>

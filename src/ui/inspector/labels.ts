@@ -1,3 +1,4 @@
+import { CircleAlert, Info, TriangleAlert } from "lucide";
 import type { Category } from "../../analysis/passages.ts";
 import type { Price } from "../../analysis/price.ts";
 import type { Meaning } from "../../apis/response-reader.ts";
@@ -5,6 +6,7 @@ import { t } from "../i18n/index.ts";
 import { formatCost, formatCount } from "../kit/format.ts";
 
 export const SEVERITY_TONES = { error: "danger", warning: "warning", note: "neutral" } as const;
+export const SEVERITY_ICONS = { error: CircleAlert, warning: TriangleAlert, note: Info };
 
 export function categoryLabel(category: Category): string {
   return {

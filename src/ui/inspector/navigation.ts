@@ -1,8 +1,7 @@
 import { createSignal } from "solid-js";
 import type { Place } from "../../worker/inspector/views.ts";
-import { reportFailure } from "../kit/toast.ts";
-import { conversationId, earlierCount, loadEarlier, liveTurn, messages } from "../state/conversation.ts";
-import { inspectTurn, selectTurn } from "../state/layout.ts";
+import { conversationId } from "../state/conversation.ts";
+import { inspectTurn } from "../state/layout.ts";
 
 export type Section = "request" | "response" | "cost" | "timeline" | "findings" | "next";
 
@@ -22,14 +21,4 @@ export function showExchange(messageId: string): void {
 export function showFindings(messageId: string): void {
   setSection("findings");
   inspectTurn(messageId);
-}
-
-/** Only a turn that the chat has loaded can be selected. */
-export function goToTurn(messageId: string | undefined): void {
-  const isLoaded = () => liveTurn()?.messageId === messageId || messages().some(({ id }) => id === messageId);
-  const load = async () => {
-    while (messageId !== undefined && !isLoaded() && earlierCount() > 0) await loadEarlier();
-    selectTurn(messageId);
-  };
-  load().catch(reportFailure);
 }

@@ -10,8 +10,8 @@ import { Disclosure } from "../kit/disclosure.tsx";
 import { formatCount, formatDuration } from "../kit/format.ts";
 import { createQuery } from "../kit/query.ts";
 import { messages } from "../state/conversation.ts";
+import { selectTurn } from "../state/layout.ts";
 import { percent } from "./labels.ts";
-import { goToTurn } from "./navigation.ts";
 import "./timeline.css";
 
 /** The run of the chosen turn, as a waterfall. */
@@ -43,7 +43,7 @@ export function TimelineSection(props: { place: Place }) {
                       small
                       variant="ghost"
                       aria-pressed={turn().messageId === props.place.messageId ? "true" : "false"}
-                      onClick={() => goToTurn(turn().messageId)}
+                      onClick={() => selectTurn(turn().messageId)}
                     >
                       {t`Turn ${turn().number}`}
                     </Button>

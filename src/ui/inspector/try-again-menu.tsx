@@ -2,14 +2,12 @@ import { Braces, FilePenLine, PencilLine, RotateCcw } from "lucide";
 import { createSignal } from "solid-js";
 import { t } from "../i18n/index.ts";
 import { Menu } from "../kit/menu.tsx";
-import { isRunning, messages } from "../state/conversation.ts";
+import { isRunning } from "../state/conversation.ts";
 import { editRequest } from "../state/runs.ts";
 import { type Edit, EditDialog } from "./edit-dialog.tsx";
 
-export function TryAgainMenu(props: { messageId: string; exchangeId?: string }) {
+export function TryAgainMenu(props: { messageId: string; exchangeId?: string; hasResults: boolean }) {
   const [edit, setEdit] = createSignal<Edit>();
-  const hasResult = () =>
-    messages().some(({ role, parentId }) => role === "tool" && parentId === props.messageId);
   return (
     <>
       <Menu
@@ -40,7 +38,7 @@ export function TryAgainMenu(props: { messageId: string; exchangeId?: string }) 
             label: t`Edit the result`,
             hint: t`Rewrite what the tool answered, and go on from there`,
             icon: FilePenLine,
-            disabled: !hasResult(),
+            disabled: !props.hasResults,
             onSelect: () => setEdit({ kind: "edit-result" }),
           },
         ]}

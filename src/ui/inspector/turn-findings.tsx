@@ -1,15 +1,14 @@
-import { CircleAlert, CircleHelp, Info, TriangleAlert } from "lucide";
+import { CircleHelp } from "lucide";
 import { createMemo, For, Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import { t, translate } from "../i18n/index.ts";
 import { Icon } from "../kit/icon.tsx";
-import { messages } from "../state/conversation.ts";
+import { shownMessages } from "../state/conversation.ts";
 import { createFindings } from "./findings-query.ts";
-import { SEVERITY_TONES } from "./labels.ts";
+import { SEVERITY_ICONS, SEVERITY_TONES } from "./labels.ts";
 import { placeOf, showFindings } from "./navigation.ts";
 import "./turn-findings.css";
 
-const ICONS = { error: CircleAlert, warning: TriangleAlert, note: Info };
 const MOST_SHOWN = 4;
 
 /** The summary of a turn's findings, under the turn in the chat. */
@@ -18,7 +17,7 @@ export default function TurnFindings(props: { messageId: string }) {
   const news = createFindings(place, worker.inspector.news);
   const findings = () => news()?.findings ?? [];
   const wasStopped = () =>
-    messages().find(({ id }) => id === props.messageId)?.turn?.finishReason === "aborted";
+    shownMessages().find(({ id }) => id === props.messageId)?.turn?.finishReason === "aborted";
   const show = () => showFindings(props.messageId);
   const ignoredTools = () => Boolean(news()?.uncalled?.length) && !wasStopped();
   return (
@@ -27,7 +26,7 @@ export default function TurnFindings(props: { messageId: string }) {
         <For each={findings().slice(0, MOST_SHOWN)} keyed={false}>
           {(finding) => (
             <button type="button" data-tone={SEVERITY_TONES[finding().severity]} onClick={show}>
-              <Icon icon={ICONS[finding().severity]} size={13} />
+              <Icon icon={SEVERITY_ICONS[finding().severity]} size={13} />
               {translate(finding().title)}
             </button>
           )}

@@ -7,9 +7,8 @@ import { t } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
 import { IconButton } from "../kit/button.tsx";
 import { formatCount, formatDuration } from "../kit/format.ts";
-import { selectedTurnId } from "../state/layout.ts";
+import { selectedTurnId, selectTurn } from "../state/layout.ts";
 import { priceLabel, tokenLabel } from "./labels.ts";
-import { goToTurn } from "./navigation.ts";
 import { TryAgainMenu } from "./try-again-menu.tsx";
 
 export function TurnHeader(props: {
@@ -54,25 +53,29 @@ export function TurnHeader(props: {
             icon={ChevronLeft}
             label={t`Earlier turn`}
             disabled={!props.turn.previousId}
-            onClick={() => goToTurn(props.turn.previousId)}
+            onClick={() => selectTurn(props.turn.previousId)}
           />
           <IconButton
             small
             icon={ChevronRight}
             label={t`Later turn`}
             disabled={!props.turn.nextId}
-            onClick={() => goToTurn(props.turn.nextId)}
+            onClick={() => selectTurn(props.turn.nextId)}
           />
           <IconButton
             small
             icon={ChevronsRight}
             label={t`Follow the latest turn`}
             disabled={selectedTurnId() === undefined}
-            onClick={() => goToTurn(undefined)}
+            onClick={() => selectTurn(undefined)}
           />
           {props.children}
         </div>
-        <TryAgainMenu messageId={props.turn.messageId} exchangeId={props.place.exchangeId} />
+        <TryAgainMenu
+          messageId={props.turn.messageId}
+          exchangeId={props.place.exchangeId}
+          hasResults={props.turn.hasResults}
+        />
       </div>
       <p class="hint truncate" title={origin()}>
         {origin()}

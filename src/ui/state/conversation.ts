@@ -1,28 +1,35 @@
 import { createMemo, createRoot, createSignal, flush } from "solid-js";
 import type { Settings } from "../../agent/settings.ts";
 import { laneAt, watch, worker } from "../../worker/client.ts";
-import type { ConversationView } from "../../worker/conversations/view.ts";
+import type { BranchPage, ConversationView } from "../../worker/conversations/view.ts";
 import { readPreference, writePreference } from "../kit/preference.ts";
 import { reportFailure } from "../kit/toast.ts";
 import { applyEvent } from "./apply-event.ts";
 
+interface PageView extends ConversationView {
+  /** Changes whenever the open branch does, other than by growing. */
+  edition: number;
+  /** A part of the branch before `messages`, which the chat shows in their place. */
+  stretch?: Omit<BranchPage, "siblings">;
+}
+
 /** The view as of the last event. Signals show a write only after a microtask; this shows it at once. */
-let current: ConversationView | undefined;
-const [published, publish] = createSignal<ConversationView>();
+let current: PageView | undefined;
+const [published, publish] = createSignal<PageView>();
 
 /** Changes to the settings that the worker has not confirmed, so that controls answer at once. */
 const [unconfirmed, setUnconfirmed] = createSignal<{ id: string; change: Partial<Settings> }[]>([]);
 
 let arriving: Promise<void> | undefined;
 
-function show(view: ConversationView): void {
+function show(view: PageView): void {
   current = view;
   publish(view);
 }
 
 /** One piece of the view, which wakes its readers only when it changes. The page is drawn once there is a view. */
 function select<Value>(
-  read: (view: ConversationView) => Value,
+  read: (view: PageView) => Value,
   equals?: (a: Value, b: Value) => boolean,
 ): () => Value {
   const selected = createRoot(() =>
@@ -46,7 +53,13 @@ export const conversation = select((view) => view.conversation);
 export const conversationId = select((view) => view.conversation.id);
 /** The loaded end of the open branch. */
 export const messages = select((view) => view.messages);
-export const earlierCount = select((view) => view.earlier);
+/** What the chat draws: that end, or a stretch from further up. */
+export const shownMessages = select((view) => (view.stretch ?? view).messages);
+export const earlierCount = select((view) => (view.stretch ?? view).earlier);
+export const laterCount = select(({ stretch, earlier, messages }) =>
+  stretch ? earlier + messages.length - stretch.earlier - stretch.messages.length : 0,
+);
+export const branchEdition = select((view) => view.edition);
 export const siblings = select((view) => view.siblings);
 export const damagedCount = select((view) => view.damaged);
 export const isRunning = select((view) => view.run !== undefined);
@@ -103,25 +116,59 @@ export function lastOpenId(): string | undefined {
 }
 
 export async function loadEarlier(): Promise<void> {
-  const first = current?.messages[0];
+  const shown = () => (current?.stretch ?? current)?.messages ?? [];
+  const [first] = shown();
   if (!current || !first) return;
   const page = await worker.conversations.earlier(current.conversation.id, first.id);
-  if (current.messages[0] !== first) return;
-  show({
-    ...current,
-    messages: [...page.messages, ...current.messages],
-    siblings: { ...page.siblings, ...current.siblings },
-    earlier: page.earlier,
-  });
+  if (shown()[0] === first) show(withPage(current, { ...page, messages: [...page.messages, ...shown()] }));
+}
+
+export async function loadLater(): Promise<void> {
+  const last = current?.stretch?.messages.at(-1);
+  if (!current || !last) return;
+  const { messages, siblings } = await worker.conversations.later(current.conversation.id, last.id);
+  const { stretch } = current;
+  if (stretch?.messages.at(-1) !== last) return;
+  show(withPage(current, { ...stretch, messages: [...stretch.messages, ...messages], siblings }));
+}
+
+/** Has the chat show a message, on whichever branch. Undefined if another conversation has opened meanwhile. */
+export async function loadAround(
+  messageId: string,
+): Promise<{ conversationId: string; edition: number } | undefined> {
+  if (!current) return undefined;
+  const { id } = current.conversation;
+  if (current.messages.some((message) => message.id === messageId)) showEnd();
+  else {
+    const page = await worker.conversations.around(id, messageId);
+    if (!page || current.conversation.id !== id) return undefined;
+    show(withPage(current, page));
+  }
+  return { conversationId: id, edition: current.edition };
+}
+
+export function showEnd(): void {
+  if (current?.stretch) show({ ...current, stretch: undefined });
+}
+
+/** A page that reaches the loaded end joins it. Any other is shown by itself. */
+function withPage(view: PageView, { messages, earlier, ...page }: BranchPage): PageView {
+  const siblings = { ...page.siblings, ...view.siblings };
+  const missing = Math.max(0, view.earlier - earlier);
+  if (messages.length < missing) return { ...view, siblings, stretch: { messages, earlier } };
+  const joined = [...messages.slice(0, missing), ...view.messages];
+  return { ...view, siblings, stretch: undefined, messages: joined, earlier: view.earlier - missing };
 }
 
 watch("conversation", (event) => {
+  const edition = (current?.edition ?? 0) + 1;
   if (current?.conversation.id === event.conversationId) {
-    if (event.type === "deleted") openConversation().catch(reportFailure);
-    else show(applyEvent(current, event));
+    if (event.type === "deleted") return void openConversation().catch(reportFailure);
+    const view = applyEvent(current, event);
+    show(event.type === "view" ? { ...view, edition } : { ...current, ...view });
   } else if (event.type === "view") {
     writePreference("open", event.conversationId, "sessionStorage");
     writePreference("open", event.conversationId);
-    show(event.view);
+    show({ ...event.view, edition });
   }
 });

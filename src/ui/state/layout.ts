@@ -2,7 +2,7 @@ import { createSignal } from "solid-js";
 import type { ModelChoice } from "../../agent/settings.ts";
 import type { Resend } from "../../worker/inspector/resend/views.ts";
 import { readPreference, writePreference } from "../kit/preference.ts";
-import { conversationId, liveTurn, messages } from "./conversation.ts";
+import { branchEdition, conversationId, liveTurn, messages } from "./conversation.ts";
 
 export type PanelTab = "inspector" | "tools" | "files" | "settings";
 
@@ -51,21 +51,47 @@ export { chosenTab };
 export function openPanel(tab: PanelTab): void {
   setChosenTab(tab);
   sidePanel.setOpen(true);
+  setPanelWanted(true);
 }
 
-const [selection, setSelection] = createSignal<{ conversationId: string; messageId: string }>();
+/** Whether the side panel is on the page. The overview has the full width until the panel is asked for. */
+export function showsPanel(): boolean {
+  return sidePanel.isOpen() && (mainView() === "chat" || (mainView() === "overview" && panelWanted()));
+}
+
+export function togglePanel(): void {
+  if (mainView() !== "overview") sidePanel.setOpen(!sidePanel.isOpen());
+  else if (!showsPanel()) openPanel("inspector");
+  else {
+    setPanelWanted(false);
+    sidePanel.retract();
+  }
+}
+
+const [selection, setSelection] = createSignal<{
+  conversationId: string;
+  messageId: string;
+  edition: number;
+}>();
 
 /** The assistant message that the user chose to inspect. Undefined means: follow the latest. */
 export function selectedTurnId(): string | undefined {
   const chosen = selection();
   if (chosen?.conversationId !== conversationId()) return undefined;
   const onBranch =
-    liveTurn()?.messageId === chosen.messageId || messages().some(({ id }) => id === chosen.messageId);
+    chosen.edition === branchEdition() ||
+    liveTurn()?.messageId === chosen.messageId ||
+    messages().some(({ id }) => id === chosen.messageId);
   return onBranch ? chosen.messageId : undefined;
 }
 
+/** Any turn of the open branch, whether or not the chat has loaded it. */
 export function selectTurn(messageId: string | undefined): void {
-  setSelection(messageId === undefined ? undefined : { conversationId: conversationId(), messageId });
+  setSelection(
+    messageId === undefined
+      ? undefined
+      : { conversationId: conversationId(), messageId, edition: branchEdition() },
+  );
 }
 
 export function inspectTurn(messageId: string): void {
@@ -92,4 +118,11 @@ export function openModelDialog(kind?: ModelChoice["kind"]): void {
 }
 
 /** Which of `app/views.ts` fills the middle. */
-export const [mainView, setMainView] = createSignal("chat");
+const [mainView, showView] = createSignal("chat");
+const [panelWanted, setPanelWanted] = createSignal(false);
+export { mainView };
+
+export function setMainView(id: string): void {
+  showView(id);
+  setPanelWanted(false);
+}

@@ -1,8 +1,9 @@
 import { flush } from "solid-js";
 import { reportFailure } from "../kit/toast.ts";
-import { openConversation, startConversation } from "./conversation.ts";
+import { conversationId, openConversation, startConversation } from "./conversation.ts";
 import { holdDraft } from "./draft.ts";
-import { setMainView, sidebar } from "./layout.ts";
+import { retractDrawers, setMainView, sidebar } from "./layout.ts";
+import { reveal } from "./revealed.ts";
 
 export const COMPOSER_ID = "composer-text";
 
@@ -24,4 +25,16 @@ export function showConversation(id?: string): void {
   if (id !== undefined) return void openConversation(id).catch(reportFailure);
   startConversation(holdDraft());
   offerComposer();
+}
+
+/** Brings the chat to a message, by default of the open conversation, and marks the words in it. */
+export function showMessage(messageId: string, { id = conversationId(), words = [] as string[] } = {}): void {
+  const show = async () => {
+    if (id !== conversationId()) await openConversation(id);
+    await reveal(messageId, words).finally(() => {
+      setMainView("chat");
+      retractDrawers();
+    });
+  };
+  show().catch(reportFailure);
 }

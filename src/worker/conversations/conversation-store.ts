@@ -203,5 +203,7 @@ export class ConversationStore {
 }
 
 function changesList(change: Change): boolean {
-  return change.type === "header" && ["title", "pinned", "updatedAt"].some((key) => key in change.change);
+  return (
+    change.type === "header" && ["title", "pinned", "updatedAt", "leafId"].some((key) => key in change.change)
+  );
 }

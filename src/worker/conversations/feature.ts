@@ -7,14 +7,18 @@ import type { Conversation, ConversationData } from "../../formats/conversation.
 import type { Host } from "../host.ts";
 import { createCheckpoint, editMessage, forkData, restoreCheckpoint } from "./branching.ts";
 import { type Carried, carriedBy } from "./carried-settings.ts";
+import { FailureMarks } from "./failure-marks.ts";
 import { isCapture } from "./is-capture.ts";
-import { searchConversations } from "./search.ts";
+import { ConversationSearch } from "./search.ts";
+import type { ConversationSummary } from "./view.ts";
 
 const UNDO_MS = 60_000;
 
 export default function conversationsFeature({ conversations, profile }: Host) {
   const defaults = profile.collection<Carried[keyof Carried]>("defaults");
   const removed = new Map<string, ConversationData>();
+  const search = new ConversationSearch(conversations);
+  const marks = new FailureMarks(conversations);
   let opening = 0;
   /** Each change of the defaults builds on the one before it. */
   let carrying: Promise<unknown> = Promise.resolve();
@@ -32,8 +36,15 @@ export default function conversationsFeature({ conversations, profile }: Host) {
   const api = {
     /** Pinned first, then the latest. With a query: those whose title or messages hold it. */
     async list({ limit, query = "" }: { limit: number; query?: string }) {
-      const found = await searchConversations(conversations, query, limit + 1);
+      const found = await search.find(query, limit + 1);
       return { items: found.slice(0, limit), more: found.length > limit };
+    },
+
+    /** The ids of those whose open branch has a failed turn. Apart from `list`, which need not wait for it. */
+    async withFailures(listed: Pick<ConversationSummary, "id" | "leafId">[]) {
+      const failed: string[] = [];
+      for (const { id, leafId } of listed) if (await marks.hasFailed(id, leafId)) failed.push(id);
+      return failed;
     },
 
     /**
@@ -56,6 +67,20 @@ export default function conversationsFeature({ conversations, profile }: Host) {
     async earlier(id: string, beforeMessageId: string) {
       const conversation = await conversations.get(id);
       return conversation.tree.pageEndingAt(conversation.message(beforeMessageId).parentId);
+    },
+
+    /** The stretch of the open branch that starts just after a message. */
+    async later(id: string, afterMessageId: string) {
+      const conversation = await conversations.get(id);
+      return conversation.tree.pageAfter(afterMessageId, conversation.header.leafId);
+    },
+
+    /** The stretch around a message. If that is not on the open branch, the latest branch through it opens. */
+    async around(id: string, messageId: string) {
+      const conversation = await conversations.get(id);
+      const page = () => conversation.tree.pageAround(messageId, conversation.header.leafId);
+      if (!page()) await api.switchBranch(id, messageId);
+      return page();
     },
 
     async update(id: string, change: Partial<Pick<Conversation, "title" | "pinned" | "draft">>) {

@@ -39,6 +39,14 @@ export class MessageTree {
     return branch.reverse();
   }
 
+  /** What follows `fromId` up to `toId`. Undefined if the one does not lead to the other. */
+  branchBetween(fromId: string | undefined, toId: string | undefined): Message[] | undefined {
+    const branch: Message[] = [];
+    let message = this.get(toId);
+    for (; message && message.id !== fromId; message = this.get(message.parentId)) branch.push(message);
+    return message?.id === fromId ? branch.reverse() : undefined;
+  }
+
   /** Its alternatives and itself, or `undefined` when it has none. */
   siblingsOf(message: Message): string[] | undefined {
     const siblings = this.#children.get(message.parentId) ?? [];
@@ -60,9 +68,27 @@ export class MessageTree {
 
   pageEndingAt(id: string | undefined): BranchPage {
     const branch = this.branchTo(id);
-    let earlier = Math.max(0, branch.length - PAGE_LENGTH);
+    return this.#page(branch, branch.length - PAGE_LENGTH, branch.length);
+  }
+
+  /** Of the branch that ends at `leafId`: a page with a message in its middle. Undefined if it is not on it. */
+  pageAround(id: string, leafId: string | undefined): BranchPage | undefined {
+    const branch = this.branchTo(leafId);
+    const at = branch.findIndex((message) => message.id === id);
+    return at < 0 ? undefined : this.#page(branch, at - PAGE_LENGTH / 2, at + PAGE_LENGTH / 2);
+  }
+
+  pageAfter(id: string, leafId: string | undefined): BranchPage {
+    const branch = this.branchTo(leafId);
+    const from = branch.findIndex((message) => message.id === id) + 1;
+    return this.#page(branch, from, from + PAGE_LENGTH);
+  }
+
+  #page(branch: Message[], from: number, to: number): BranchPage {
+    let [earlier, end] = [Math.max(0, from), to];
     while (earlier > 0 && branch[earlier]?.role === "tool") earlier--;
-    const messages = branch.slice(earlier);
+    while (branch[end]?.role === "tool") end++;
+    const messages = branch.slice(earlier, end);
     const siblings = messages.flatMap((message) => {
       const ids = this.siblingsOf(message);
       return ids ? [[message.id, ids] as const] : [];

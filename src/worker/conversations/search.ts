@@ -1,48 +1,100 @@
-import { type Message, textOf } from "../../agent/message.ts";
+import type { Message } from "../../agent/message.ts";
+import { fold, foldedText, searchedText, wordsOf } from "../../analysis/searched-text.ts";
+import type { Conversation } from "../../formats/conversation.ts";
 import { loadMessages } from "../../storage/load-conversation.ts";
 import type { ConversationStore } from "./conversation-store.ts";
-import type { ConversationSummary } from "./view.ts";
+import { MessageTree } from "./message-tree.ts";
+import type { ConversationSummary, SearchHit } from "./view.ts";
 
 const EXCERPT_BEFORE = 16;
 const EXCERPT_LENGTH = 100;
+/** The characters of text that are kept in memory between two keystrokes. */
+const MOST_KEPT = 30_000_000;
 
-/** Substring matching needs no word breaks, so it serves Chinese too. NFKC folds full-width forms. */
-function fold(text: string): string {
-  return text.normalize("NFKC").toLowerCase();
+/** What a search has learnt of a stored conversation. */
+interface Reading {
+  updatedAt: number;
+  /** Words that it lacks. It then lacks every longer word too, so typing on needs no second look. */
+  absent: string[];
+  /** Absent when there was no room. */
+  tree?: MessageTree;
 }
 
-/** The first `limit` conversations whose title or messages hold every word of the query. */
-export async function searchConversations(
-  conversations: ConversationStore,
-  query: string,
-  limit: number,
-): Promise<ConversationSummary[]> {
-  const words = fold(query).split(/\s+/).filter(Boolean);
-  const headers = await conversations.headers(words.length > 0 ? Infinity : limit);
-  const found: ConversationSummary[] = [];
-  for (const { id, title, updatedAt, pinned } of headers) {
-    if (found.length >= limit) break;
-    const summary = { id, title, updatedAt, pinned };
-    const missing = words.filter((word) => !fold(title).includes(word));
-    if (missing.length === 0) {
-      found.push(summary);
-      continue;
-    }
-    const messages =
-      conversations.peek(id)?.tree.all() ??
-      (await conversations.database.read((db) => loadMessages(db, id))) ??
-      [];
-    const excerpt = excerptOf(messages, missing);
-    if (excerpt !== undefined) found.push({ ...summary, excerpt });
+/** Searches the conversations. What it reads is kept until the search box is emptied. */
+export class ConversationSearch {
+  readonly #conversations: ConversationStore;
+  readonly #readings = new Map<string, Reading>();
+  #kept = 0;
+
+  constructor(conversations: ConversationStore) {
+    this.#conversations = conversations;
   }
-  return found;
+
+  /** The first `limit` conversations whose title or messages hold every word of the query. */
+  async find(query: string, limit: number): Promise<ConversationSummary[]> {
+    const words = wordsOf(query);
+    if (words.length === 0) {
+      this.#readings.clear();
+      this.#kept = 0;
+    }
+    const found: ConversationSummary[] = [];
+    for (const header of await this.#conversations.headers(words.length > 0 ? Infinity : limit)) {
+      if (found.length >= limit) break;
+      const { id, title, updatedAt, pinned, leafId, origin } = header;
+      const missing = words.filter((word) => !fold(title).includes(word));
+      const hit = missing.length > 0 ? await this.#hitIn(header, missing, words) : undefined;
+      if (hit || missing.length === 0)
+        found.push({ id, title, updatedAt, pinned, leafId, role: origin?.role, hit });
+    }
+    return found;
+  }
+
+  /** `needed` are those of the words that the title does not hold. */
+  async #hitIn({ id, updatedAt, leafId }: Conversation, needed: string[], words: string[]) {
+    const loaded = this.#conversations.peek(id)?.tree;
+    const known = this.#readings.get(id);
+    const reading = !loaded && known?.updatedAt === updatedAt ? known : { updatedAt, absent: [] };
+    if (reading.absent.some((absent) => needed.some((word) => word.includes(absent)))) return undefined;
+    const tree = loaded ?? reading.tree ?? (await this.#read(id, reading));
+
+    const messages = tree.all();
+    const absent = needed.filter((word) => !messages.some((message) => foldedText(message).includes(word)));
+    reading.absent.push(...absent);
+    return absent.length > 0 ? undefined : bestHit([...tree.branchTo(leafId), ...messages], needed, words);
+  }
+
+  async #read(id: string, reading: Reading): Promise<MessageTree> {
+    const messages = await this.#conversations.database.read((db) => loadMessages(db, id));
+    const tree = new MessageTree((messages ?? []).map(textOnly));
+    if (!messages) return tree;
+    const size = tree.all().reduce((sum, message) => sum + foldedText(message).length, 0);
+    if (this.#kept + size <= MOST_KEPT) {
+      this.#kept += size;
+      reading.tree = tree;
+    }
+    this.#readings.set(id, reading);
+    return tree;
+  }
 }
 
-function excerptOf(messages: Message[], words: string[]): string | undefined {
-  const text = messages.map(textOf).join("\n");
-  const folded = fold(text);
-  if (!words.every((word) => folded.includes(word))) return undefined;
-  const start = Math.max(0, folded.indexOf(words[0] ?? "") - EXCERPT_BEFORE);
+/** Images and raw replies would only take up room. */
+function textOnly(message: Message): Message {
+  const { id, parentId, role, createdAt } = message;
+  return { id, parentId, role, createdAt, content: [{ type: "text", text: searchedText(message) }] };
+}
+
+/** The first message with the words as they were typed, or else with all of them, or else with the first. */
+function bestHit(messages: Message[], needed: string[], words: string[]): SearchHit | undefined {
+  for (const sought of [[words.join(" ")], needed, needed.slice(0, 1)]) {
+    const message = messages.find((it) => sought.every((word) => foldedText(it).includes(word)));
+    if (message) return { messageId: message.id, excerpt: excerptOf(message, sought[0]!), words: sought };
+  }
+  return undefined;
+}
+
+function excerptOf(message: Message, word: string): string {
+  const [text, folded] = [searchedText(message), foldedText(message)];
+  const start = Math.max(0, folded.indexOf(word) - EXCERPT_BEFORE);
   // Offsets carry over to the original only where folding kept the length.
   const excerpt = (folded.length === text.length ? text : folded).slice(start, start + EXCERPT_LENGTH);
   return `${start > 0 ? "…" : ""}${excerpt.replace(/\s+/g, " ")}`;

@@ -1,5 +1,5 @@
 import type { Message } from "../../agent/message.ts";
-import type { Conversation } from "../../formats/conversation.ts";
+import type { Conversation, Origin } from "../../formats/conversation.ts";
 import type { RunChange, RunState } from "./run-state.ts";
 
 /** A stretch of the open branch. It never starts between a call and its result. */
@@ -31,7 +31,19 @@ export type ConversationEvent = { conversationId: string } &
     | { type: "deleted" }
   );
 
-export interface ConversationSummary extends Pick<Conversation, "id" | "title" | "updatedAt" | "pinned"> {
-  /** In a search: the text around the first match in a message. */
-  excerpt?: string;
+export interface SearchHit {
+  messageId: string;
+  /** The text around the match. */
+  excerpt: string;
+  /** What matched, in lower case. */
+  words: string[];
+}
+
+export interface ConversationSummary extends Pick<
+  Conversation,
+  "id" | "title" | "updatedAt" | "pinned" | "leafId"
+> {
+  role?: Origin["role"];
+  /** In a search that the title alone does not satisfy. */
+  hit?: SearchHit;
 }

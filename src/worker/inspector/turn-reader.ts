@@ -4,11 +4,14 @@ import type { Message } from "../../agent/message.ts";
 import type { EncodedRequest } from "../../agent/protocol.ts";
 import { say } from "../../agent/say.ts";
 import { defaultSettings } from "../../agent/settings.ts";
-import { turnAt, type TurnRecord } from "../../analysis/turn-record.ts";
+import type { Succession } from "../../analysis/findings/run/broken-prefix.ts";
+import { historyChange, type PromptChange } from "../../analysis/findings/run/prompt-change.ts";
+import { isForeign, turnAt, type TurnRecord } from "../../analysis/turn-record.ts";
 import { readRequestText } from "../../apis/index.ts";
 import { knownFormat } from "../../protocols/catalogue.ts";
 import { protocolFor } from "../../protocols/index.ts";
 import type { Exchange, Piece } from "../../wire/exchange.ts";
+import { HistoryDiff } from "../../wire/history-diff.ts";
 import { joinPieces } from "../../wire/pieces.ts";
 import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 
@@ -24,9 +27,11 @@ export class TurnReader {
   readonly templated = new Map<string, string>();
   readonly #attempts = new Map<string, Promise<Exchange[]>>();
   readonly #pieces = new Map<string, Piece>();
-  #reading: Promise<Map<string, Piece>> | undefined;
+  #reading: Promise<void> | undefined;
+  readonly #lookup = (id: string) => this.#pieces.get(id) ?? this.conversation.wire.recordedPiece(id);
+  readonly #histories = new HistoryDiff(this.#lookup);
 
-  constructor(conversation: LoadedConversation) {
+  private constructor(conversation: LoadedConversation) {
     this.conversation = conversation;
   }
 
@@ -76,18 +81,8 @@ export class TurnReader {
     return recorded(attemptOf(await this.conversation.wire.exchanges(messageId), exchangeId));
   }
 
-  /** Pieces never change, so they are looked for only when a body is newer than those at hand. */
-  async body({ bodyId }: Exchange): Promise<string> {
-    const { wire } = this.conversation;
-    const pieces = this.#pieces;
-    if (!pieces.has(bodyId)) for (const piece of wire.recordedPieces()) pieces.set(piece.id, piece);
-    if (!pieces.has(bodyId)) {
-      // A page of turns asks all at once, and one reading serves them all.
-      this.#reading ??= wire.pieces().finally(() => (this.#reading = undefined));
-      const stored = await this.#reading;
-      if (!pieces.has(bodyId)) for (const [id, piece] of stored) pieces.set(id, piece);
-    }
-    return joinPieces(bodyId, (id) => pieces.get(id));
+  body({ bodyId }: Exchange): Promise<string> {
+    return this.#withPieces(() => joinPieces(bodyId, this.#lookup));
   }
 
   /** Without the wire record, and so at once. */
@@ -96,13 +91,56 @@ export class TurnReader {
     return turnAt(branch, index, this.conversation.setups);
   }
 
-  /** A damaged request is reported where it is shown, and does not hide what the messages tell. */
   async record(messageId: string): Promise<TurnRecord> {
-    const exchange = await this.exchange(messageId);
-    const stored = this.stored(messageId);
+    return this.withRequest(this.stored(messageId));
+  }
+
+  /** A damaged request is reported where it is shown, and does not hide what the messages tell. */
+  async withRequest(stored: TurnRecord): Promise<TurnRecord> {
+    const exchange = await this.exchange(stored.message.id);
     if (!exchange) return stored;
     const body = await this.body(exchange).catch(() => "");
     return { ...stored, sent: readRequestText(body), templated: this.templated.get(exchange.bodyId) };
+  }
+
+  /** A reply, and the one before it on its branch. */
+  succession(before: Message | undefined, after: Message): Succession | undefined {
+    const { setups } = this.conversation;
+    return before && { before, after, setups, historyChange: () => this.#historyChange(before, after) };
+  }
+
+  async #historyChange(before: Message, after: Message): Promise<PromptChange | undefined> {
+    const exchange = await this.exchange(after.id);
+    const earlier = exchange && ((await this.exchange(before.id)) ?? (await this.#sentBefore(after)));
+    if (!exchange || !earlier) return undefined;
+    const compare = () => historyChange(this.#histories, earlier.bodyId, exchange.bodyId);
+    // A damaged request is reported where it is shown.
+    return this.#withPieces(compare).catch(() => undefined);
+  }
+
+  /** When another agent edits its history, a branch begins, and the request before lies on the old one. */
+  async #sentBefore(reply: Message): Promise<Exchange | undefined> {
+    if (!isForeign(reply)) return undefined;
+    const { tree } = this.conversation;
+    const own = new Set(tree.branchTo(reply.id));
+    const all = tree.all();
+    const other = all.slice(0, all.indexOf(reply)).findLast((it) => it.turn && !own.has(it));
+    return other && this.exchange(other.id);
+  }
+
+  /** Pieces never change, so the stored ones are read only when `work` throws for want of one. */
+  async #withPieces<Result>(work: () => Result): Promise<Result> {
+    try {
+      return work();
+    } catch {
+      // A page of turns asks all at once, and one reading serves them all.
+      await (this.#reading ??= this.#readPieces().finally(() => (this.#reading = undefined)));
+      return work();
+    }
+  }
+
+  async #readPieces(): Promise<void> {
+    for (const [id, piece] of await this.conversation.wire.pieces()) this.#pieces.set(id, piece);
   }
 }
 

@@ -1,8 +1,10 @@
-import { partsOf } from "../../agent/message.ts";
+import { type Message, partsOf } from "../../agent/message.ts";
 import { knownTools } from "../../analysis/expectation.ts";
-import { findingsOf } from "../../analysis/findings/index.ts";
+import { findingsOf, gravestFirst } from "../../analysis/findings/index.ts";
+import { runFindingsOf } from "../../analysis/findings/run/index.ts";
 import { priceOf } from "../../analysis/price.ts";
 import { speedOf } from "../../analysis/speed.ts";
+import type { TurnRecord } from "../../analysis/turn-record.ts";
 import { splitAddress } from "../../apis/index.ts";
 import { formatOf } from "../../protocols/catalogue.ts";
 import type { PriceList } from "./price-list.ts";
@@ -31,6 +33,7 @@ export async function turnView(
     previousId: ids[at - 1],
     nextId: ids[at + 1],
     live,
+    hasResults: branch[index + 1]?.role === "tool",
     format: source && formatOf(source),
     constrained: turn?.constrained,
     api: splitAddress(exchanges.at(-1)?.url ?? "")?.api.label,
@@ -48,23 +51,42 @@ export async function turnView(
   };
 }
 
+/** For the inspector: the turn's own findings, and those of its place in the run. */
 export async function findingsView(reader: TurnReader, messageId: string): Promise<FindingsView> {
-  if (reader.conversation.openLane?.turn?.messageId === messageId) return { findings: [] };
+  if (isLive(reader, messageId)) return { findings: [] };
   const record = await reader.record(messageId);
-  const { message } = record;
-  const uncalled = partsOf(message, "tool-call").length === 0 && !message.turn?.failure;
-  return { findings: findingsOf(record), uncalled: uncalled ? knownTools(record) : undefined };
+  const { message, history } = record;
+  const inRun = await runFindingsOf(record, reader.succession(history.findLast(isReply), message));
+  return {
+    findings: gravestFirst([...findingsOf(record), ...inRun]),
+    failure: message.turn?.failure,
+    uncalled: uncalledIn(record),
+  };
 }
 
 /** For the chat: what the run has already said or shown is not said again on each turn. */
 export async function newsView(reader: TurnReader, messageId: string): Promise<FindingsView> {
-  const { findings, uncalled } = await findingsView(reader, messageId);
-  const { history } = reader.stored(messageId);
-  const previous = history.findLast(({ role }) => role === "assistant");
-  const repeats = previous && findings.some(({ standing }) => standing);
-  const earlier = repeats ? (await findingsView(reader, previous.id)).findings : [];
+  if (isLive(reader, messageId)) return { findings: [] };
+  const record = await reader.record(messageId);
+  const findings = findingsOf(record);
+  const before = record.history.findLast(isReply);
+  const repeats = before && findings.some(({ standing }) => standing);
+  const earlier = repeats ? findingsOf(await reader.record(before.id)) : [];
   return {
     findings: findings.filter(({ standing, rule }) => !standing || !earlier.some((old) => old.rule === rule)),
-    uncalled: history.at(-1)?.role === "tool" ? undefined : uncalled,
+    uncalled: record.previous?.role === "tool" ? undefined : uncalledIn(record),
   };
+}
+
+const isReply = ({ role }: Message) => role === "assistant";
+
+function isLive({ conversation }: TurnReader, messageId: string): boolean {
+  return conversation.openLane?.turn?.messageId === messageId;
+}
+
+function uncalledIn(record: TurnRecord): string[] | undefined {
+  const { message } = record;
+  return partsOf(message, "tool-call").length === 0 && !message.turn?.failure
+    ? knownTools(record)
+    : undefined;
 }

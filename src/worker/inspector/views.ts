@@ -26,6 +26,7 @@ export interface TurnView extends Speed {
   nextId?: string;
   /** Its request is under way. */
   live: boolean;
+  hasResults: boolean;
   format?: CallFormat;
   /** A grammar held its calls to the tools on offer. */
   constrained?: boolean;
@@ -42,6 +43,7 @@ export interface TurnView extends Speed {
 
 export interface FindingsView {
   findings: Finding[];
+  failure?: Failure;
   /** The keys of the tools that the turn knew, if it called none. */
   uncalled?: string[];
 }

@@ -5,9 +5,10 @@ import { quote } from "../evidence.ts";
 import type { Rule } from "../finding.ts";
 import { OPEN_SETTINGS } from "../fixes.ts";
 
-export const compactedHistory: Rule = ({ history, message }) => {
-  const compaction = message.turn?.compaction;
+export const compactedHistory: Rule = (turn) => {
+  const compaction = turn.message.turn?.compaction;
   if (!compaction) return [];
+  const { history } = turn;
   const { keepFromId, shortenBeforeId, tokensBefore, tokensAfter } = compaction;
   const boundary = history.findIndex(({ id }) => id === (keepFromId ?? shortenBeforeId));
   const lost = history.slice(0, Math.max(0, boundary)).filter(({ role }) => keepFromId || role === "tool");

@@ -1,7 +1,6 @@
 import { partsOf, textOf } from "../../../agent/message.ts";
 import { say } from "../../../agent/say.ts";
 import { offeredTools } from "../../offered-tools.ts";
-import { currentRun } from "../../turn-record.ts";
 import { quote } from "../evidence.ts";
 import type { Rule } from "../finding.ts";
 import { EDIT_REPLY, RUN_AGAIN, USE_NATIVE } from "../fixes.ts";
@@ -15,7 +14,7 @@ const AFTER_CALL =
   /^(?:\W{0,4}(?:(?:tool )?(?:result|output|response)|结果)\W{0,4}[:：>]|[{[]|<attempt_completion)/i;
 
 export const inventedResult: Rule = (turn) => {
-  const { message, history } = turn;
+  const { message, run } = turn;
   const called = partsOf(message, "tool-call").length > 0;
   const dropped = called ? (message.turn?.droppedText ?? "") : "";
   if (RESULT_HEADER.test(dropped) || AFTER_CALL.test(dropped))
@@ -28,7 +27,7 @@ export const inventedResult: Rule = (turn) => {
     };
 
   // Once a tool has answered, such text may be a quotation.
-  if (offeredTools(turn).length === 0 || currentRun(history).some(({ role }) => role === "tool")) return [];
+  if (offeredTools(turn).length === 0 || run.hasResults) return [];
   const text = textOf(message);
   const at = text.search(RESULT_HEADER);
   if (at < 0 || text.slice(0, at).split("```").length % 2 === 0) return [];

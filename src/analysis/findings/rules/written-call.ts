@@ -1,25 +1,22 @@
-import { sortedJson } from "../../../agent/json.ts";
 import { partsOf } from "../../../agent/message.ts";
 import { say } from "../../../agent/say.ts";
 import { callsInText } from "../../../protocols/catalogue.ts";
 import { findWrittenCalls, type WrittenCall } from "../../../protocols/dialects/find-written-calls.ts";
 import { offeredTools } from "../../offered-tools.ts";
-import { currentRun, replyText, type TurnRecord } from "../../turn-record.ts";
+import { replyText, type TurnRecord } from "../../turn-record.ts";
 import { quote } from "../evidence.ts";
 import type { Observation, Rule } from "../finding.ts";
 import { BE_LENIENT, EDIT_REPLY, RUN_AGAIN, USE_NATIVE, USE_XML } from "../fixes.ts";
 
 /** A turn that made no call, but spelled one out where calls are not read. */
 export const writtenCall: Rule = (turn) => {
-  const { message, history } = turn;
+  const { message, run } = turn;
   const tools = offeredTools(turn);
   const ended = (message.turn?.finishReason ?? "stop") === "stop";
   if (!ended || tools.length === 0 || partsOf(message, "tool-call").length > 0) return [];
 
   // A model that tells of a call it has made is not trying to make it again.
-  const made = currentRun(history).flatMap((earlier) => partsOf(earlier, "tool-call"));
-  const isNew = ({ call }: WrittenCall) =>
-    !made.some((it) => it.toolName === call.toolName && sortedJson(it.input) === sortedJson(call.input));
+  const isNew = ({ call }: WrittenCall) => !run.has(call);
 
   const reply = replyText(message);
   const inReply = findWrittenCalls(reply, tools).findLast((it) => isNew(it) && !isInlineCode(it, reply));
