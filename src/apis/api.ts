@@ -53,6 +53,12 @@ export interface RequestLayout {
   inKind?: (entries: JsonObject[], body: JsonObject) => JsonObject[];
 }
 
+/** What it takes to read another agent's traffic. */
+export type ApiReader = Pick<
+  Api,
+  "label" | "ownsRequest" | "readRequest" | "ownsEvent" | "createEventReader"
+>;
+
 export interface WriteContext {
   modelId: string;
   sampling: Sampling;

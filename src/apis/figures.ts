@@ -14,3 +14,9 @@ export function readFigures(source: unknown, table: FigurePaths): Usage | undefi
   };
   return Object.values(usage).some(Boolean) ? usage : undefined;
 }
+
+/** For a count of the input that leaves out what was read from the cache or written to it. */
+export function withCachedInput(usage: Usage | undefined): Usage | undefined {
+  const cached = (usage?.cacheReadTokens ?? 0) + (usage?.cacheWriteTokens ?? 0);
+  return usage && { ...usage, inputTokens: usage.inputTokens + cached };
+}

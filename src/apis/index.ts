@@ -2,9 +2,11 @@ import { FailureError } from "../agent/failure.ts";
 import { isJsonObject, type JsonObject, parseJson } from "../agent/json.ts";
 import type { ModelRequest } from "../agent/model-request.ts";
 import { say } from "../agent/say.ts";
-import type { Api } from "./api.ts";
+import type { Api, ApiReader } from "./api.ts";
 import { toChatRequest } from "./chat-completions/chat-request.ts";
 import { chatCompletions } from "./chat-completions/index.ts";
+import { converse } from "./converse/index.ts";
+import { gemini } from "./gemini/index.ts";
 import { messages } from "./messages/index.ts";
 import { responses } from "./responses/index.ts";
 import type { SentPrompt } from "./sent-prompt.ts";
@@ -20,6 +22,8 @@ export type ApiName = keyof typeof LISTED;
 export const APIS: Record<ApiName, Api> = LISTED;
 export const API_NAMES = Object.keys(APIS) as ApiName[];
 export const ALL_APIS = Object.values(APIS);
+/** With the APIs that other agents speak and we only read. Those come first, as their marks are the surest. */
+export const API_READERS: readonly ApiReader[] = [gemini, converse, ...ALL_APIS];
 export const DEFAULT_API: ApiName = "chat-completions";
 
 /** Throws a `FailureError` for a name that no API has. */
@@ -35,7 +39,7 @@ export function apiNamed(name: string = DEFAULT_API): ApiName {
 
 /** Reads any agent's request. One with no mark of an API is read as Chat Completions. */
 export function readRequest(body: JsonObject): SentPrompt {
-  return (ALL_APIS.find((api) => api.ownsRequest(body)) ?? chatCompletions).readRequest(body);
+  return (API_READERS.find((api) => api.ownsRequest(body)) ?? chatCompletions).readRequest(body);
 }
 
 /** A request of our own that was not sent, laid out like one that was. */
@@ -51,7 +55,7 @@ export function readRequestText(text: string): SentPrompt | undefined {
 
 export function isRequest(body: unknown): body is JsonObject {
   return (
-    isJsonObject(body) && (Array.isArray(body.messages) || ALL_APIS.some((api) => api.ownsRequest(body)))
+    isJsonObject(body) && (Array.isArray(body.messages) || API_READERS.some((api) => api.ownsRequest(body)))
   );
 }
 

@@ -1,9 +1,9 @@
 import { isJsonObject, isTooDeep, type JsonObject, parseJson } from "../agent/json.ts";
 import type { FinishReason, ModelDelta, Usage } from "../agent/model.ts";
-import type { Api, EventReader, EventResult } from "./api.ts";
+import type { Api, ApiReader, EventReader, EventResult } from "./api.ts";
 import { readApiError } from "./api-error.ts";
 import { withDistinctIds } from "./call-ids.ts";
-import { ALL_APIS, APIS, DEFAULT_API } from "./index.ts";
+import { API_READERS, APIS, DEFAULT_API } from "./index.ts";
 import { createLineSplitter } from "./line-splitter.ts";
 
 /** Why a body is not a finished reply. */
@@ -65,7 +65,7 @@ export class ResponseReader {
   readonly #lines = createLineSplitter((line) => this.#readLine(line));
   #events: EventReader;
   /** The API of the first event that could be only one API's. */
-  #owner: Api | undefined;
+  #owner: ApiReader | undefined;
   /** The text so far, until it proves to be an event stream. */
   #body: string | undefined = "";
   /** How many lines were each a JSON object. Undefined once one was something else. */
@@ -189,7 +189,7 @@ export class ResponseReader {
 
   #readEvent(event: JsonObject): void {
     if (!this.#owner) {
-      this.#owner = ALL_APIS.find((api) => api.ownsEvent(event));
+      this.#owner = API_READERS.find((api) => api.ownsEvent(event));
       if (this.#owner && !this.#options.api && !this.#events.error)
         this.#events = this.#owner.createEventReader(this.#emit, this.#options.tokenLimit);
     }
@@ -238,7 +238,7 @@ export class ResponseReader {
 }
 
 function isWholeEvent(value: unknown): boolean {
-  return isJsonObject(value) && (Boolean(value.error) || ALL_APIS.some((api) => api.ownsEvent(value)));
+  return isJsonObject(value) && (Boolean(value.error) || API_READERS.some((api) => api.ownsEvent(value)));
 }
 
 function textOfError(error: JsonObject): string {

@@ -1,4 +1,4 @@
-import { asText, numberOf, objectOf } from "../agent/fields.ts";
+import { asText, numberOf, objectOf, stringOf } from "../agent/fields.ts";
 import { isTooDeep, type JsonObject, parseJson } from "../agent/json.ts";
 import type { ImagePart, ReasoningPart } from "../agent/message.ts";
 import type { ModelRequest, RequestMessage, RequestTool } from "../agent/model-request.ts";
@@ -80,6 +80,27 @@ function toRequestMessage(message: SentMessage): RequestMessage {
 
 export function imagesIn(blocks: readonly SentBlock[]): ImagePart[] {
   return blocks.flatMap((block) => (block.kind === "image" && block.image) || []);
+}
+
+export function resultOf(callId: unknown, output: unknown, isError = false): SentMessage {
+  return {
+    role: "tool",
+    callId: stringOf(callId),
+    isError,
+    blocks: [{ kind: "text", text: asText(output) }],
+  };
+}
+
+/** For a format that has results among a message's parts. They follow a reply, and precede a user's words. */
+export function withResults(
+  role: string,
+  pieces: (SentBlock | SentMessage)[],
+  fields?: JsonObject,
+): SentMessage[] {
+  const results = pieces.filter((piece) => "role" in piece);
+  const message = { role, blocks: pieces.filter((piece) => "kind" in piece), fields };
+  if (message.blocks.length === 0 && results.length > 0) return results;
+  return role === "assistant" ? [message, ...results] : [...results, message];
 }
 
 export function otherBlock(value: unknown): SentBlock {

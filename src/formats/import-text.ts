@@ -1,7 +1,9 @@
+import type { FailureError } from "../agent/failure.ts";
 import { say } from "../agent/say.ts";
 import type { Capture, Source } from "./capture/capture.ts";
 import { type Literal, literalsIn } from "./capture/literals.ts";
 import { MessageBuilder } from "./capture/message-builder.ts";
+import type { Thread } from "./capture/thread.ts";
 import { threadsOf } from "./capture/threads.ts";
 import { toConversation } from "./capture/to-conversation.ts";
 import { withoutCredentials } from "./capture/without-credentials.ts";
@@ -9,7 +11,8 @@ import type { ConversationData } from "./conversation.ts";
 import { decodeText } from "./decode-text.ts";
 import { importers } from "./importers/index.ts";
 import { checkSize } from "./limits.ts";
-import { invalidJson, refuseBinary, unrecognised } from "./refusals.ts";
+import { invalidJson, nothingReadable, refuseBinary, unrecognised } from "./refusals.ts";
+import { agentSnapshotsIn } from "./snapshot/agent-snapshot.ts";
 import { snapshotsIn } from "./snapshot/read-snapshot.ts";
 
 /** A terminal's colour code. JSON escapes its first character, so one inside a message is left alone. */
@@ -22,7 +25,7 @@ const COLOUR_CODE = /\x1b\[[\d;]{0,20}m/g;
  */
 export function importText(content: string | Uint8Array): [ConversationData, ...ConversationData[]] {
   const source = sourceOf(content);
-  const snapshots = snapshotsIn(source);
+  const snapshots = [...snapshotsIn(source), ...agentSnapshotsIn(source)];
   const [first, ...rest] = snapshots.length > 0 ? snapshots : capturesIn(source);
   if (!first) throw unrecognised(source);
   return [first, ...rest];
@@ -41,25 +44,44 @@ export function sourceOf(content: string | Uint8Array): Source {
 }
 
 function capturesIn(source: Source): ConversationData[] {
+  let refusal: FailureError | undefined;
   for (const importer of importers) {
     const omissions: string[] = [];
-    const captures = importer.read(source, (sentence) => omissions.push(sentence));
-    const threads = threadsOf(cleaned(captures));
-    if (threads.length === 0) continue;
-    if (!importer.isLog) omissions.push(...flawsOf(source.literals()));
+    const threads = threadsIn(importer.read(source, (sentence) => omissions.push(sentence)));
+    const flaws = importer.isLog || threads.length === 0 ? [] : flawsOf(source.literals());
     const conversations = threads.map((thread) =>
-      toConversation(new MessageBuilder(thread), importer, omissions),
+      toConversation(new MessageBuilder(thread), importer, [...omissions, ...flaws]),
     );
-    const isAside = ({ conversation }: ConversationData) => Number(conversation.origin?.role !== undefined);
-    return conversations
-      .filter(({ messages }) => messages.length > 0)
-      .sort((a, b) => isAside(a) - isAside(b));
+    const readable = conversations.filter(({ messages }) =>
+      messages.some(({ content }) => content.length > 0),
+    );
+    if (readable.length > 0) return withEmptyOnesNamed(readable, conversations.length - readable.length);
+    const [cause] = conversations[0]?.conversation.origin?.omissions ?? omissions;
+    if (cause ?? threads[0]) refusal ??= nothingReadable(cause);
   }
+  if (refusal) throw refusal;
   return [];
 }
 
-function* cleaned(captures: Iterable<Capture>): Generator<Capture> {
-  for (const capture of captures) yield withoutCredentials(capture);
+function threadsIn(found: Iterable<Capture | Thread>): Thread[] {
+  const ready: Thread[] = [];
+  function* captures(): Generator<Capture> {
+    for (const item of found) {
+      if ("request" in item) yield withoutCredentials(item);
+      else ready.push(item);
+    }
+  }
+  return [...threadsOf(captures()), ...ready];
+}
+
+function withEmptyOnesNamed(conversations: ConversationData[], empty: number): ConversationData[] {
+  const isAside = ({ conversation }: ConversationData) => Number(conversation.origin?.role !== undefined);
+  const sorted = conversations.toSorted((a, b) => isAside(a) - isAside(b));
+  if (empty > 0)
+    sorted[0]?.conversation.origin?.omissions.push(
+      say`Conversations left out because nothing in them could be read: ${empty}.`,
+    );
+  return sorted;
 }
 
 /** One record among several may be damaged, as in any log. A lone document that never ends is a broken file. */

@@ -2,9 +2,12 @@ import { FailureError } from "../agent/failure.ts";
 import { objectOf, objectsIn } from "../agent/fields.ts";
 import { say } from "../agent/say.ts";
 import type { Source } from "./capture/capture.ts";
+import { isResponse } from "./capture/find-lists.ts";
 import type { Literal } from "./capture/literals.ts";
+import { observationsIn } from "./importers/langfuse.ts";
+import { spansIn } from "./traces/spans.ts";
 
-const WHAT_IMPORTS = say`Import a Wireloupe snapshot or backup, a proxy log, a HAR file, an OpenAI request or message list, or a Cline history.`;
+const WHAT_IMPORTS = say`Import a Wireloupe snapshot, backup or recording; a proxy log or HAR file; a request or message list (OpenAI, Anthropic, Gemini, Bedrock, AI SDK, LangChain, ShareGPT); a session of Claude Code, Codex, pi, opencode, Gemini CLI, Cursor or Cline; or an OpenTelemetry or Langfuse trace.`;
 
 const SIGNATURES: [start: string, kind: string][] = [
   ["PK\x03\x04", "ZIP"],
@@ -40,6 +43,13 @@ export function invalidJson({ flaw, line }: Literal): FailureError {
   });
 }
 
+/** For a source whose format was recognised. `cause` is the first thing that its importer left out. */
+export function nothingReadable(cause: string | undefined): FailureError {
+  return refusal(
+    cause ? say`No message in this could be read. ${cause}` : say`This holds no message with anything in it.`,
+  );
+}
+
 /** Says what a source is, when no importer found a conversation in it. */
 export function unrecognised({ text, literals }: Source): FailureError {
   if (!text.trim()) return refusal(say`There is nothing to import: it is empty.`);
@@ -59,24 +69,31 @@ export function unrecognised({ text, literals }: Source): FailureError {
       say`Import api_conversation_history.json from the task's folder.`,
     );
   if (/^\s*data: ?\{/.test(text)) return responseOnly();
-  if (text.includes('"jsonrpc"'))
+  const [first] = literals();
+  // A log's line may begin with a bracket too.
+  const json = /^\s*(?:\{|\[(?![^\n\]"{]{0,80}\] ))/.test(text) ? first : undefined;
+  if (json ? objectOf([json.value].flat()[0]).jsonrpc : /\{\s*"jsonrpc"|"jsonrpc":\s*"2.0"/.test(text))
     return refusal(
       say`This is a log of MCP messages. It holds no request to a model.`,
       say`Import a capture of the traffic between the agent and the model.`,
     );
-  const [first] = literals();
-  if (first && /^\s*[{[]/.test(text)) return first.flaw ? invalidJson(first) : unrecognisedJson(first.value);
+  if (json) return json.flaw ? invalidJson(json) : unrecognisedJson(json.value);
   return refusal(say`This text is not JSON, and no request to a model was recognised in it.`);
 }
 
 function unrecognisedJson(value: unknown): FailureError {
-  const { log, mcpServers, servers, messages, choices } = objectOf(value);
+  const { log, mcpServers, servers, messages } = objectOf(value);
   if (objectOf(log).entries)
     return refusal(
-      say`This HAR file holds no request to a model.`,
+      say`This HAR file holds no request to a model in a form that Wireloupe reads.`,
       say`Open the browser's network panel before sending the message, and save the HAR file with its content.`,
     );
-  if (choices) return responseOnly();
+  if (isResponse(value)) return responseOnly();
+  if (observationsIn(value).length > 0 || !spansIn(value).next().done)
+    return refusal(
+      say`This is a trace, but no span in it has a model's messages in a form that Wireloupe reads.`,
+      say`Most tracers leave messages out unless told otherwise. Switch on the capture of their content, and export the trace again.`,
+    );
   if (mcpServers ?? servers)
     return refusal(
       say`This is a configuration of MCP servers, not a conversation.`,
@@ -89,8 +106,8 @@ function unrecognisedJson(value: unknown): FailureError {
     );
   return refusal(
     Array.isArray(messages ?? value)
-      ? say`This JSON holds no message from a user or an assistant.`
-      : say`This JSON is in no format that Wireloupe recognises: it has no list of messages.`,
+      ? say`In this JSON, no message from a user or an assistant was recognised.`
+      : say`This JSON has no list of messages in a form that Wireloupe reads.`,
   );
 }
 

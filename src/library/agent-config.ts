@@ -3,7 +3,7 @@ import type { Awaitable, Hooks, ToolPolicy } from "../agent/hooks.ts";
 import type { Approval } from "../agent/loop/run-options.ts";
 import type { Message, Part } from "../agent/message.ts";
 import type { Mode, ProtocolName, Sampling, ToolChoice } from "../agent/settings.ts";
-import type { Tool } from "../agent/tool.ts";
+import type { Tool, ToolDefinition } from "../agent/tool.ts";
 import type { DialectName } from "../protocols/catalogue.ts";
 import type { PublicEvent } from "./public-events.ts";
 
@@ -13,6 +13,9 @@ export interface AgentSnapshot {
   runId?: string;
   status: "idle" | "running" | RunResult["status"];
   iteration: number;
+  systemPrompt: string;
+  /** Those that are switched on. */
+  tools: ToolDefinition[];
   messages: Message[];
   /** The ids of the calls that have no result yet. */
   pendingToolCalls: string[];

@@ -3,7 +3,8 @@ import { unansweredCalls } from "../agent/interruption.ts";
 import type { Message } from "../agent/message.ts";
 import type { AgentSnapshot } from "./agent-config.ts";
 
-type RunSummary = Omit<AgentSnapshot, "messages" | "pendingToolCalls">;
+type Setup = Pick<AgentSnapshot, "systemPrompt" | "tools">;
+type RunSummary = Omit<AgentSnapshot, "messages" | "pendingToolCalls" | keyof Setup>;
 
 const NO_USAGE = {
   inputTokens: 0,
@@ -31,8 +32,10 @@ export class AgentState {
   /** Only ever appended to, so its length is enough to find the history of an earlier moment. */
   readonly messages: Message[];
   summary: Readonly<RunSummary>;
+  readonly #setup: () => Setup;
 
-  constructor(identity: Pick<RunSummary, "agentId" | "agentRole">, messages: Message[]) {
+  constructor(identity: Pick<RunSummary, "agentId" | "agentRole">, messages: Message[], setup: () => Setup) {
+    this.#setup = setup;
     this.messages = messages;
     this.summary = { ...identity, status: "idle", iteration: 0, usage: NO_USAGE };
   }
@@ -75,6 +78,7 @@ export class AgentState {
       const messages = this.messages.slice(0, length);
       return structuredClone({
         ...summary,
+        ...this.#setup(),
         messages,
         pendingToolCalls: unansweredCalls(messages).map((call) => call.toolCallId),
       });

@@ -3,7 +3,9 @@ import { FailureError } from "../agent/failure.ts";
 import type { Hooks } from "../agent/hooks.ts";
 import { newId } from "../agent/id.ts";
 import { runAgent } from "../agent/loop/run-agent.ts";
+import type { Message } from "../agent/message.ts";
 import type { CallFormat, Mode, ProtocolName } from "../agent/settings.ts";
+import { definitionOf } from "../agent/tool.ts";
 import type { TurnPlan } from "../agent/turn-plan.ts";
 import { untilAborted } from "../agent/until-aborted.ts";
 import { type ApiName, apiNamed } from "../apis/index.ts";
@@ -66,7 +68,7 @@ export class Agent {
     this.#options = options;
     this.#identity = { agentId, ...(agentRole !== undefined && { agentRole }) };
     this.#parts = new AgentParts(agentId, options);
-    this.#state = new AgentState(this.#identity, readInput(options.initialMessages));
+    this.#state = this.#newState(readInput(options.initialMessages));
     this.setProtocol(options.protocol ?? FUNCTION_CALLING);
     if (options.dialect !== undefined) this.setDialect(options.dialect);
     this.#mode = options.mode ?? "act";
@@ -154,7 +156,7 @@ export class Agent {
 
   /** Aborts a run under way and replaces the history. Tools, hooks and listeners stay. */
   restore(messages: readonly MessageInput[]): void {
-    const state = new AgentState(this.#identity, readInput([messages].flat()));
+    const state = this.#newState(readInput([messages].flat()));
     this.abort("The agent's state was restored.");
     this.#state = state;
   }
@@ -178,6 +180,13 @@ export class Agent {
   setMode(mode: Mode): void {
     checkConfig(this.#model, { mode });
     this.#mode = mode;
+  }
+
+  #newState(messages: Message[]): AgentState {
+    return new AgentState(this.#identity, messages, () => ({
+      systemPrompt: this.#options.systemPrompt ?? "",
+      tools: this.#parts.enabledTools().map(definitionOf),
+    }));
   }
 
   #planTurn(): TurnPlan {

@@ -47,12 +47,25 @@ const SAVINGS: Record<string, (text: string) => string | Uint8Array> = {
     `INFO: Started server process [4242]\n${text.replaceAll("\n", '\nINFO: 127.0.0.1:5 - "POST /v1" 200 OK\n')}\n[09:20:00] bye\n`,
 };
 
-describe.each(samples)("$name", ({ text }) => {
+/** What a sample has besides the conversation that they all share. */
+const EXTRAS: Record<string, { note?: boolean; subAgent?: boolean; prose?: string }> = {
+  "claude-code-session.jsonl": { note: true, subAgent: true },
+  "codex-rollout.jsonl": { note: true },
+  "cline-result-missing.json": { prose: "Checking." },
+};
+
+describe.each(samples)("$name", ({ name, text }) => {
   test("imports whole", async () => {
     const { messages, omissions, conversations } = await importConversation(text);
-    expect(outline(messages)).toEqual(EXPECTED_OUTLINE);
+    const { note, subAgent, prose } = EXTRAS[name] ?? {};
+    const [question = "", calling = "", ...rest] = EXPECTED_OUTLINE;
+    expect(outline(messages)).toEqual([
+      note ? question.replace(": ", ": <context> | ") : question,
+      prose ? calling.replace(": ", `: ${prose} | `) : calling,
+      ...rest,
+    ]);
     expect(omissions).toEqual([]);
-    expect(conversations).toHaveLength(1);
+    expect(conversations).toHaveLength(subAgent ? 2 : 1);
   });
 
   test.each(Object.entries(SAVINGS))("is the same with %s", async (_, save) => {

@@ -20,7 +20,7 @@ test.each<[string, object[], string]>([
       user(blocks("# AGENTS.md instructions for /a\n\nA", "<environment_context>E</environment_context>")),
       user("Q"),
     ],
-    "<context> | <context> | Q",
+    "<context> | Q",
   ],
   [
     "Codex's IDE preamble",
@@ -45,7 +45,7 @@ test.each<[string, object[], string]>([
       user("<local-command-stdout></local-command-stdout>"),
       user("Q"),
     ],
-    "<context> | <context> | Q",
+    "<context> | Q",
   ],
 ])("%s is a note, and no title", (_, messages, expected) => {
   const { messages: read, conversation } = imported(...messages, assistant("a"));

@@ -30,7 +30,7 @@ export function readRequest(body: JsonObject): SentPrompt {
     options: optionsOf(options),
     tools: objectsIn(tools ?? functions).map((entry) => {
       const tool = objectOf(entry.function ?? entry);
-      return sentTool(entry, tool, tool.parameters);
+      return sentTool(entry, tool, tool.parameters ?? tool.inputSchema);
     }),
     messages: Array.isArray(messages) ? messages.map((entry) => readMessage(objectOf(entry))) : [],
   };
@@ -48,17 +48,18 @@ export function readToolChoice(choice: unknown): SentPrompt["toolChoice"] {
 
 /** Other APIs keep this outline and have parts of their own, which `partReader` reads. */
 export function readMessage(entry: JsonObject, partReader: PartReader = readPart): SentMessage {
-  const { role, content, tool_calls, function_call, tool_call_id, ...fields } = entry;
+  const { role, content, tool_calls, function_call, tool_call_id, refusal, ...fields } = entry;
   const written = keywordOf(role) ?? "";
   if (written === "tool" || written === "function")
     return { role: "tool", blocks: readResult(content, partReader), callId: stringOf(tool_call_id), fields };
   const field = stringOf(entry.reasoning_content) ? "reasoning_content" : "reasoning";
   const reasoning = stringOf(entry[field]);
   const calls = objectsIn([tool_calls, function_call].flat()).map((call): SentBlock => {
-    const { name, arguments: input } = objectOf(call.function ?? call);
+    const { name, ...rest } = objectOf(call.function ?? call.custom ?? call);
+    const input = call.custom ? rest : (rest.arguments ?? rest.args ?? rest.input ?? rest.parameters);
     return { kind: "call", id: stringOf(call.id), name: asText(name), text: asText(input) };
   });
-  const blocks = [...readContent(content, partReader), ...calls];
+  const blocks = [...readContent([content, refusal].flat(), partReader), ...calls];
   if (reasoning) blocks.unshift({ kind: "reasoning", text: reasoning, field });
   return { role: written, blocks, fields };
 }
@@ -84,8 +85,7 @@ export function readPart(part: JsonObject): SentBlock {
     return { kind: "reasoning", text: pieces.map((piece) => asText(objectOf(piece).text ?? piece)).join("") };
   }
   if (part.image_url) return imageBlockAt(asText(objectOf(part.image_url).url ?? part.image_url));
-  const text = part.text ?? part.refusal;
-  return typeof text === "string" || type === "text"
-    ? { kind: "text", text: asText(text) }
-    : otherBlock(part);
+  const text =
+    part.text ?? part.refusal ?? (type === "text" ? (part.content ?? part.value ?? "") : undefined);
+  return typeof text === "string" ? { kind: "text", text } : otherBlock(part);
 }

@@ -4,7 +4,7 @@ import type { ModelDelta, Usage } from "../../agent/model.ts";
 import { say } from "../../agent/say.ts";
 import type { EventReader, EventResult } from "../api.ts";
 import { isError } from "../api-error.ts";
-import { readFigures } from "../figures.ts";
+import { readFigures, withCachedInput } from "../figures.ts";
 
 interface Block {
   content: JsonObject;
@@ -31,6 +31,10 @@ const COUNTS = {
   reasoningTokens: ["output_tokens_details.thinking_tokens"],
   cost: ["cost"],
 };
+
+export function readMessagesUsage(reported: unknown): Usage | undefined {
+  return withCachedInput(readFigures(reported, COUNTS));
+}
 
 export class MessageEventReader implements EventReader {
   stopReason?: string;
@@ -74,10 +78,7 @@ export class MessageEventReader implements EventReader {
   }
 
   usage(): Usage | undefined {
-    const usage = readFigures(this.#usage, COUNTS);
-    // `input_tokens` counts only what was neither read from the cache nor written to it.
-    const cached = (usage?.cacheReadTokens ?? 0) + (usage?.cacheWriteTokens ?? 0);
-    return usage && { ...usage, inputTokens: usage.inputTokens + cached };
+    return readMessagesUsage(this.#usage);
   }
 
   result(): EventResult {

@@ -51,7 +51,7 @@ export function readRequest({ system, messages, ...body }: JsonObject): SentProm
 }
 
 /** Results are blocks of a user message here. They become messages of their own. */
-function readEntry(entry: JsonObject): SentMessage[] {
+export function readEntry(entry: JsonObject): SentMessage[] {
   const isResult = (block: unknown) => keywordOf(objectOf(block).type) === "tool_result";
   const results = objectsIn(entry.content).filter(isResult);
   if (results.length === 0) return [chat.readMessage(entry, readBlock)];
@@ -79,6 +79,9 @@ export function readBlock(block: JsonObject): SentBlock {
       if (!block.signature && !block.data) return chat.readPart(block);
       return { kind: "reasoning", text: asText(block.thinking), signed: true };
     case "image":
+      // MCP and pi have the bytes in the block itself.
+      if (stringOf(block.data))
+        return imageBlock(asText(block.mimeType ?? block.mediaType), asText(block.data));
       if (!block.source) return chat.readPart(block);
       return stringOf(data) ? imageBlock(asText(media_type), asText(data)) : imageBlockAt(asText(url));
     default:

@@ -50,7 +50,12 @@ export function readRequest({ instructions, input, tools, ...options }: JsonObje
   } = options;
   return {
     modelId: stringOf(options.model),
-    sampling: samplingOf({ temperature, topP, maxTokens, reasoningEffort: objectOf(options.reasoning).effort }),
+    sampling: samplingOf({
+      temperature,
+      topP,
+      maxTokens,
+      reasoningEffort: objectOf(options.reasoning).effort,
+    }),
     parallelCalls: chat.readParallelCalls(options),
     toolChoice: chat.readToolChoice(options.tool_choice),
     options: optionsOf(options),
@@ -68,14 +73,18 @@ function toolsIn({ tools }: JsonObject): SentTool[] {
   });
 }
 
-function readItem(item: JsonObject): SentMessage {
+export function readItem(item: JsonObject): SentMessage {
   if (item.role) return chat.readMessage(item);
-  if (item.type !== "function_call_output" && item.type !== "custom_tool_call_output")
-    return { role: "assistant", blocks: [readOutputItem(item)] };
+  const [type, callId] = [asText(item.type), stringOf(item.call_id)];
+  if (type.endsWith("_output") && (callId || type.endsWith("_call_output")))
+    return { role: "tool", callId, blocks: chat.readResult(item.output ?? item.tools, chat.readPart) };
+  const block = readOutputItem(item);
+  if (block.kind !== "other" || !callId) return { role: "assistant", blocks: [block] };
+  // A call of a built-in tool that the agent runs, such as `local_shell_call`.
+  const text = asText(item.action ?? item.operation ?? item.arguments);
   return {
-    role: "tool",
-    callId: stringOf(item.call_id),
-    blocks: chat.readResult(item.output, chat.readPart),
+    role: "assistant",
+    blocks: [{ kind: "call", id: callId, name: type.replace(/_call$/, ""), text }],
   };
 }
 

@@ -1,3 +1,4 @@
+import { objectsIn } from "../../agent/fields.ts";
 import type { JsonObject } from "../../agent/json.ts";
 import type { Exchange } from "../../wire/exchange.ts";
 import type { Literal } from "./literals.ts";
@@ -37,7 +38,12 @@ export interface Source {
   literals(): Literal[];
 }
 
-export interface Importer {
+/** The objects of a JSON Lines file, or of the same as one list. */
+export function recordsOf(source: Source): JsonObject[] {
+  return objectsIn(source.literals().flatMap(({ value }) => value));
+}
+
+export interface Importer<Found = Capture> {
   /** Stable and kebab-case. */
   format: string;
   /** Tells the user where a conversation came from. */
@@ -48,5 +54,5 @@ export interface Importer {
    * Gives nothing for a source in another format. What it gives is taken one at a time, so a generator
    * need not hold it all. `omit` tells the user of something left out.
    */
-  read(source: Source, omit: (sentence: string) => void): Iterable<Capture>;
+  read(source: Source, omit: (sentence: string) => void): Iterable<Found>;
 }

@@ -1,7 +1,9 @@
 import type { Failure } from "../../agent/failure.ts";
-import { asText, instantOf, numberAt, objectOf, objectsIn, stringOf } from "../../agent/fields.ts";
+import { instantOf, keywordOf, objectOf, stringOf } from "../../agent/fields.ts";
+import type { JsonObject } from "../../agent/json.ts";
 import type { ImagePart, ReasoningPart, Turn } from "../../agent/message.ts";
 import type { FinishReason, Usage } from "../../agent/model.ts";
+import { readFigures } from "../../apis/figures.ts";
 import { imagesIn, type SentBlock, type SentMessage } from "../../apis/sent-prompt.ts";
 
 export interface CapturedCall {
@@ -42,6 +44,11 @@ export interface CapturedMessage {
   outcome?: { finishReason?: FinishReason; failure?: Failure; timing?: Turn["timing"] };
 }
 
+/** What a file says about a message besides its content. */
+export type Facts = Pick<CapturedMessage, "createdAt" | "modelId" | "usage" | "outcome">;
+
+export type FiledMessage = SentMessage & { facts?: Facts };
+
 const ROLES = new Map<unknown, CapturedMessage["role"]>([
   ["system", "system"],
   ["developer", "system"],
@@ -50,23 +57,68 @@ const ROLES = new Map<unknown, CapturedMessage["role"]>([
   ["human", "user"],
   ["assistant", "assistant"],
   ["ai", "assistant"],
+  ["model", "assistant"],
 ]);
+
+const NO_ROLE = "role: none";
+
+/** The names under which other programs keep content beside, or in place of, a message's `content`. */
+const CONTENT_FIELD =
+  /^(?:contents?|parts|text|value|body|message|thinking|thoughts?|audio|(?:image|file|document|output|result)s?|\w*attachments|(?:tool|function)_?(?:call|use|result|response|output|invocation)s?)$/i;
+
+/** In the spelling of Cline's SDK or of its extension. */
+const CLINE_COUNTS = {
+  inputTokens: ["inputTokens", "tokens.prompt"],
+  outputTokens: ["outputTokens", "tokens.completion"],
+  cacheReadTokens: ["cacheReadTokens", "tokens.cached"],
+  cacheWriteTokens: ["cacheWriteTokens"],
+  cost: ["cost"],
+};
 
 export function emptyMessage(role: CapturedMessage["role"]): CapturedMessage {
   return { role, texts: [], images: [], calls: [], results: [], skipped: [] };
 }
 
-/** Gives `undefined` for an unknown role. The time, the model and the usage are Cline's additions. */
-export function toCapturedMessage(sent: SentMessage): CapturedMessage | undefined {
+export function isNoMessage({ skipped }: CapturedMessage): boolean {
+  return skipped[0] === NO_ROLE;
+}
+
+export function isKnownRole(role: unknown): boolean {
+  return ROLES.has(keywordOf(role));
+}
+
+/** The fields of a record that seem to hold something which was said or done. */
+export function contentFieldsOf(record: JsonObject): string[] {
+  return Object.keys(record).filter((name) => CONTENT_FIELD.test(name) && holdsSomething(record[name]));
+}
+
+export function holdsSomething(value: unknown): boolean {
+  return typeof value === "object" ? Object.keys(value ?? {}).length > 0 : stringOf(value) !== undefined;
+}
+
+/** A message with an unknown role comes out empty, with that role as what was skipped. */
+export function toCapturedMessage(sent: FiledMessage): CapturedMessage {
   const role = ROLES.get(sent.role);
-  if (!role) return undefined;
-  const { ts, modelInfo, metrics } = sent.fields ?? {};
-  const model = objectOf(modelInfo);
-  const message = emptyMessage(role);
+  if (!role) return { ...emptyMessage("user"), skipped: [sent.role ? `role: ${sent.role}` : NO_ROLE] };
+  const { fields = {}, facts = clineFacts(fields) } = sent;
+  const message = { ...emptyMessage(role), ...facts, skipped: contentFieldsOf(fields) };
   if (sent.role === "tool") addResult(message, sent);
   else for (const block of sent.blocks) addBlock(message, block);
-  const modelId = stringOf(model.modelId ?? model.id);
-  return { ...message, createdAt: instantOf(ts), modelId, usage: usageOf(metrics) };
+  // Only a reply has a place for these.
+  if (role !== "assistant") for (const _ of message.calls.splice(0)) message.skipped.push("tool_calls");
+  return message;
+}
+
+/** Adds a piece of a reply to the pieces before it. */
+export function extendReply(reply: CapturedMessage, piece: CapturedMessage): void {
+  for (const text of piece.texts) reply.texts.push(text);
+  for (const call of piece.calls) reply.calls.push(call);
+  for (const type of piece.skipped) reply.skipped.push(type);
+  if (reply.reasoning && piece.reasoning) reply.reasoning.text += `\n\n${piece.reasoning.text}`;
+  reply.reasoning ??= piece.reasoning;
+  reply.modelId ??= piece.modelId;
+  reply.usage = piece.usage ?? reply.usage;
+  reply.outcome = piece.outcome ?? reply.outcome;
 }
 
 function addBlock(message: CapturedMessage, block: SentBlock): void {
@@ -86,53 +138,24 @@ function addBlock(message: CapturedMessage, block: SentBlock): void {
     case "call":
       return void message.calls.push({ id: block.id, name: block.name, argumentsText: text });
     case "image":
-      if (block.image) message.images.push(block.image);
-      else message.skipped.push("image_url");
+      if (block.image && message.role !== "assistant") message.images.push(block.image);
+      else message.skipped.push(block.image ? "image" : "image_url");
       return;
     case "other": {
-      const { type } = objectOf(block.value);
-      if (typeof type !== "string") message.texts.push(text);
-      else if (!addLibraryPart(message, block.value)) message.skipped.push(type);
+      const part = objectOf(block.value);
+      message.skipped.push(stringOf(part.type) ?? (Object.keys(part).join(" ") || "?"));
     }
   }
 }
 
-/** The calls and results of the library's own messages, as `agent.snapshot()` gives them. */
-function addLibraryPart({ calls, results }: CapturedMessage, part: unknown): boolean {
-  const { type, toolCallId, toolName, input, output, isError } = objectOf(part);
-  const id = stringOf(toolCallId);
-  if (type === "tool-call") calls.push({ id, name: asText(toolName), argumentsText: asText(input) });
-  else if (type === "tool-result")
-    results.push({
-      callId: id,
-      texts: [asText(output)].filter(Boolean),
-      images: [],
-      isError: isError === true,
-    });
-  else return false;
-  return true;
-}
-
 function addResult(message: CapturedMessage, { blocks, callId, isError = false }: SentMessage): void {
-  const [first] = blocks;
-  const parts = first?.kind === "other" ? objectsIn(first.value) : [];
-  if (parts.filter((part) => addLibraryPart(message, part)).length > 0) return;
   const texts = blocks.flatMap(({ kind, text }) => (kind === "image" || !text ? [] : text));
   message.results.push({ callId, texts, images: imagesIn(blocks), isError });
   for (const block of blocks) if (block.kind === "image" && !block.image) addBlock(message, block);
 }
 
-/** In the spelling of Cline's SDK or of its extension. */
-function usageOf(metrics: unknown): Usage | undefined {
-  const inputTokens = numberAt(metrics, ["inputTokens", "tokens.prompt"]);
-  const outputTokens = numberAt(metrics, ["outputTokens", "tokens.completion"]);
-  if (inputTokens === undefined && outputTokens === undefined) return undefined;
-  const cacheReadTokens = numberAt(metrics, ["cacheReadTokens", "tokens.cached"]);
-  const cost = numberAt(metrics, ["cost"]);
-  return {
-    inputTokens: inputTokens ?? 0,
-    outputTokens: outputTokens ?? 0,
-    ...(cacheReadTokens ? { cacheReadTokens } : {}),
-    ...(cost ? { cost } : {}),
-  };
+function clineFacts({ ts, modelInfo, metrics }: JsonObject): Facts {
+  const model = objectOf(modelInfo);
+  const usage = metrics ? readFigures(metrics, CLINE_COUNTS) : undefined;
+  return { createdAt: instantOf(ts), modelId: stringOf(model.modelId ?? model.id), usage };
 }

@@ -1,6 +1,6 @@
 import { isJsonObject, parseJson } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
-import { ALL_APIS, isRequest } from "../../apis/index.ts";
+import { API_READERS, isRequest } from "../../apis/index.ts";
 import type { Capture, Traffic } from "./capture.ts";
 import { linesOf, literalsIn } from "./literals.ts";
 
@@ -114,7 +114,7 @@ function responseOf(text: string): Pick<Traffic, "response" | "responseElided"> 
   }
   if (response) return { response, responseElided };
   for (const { value, verbatim, flaw } of literalsIn(text)) {
-    if (isJsonObject(value) && (value.error || ALL_APIS.some((api) => api.ownsEvent(value))))
+    if (isJsonObject(value) && (value.error || API_READERS.some((api) => api.ownsEvent(value))))
       return { response: verbatim ?? JSON.stringify(value), responseElided: flaw !== undefined };
   }
   return { response: "" };

@@ -40,7 +40,13 @@ export function readTurn(
   return reply;
 }
 
+/** As Claude Code and Codex name an MCP tool, or as Cline does. */
 export function splitMcpName(name: string): { name: string; server?: string } {
+  const [, server, own] = /^mcp__(.{1,200}?)__(.+)$/.exec(name) ?? [];
+  return own ? { name: own, server } : splitClineName(name);
+}
+
+export function splitClineName(name: string): { name: string; server?: string } {
   const at = name.indexOf(MCP_SEPARATOR);
   return at > 0 ? { name: name.slice(at + MCP_SEPARATOR.length), server: name.slice(0, at) } : { name };
 }

@@ -32,6 +32,17 @@ export function hasMarkup({ texts }: CapturedMessage): boolean {
   );
 }
 
+/** Cline answers a function call with a placeholder when it has put the result in the user's next message. */
+export function withoutPlaceholders(history: CapturedMessage[]): CapturedMessage[] {
+  let headed = 0;
+  const isKept = ({ role, texts, results }: CapturedMessage) => {
+    if (results.length === 0)
+      headed = role === "user" ? texts.filter((text) => RESULT_HEADING.test(text)).length : 0;
+    return texts.length > 0 || results[0]?.texts[0] !== "result missing" || headed-- <= 0;
+  };
+  return history.toReversed().filter(isKept).reverse();
+}
+
 /**
  * What a loop has added to the user's side. With `results` the user's words stand bare, as in our own
  * requests without Cline's frame, so nothing in them is markup.
@@ -52,10 +63,10 @@ export function readUser(message: CapturedMessage, markup: Markup): UserSide {
     side.results = message.results;
     side.parts = message.texts.map((text) => ({ type: "text", text }));
   }
-  const notes = (leading: boolean) =>
-    (message.notes ?? [])
-      .filter(({ isLeading }) => isLeading === leading)
-      .map(({ text }) => contextNote(text));
+  const notes = (leading: boolean) => {
+    const texts = (message.notes ?? []).flatMap(({ text, isLeading }) => (isLeading === leading ? text : []));
+    return texts.length > 0 ? [contextNote(texts.join("\n\n"))] : [];
+  };
   side.parts = [...notes(true), ...side.parts, ...message.images, ...notes(false)];
   return side;
 }
