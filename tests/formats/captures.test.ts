@@ -12,6 +12,7 @@ import {
   caseText,
   event,
   EXPECTED_OUTLINE,
+  jsonLines,
   logged,
   outline,
   samples,
@@ -240,18 +241,16 @@ describe("a HAR file", () => {
 });
 
 describe("OpenAI messages", () => {
-  const lines = (...values: object[]) => values.map((value) => JSON.stringify(value)).join("\n");
-
   test("may be JSON Lines of messages, or of conversations", () => {
-    expect(outlines(lines(user("A"), assistant("a")))).toEqual([["user: A", "assistant: a"]]);
-    expect(outlines(lines({ messages: [user("A")] }, { messages: [user("B")] }))).toEqual([
+    expect(outlines(jsonLines(user("A"), assistant("a")))).toEqual([["user: A", "assistant: a"]]);
+    expect(outlines(jsonLines({ messages: [user("A")] }, { messages: [user("B")] }))).toEqual([
       ["user: A"],
       ["user: B"],
     ]);
   });
 
   test("with a damaged line keep the others, and name it", () => {
-    const text = `${lines({ messages: [user("A")] })}\n{"messages": [{"ro\n${lines({ messages: [user("B")] })}`;
+    const text = `${jsonLines({ messages: [user("A")] })}\n{"messages": [{"ro\n${jsonLines({ messages: [user("B")] })}`;
     expect(outlines(text)).toEqual([["user: A"], ["user: B"]]);
     expect(omissions(text)).toContain("line 2");
   });

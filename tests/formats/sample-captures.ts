@@ -34,6 +34,8 @@ export function outline(messages: readonly Message[]): string[] {
   });
 }
 
+export const jsonLines = (...values: unknown[]) => values.map((value) => JSON.stringify(value)).join("\n");
+
 export const user = (content: unknown) => ({ role: "user", content });
 export const assistant = (content: unknown, fields = {}) => ({ role: "assistant", content, ...fields });
 export const blocks = (...texts: string[]) => texts.map((text) => ({ type: "text", text }));

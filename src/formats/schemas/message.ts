@@ -3,7 +3,7 @@ import type { Message } from "../../agent/message.ts";
 import type { Agree } from "../../agent/schema-drift.ts";
 import { partSchema } from "./part.ts";
 import { callFormat, mode } from "./settings.ts";
-import { id, instant, jsonObject, optionalNumber, optionalText, recordOf, text } from "./values.ts";
+import { figure, id, instant, jsonObject, optionalNumber, optionalText, recordOf, text } from "./values.ts";
 
 export const failureSchema = v.object({
   code: text,
@@ -17,8 +17,8 @@ export const failureSchema = v.object({
 export const fileChanges = recordOf(v.nullable(text));
 
 const usage = v.object({
-  inputTokens: v.number(),
-  outputTokens: v.number(),
+  inputTokens: figure,
+  outputTokens: figure,
   cacheReadTokens: optionalNumber,
   cacheWriteTokens: optionalNumber,
   reasoningTokens: optionalNumber,
@@ -30,8 +30,8 @@ const usage = v.object({
 const compaction = v.object({
   keepFromId: optionalText,
   shortenBeforeId: optionalText,
-  tokensBefore: v.number(),
-  tokensAfter: v.number(),
+  tokensBefore: figure,
+  tokensAfter: figure,
 });
 
 const turn = v.object({
@@ -47,7 +47,7 @@ const turn = v.object({
   constrained: v.optional(v.boolean()),
   editedRequest: v.optional(v.boolean()),
   usage: v.optional(usage),
-  estimate: v.optional(v.object({ inputTokens: v.number(), outputTokens: v.number() })),
+  estimate: v.optional(v.object({ inputTokens: figure, outputTokens: figure })),
   timing: v.optional(v.object({ startedAt: instant, firstTokenAt: v.optional(instant), endedAt: instant })),
   contextLimit: optionalNumber,
   compaction: v.optional(compaction),

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { anything, instant, jsonObject, optionalNumber, optionalText, text } from "./values.ts";
+import { figure, anything, instant, jsonObject, optionalNumber, optionalText, text } from "./values.ts";
 
 const mistake = v.object({
   kind: v.picklist([
@@ -62,7 +62,7 @@ const toolResult = v.object({
 
 const note = v.variant("kind", [
   v.object({ type: v.literal("note"), kind: v.literal("completion-required"), toolNames: v.array(text) }),
-  v.object({ type: v.literal("note"), kind: v.literal("resumed"), idleMs: v.number() }),
+  v.object({ type: v.literal("note"), kind: v.literal("resumed"), idleMs: figure }),
   v.object({ type: v.literal("note"), kind: v.literal("context"), text }),
 ]);
 

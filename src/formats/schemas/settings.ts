@@ -2,7 +2,16 @@ import * as v from "valibot";
 import type { Agree } from "../../agent/schema-drift.ts";
 import { REASONING_EFFORTS, type Setup } from "../../agent/settings.ts";
 import { PROTOCOL_NAMES } from "../../protocols/catalogue.ts";
-import { id, jsonObject, optionalFlag, optionalNumber, optionalText, recordOf, text } from "./values.ts";
+import {
+  figure,
+  id,
+  jsonObject,
+  optionalFlag,
+  optionalNumber,
+  optionalText,
+  recordOf,
+  text,
+} from "./values.ts";
 
 export const callFormat = { protocol: v.picklist(PROTOCOL_NAMES), dialect: optionalText };
 export const mode = v.picklist(["act", "plan"]);
@@ -54,8 +63,8 @@ const sampling = v.object({
 });
 
 const prices = v.object({
-  input: v.number(),
-  output: v.number(),
+  input: figure,
+  output: figure,
   cachedInput: optionalNumber,
   cacheWrite: optionalNumber,
 });

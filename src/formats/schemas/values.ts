@@ -4,7 +4,9 @@ import { isJsonObject, type JsonObject } from "../../agent/json.ts";
 export const id = v.pipe(v.string(), v.nonEmpty());
 export const text = v.string();
 export const optionalText = v.optional(v.string());
-export const optionalNumber = v.optional(v.number());
+/** JSON reads `1e999` as infinity, and cannot write that again. */
+export const figure = v.pipe(v.number(), v.finite());
+export const optionalNumber = v.optional(figure);
 export const optionalFlag = v.optional(v.boolean());
 export const jsonObject = v.custom<JsonObject>(isJsonObject, "Expected an object");
 

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { Agree } from "../../agent/schema-drift.ts";
 import type { WireRecord } from "../../wire/exchange.ts";
 import { failureSchema } from "./message.ts";
-import { anything, id, instant, optionalNumber, recordOf, text } from "./values.ts";
+import { figure, anything, id, instant, optionalNumber, recordOf, text } from "./values.ts";
 
 const headers = recordOf(text);
 
@@ -17,7 +17,7 @@ export const exchangeSchema = v.object({
   status: optionalNumber,
   responseHeaders: v.optional(headers),
   response: text,
-  arrivals: v.array(v.number()),
+  arrivals: v.array(figure),
   failure: v.optional(failureSchema),
 });
 
