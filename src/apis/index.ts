@@ -42,6 +42,12 @@ export function readRequest(body: JsonObject): SentPrompt {
   return (API_READERS.find((api) => api.ownsRequest(body)) ?? chatCompletions).readRequest(body);
 }
 
+/** Whether a request is of an API that we cannot send. */
+export function isOnlyRead(body: JsonObject): boolean {
+  const owner = API_READERS.find((api) => api.ownsRequest(body));
+  return owner !== undefined && !ALL_APIS.some((api) => api === owner);
+}
+
 /** A request of our own that was not sent, laid out like one that was. */
 export function layOut(request: ModelRequest): SentPrompt {
   return chatCompletions.readRequest({ ...toChatRequest(request) });

@@ -1,6 +1,6 @@
 import type { Piece } from "../../wire/exchange.ts";
 import type { Origin } from "../conversation.ts";
-import type { Traffic } from "./capture.ts";
+import type { Capture, Traffic } from "./capture.ts";
 import type { CapturedMessage } from "./captured-message.ts";
 import type { CapturedSetup } from "./read-request.ts";
 import type { CapturedReply } from "./read-response.ts";
@@ -41,6 +41,8 @@ export interface Thread extends Fork {
   title?: string;
   /** Of the last request. */
   setup: CapturedSetup;
+  /** That request, if the file has no reply to it. */
+  unanswered?: Capture;
   /** Of its requests' bodies, by id. */
   pieces: Map<string, Piece>;
   gaps: {

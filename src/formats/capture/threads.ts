@@ -25,7 +25,8 @@ export function threadsOf(captures: Iterable<Capture>): Thread[] {
   const folder = new ThreadFolder();
   for (const capture of captures) {
     const placed = folder.place(capture);
-    if (capture.traffic) placed?.answer(capture.traffic);
+    const reply = capture.traffic && placed?.answer(capture.traffic);
+    if (placed) placed.thread.unanswered = reply ? undefined : capture;
   }
   return folder.threads;
 }

@@ -5,6 +5,7 @@ import { cannedTools } from "./canned-tools.ts";
 import type { Importer } from "./capture.ts";
 import type { MessageBuilder } from "./message-builder.ts";
 import { omissionsOf } from "./omissions-of.ts";
+import { keepUnanswered } from "./unanswered-request.ts";
 
 /** It names no model: the user continues with one of their own, and nothing goes to the capture's address. */
 export function toConversation(
@@ -14,16 +15,20 @@ export function toConversation(
 ): ConversationData {
   const now = Date.now();
   const { thread, messages, setups, exchanges } = builder.catchUp(now);
-  const { settings, tools } = builder.setupAfter(thread.leaf, thread.setup);
+  const { id: setupId, settings, tools } = builder.setupAfter(thread.leaf, thread.setup);
   // A forced tool was meant for one request. Kept, it would be forced on every turn from here on.
   const { toolChoice: _forced, ...kept } = settings;
+  const leafId = builder.idOf(thread.leaf);
+  const unanswered = thread.unanswered && keepUnanswered(thread.unanswered, messages, leafId);
+  const pieces = new Map(thread.pieces);
+  for (const piece of unanswered?.pieces ?? []) pieces.set(piece.id, piece);
   return {
     conversation: {
       id: newId(),
       title: thread.title ?? titleOf(messages),
       createdAt: messages[0]?.createdAt ?? now,
       updatedAt: now,
-      leafId: builder.idOf(thread.leaf),
+      leafId,
       settings: { ...kept, userTools: cannedTools(tools, messages) },
       checkpoints: [],
       origin: {
@@ -31,10 +36,12 @@ export function toConversation(
         label,
         omissions: [...omissions, ...omissionsOf(thread)],
         ...(thread.role && { role: thread.role }),
+        setupId,
+        ...(unanswered && { unanswered: unanswered.place }),
       },
     },
     messages: [...messages],
     setups: setups.all(),
-    wire: { exchanges: [...exchanges], pieces: [...thread.pieces.values()], rpc: [] },
+    wire: { exchanges: exchanges.concat(unanswered?.exchange ?? []), pieces: [...pieces.values()], rpc: [] },
   };
 }

@@ -28,12 +28,24 @@ export async function nextRequests(
 
   const previews = PROTOCOL_NAMES.map(async (protocol): Promise<NextRequest> => {
     const settings = { ...conversation.header.settings, protocol };
-    const { plan, setup, writer } = await planTurn(host, { ...conversation.toolScope(), settings }, { history, standIn });
+    const { plan, setup, writer } = await planTurn(
+      host,
+      { ...conversation.toolScope(), settings },
+      { history, standIn },
+    );
     const { sampling, constrainCalls } = plan.settings;
     const { request, grammar } = plan.protocol.encode(modelView(history), promptOf(plan));
     const body =
       choice?.kind === "endpoint"
-        ? (await endpoints.previewBody(choice, request, sampling, constrainCalls ? grammar : undefined, writer)).text
+        ? (
+            await endpoints.previewBody(
+              choice,
+              request,
+              sampling,
+              constrainCalls ? grammar : undefined,
+              writer,
+            )
+          ).text
         : JSON.stringify(toChatRequest(request));
     const prompt = readRequestText(body) ?? layOut(request);
     const limit = contextLimitOf(plan);
@@ -50,10 +62,10 @@ export async function nextRequests(
 }
 
 /** The branch with what a run would add to it before its first request. */
-export function withDraft(conversation: LoadedConversation, draft: Part[]): Message[] {
+export function withDraft(conversation: LoadedConversation, draft: Part[], hasInput = true): Message[] {
   const history = conversation.branch();
   const input = draft.length > 0 ? [createMessage("user", draft)] : [];
-  for (const message of [...resumption(history, true), ...input]) {
+  for (const message of [...resumption(history, hasInput), ...input]) {
     message.environment = readEnvironment(history);
     annotate(conversation, message);
     history.push(message);

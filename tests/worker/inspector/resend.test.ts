@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import type { JsonObject } from "../../../src/agent/json.ts";
 import { partsOf, textOf } from "../../../src/agent/message.ts";
@@ -130,6 +131,19 @@ describe.each(API_NAMES)("a capture of %s", (api) => {
     expect(texts(body)).toEqual([...texts(first).slice(0, -1), "Read b.txt"]);
   });
 
+  test("keeps the recorded entries before an edit", async () => {
+    const { resend, conversations, conversation, id } = await withImport(capture(api), ["Again."]);
+    const { id: resultId, content } = conversation.branch()[2]!;
+    await conversations.editMessage(
+      id,
+      resultId,
+      content.map((part) => ({ ...part, output: "Bye." })),
+    );
+    const { body } = await resend(undefined);
+    expect((body[history] as unknown[]).slice(0, -2)).toEqual(first[history]);
+    expect(texts(body).at(-1)).toBe("Bye.");
+  });
+
   test.each(API_NAMES.filter((other) => other !== api))(
     "carries over to %s what has a place there",
     async (other) => {
@@ -213,6 +227,20 @@ describe.each(API_NAMES)("a capture of %s", (api) => {
     expect(partsOf(result!, "tool-result")[0]?.outcome).toBe("cancelled");
     expect((await inspector.request({ conversationId: id, messageId: reply!.id }))?.body).toBe(edited);
     expect(endpoint.requests).toHaveLength(1);
+  });
+
+  test("as a bare request is sent as it is, also after a snapshot", async () => {
+    const snapshot = () => {
+      const [data] = importText(new TextEncoder().encode(JSON.stringify(second)));
+      return JSON.stringify(writeSnapshot(data!));
+    };
+    const { resend, say, endpoint } = await withImport(snapshot, ["Hello.", "Bye.", "Again."]);
+    const { preview } = await resend(undefined);
+    expect(preview).toMatchObject({ text: JSON.stringify(second), difference: { isIdentical: true } });
+    await say("Thanks");
+    await resend(0);
+    for (const { body } of endpoint.requests) expect(besidesHistory(body)).toEqual(besidesHistory(second));
+    expect(endpoint.requests[2]!.body).toEqual(first);
   });
 });
 
@@ -343,6 +371,19 @@ test("a transcript says that its request is rebuilt, and has only the tools that
   expect([preview.basis, preview.difference]).toEqual(["transcript", undefined]);
   expect(toolNames(body)).toEqual(["fs_read"]);
 });
+
+const readCase = (name: string) => () =>
+  readFileSync(new URL(`../../formats/cases/${name}`, import.meta.url), "utf8");
+
+test.each(["gemini-request.json", "bedrock-converse-request.json"])(
+  "%s is rebuilt for an API that we send, and says so",
+  async (name) => {
+    const { resend } = await withImport(readCase(name), ["Again."]);
+    const { preview, request, body } = await resend(0);
+    expect([preview.basis, request.path]).toEqual(["unsendable", "/v1/chat/completions"]);
+    expect(toolNames(body)).toEqual(toolNames(JSON.parse(readCase(name)()) as JsonObject));
+  },
+);
 
 test("what the first release imported, without an effort or the last setup's id, goes as recorded", async () => {
   const file = (baseUrl: string) => {

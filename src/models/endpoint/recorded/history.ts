@@ -26,7 +26,7 @@ function entriesOf({ layout }: Api, body: JsonObject): { head: JsonObject[]; res
     : { head: entries.slice(0, start), rest: entries.slice(start) };
 }
 
-/** A history that has only grown keeps the recorded entries. One that was edited or cut is written anew. */
+/** Keeps the recorded entries as far as the history is unchanged, and writes the rest. */
 export function withHistory(
   api: Api,
   body: JsonObject,
@@ -35,16 +35,34 @@ export function withHistory(
 ): { body: JsonObject; isRewritten: boolean } {
   const { history, storedHistory = [], inKind = (entries) => entries } = api.layout;
   const [old, wanted] = [entriesOf(api, before).rest, entriesOf(api, after).rest];
-  const isKept = old.every((entry, at) => JSON.stringify(entry) === JSON.stringify(wanted[at]));
-  if (isKept && old.length === wanted.length) return { body, isRewritten: false };
+  const differsAt = old.findIndex((entry, at) => JSON.stringify(entry) !== JSON.stringify(wanted[at]));
+  if (differsAt < 0 && old.length === wanted.length) return { body, isRewritten: false };
+
   const { head, rest } = entriesOf(api, body);
-  if (isKept) {
-    const added = inKind(wanted.slice(old.length), body);
-    return { body: { ...body, [history]: [...head, ...rest, ...added] }, isRewritten: false };
-  }
+  const shared =
+    differsAt < 0 ? { ours: old.length, theirs: rest.length } : lastSharedReply(api, old, rest, differsAt);
+  const entries = [...head, ...rest.slice(0, shared.theirs), ...inKind(wanted.slice(shared.ours), body)];
+  const isRewritten = shared.theirs === 0;
   // With the whole history in the request, the provider's stored copy would come on top of it.
-  const unlinked = Object.fromEntries(storedHistory.map((name) => [name, undefined]));
-  return { body: { ...body, ...unlinked, [history]: [...head, ...inKind(wanted, body)] }, isRewritten: true };
+  const unlinked = isRewritten && Object.fromEntries(storedHistory.map((name) => [name, undefined]));
+  return { body: { ...body, ...unlinked, [history]: entries }, isRewritten };
+}
+
+/**
+ * Where the last reply up to `end` begins, in our spelling of a history and in theirs. Entries do not match one
+ * for one, but replies do. If even those do not, nothing can be shared.
+ */
+function lastSharedReply(api: Api, ours: JsonObject[], theirs: JsonObject[], end: number) {
+  const [ourStarts, theirStarts] = [replyStarts(api, ours), replyStarts(api, theirs)];
+  const at = ourStarts.length === theirStarts.length ? ourStarts.findLastIndex((start) => start <= end) : -1;
+  return { ours: ourStarts[at] ?? 0, theirs: theirStarts[at] ?? 0 };
+}
+
+function replyStarts(api: Api, entries: JsonObject[]): number[] {
+  const isReply = entries.map(
+    (entry) => api.readRequest({ [api.layout.history]: [entry] }).messages[0]?.role === "assistant",
+  );
+  return isReply.flatMap((is, at) => (is && !isReply[at - 1] ? at : []));
 }
 
 /** A change within one of the prompt's blocks leaves the other blocks, and all cache marks, where they are. */

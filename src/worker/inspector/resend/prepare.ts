@@ -46,7 +46,7 @@ export interface Prepared {
 export async function prepare(host: Host, resend: Resend): Promise<Prepared> {
   const conversation = await host.conversations.get(resend.conversationId);
   const turn = resend.messageId ? conversation.message(resend.messageId) : spoiltTurn(conversation);
-  const history = turn ? conversation.tree.branchTo(turn.parentId) : withDraft(conversation, []);
+  const history = turn ? conversation.tree.branchTo(turn.parentId) : withDraft(conversation, [], false);
   const kept = patchSettings(conversation.header.settings, resend.settings);
   const foreign = conversation.toolScope().isForeign
     ? await foreignTurn(conversation, kept, history, turn?.id)

@@ -3,14 +3,14 @@ import type { UserTool } from "../../../agent/settings.ts";
 import { definitionOf, type Tool, type ToolDefinition, toolKey } from "../../../agent/tool.ts";
 import type { SentTool } from "../../../apis/sent-prompt.ts";
 import { NO_RESULT } from "../../../formats/capture/canned-tools.ts";
-import { splitMcpName } from "../../../formats/capture/read-turn.ts";
+import { splitClineName } from "../../../formats/capture/read-turn.ts";
 import { toolAliases } from "../../../protocols/tool-names.ts";
 import { CLOSING_TAGS, QUESTION_TAG } from "../../../protocols/xml/vocabulary.ts";
 import type { AvailableTool } from "../../host.ts";
 
 /** Gives each tool the name that it was sent under, so that the history and the reply use it too. */
 export function namedAsSent(tools: readonly ToolDefinition[], sent: readonly SentTool[]): ToolDefinition[] {
-  const names = new Map(sent.map(({ name }) => [toolKey(splitMcpName(name)), name]));
+  const names = new Map(sent.map(({ name }) => [toolKey(splitClineName(name)), name]));
   const aliases = toolAliases(tools);
   return tools.map((tool) => {
     const sentAs = names.get(toolKey(tool));
@@ -28,11 +28,14 @@ export function withOwnTools(
   initial: readonly UserTool[],
 ): AvailableTool[] {
   const imported = new Map(initial.map((tool) => [toolKey(tool), sortedJson(definitionOf(tool))]));
-  const isAsImported = ({ tool }: AvailableTool) => imported.get(toolKey(tool)) === sortedJson(definitionOf(tool));
+  const isAsImported = ({ tool }: AvailableTool) =>
+    imported.get(toolKey(tool)) === sortedJson(definitionOf(tool));
   // A real tool never answers for a captured one merely because it has its name. Asking the user is harmless.
   const standIns = new Map(
     available
-      .filter(({ source, tool }) => source === "user" || (source === "built-in" && tool.name === QUESTION_TAG))
+      .filter(
+        ({ source, tool }) => source === "user" || (source === "built-in" && tool.name === QUESTION_TAG),
+      )
       .map((entry) => [toolKey(entry.tool), entry]),
   );
   const offered = own.flatMap((definition): AvailableTool[] => {
