@@ -79,7 +79,7 @@ export async function startEndpoint(
   const traffic: ReceivedRequest[] = [];
 
   function route(request: ReceivedRequest): ScriptedReply | Responder {
-    const isChat = request.method === "POST" && request.path in STREAM_WRITERS;
+    const isChat = request.method === "POST" && request.path.split("?")[0] in STREAM_WRITERS;
     if (isChat) requests.push(request);
     if (apiKey !== undefined && request.headers.authorization !== `Bearer ${apiKey}`)
       return errorReply(401, "Incorrect API key provided.", { code: "invalid_api_key" });
@@ -107,7 +107,7 @@ export async function startEndpoint(
       traffic.push(request);
       const found = route(request);
       const reply = typeof found === "function" ? await found(request, requests.length - 1) : found;
-      await send(response, toResponse(reply, path, requests.length));
+      await send(response, toResponse(reply, path.split("?")[0], requests.length));
     };
     answer().catch((error: unknown) => response.writeHead(400).end(String(error)));
   });

@@ -84,6 +84,7 @@ function responses(reply: ScriptedCompletion, turn: number): Stream {
   const response = {
     id: `resp_${turn}`,
     object: "response",
+    created_at: 1_800_000_000,
     model: "scripted",
     status: "in_progress",
     output: [],
@@ -137,6 +138,7 @@ function responses(reply: ScriptedCompletion, turn: number): Stream {
   const counts = usage && {
     input_tokens: usage.input,
     output_tokens: usage.output,
+    total_tokens: usage.input + usage.output,
     input_tokens_details: { cached_tokens: usage.cached },
   };
   const ended = { ...response, status, output, usage: counts, incomplete_details: reason && { reason } };
