@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { partsOf, textOf } from "../../src/agent/message.ts";
-import { importText } from "../../src/formats/import-text.ts";
+import { importText, sourceOf } from "../../src/formats/import-text.ts";
+import { recording } from "../../src/formats/importers/recording.ts";
 import { openBranch } from "../../src/formats/open-branch.ts";
+import { joinPieces } from "../../src/wire/pieces.ts";
 import { LiveRecording } from "../../src/worker/watch/live-recording.ts";
 import { linesOf, recordingOf, START_LINE } from "../support/recording.ts";
 
@@ -217,6 +219,52 @@ describe("a request that omits its history", () => {
   test("has its gap named when the recording lacks that reply", () => {
     expect(fold(responses({ input: "And?", previous_response_id: "earlier" }, "No."))).toMatchObject([
       { omissions: [expect.stringContaining("which the capture lacks: 1")] },
+    ]);
+  });
+});
+
+describe("a long run", () => {
+  /** Like Claude Code, it marks its last message for the cache and keeps its prompt apart. */
+  const request = (messages, reply) => {
+    const marked = messages.with(
+      -1,
+      user([{ type: "text", text: messages.at(-1).content, cache_control: {} }]),
+    );
+    return { path: "/v1/messages", body: { system: `Turn ${messages.length}`, messages: marked }, reply };
+  };
+  const history = (turns, name = "") =>
+    Array.from({ length: turns * 2 - 1 }, (_, at) =>
+      at % 2 ? assistant("OK") : user(`${name}Step ${at / 2}`),
+    );
+  const run = (turns, name) => Array.from({ length: turns }, (_, at) => request(history(at + 1, name), "OK"));
+
+  test("is read a few messages a request, however long its history", () => {
+    const text = recordingOf(...run(60));
+    const lengths = Array.from(
+      recording.read(sourceOf(text), () => {}),
+      ({ request }) => request.messages.length,
+    );
+    expect(Math.max(...lengths)).toBe(11);
+    const [data] = importText(text);
+    expect(openBranch(data).map(shown)).toEqual([...history(60).map(({ content }) => content), "OK"]);
+    const pieces = new Map(data.wire.pieces.map((piece) => [piece.id, piece]));
+    expect(joinPieces(data.wire.exchanges[59].bodyId, (id) => pieces.get(id))).toBe(
+      JSON.stringify(run(60)[59].body),
+    );
+  });
+
+  test("still branches where it is asked again or edited, beside another run", () => {
+    const [ours, theirs] = [run(12), run(12, "Other ")];
+    const edited = history(13).with(22, user("Edited"));
+    const folded = fold(
+      ...ours.flatMap((turn, at) => [turn, theirs[at]]),
+      request(history(12), "Again"),
+      request(edited.slice(0, -2), "OK"),
+      request(edited, "End"),
+    );
+    expect(folded).toMatchObject([
+      { stored: 29, omissions: [], texts: [...edited.map(({ content }) => content), "End"] },
+      { stored: 24 },
     ]);
   });
 });

@@ -1,6 +1,6 @@
 import { objectsIn } from "../../agent/fields.ts";
 import type { JsonObject } from "../../agent/json.ts";
-import type { Exchange } from "../../wire/exchange.ts";
+import type { Exchange, Piece } from "../../wire/exchange.ts";
 import type { Literal } from "./literals.ts";
 
 /** A request and its answer as they were recorded. It may still hold credentials. */
@@ -12,6 +12,8 @@ export interface Traffic extends Partial<
 > {
   /** The request's body, where the capture has it as it was sent. */
   body?: string;
+  /** In its place, from a capture that has it in pieces. */
+  split?: { bodyId: string; pieceOf(id: string): Piece | undefined };
   /** Server-sent events or one JSON body; empty if the capture has none. */
   response: string;
   /** The response is known to have a gap. */
@@ -28,6 +30,8 @@ export interface Capture {
   request: JsonObject;
   /** Parts of the request are missing from the file. */
   requestElided?: boolean;
+  /** Set when `request` leaves out the middle of a history that it shares with the exchange of the id `after`. */
+  abridged?: { after: string; whole(): Capture | undefined };
   traffic?: Traffic;
 }
 

@@ -9,6 +9,8 @@ export interface Junction {
   thread: Thread;
   after?: Node;
   rest: CapturedMessage[];
+  /** What comes before is not as the thread has it. */
+  isRewritten?: boolean;
 }
 
 /** A call id this long was drawn at random. Shorter ones, such as `call_1`, recur in other conversations. */
@@ -66,7 +68,7 @@ export class ThreadIndex {
       resembles(wordsOf(reply.parent?.message), wordsOf(history[at - 1]));
     if (!isSure) return undefined;
     reply.awaitsEcho = false;
-    return { thread, after: reply, rest: history.slice(at + 1) };
+    return { thread, after: reply, rest: history.slice(at + 1), isRewritten: true };
   }
 }
 

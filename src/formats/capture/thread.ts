@@ -13,7 +13,7 @@ export interface Fork {
 }
 
 export interface CapturedExchange {
-  traffic: Omit<Traffic, "body">;
+  traffic: Omit<Traffic, "body" | "split">;
   /** Among its thread's `pieces`. */
   bodyId: string;
   reply: CapturedReply;

@@ -1,10 +1,11 @@
+import type { JsonObject } from "../../agent/json.ts";
 import { splitBody } from "../../wire/pieces.ts";
 import type { Capture, Traffic } from "./capture.ts";
 import type { CapturedMessage } from "./captured-message.ts";
 import { type CapturedSetup, readCapturedRequest } from "./read-request.ts";
 import { readCapturedResponse } from "./read-response.ts";
 import { agentOf, isDelegated, isSideRequest } from "./request-role.ts";
-import { fillCuts, fingerprint } from "./same-message.ts";
+import { fillCuts, fingerprint, isSameMessage } from "./same-message.ts";
 import { addNode, newThread, type Node, type Thread } from "./thread.ts";
 import { childOf, hasFailed, isReply, type Junction, ThreadIndex } from "./thread-index.ts";
 
@@ -37,23 +38,31 @@ export class ThreadFolder {
   readonly #indexes = new Map<string, ThreadIndex>();
   /** By the id of a reply, or of a conversation that the provider stores. */
   readonly #stored = new Map<string, { thread: Thread; after: Node }>();
+  /** By the id of its exchange. */
+  readonly #replies = new Map<string, { thread: Thread; reply: Node }>();
   /** All side requests, each as a branch from the root, so that they share their pieces and one place in the list. */
   #side: Thread | undefined;
 
   /** Gives `undefined` for a request that has no message. */
-  place({ request, requestElided, traffic }: Capture): PlacedRequest | undefined {
+  place({ request, requestElided, abridged, traffic }: Capture): PlacedRequest | undefined {
     const read = readCapturedRequest(request);
     const { history, continuesFrom } = read;
     if (history.length === 0) return undefined;
+    const resumed = abridged && this.#resume(abridged.after, history);
+    if (abridged && !resumed) {
+      const whole = abridged.whole();
+      return whole && this.place({ ...whole, traffic });
+    }
     const agent = agentOf(traffic);
     const index = this.#indexes.get(agent) ?? new ThreadIndex();
     this.#indexes.set(agent, index);
 
     const stored = this.#stored.get(continuesFrom ?? "");
-    const found = continuesFrom ? stored && { ...stored, rest: history } : index.find(history, read.setup);
+    const found =
+      resumed ?? (continuesFrom ? stored && { ...stored, rest: history } : index.find(history, read.setup));
     const recent = this.threads.slice(-RECENT_THREADS).filter((thread) => thread !== this.#side);
     const isSide = isSideRequest(read, traffic, { joins: found?.thread, recent });
-    const { thread, after, rest }: Junction = isSide
+    const { thread, after, rest, isRewritten }: Junction = isSide
       ? {
           thread: (this.#side ??= this.#begin(read.setup, "side-request")),
           // What it repeats of a conversation is in that one.
@@ -67,17 +76,17 @@ export class ThreadFolder {
     const setup = (thread.setup = setupOf(read.setup, thread.setup, stored !== undefined));
     const last = rest.reduce<Node | undefined>((parent, message) => follow(thread, parent, message), after);
     thread.leaf = last;
-    if (!isSide && !continuesFrom) index.addRequest(thread, history);
+    if (!isSide && !continuesFrom && !resumed) index.addRequest(thread, history);
     if (stored) stored.after.awaitsEcho = false;
 
     const { gaps } = thread;
     if (requestElided) gaps.elidedRequests++;
     if (continuesFrom && !stored) gaps.unjoinedRequests++;
-    if (after && !stored) gaps.rewrittenRequests++;
+    if (isRewritten) gaps.rewrittenRequests++;
     gaps.unreadableEntries = Math.max(gaps.unreadableEntries, read.unreadable);
 
-    const bodyId = traffic ? keepBody(thread, traffic.body ?? JSON.stringify(request)) : "";
-    const answer = ({ body: _body, ...answered }: Traffic) => {
+    const bodyId = traffic ? keepBody(thread, traffic, request) : "";
+    const answer = ({ body: _body, split: _split, ...answered }: Traffic) => {
       const reply = readCapturedResponse(answered, setup.sampling.maxTokens);
       if (!reply) {
         gaps.unansweredRequests++;
@@ -87,6 +96,7 @@ export class ThreadFolder {
       node.setup = setup;
       node.exchanges.push({ traffic: answered, bodyId, reply });
       if (!isSide) index.addReply(thread, node);
+      if (!isSide && answered.id) this.#replies.set(answered.id, { thread, reply: node });
       // A reply's id stays with that reply, while a conversation's moves on to its latest.
       const isReplyId = stored?.after.exchanges.at(-1)?.reply.responseId === continuesFrom;
       const movesOn = !reply.failure && !isReplyId;
@@ -95,6 +105,15 @@ export class ThreadFolder {
       return node;
     };
     return { thread, last, setup, answer };
+  }
+
+  /** Joins a history to an earlier exchange, if its last reply is the one that that got. */
+  #resume(exchangeId: string, history: CapturedMessage[]): Junction | undefined {
+    const { thread, reply } = this.#replies.get(exchangeId) ?? {};
+    const at = history.findLastIndex(isReply);
+    const [after, before, echo] = [reply?.parent, history[at - 1], history[at]];
+    if (!thread || !after || !before || !echo || childOf(after, echo) !== reply) return undefined;
+    return isSameMessage(after.message, before) ? { thread, after, rest: history.slice(at) } : undefined;
   }
 
   #begin(setup: CapturedSetup, role: Thread["role"]): Thread {
@@ -113,11 +132,21 @@ function setupOf(sent: CapturedSetup, before: CapturedSetup, isJoinedById: boole
   return JSON.stringify(setup) === JSON.stringify(before) ? before : setup;
 }
 
-function keepBody({ pieces }: Thread, body: string): string {
-  const split = splitBody(body);
+/** Adds the pieces of a request's body that the thread lacks, and gives the body's id. */
+function keepBody({ pieces }: Thread, { body, split }: Traffic, request: JsonObject): string {
+  if (split) {
+    const wanted = [split.bodyId];
+    for (const id of wanted) {
+      const piece = pieces.has(id) ? undefined : split.pieceOf(id);
+      if (piece) pieces.set(id, piece);
+      if (piece && "parts" in piece) for (const part of piece.parts) wanted.push(part);
+    }
+    return split.bodyId;
+  }
+  const { bodyId, pieces: all } = splitBody(body ?? JSON.stringify(request));
   // A copy, since a slice of the body would keep all of it in memory.
-  for (const piece of split.pieces) if (!pieces.has(piece.id)) pieces.set(piece.id, structuredClone(piece));
-  return split.bodyId;
+  for (const piece of all) if (!pieces.has(piece.id)) pieces.set(piece.id, structuredClone(piece));
+  return bodyId;
 }
 
 function follow(thread: Thread, parent: Node | undefined, message: CapturedMessage): Node {

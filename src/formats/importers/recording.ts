@@ -3,7 +3,7 @@ import { say } from "../../agent/say.ts";
 import type { Importer } from "../capture/capture.ts";
 import { readRecording } from "../recording/read-recording.ts";
 import { isRecording } from "../recording/recording-line.ts";
-import { pathOf, toCapture } from "../recording/to-capture.ts";
+import { createCaptureReader, pathOf } from "../recording/to-capture.ts";
 
 const MAX_NAMED = 5;
 
@@ -15,9 +15,10 @@ export const recording: Importer = {
   *read(source, omit) {
     if (!isRecording(source.text)) return;
     const reader = readRecording(source);
+    const captureOf = createCaptureReader(reader);
     const others: string[] = [];
     for (const exchange of reader.exchanges.values()) {
-      const capture = toCapture(reader, exchange);
+      const capture = captureOf(exchange);
       if (capture) yield capture;
       else others.push(`${exchange.request.method} ${pathOf(exchange)}`.slice(0, 80));
     }

@@ -40,6 +40,8 @@ export class RecordingReader {
     return exchange;
   }
 
+  readonly pieceOf = (id: string): Piece | undefined => this.#pieces.get(id)?.piece;
+
   /** The length of a request's body, which is known without building it. */
   sizeOf({ request }: RecordedExchange): number {
     return this.#pieces.get(request.bodyId ?? "")?.size ?? 0;
@@ -48,7 +50,7 @@ export class RecordingReader {
   /** Undefined if it was not kept, or if a line with a piece of it is damaged. */
   bodyOf({ request: { bodyId } }: RecordedExchange): string | undefined {
     if (bodyId === undefined) return undefined;
-    return unlessThrown(() => joinPieces(bodyId, (id) => this.#pieces.get(id)?.piece));
+    return unlessThrown(() => joinPieces(bodyId, this.pieceOf));
   }
 
   #begin({ pieces = [], ...request }: LineOf<"request">): RecordedExchange {

@@ -2,6 +2,7 @@ import { unlessThrown } from "../../agent/unless-thrown.ts";
 import { isRequest } from "../../apis/index.ts";
 import type { Capture, Traffic } from "../capture/capture.ts";
 import { parseWithinLimits } from "../limits.ts";
+import { Abridger } from "./abridger.ts";
 import type { RecordedExchange, RecordingReader } from "./recording-reader.ts";
 
 /** These take a whole request, and no model replies to it. */
@@ -13,11 +14,26 @@ export function pathOf({ request: { url } }: RecordedExchange): string {
 
 export const countsTokens = (exchange: RecordedExchange) => COUNTS_TOKENS.test(pathOf(exchange));
 
-/** Undefined unless it asks a model for a reply, in a form that can be read. */
-export function toCapture(reader: RecordingReader, exchange: RecordedExchange): Capture | undefined {
-  const body = countsTokens(exchange) ? undefined : reader.bodyOf(exchange);
-  const request = body && unlessThrown(() => parseWithinLimits(body));
-  return isRequest(request) ? { request, traffic: { ...trafficOf(exchange), body } } : undefined;
+/** Takes a recording's exchanges in order. Gives `undefined` unless one asks a model for a reply, in a form that can be read. */
+export function createCaptureReader(
+  reader: RecordingReader,
+): (exchange: RecordedExchange) => Capture | undefined {
+  const abridger = new Abridger();
+  return (exchange) => {
+    const { id, bodyId = "" } = exchange.request;
+    const body = countsTokens(exchange) ? undefined : reader.bodyOf(exchange);
+    if (body === undefined) return undefined;
+    const traffic = { ...trafficOf(exchange), split: { bodyId, pieceOf: reader.pieceOf } };
+    const captureOf = (text: string) => {
+      const request = unlessThrown(() => parseWithinLimits(text));
+      return isRequest(request) ? { request, traffic } : undefined;
+    };
+    const shorter = abridger.abridge(id, body);
+    const abridged = shorter && captureOf(shorter.body);
+    return abridged
+      ? { ...abridged, abridged: { after: shorter.after, whole: () => captureOf(body) } }
+      : captureOf(body);
+  };
 }
 
 export function trafficOf({ request, response, data, end }: RecordedExchange): Traffic {

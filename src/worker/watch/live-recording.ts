@@ -5,7 +5,7 @@ import { MessageBuilder } from "../../formats/capture/message-builder.ts";
 import type { Thread } from "../../formats/capture/thread.ts";
 import { type PlacedRequest, ThreadFolder } from "../../formats/capture/threads.ts";
 import { type RecordedExchange, RecordingReader } from "../../formats/recording/recording-reader.ts";
-import { countsTokens, pathOf, toCapture, trafficOf } from "../../formats/recording/to-capture.ts";
+import { countsTokens, createCaptureReader, pathOf, trafficOf } from "../../formats/recording/to-capture.ts";
 import { ArrivingReply } from "./arriving-reply.ts";
 import type { WatchedRequest, WatchView } from "./view.ts";
 import { WatchedConversation } from "./watched-conversation.ts";
@@ -26,6 +26,7 @@ export class LiveRecording {
   /** Those that have changed. Whoever stores them takes them out. */
   readonly changed = new Set<WatchedConversation>();
   readonly #reader = new RecordingReader();
+  readonly #captureOf = createCaptureReader(this.#reader);
   readonly #folder = new ThreadFolder();
   readonly #conversations = new Map<Thread, WatchedConversation>();
   readonly #requests: WatchedRequest[] = [];
@@ -69,7 +70,7 @@ export class LiveRecording {
     for (const [earlier, turn] of this.#open) if (turn && hasWholeReply(earlier)) this.#end(earlier);
 
     const { number, request } = exchange;
-    const capture = toCapture(this.#reader, exchange);
+    const capture = this.#captureOf(exchange);
     const placed = capture && this.#folder.place(capture);
     const turn = placed && { placed, conversation: this.#conversationOf(placed.thread, exchange) };
     this.#open.set(exchange, turn);
