@@ -84,6 +84,18 @@ describe("Claude Code", () => {
     expect(outline(data.messages)).toContain("user: Old");
   });
 
+  test("stays on its branch after a retry that was written late, and after a sub-agent that hangs from it", () => {
+    const data = imported(
+      question,
+      line("assistant", "a", "q", "a"),
+      { type: "system", subtype: "api_error", uuid: "e", parentUuid: "q" },
+      line("user", "b", "e", "B"),
+      { ...line("user", "s", "a", "Task"), isSidechain: true },
+    );
+    expect(shown(data)).toEqual(["user: Q", "assistant: a", "user: B"]);
+    expect(data.conversation.origin?.omissions.join()).toMatch(/Failed attempts.*: 1/);
+  });
+
   test("tells an error and an interruption from the model's words", () => {
     const data = imported(
       question,

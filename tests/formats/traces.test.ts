@@ -97,6 +97,14 @@ test.each([
       },
     },
   ],
+  [
+    "early OpenLLMetry",
+    {
+      "llm.prompts.0.content": "Q",
+      "llm.completions.0.function_call.name": "f",
+      "llm.completions.0.function_call.arguments": '{"a":1}',
+    },
+  ],
 ])("the attributes of %s are read", (_, attributes) =>
   expect(outlines(otlp([attributes]))).toEqual([RUN.slice(0, 2)]),
 );

@@ -32,6 +32,7 @@ const INJECTED_OPENINGS = Object.values({
     "This session is being continued from a previous",
     "Base directory for this skill:",
     "Stop hook feedback:",
+    "CRITICAL: Respond with TEXT ONLY.",
   ],
   Codex: ["# AGENTS.md instructions", "Another language model started to solve"],
   "Gemini CLI": [

@@ -12,6 +12,7 @@ import { readMessages } from "../shapes/index.ts";
 
 /** Copies of what other lines hold, and notices that only the user saw. */
 const BOOKKEEPING = new Set<unknown>(["queue-operation", "api-request-blob", "system", "result"]);
+const RETRY = "api_error";
 const INTERRUPTED = "[Request interrupted by user]";
 
 /** A session from `~/.claude/projects`, or what `claude --output-format stream-json` prints. */
@@ -24,6 +25,8 @@ export const claudeCode: Importer<Thread> = {
     const session = new Session();
     for (const line of lines) session.read(line);
     omitRecords(session.unused, omit);
+    const retries = lines.filter(({ subtype }) => subtype === RETRY).length;
+    if (retries > 0) omit(say`Failed attempts that the agent retried, which are not shown: ${retries}.`);
     return session.end();
   },
 };
@@ -93,10 +96,15 @@ class Session {
     this.#ends.set(branch.thread, branch);
   }
 
-  #parentOf({ parentUuid, logicalParentUuid, type, isCompactSummary }: JsonObject, agent: string): Branch {
+  #parentOf(
+    { parentUuid, logicalParentUuid, type, subtype, isCompactSummary }: JsonObject,
+    agent: string,
+  ): Branch {
     const named = this.#byUuid.get(parentUuid ?? logicalParentUuid);
-    if (named) return named;
     const latest = this.#latest.get(agent);
+    // A retry is written late, under a parent that the conversation has long left behind.
+    if (latest && subtype === RETRY) return latest;
+    if (named && Boolean(named.thread.role) === Boolean(agent)) return named;
     const isRoot = parentUuid === null && !logicalParentUuid && !isCompactSummary && type === "user";
     if (latest && !isRoot) return latest;
     // The user's first prompt, once edited, is another root of the same conversation.

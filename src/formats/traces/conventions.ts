@@ -15,6 +15,7 @@ const COUNTS = {
     "gen_ai.usage.input_tokens",
     "gen_ai.usage.prompt_tokens",
     "llm.token_count.prompt",
+    "llm.usage.prompt_tokens",
     "ai.usage.inputTokens",
     "ai.usage.promptTokens",
   ],
@@ -22,6 +23,7 @@ const COUNTS = {
     "gen_ai.usage.output_tokens",
     "gen_ai.usage.completion_tokens",
     "llm.token_count.completion",
+    "llm.usage.completion_tokens",
     "ai.usage.outputTokens",
     "ai.usage.completionTokens",
   ],
@@ -51,10 +53,13 @@ const CONVENTIONS: Record<string, (at: At, span: Span) => Content> = {
     output: at("gcp.vertex.agent.llm_response"),
   }),
   OpenLLMetry: (at) => ({
-    input: stringOf(at("gen_ai.prompt")) ?? listOf(at("gen_ai.prompt")).map(fromOpenLlmetry),
+    input:
+      stringOf(at("gen_ai.prompt")) ?? listOf(at("gen_ai.prompt") ?? at("llm.prompts")).map(fromOpenLlmetry),
     output:
       stringOf(at("gen_ai.completion")) ??
-      listOf(at("gen_ai.completion")).map((it) => fromOpenLlmetry({ role: "assistant", ...it })),
+      listOf(at("gen_ai.completion") ?? at("llm.completions")).map((it) =>
+        fromOpenLlmetry({ role: "assistant", ...it }),
+      ),
     tools: listOf(at("llm.request.functions")).map((tool) => ({
       ...tool,
       parameters: decoded(tool.parameters ?? tool.input_schema),
@@ -136,7 +141,13 @@ export function stepOf(span: Span): Step {
     system: found("system"),
     tools: found("tools"),
     modelId: stringOf(
-      first("gen_ai.response.model", "gen_ai.request.model", "llm.model_name", "ai.model.id"),
+      first(
+        "gen_ai.response.model",
+        "gen_ai.request.model",
+        "llm.model_name",
+        "llm.request.model",
+        "ai.model.id",
+      ),
     ),
     usage,
   };
