@@ -50,7 +50,7 @@ export async function forkData(
   const { draft: _draft, pendingFiles: _files, lastRun: _run, ...header } = whole;
   const messages = conversation.tree.branchTo(leafId);
   const ids = new Set(messages.map((message) => message.id));
-  const setupIds = new Set(messages.map((message) => message.turn?.setupId));
+  const setupIds = new Set([header.origin?.setupId, ...messages.map((message) => message.turn?.setupId)]);
   const exchanges = wire.exchanges.filter((exchange) => ids.has(exchange.messageId));
   return {
     conversation: {

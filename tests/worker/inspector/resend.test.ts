@@ -293,6 +293,13 @@ test("each turn keeps its own prompt, tools and forced call, though later ones h
   expect(texts(next).at(-1)).toBe("The capture that this tool came from holds no result of it.");
 });
 
+test("in a fork, the settings of a later request are not taken for the user's", async () => {
+  const first = { ...FOREIGN_REQUESTS.messages(false), max_tokens: 7 };
+  const { conversations, inspector, id, ask, turns } = await withImport(capture("messages", first), []);
+  const conversationId = await conversations.duplicate(id, { title: "Fork", upToMessageId: turns[0]!.id });
+  expect((await inspector.previewResend(ask(0, { conversationId }))).text).toBe(spelt(first));
+});
+
 test("one of our tools is added only when the user switches it on, and a deleted one goes", async () => {
   const { resend, conversation } = await withImport(capture("messages"), ["Again."]);
   const userTools = conversation.header.settings.userTools.filter(({ name }) => name !== "shell");
