@@ -5,6 +5,10 @@ import type { StoredChange } from "./save-changes.ts";
 import { keysUnder } from "./schema.ts";
 import type { WriteQueue } from "./write-queue.ts";
 
+const BATCH = 200;
+
+const isReadable = (record: unknown) => isJsonObject(record) && typeof record.id === "string";
+
 /** One conversation's wire record. Responses are large, so they are read on demand and not kept. */
 export class WireStore {
   readonly #database: Database;
@@ -46,6 +50,24 @@ export class WireStore {
   /** One turn's, oldest first, or without an id the whole conversation's. One under way is included. */
   exchanges(messageId?: string): Promise<Exchange[]> {
     return this.#read("exchanges", messageId, [...this.#underWay.values()]) as Promise<Exchange[]>;
+  }
+
+  /** All of them, each as `shorten` leaves it. They are read in batches, so few whole responses are held at once. */
+  async shortExchanges(shorten: (exchange: Exchange) => Exchange): Promise<Exchange[]> {
+    const inMemory = [...this.#queue.unsaved(), ...this.#underWay.values()].flatMap((change) =>
+      change.store === "exchanges" ? [change.value] : [],
+    );
+    const all = new Map<string, Exchange>();
+    await this.#database.read(async (db) => {
+      const keys = await db.getAllKeys("exchanges", keysUnder(this.#conversationId));
+      for (let at = 0; at < keys.length; at += BATCH) {
+        const range = IDBKeyRange.bound(keys[at], keys[at + BATCH - 1] ?? keys.at(-1));
+        for (const exchange of await db.getAll("exchanges", range))
+          if (isReadable(exchange)) all.set(exchange.id, shorten(exchange));
+      }
+    });
+    for (const exchange of inMemory) all.set(exchange.id, shorten(exchange));
+    return [...all.values()];
   }
 
   rpc(messageId?: string): Promise<RpcRecord[]> {
@@ -90,7 +112,7 @@ export class WireStore {
     );
     const prefix = messageId === undefined ? [this.#conversationId] : [this.#conversationId, messageId];
     const stored = (await this.#database.read((db) => db.getAll(store, keysUnder(...prefix)))) ?? [];
-    const readable = stored.filter((record) => isJsonObject(record) && typeof record.id === "string");
+    const readable = stored.filter(isReadable);
     return [...new Map([...readable, ...inMemory].map((record) => [record.id, record])).values()];
   }
 

@@ -18,7 +18,7 @@ const ROLES = { "sub-agent": () => t`Sub-agent`, "side-request": () => t`Side re
 export function ConversationItem(props: { item: ConversationSummary; failed: boolean }) {
   const [renaming, setRenaming] = createSignal(false);
   const title = () => props.item.title || t`Untitled`;
-  const isOpen = () => props.item.id === conversationId() && mainView() === "chat";
+  const isOpen = () => props.item.id === conversationId() && ["chat", "overview"].includes(mainView());
   const update = (change: { title?: string; pinned?: boolean }) =>
     void worker.conversations.update(props.item.id, change).catch(reportFailure);
   let link!: HTMLAnchorElement;

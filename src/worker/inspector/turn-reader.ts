@@ -17,6 +17,7 @@ import type { LoadedConversation } from "../conversations/loaded-conversation.ts
 
 /** Enough for an error's text. */
 const RESPONSE_START = 2000;
+const MANY_TURNS = 50;
 
 const readers = new WeakMap<LoadedConversation, TurnReader>();
 
@@ -56,16 +57,20 @@ export class TurnReader {
     if (known) return known;
     // Another tab saves its exchanges a moment after it has told of their turn.
     const settled = this.conversation.tree.get(messageId) && !this.conversation.run?.elsewhere;
-    const reading = this.conversation.wire.exchanges(messageId).then((exchanges) =>
-      // Cloned, because a slice of a string keeps the whole string in memory.
-      exchanges.map((exchange) => ({
-        ...exchange,
-        response: structuredClone(exchange.response.slice(0, RESPONSE_START)),
-        arrivals: [],
-      })),
-    );
+    const reading = this.conversation.wire.exchanges(messageId).then((exchanges) => exchanges.map(shortened));
     if (settled) this.#attempts.set(messageId, reading);
     return reading;
+  }
+
+  /** Before asking for the attempts of many turns, which one by one would each cost a transaction. */
+  async readAhead(messageIds: string[]): Promise<void> {
+    const unread = messageIds.filter((id) => !this.#attempts.has(id));
+    if (unread.length < MANY_TURNS) return;
+    // The last turn's may not have been saved yet.
+    const attempts = new Map(unread.slice(0, -1).map((id): [string, Exchange[]] => [id, []]));
+    for (const exchange of await this.conversation.wire.shortExchanges(shortened))
+      attempts.get(exchange.messageId)?.push(exchange);
+    for (const [id, exchanges] of attempts) this.#attempts.set(id, Promise.resolve(exchanges));
   }
 
   async exchange(messageId: string, exchangeId?: string): Promise<Exchange | undefined> {
@@ -142,6 +147,12 @@ export class TurnReader {
   async #readPieces(): Promise<void> {
     for (const [id, piece] of await this.conversation.wire.pieces()) this.#pieces.set(id, piece);
   }
+}
+
+function shortened(exchange: Exchange): Exchange {
+  // Cloned, because a slice of a string keeps the whole string in memory.
+  const response = structuredClone(exchange.response.slice(0, RESPONSE_START));
+  return { ...exchange, response, arrivals: [] };
 }
 
 export function attemptOf(attempts: Exchange[], exchangeId?: string): Exchange | undefined {

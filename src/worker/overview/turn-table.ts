@@ -16,9 +16,6 @@ import type { TurnReader } from "../inspector/turn-reader.ts";
 import { rowOf } from "./turn-row.ts";
 import type { KnownRows, OverviewUpdate, TurnRow } from "./views.ts";
 
-/** Turns whose exchanges are asked of the database at once. */
-const READ_AHEAD = 100;
-
 /** What is kept of a turn beside its row. */
 interface Entry {
   /** Its reply's place in the branch. */
@@ -61,11 +58,8 @@ export class TurnTable {
 
     const last = this.#entries.at(-1);
     if (last && gained[0]?.role === "tool" && this.#endOf(last) > from) await this.#makeRow(last);
-    for (let index = from; index < this.#branch.length; index++) {
-      if ((index - from) % READ_AHEAD === 0) await this.#readAhead(index);
-      const message = this.#branch[index]!;
-      if (message.role === "assistant") await this.#addTurn(index);
-    }
+    await this.#reader.readAhead(inDoubt(gained));
+    for (const [at, { role }] of gained.entries()) if (role === "assistant") await this.#addTurn(from + at);
     return true;
   }
 
@@ -175,16 +169,15 @@ export class TurnTable {
     while (counted.messages < index) counted.tokens += tokensAt(counted.messages++) + MESSAGE_OVERHEAD_TOKENS;
     return { inputTokens: counted.tokens, outputTokens: tokensAt(index) };
   }
+}
 
-  /** Read one by one, the exchanges would each wait for a transaction of their own. */
-  async #readAhead(from: number): Promise<void> {
-    const replies = this.#branch.slice(from, from + READ_AHEAD).filter(({ turn }) => turn);
-    const wanted = replies.filter(({ turn }, at) => {
-      const old = replies[at - 1]?.turn;
-      return old && turn && mayHaveMissed(old, turn);
-    });
-    await Promise.all(wanted.map(({ id }) => this.#reader.attempts(id)));
-  }
+/** The ids of the turns whose figures leave open whether the cached prefix held, so that their requests must tell. */
+function inDoubt(messages: Message[]): string[] {
+  const replies = messages.filter(({ turn }) => turn);
+  return replies.flatMap(({ id, turn }, at) => {
+    const old = replies[at - 1]?.turn;
+    return old && turn && mayHaveMissed(old, turn) ? [id] : [];
+  });
 }
 
 /** Gives false if the set had it already. */

@@ -22,7 +22,22 @@ test("the one problem of a long run is its bad call, as the inspector tells it",
   const { messageId, findings } = problems[0]!;
   expect(findings).not.toEqual([]);
   expect((await inspector.findings({ conversationId: id, messageId })).findings).toMatchObject(findings);
+  expect(JSON.stringify(await inspector.findings({ conversationId: id, messageId }))).not.toContain(
+    "was told",
+  );
   expect(await overview.matching(id, "PART24 some")).toEqual([messageId]);
+});
+
+test("an edit late in a long run is found among the exchanges that were read ahead", async () => {
+  const log = agentLog(60, ({ number, messages }) => {
+    // Only in its spacing, so that it stays on the same branch.
+    if (number >= 58) messages[0]!.content = "Tidy the project.\n";
+  });
+  const { overview, id } = await withImported(log);
+  const { rows } = await overview.rows(id);
+  expect(rows.filter(({ isProblem }) => isProblem)).toMatchObject([
+    { number: 58, findings: [{ title: "An edited earlier message broke the cached prefix" }] },
+  ]);
 });
 
 test("of sixty requests one is rebuilt, and the branch is never copied", async () => {

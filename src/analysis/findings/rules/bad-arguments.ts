@@ -1,7 +1,7 @@
 import { type MistakeKind, partsOf } from "../../../agent/message.ts";
 import { say } from "../../../agent/say.ts";
 import { mistakeOf, toolOf } from "../../offered-tools.ts";
-import { writtenInput } from "../../turn-record.ts";
+import { isForeign, writtenInput } from "../../turn-record.ts";
 import { quoteParameter } from "../evidence.ts";
 import type { Rule } from "../finding.ts";
 import { BE_LENIENT, EDIT_REPLY, reword } from "../fixes.ts";
@@ -31,9 +31,10 @@ export const badArguments: Rule = (turn) =>
     return {
       severity: "error",
       title: title(call.toolName, mistake.parameter ?? "arguments"),
-      explanation: call.mistake
-        ? say`In place of a result, the model was told: ${mistake.message}`
-        : say`It does not fit the tool's schema. Our own check would say: ${mistake.message}`,
+      explanation:
+        call.mistake && !isForeign(turn.message)
+          ? say`In place of a result, the model was told: ${mistake.message}`
+          : say`It does not fit the tool's schema. Our own check would say: ${mistake.message}`,
       evidence: quoteParameter(written, mistake.kind === "missing-parameter" ? undefined : mistake.parameter),
       fixes: [
         ...(turn.setup?.settings.strict && FORGIVABLE.includes(mistake.kind) ? [BE_LENIENT] : []),

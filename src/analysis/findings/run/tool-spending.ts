@@ -9,7 +9,7 @@ import { rememberingCount } from "../../breakdown.ts";
 
 /** In a short run most tools have simply had no occasion. */
 const LEAST_TURNS = 10;
-const LEAST = { tokensPerTurn: 500, share: 0.05 };
+const LEAST_TOKENS_PER_TURN = 500;
 
 /** A conversation holds their calls as text, or as the calls of other tools. */
 const PROTOCOL_TOOLS = new Set([MCP_TAG, ...Object.values(CLOSING_TAGS).map(({ name }) => name)]);
@@ -55,8 +55,7 @@ export class ToolSpending {
   unused(): UnusedTools | undefined {
     const tools = [...this.#unused.values()].map((tool) => ({ ...tool })).sort((a, b) => b.tokens - a.tokens);
     const tokens = tools.reduce((sum, tool) => sum + tool.tokens, 0);
-    const least = Math.max(this.#turns * LEAST.tokensPerTurn, this.#inputTokens * LEAST.share);
-    if (this.#turns < LEAST_TURNS || tokens < least) return undefined;
+    if (this.#turns < LEAST_TURNS || tokens < this.#turns * LEAST_TOKENS_PER_TURN) return undefined;
     const percent = Math.min(100, Math.round((100 * tokens) / this.#inputTokens));
     return {
       title:
