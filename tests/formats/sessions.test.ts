@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { truncatedPrompt } from "../../src/analysis/findings/rules/truncated-prompt.ts";
+import { turnAt } from "../../src/analysis/turn-record.ts";
 import type { ConversationData } from "../../src/formats/conversation.ts";
 import { importText } from "../../src/formats/import-text.ts";
 import { openBranch } from "../../src/formats/open-branch.ts";
@@ -243,4 +245,14 @@ test("a Cursor transcript says that it lacks its results", () => {
   expect(importText(lines)[0].conversation.origin?.omissions).toEqual([
     "Calls whose result is not in the file: 1.",
   ]);
+});
+
+test("a session whose agent sent less than it holds does not blame the server", () => {
+  const entry = (message: object) => ({ type: "message", message });
+  const { messages } = imported(
+    entry({ role: "user", content: "A long question. ".repeat(2000) }),
+    { type: "compaction", summary: "A question." },
+    entry({ role: "assistant", content: "a", usage: { input: 10 } }),
+  );
+  expect(truncatedPrompt(turnAt(messages, 1))).toEqual([]);
 });

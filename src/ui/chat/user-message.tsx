@@ -78,7 +78,7 @@ function UserPart(props: { part: Part }) {
             class="small long-note"
             summary={
               <>
-                <span class="muted">{t`Added by the agent`}</span>
+                <span>{t`Added by the agent`}</span>
                 <span class="muted truncate grow">{gistOf(text())}</span>
                 <span class="muted">{t`${formatCount(text().length)} characters`}</span>
               </>

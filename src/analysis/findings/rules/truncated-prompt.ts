@@ -1,5 +1,6 @@
 import { say } from "../../../agent/say.ts";
 import { promptTokens } from "../../breakdown.ts";
+import { isForeign } from "../../turn-record.ts";
 import { quotePhrase } from "../evidence.ts";
 import type { Rule } from "../finding.ts";
 import { OPEN_SETTINGS, rerun } from "../fixes.ts";
@@ -14,6 +15,8 @@ export const truncatedPrompt: Rule = ({ message, sent }) => {
   const estimate = message.turn?.estimate?.inputTokens;
   // The stored estimate settles most turns without counting their whole history again.
   if (!reported || (estimate !== undefined && reported >= estimate * SUSPECT_SHARE)) return [];
+  // Another agent may have sent less than its transcript holds, as it does after compacting.
+  if (!sent && isForeign(message)) return [];
   const ours = sent ? promptTokens(sent).text : estimate;
   if (!ours) return [];
   // A server that cuts a prompt fills its context, which is nearly always a power of two.
