@@ -289,7 +289,7 @@ describe("as its lines arrive", () => {
   function live(lines) {
     const recording = new LiveRecording();
     for (const line of lines) recording.read(line);
-    return { recording, texts: [...recording.changed].map(({ builder }) => builder.messages.map(shown)) };
+    return { recording, texts: recording.takeChanged().map(({ builder }) => builder.messages.map(shown)) };
   }
 
   test("a title that is under way does not take in the turn that opens alike", () => {

@@ -21,6 +21,7 @@ import {
 } from "../state/layout.ts";
 import Intake from "../transfer/intake.tsx";
 import { keysQuestion } from "../transfer/save-file.ts";
+import { isWatching } from "../watch/state.ts";
 import { Banners } from "./banners.tsx";
 import { listenForShortcuts } from "./shortcuts.ts";
 import { SidePanel } from "./side-panel.tsx";
@@ -34,6 +35,7 @@ const BestFormatDialog = onDemand(() => import("../evals/best-format-dialog.tsx"
 const PreferencesDialog = onDemand(() => import("./preferences-dialog.tsx"));
 const ResendDialog = onDemand(() => import("../inspector/resend/resend-dialog.tsx"));
 const ServerDialog = onDemand(() => import("../mcp/server-dialog.tsx"));
+const WatchBar = onDemand(() => import("../watch/watch-bar.tsx"));
 const KeysDialog = onDemand(() => import("../transfer/keys-dialog.tsx"));
 const UnplacedPending = onDemand(() => import("./unplaced-pending.tsx"));
 
@@ -63,6 +65,7 @@ export function App() {
         <Show when={view()} keyed fallback={<Chat />}>
           {(shown) => <ViewFrame view={shown} />}
         </Show>
+        {isWatching() && <WatchBar />}
       </main>
       <Show when={showsPanel()}>
         <SidePanel />

@@ -2,7 +2,6 @@ import { createSignal, onSettled, Show } from "solid-js";
 import type { Failure } from "../../agent/failure.ts";
 import { watch } from "../../worker/client.ts";
 import { t, translate } from "../i18n/index.ts";
-import { onDemand } from "../kit/boundary.tsx";
 import { Button } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
@@ -10,11 +9,8 @@ import { reportFailure } from "../kit/toast.ts";
 import { conversationId, openConversation } from "../state/conversation.ts";
 import { recoverDraft } from "../state/draft.ts";
 import { createTopic } from "../state/topic.ts";
-import { isWatching } from "../watch/state.ts";
 
-const WatchBar = onDemand(() => import("../watch/watch-bar.tsx"));
-
-/** Trouble with the page itself, as opposed to a run, and the state of a recorder. */
+/** Trouble with the page itself, as opposed to a run. */
 export function Banners() {
   const storageFailure = createTopic("storage-failure", undefined);
   const [acknowledged, setAcknowledged] = createSignal<string>();
@@ -32,7 +28,6 @@ export function Banners() {
 
   return (
     <div class="banners">
-      {isWatching() && <WatchBar />}
       <Show when={storageFailure()?.code !== acknowledged() && storageFailure()}>
         {(failure) => (
           <Callout tone="warning" role="alert">

@@ -16,7 +16,7 @@ const WAITING = "waiting";
 export function followNewest(): void {
   const offered = () => readPreference(OFFERED, "sessionStorage") ?? WAITING;
   const newestId = createMemo(() => watched()?.newestId);
-  // Another tab may be the one that stores it, a moment later.
+  // It may be told of a moment before it is stored.
   const listRevision = createTopic("list-revision", 0);
 
   onSettled(() => {

@@ -6,6 +6,7 @@ import { Badge } from "../kit/badge.tsx";
 import { Button } from "../kit/button.tsx";
 import { formatDuration } from "../kit/format.ts";
 import { Spinner } from "../kit/icon.tsx";
+import { toast } from "../kit/toast.ts";
 import { openConversation } from "../state/conversation.ts";
 import { inspectTurn, setMainView } from "../state/layout.ts";
 
@@ -79,6 +80,8 @@ function RequestRow(props: { request: WatchedRequest; isListening: boolean }) {
 
 async function showRequest(conversationId: string, messageId: string | undefined): Promise<void> {
   await worker.watch.restore(conversationId);
+  if (!(await worker.watch.isStored(conversationId)))
+    return toast(t`That conversation was deleted, and is being brought back into the list.`);
   await openConversation(conversationId);
   setMainView("chat");
   if (messageId !== undefined) inspectTurn(messageId);

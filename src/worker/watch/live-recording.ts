@@ -20,11 +20,10 @@ interface OpenTurn {
 
 /**
  * Folds a recording into conversations a line at a time. What a line adds never changes afterwards, so
- * every tab, and the same tab after a reload, arrives at the same messages with the same ids.
+ * a reload, or another tab that takes over, arrives at the same messages with the same ids.
  */
 export class LiveRecording {
-  /** Those that have changed. Whoever stores them takes them out. */
-  readonly changed = new Set<WatchedConversation>();
+  readonly #changed = new Set<WatchedConversation>();
   readonly #reader = new RecordingReader();
   readonly #captureOf = createCaptureReader(this.#reader);
   readonly #folder = new ThreadFolder();
@@ -40,6 +39,13 @@ export class LiveRecording {
 
   conversation(id: string): WatchedConversation | undefined {
     return [...this.#conversations.values()].find((conversation) => conversation.id === id);
+  }
+
+  /** The conversations that have changed since it was last asked. */
+  takeChanged(): WatchedConversation[] {
+    const changed = [...this.#changed];
+    this.#changed.clear();
+    return changed;
   }
 
   read(line: string): void {
@@ -112,7 +118,7 @@ export class LiveRecording {
 
   #grow(conversation: WatchedConversation, at: number): void {
     conversation.builder.catchUp(at);
-    this.changed.add(conversation);
+    this.#changed.add(conversation);
   }
 
   #rowOf({ number }: RecordedExchange): WatchedRequest {
