@@ -57,11 +57,10 @@ export function isSideRequest(
 
 /** Whether a new conversation's task is what another has just passed to a tool, which has not yet answered. */
 export function isDelegated(history: CapturedMessage[], recent: Thread[]): boolean {
-  const task = history.flatMap(({ texts }) => texts).join("\n");
   return recent.some((thread) => {
     const calls = thread.leaf?.awaitsEcho ? thread.leaf.message.calls : [];
     // The same task again is another run of it, whatever its first call quoted.
-    const isRerun = () => openingOf(thread).every((text) => task.includes(text));
+    const isRerun = () => openingOf(thread).some((text) => isWhole(history, text));
     return calls
       .flatMap(({ argumentsText }) => Object.values(objectOf(parseJson(argumentsText))))
       .some(

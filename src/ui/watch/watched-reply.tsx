@@ -2,8 +2,8 @@ import { Show } from "solid-js";
 import type { LaneState } from "../../worker/conversations/run-state.ts";
 import { authorName } from "../chat/names.ts";
 import { ReplyParts } from "../chat/reply-parts.tsx";
-import { Waiting } from "../chat/run-status.tsx";
 import { t } from "../i18n/index.ts";
+import { Spinner } from "../kit/icon.tsx";
 import { conversationId, isRunning, messages } from "../state/conversation.ts";
 import { watched } from "./state.ts";
 
@@ -26,9 +26,10 @@ export function WatchedReply(props: { lane: LaneState }) {
         when={watched()?.state === "listening"}
         fallback={<p class="hint">{t`The recorder stopped before this reply had ended.`}</p>}
       >
-        <Show when={props.lane.reply.length === 0}>
-          <Waiting lane={props.lane} />
-        </Show>
+        <p class="row hint">
+          <Spinner size={13} />
+          {props.lane.reply.length === 0 ? t`Waiting for the model…` : t`Your agent is getting this reply…`}
+        </p>
       </Show>
     </article>
   );
