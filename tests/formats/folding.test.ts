@@ -146,6 +146,17 @@ describe("kept apart are", () => {
     ]);
   });
 
+  test("a request for a summary that keeps the prompt and the tools", () => {
+    const summary = turn(
+      [user("Go"), assistant("Done"), user("CRITICAL: Respond with TEXT ONLY. Sum it up.")],
+      "It went well.",
+    );
+    expect(fold(turn([user("Go")], "Done"), summary)).toMatchObject([
+      { texts: ["Go", "Done"] },
+      { role: "side-request" },
+    ]);
+  });
+
   test("but not a user who asks for a title", () => {
     const asked = [user("Hello"), assistant("Hi"), user("Give this chat a title")];
     expect(fold(bare(asked.slice(0, 1), "Hi"), bare(asked, "Greeting"))).toMatchObject([{ stored: 4 }]);

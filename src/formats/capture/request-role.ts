@@ -16,6 +16,8 @@ export const ROLE_HEADERS = {
 const SIDE_KINDS = /^(?:auxiliary|compact|compaction|memory\w*)$/;
 /** An instruction says what it wants at its start. */
 const INSTRUCTION = 400;
+/** How Claude Code and Codex ask for a summary. They keep their prompt and tools for it, which keeps the cache. */
+const COMPACTION = /^(?:CRITICAL: Respond with TEXT ONLY|You are performing a CONTEXT CHECKPOINT)/;
 const TITLE = /\btitles?\b|标题/i;
 const SUMMARY = /\bsummar(?:y|i[sz])|总结|摘要/i;
 const ABOUT_A_CHAT = /\b(?:conversation|chat|session|thread|title generator)s?\b|对话|会话/i;
@@ -36,13 +38,15 @@ export function isSideRequest(
   if (!traffic) return false;
   const { [ROLE_HEADERS.kind]: kind, [ROLE_HEADERS.task]: task } = traffic.requestHeaders ?? {};
   if (kind ?? task) return SIDE_KINDS.test(kind ?? task ?? "");
+  const { texts = [], notes = [] } = history.at(-1) ?? {};
+  if ([...texts, ...notes.map(({ text }) => text)].some((text) => COMPACTION.test(text))) return true;
   const { systemPrompt, tools, sampling } = setup;
   const hasPromptOf = (thread: Thread) => resembles(thread.setup.systemPrompt, systemPrompt);
   if (tools.length > 0 || (joins && joins.setup.tools.length === 0 && hasPromptOf(joins))) return false;
   if (sampling.maxTokens === 1 && !systemPrompt && traffic.url) return true;
 
-  const [prompt, ...asked] = [systemPrompt, ...(history.at(-1)?.texts ?? []), ...(history[0]?.texts ?? [])];
-  const starts = (texts: string[]) => texts.map((text) => text.slice(0, INSTRUCTION));
+  const [prompt, ...asked] = [systemPrompt, ...texts, ...(history[0]?.texts ?? [])];
+  const starts = (all: string[]) => all.map((text) => text.slice(0, INSTRUCTION));
   const isOfAChat = (wanted: RegExp) => (start: string) => wanted.test(start) && ABOUT_A_CHAT.test(start);
   if (starts([prompt]).some(isOfAChat(SUMMARY)) && recent.length > 0 && !recent.some(hasPromptOf))
     return true;
