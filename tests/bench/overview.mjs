@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { defaultSettings } from "../../dist/lib/agent/settings.js";
 import { splitBody } from "../../dist/lib/wire/pieces.js";
 import { ms, ratio, sampleEach } from "./measure.mjs";
@@ -8,7 +9,7 @@ const TOOL = { name: "read_file", description: "Reads a file.", inputSchema: PAR
 const SYSTEM = "Read a file before you change it. ".repeat(200);
 
 /** One run with a call on each turn. Its endpoint is silent on the cache, so every request has to be compared. */
-export function snapshotOfRun(turns, { recorded }) {
+function snapshotOfRun(turns, { recorded }) {
   const messages = [
     { id: "task", role: "user", content: [{ type: "text", text: "Tidy up." }], createdAt: 0 },
   ];
@@ -64,6 +65,16 @@ export function snapshotOfRun(turns, { recorded }) {
   return JSON.stringify({ format: "wireloupe", version: 1, messages, setups, wire });
 }
 
+/** The chat reads its own turns' requests as it opens, which is not the overview's cost. */
+async function untilIdle(browser) {
+  const session = await browser.newBrowserCDPSession();
+  const cpuSeconds = async () =>
+    (await session.send("SystemInfo.getProcessInfo")).processInfo.reduce((sum, it) => sum + it.cpuTime, 0);
+  for (let before = -Infinity, now; (now = await cpuSeconds()) - before > 0.04; before = now)
+    await delay(700);
+  await session.detach();
+}
+
 export default async function* overview() {
   const [browser, site] = await Promise.all([launchBrowser(), serve(SITE)]);
 
@@ -81,6 +92,7 @@ export default async function* overview() {
     return async () => {
       await page.reload({ waitUntil: "networkidle" });
       await lastCall.waitFor();
+      await untilIdle(browser);
       const shown = page.evaluate(appearance, "Calls or answer");
       const button = page.getByRole("button", { name: "Overview", exact: true });
       const start = await button.evaluate((element) => [performance.now(), element.click()][0]);

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, handles, test } from "../support/browser.ts";
 import { cleanUp, onCleanup } from "../support/cleanup.ts";
 import { ask, post, startCommand, startRecorder } from "../support/commands.ts";
-import { createGate, startEndpoint } from "../support/scripted-endpoint.ts";
+import { createGate, errorReply, startEndpoint } from "../support/scripted-endpoint.ts";
 
 test.afterEach(cleanUp);
 
@@ -57,6 +57,18 @@ test("another agent's reply arrives live, in two tabs, and is stored once", asyn
     /Yes/,
   ]);
   await expect(listed(second)).toHaveCount(1);
+});
+
+test("the overview grows as turns are recorded", async ({ page }) => {
+  const { recorder, agentAsks } = await recording(["One.", errorReply(400, "Too long.")]);
+  await agentAsks("Count.");
+  await page.goto(recorder.page);
+  await expect(handles(page).log).toContainText("One.");
+  await page.getByRole("button", { name: "Overview", exact: true }).click();
+  await expect(page.getByRole("row")).toHaveCount(2);
+  await agentAsks("Count.", "One.", "Go on.");
+  await expect(page.getByRole("row").last()).toContainText("Request failed");
+  await expect(page.getByRole("img", { name: "Has a failed turn" })).toBeVisible();
 });
 
 test("a page opened later catches up, keeps a deletion, and finds a restarted recorder", async ({ page }) => {

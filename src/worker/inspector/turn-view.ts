@@ -1,7 +1,7 @@
 import { type Message, partsOf } from "../../agent/message.ts";
 import { knownTools } from "../../analysis/expectation.ts";
 import { findingsOf, gravestFirst } from "../../analysis/findings/index.ts";
-import { runFindingsOf } from "../../analysis/findings/run/index.ts";
+import { runFindingsOf } from "../../analysis/findings/run-findings.ts";
 import { priceOf } from "../../analysis/price.ts";
 import { speedOf } from "../../analysis/speed.ts";
 import type { TurnRecord } from "../../analysis/turn-record.ts";

@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { createMessage, type Message } from "../../../src/agent/message.ts";
+import { API_NAMES } from "../../../src/apis/index.ts";
 import { TurnReader } from "../../../src/worker/inspector/turn-reader.ts";
 import overviewFeature from "../../../src/worker/overview/feature.ts";
 import { agentLog } from "../../support/agent-log.ts";
@@ -119,3 +120,31 @@ test("our own run shows its repeats, its cut-offs and its refused requests", asy
   ]);
   expect(rows[0]?.time?.estimated).toBe(false);
 });
+
+test.each(API_NAMES)(
+  "our own requests over %s keep their prefix until the protocol is switched",
+  async (api) => {
+    const systemPrompt = "Answer briefly and kindly. ".repeat(400);
+    const usage = { input: 2500, output: 5 };
+    const replies = [TIME_CALL, { text: "Noon." }, { text: "Yes." }, { text: "Quite." }, { text: "Very." }];
+    const { host, chat, id, conversations, conversation } = await setUp(
+      replies.map((reply) => ({ ...reply, usage })),
+      { systemPrompt },
+    );
+    const { model } = conversation.header.settings;
+    if (model?.kind === "endpoint") await conversations.changeSettings(id, { model: { ...model, api } });
+    await chat("Time?");
+    await chat("Sure?");
+    await conversations.changeSettings(id, { protocol: "xml" });
+    await chat("Really?");
+    await chat("Truly?");
+    const { rows } = await host.feature(overviewFeature).api.rows(id);
+    expect(rows.map(({ findings }) => findings.map(({ title }) => title))).toEqual([
+      [],
+      [],
+      [],
+      ["Another protocol broke the cached prefix"],
+      [],
+    ]);
+  },
+);

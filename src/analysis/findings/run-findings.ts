@@ -1,9 +1,9 @@
-import type { TurnRecord } from "../../turn-record.ts";
-import type { Finding } from "../finding.ts";
-import { applyRules } from "../index.ts";
-import { brokenPrefix, type Succession } from "./broken-prefix.ts";
-import { failedCall } from "./failed-call.ts";
-import { fillingResult } from "./filling-result.ts";
+import type { TurnRecord } from "../turn-record.ts";
+import type { Finding } from "./finding.ts";
+import { applyRules } from "./index.ts";
+import { brokenPrefix, type Succession } from "./run/broken-prefix.ts";
+import { failedCall } from "./run/failed-call.ts";
+import { fillingResult } from "./run/filling-result.ts";
 
 /** What the overview and the inspector tell of a turn's place in its run. The chat leaves these out. */
 export async function runFindingsOf(
