@@ -30,6 +30,8 @@ declare const self: {
 declare const RELEASE: Release;
 
 const PAGE_WAIT_MS = 3000;
+/** A browser has six connections to a server, and the parts that the page is waiting for need the others. */
+const FETCHES_AT_ONCE = 2;
 
 const { scope } = self.registration;
 const at = (path: string) => new URL(path, scope).href;
@@ -50,7 +52,11 @@ async function keepFiles(whole: boolean): Promise<void> {
     const response = await fetch(url, wanted ? {} : { cache: "only-if-cached", mode: "same-origin" });
     if (response.ok) await cache.put(url, response);
   };
-  await Promise.allSettled([...files].map(keep));
+  const queue = files.values();
+  const keepQueued = async () => {
+    for (const url of queue) await keep(url).catch(() => undefined);
+  };
+  await Promise.all(Array.from({ length: FETCHES_AT_ONCE }, keepQueued));
   if (whole) await cache.put(wholeKey, new Response());
 }
 
