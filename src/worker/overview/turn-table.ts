@@ -4,7 +4,8 @@ import { estimateTokens, MESSAGE_OVERHEAD_TOKENS } from "../../agent/tokens.ts";
 import { toolKey } from "../../agent/tool.ts";
 import { CallLog } from "../../analysis/call-log.ts";
 import type { Finding } from "../../analysis/findings/finding.ts";
-import { findingsOf, gravestFirst, replyFindingsOf } from "../../analysis/findings/index.ts";
+import { applyRules, findingsOf, gravestFirst, replyFindingsOf } from "../../analysis/findings/index.ts";
+import { apparentTruncation } from "../../analysis/findings/rules/truncated-prompt.ts";
 import { runFindingsOf } from "../../analysis/findings/run-findings.ts";
 import { mayHaveMissed } from "../../analysis/findings/run/broken-prefix.ts";
 import { ToolSpending } from "../../analysis/findings/run/tool-spending.ts";
@@ -123,10 +124,11 @@ export class TurnTable {
 
   /** Only its request shows that a prompt was truncated, so that is read where a suspicion begins. */
   async #replyFindings(record: TurnRecord, before: Entry | undefined): Promise<Finding[]> {
-    const findings = replyFindingsOf(record);
-    const suspects = (all: Finding[] = []) => all.some(({ rule }) => rule === "truncatedPrompt");
-    if (!suspects(findings) || suspects(before?.findings)) return findings;
-    return replyFindingsOf(await this.#reader.withRequest(record));
+    const suspicions = applyRules({ truncatedPrompt: apparentTruncation }, record);
+    const isTruncation = ({ rule }: Finding) => rule === "truncatedPrompt";
+    if (suspicions.length > 0 && !before?.findings.some(isTruncation))
+      return replyFindingsOf(await this.#reader.withRequest(record));
+    return [...replyFindingsOf(record).filter((finding) => !isTruncation(finding)), ...suspicions];
   }
 
   /** The rules about a setup read a whole request, so they run once for each model and set of tools. */
@@ -171,12 +173,13 @@ export class TurnTable {
   }
 }
 
-/** The ids of the turns whose figures leave open whether the cached prefix held, so that their requests must tell. */
+/** The ids of the turns whose requests must tell whether the cached prefix held, or whether the prompt was cut. */
 function inDoubt(messages: Message[]): string[] {
   const replies = messages.filter(({ turn }) => turn);
-  return replies.flatMap(({ id, turn }, at) => {
-    const old = replies[at - 1]?.turn;
-    return old && turn && mayHaveMissed(old, turn) ? [id] : [];
+  return replies.flatMap((message, at) => {
+    const [old, turn] = [replies[at - 1]?.turn, message.turn];
+    const isOpen = (old && turn && mayHaveMissed(old, turn)) || apparentTruncation({ message }).length > 0;
+    return isOpen ? [message.id] : [];
   });
 }
 

@@ -135,3 +135,13 @@ test("one call, however late, makes a tool used", async () => {
   });
   expect(unusedTools).toBeUndefined();
 });
+
+test("a server that cuts another agent's prompt is one problem, marked on every turn that it lasts", async () => {
+  const log = agentLog(6, (turn) => (turn.system = turn.system.repeat(4)));
+  const { overview, id } = await withImported(
+    log.replace(/(prompt_tokens\\":)\d+/g, (_, name) => `${name}2048`),
+  );
+  const { rows } = await overview.rows(id);
+  const cut = rows.filter(({ findings }) => findings.some(({ title }) => title.includes("truncated")));
+  expect(cut.map(({ isProblem }) => isProblem)).toEqual([true, false, false, false, false, false]);
+});
