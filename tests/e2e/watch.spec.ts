@@ -106,6 +106,22 @@ test("a page opened later catches up, keeps a deletion, and finds a restarted re
   await expect(listed(page)).toHaveCount(2);
 });
 
+test("a request leads back to the agent's branch, once a turn has been sent again", async ({ page }) => {
+  const { recorder, agentAsks } = await recording(["Theirs.", "Mine.", "Their next."]);
+  await agentAsks("Question");
+  await page.goto(recorder.page);
+  const { log } = handles(page);
+  await log.getByRole("button", { name: "Regenerate" }).click();
+  await page.getByRole("button", { name: "Connect and send" }).click();
+  await expect(log).toContainText("Mine.");
+  await agentAsks("Question", "Theirs.", "More");
+  await page.getByRole("button", { name: "Requests: 2" }).click();
+  const newest = page.getByRole("row").nth(1);
+  await expect(newest).toContainText(/\d m?s$/);
+  await newest.getByRole("button").click();
+  await expect(log).toContainText("Their next.");
+});
+
 test("wireloupe open shows a file, and a reload does not add it again", async ({ page }) => {
   const file = join(import.meta.dirname, "../formats/cases/proxy-xml.log");
   await page.goto((await startCommand(["open", file, "--port", "0"], /^Page: .*\n/m)).printed("Page"));

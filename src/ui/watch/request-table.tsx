@@ -9,6 +9,7 @@ import { Spinner } from "../kit/icon.tsx";
 import { toast } from "../kit/toast.ts";
 import { openConversation } from "../state/conversation.ts";
 import { inspectTurn, setMainView } from "../state/layout.ts";
+import { reveal } from "../state/revealed.ts";
 
 const KINDS: Record<WatchedRequest["kind"], () => string> = {
   turn: () => t`Turn`,
@@ -83,6 +84,7 @@ async function showRequest(conversationId: string, messageId: string | undefined
   if (!(await worker.watch.isStored(conversationId)))
     return toast(t`That conversation was deleted, and is being brought back into the list.`);
   await openConversation(conversationId);
+  if (messageId !== undefined) await reveal(messageId);
   setMainView("chat");
   if (messageId !== undefined) inspectTurn(messageId);
 }
