@@ -204,6 +204,16 @@ describe.each(API_NAMES)("a capture of %s", (api) => {
     expect(endpoint.requests.map(({ text }) => text)).toEqual(Array(7).fill(spelt(first)));
   });
 
+  test("names the model that is chosen while it is edited, and keeps the edits", async () => {
+    const { inspector, ask, model } = await withImport(capture(api), []);
+    const text = await inspector.textToEdit(ask(1, { editsExchange: true }));
+    const chosen = (edited?: string) =>
+      inspector.textToEdit(ask(1, { editsExchange: true, edited, settings: { model } }));
+    expect(await chosen()).toBe(text.replace("their-model", model.modelId));
+    expect(JSON.parse(await chosen('{"seed": 1}'))).toEqual({ model: model.modelId, seed: 1 });
+    expect(await chosen('{"seed": ')).toBe('{"seed": ');
+  });
+
   test("is sent as edited, makes a marked branch and runs no tool", async () => {
     const { inspector, ask, resend, conversation, turns, id, endpoint } = await withImport(capture(api), [
       CALL,

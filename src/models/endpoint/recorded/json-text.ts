@@ -1,6 +1,8 @@
-import { format, parseTree } from "jsonc-parser";
+import { applyEdits, format, modify, parseTree } from "jsonc-parser";
 import type { JsonObject } from "../../../agent/json.ts";
 import { wellFormedJson } from "../../../apis/request-body.ts";
+
+const INDENTED = { insertSpaces: true, tabSize: 2, eol: "\n" };
 
 // Parsing and writing JSON again would round a long seed, reorder numeric keys and turn 1.0 into 1.
 
@@ -18,15 +20,17 @@ export function inOriginalSpelling(body: JsonObject, original: { body: JsonObjec
   return `{${fields.join(",")}}`;
 }
 
+/** The text of a JSON object that now names this model, and is otherwise as it was written. */
+export function withModelId(text: string, modelId: string): string {
+  const options = { formattingOptions: INDENTED, getInsertionIndex: () => 0 };
+  return applyEdits(text, modify(text, ["model"], modelId, options));
+}
+
 /** Changes nothing but the white space between values. */
 export function indentJson(text: string): string {
   const parts: string[] = [];
   let end = 0;
-  for (const { offset, length, content } of format(text, undefined, {
-    insertSpaces: true,
-    tabSize: 2,
-    eol: "\n",
-  })) {
+  for (const { offset, length, content } of format(text, undefined, INDENTED)) {
     parts.push(text.slice(end, offset), content);
     end = offset + length;
   }

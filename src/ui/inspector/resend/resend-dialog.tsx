@@ -1,6 +1,6 @@
 import { Braces, Send } from "lucide";
-import { createMemo, createSignal, onSettled, Show } from "solid-js";
-import type { Settings } from "../../../agent/settings.ts";
+import { createMemo, createSignal, flush, onSettled, Show } from "solid-js";
+import type { ModelChoice, Settings } from "../../../agent/settings.ts";
 import { worker } from "../../../worker/client.ts";
 import type { Resend } from "../../../worker/inspector/resend/views.ts";
 import { t } from "../../i18n/index.ts";
@@ -21,6 +21,8 @@ const TYPING_PAUSE_MS = 150;
 
 /** Edited texts that have not been sent. They outlast the dialog, which one key closes. */
 const drafts = new Map<string, string>();
+
+const idOf = (model?: ModelChoice) => (model?.kind === "endpoint" ? model.modelId : undefined);
 
 const close = () => setPageDialog(undefined);
 
@@ -54,12 +56,21 @@ export default function ResendDialog(props: { resend: Resend }) {
   }
   function startOver() {
     drafts.delete(draftKey());
-    work.run(worker.inspector.textToEdit(asked()).then(setEdited));
+    work.run(worker.inspector.textToEdit({ ...asked(), edited: undefined }).then(setEdited));
   }
   function startEditing() {
     const draft = drafts.get(draftKey());
     if (draft === undefined) startOver();
     else setEdited(draft);
+  }
+  /** An edited text is sent as it stands, so another model has to be written into it. */
+  function choose(change: Partial<Settings>) {
+    const isSameModel = idOf(change.model) === idOf(preview()?.model);
+    setChosen((before) => ({ ...before, ...change }));
+    flush();
+    if (!isEditing()) return;
+    if (!drafts.has(draftKey())) startOver();
+    else if (!isSameModel) work.run(worker.inspector.textToEdit(asked()).then(edit));
   }
   onSettled(() => {
     if (props.resend.editsExchange) startEditing();
@@ -105,13 +116,7 @@ export default function ResendDialog(props: { resend: Resend }) {
       }
     >
       <Show when={preview()}>
-        {(shown) => (
-          <DestinationView
-            preview={shown()}
-            isEditing={isEditing()}
-            onChange={(change) => setChosen((before) => ({ ...before, ...change }))}
-          />
-        )}
+        {(shown) => <DestinationView preview={shown()} isEditing={isEditing()} onChange={choose} />}
       </Show>
       <Show when={edited() !== undefined}>
         <RequestEditor

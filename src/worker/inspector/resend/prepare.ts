@@ -75,8 +75,13 @@ export async function prepare(host: Host, resend: Resend): Promise<Prepared> {
   return { conversation, turn, history, kept, settings, foreign, recordedModel, original };
 }
 
-/** The body that the loop would write for it. Nothing is sent, beyond asking an accepted endpoint for its models. */
-export async function render(host: Host, { conversation, turn, history, settings }: Prepared): Promise<Body> {
+/**
+ * The exchange's own body, or else the one that the loop would write. Nothing is sent, beyond asking an
+ * accepted endpoint for its models.
+ */
+export async function uneditedBody(host: Host, prepared: Prepared): Promise<Body> {
+  const { conversation, turn, history, settings, original } = prepared;
+  if (original) return original;
   const standIn = settings.model ? undefined : createHandModel(() => Promise.resolve(undefined));
   const scope = { ...conversation.toolScope(), settings };
   const { plan, writer } = await planTurn(host, scope, { history, turnId: turn?.id, standIn });

@@ -3,12 +3,12 @@ import { diffRequests } from "../../../analysis/request-diff.ts";
 import { diffText } from "../../../analysis/text-diff.ts";
 import { apiNamed, APIS, readRequestText } from "../../../apis/index.ts";
 import { parseBaseUrl, urlAt } from "../../../models/endpoint/base-url.ts";
-import { indentJson } from "../../../models/endpoint/recorded/json-text.ts";
+import { indentJson, withModelId } from "../../../models/endpoint/recorded/json-text.ts";
 import { readEdited } from "../../../models/endpoint/recorded/read-edited.ts";
 import type { EndpointChoice } from "../../endpoints/endpoint-models.ts";
 import type { Host } from "../../host.ts";
 import { loadEndpoints } from "../../runs/plan-turn.ts";
-import { type Body, type Prepared, prepare, render } from "./prepare.ts";
+import { type Body, type Prepared, prepare, uneditedBody } from "./prepare.ts";
 import type { Destination, Difference, Resend, ResendPreview } from "./views.ts";
 
 /** Where a request would go, and how it differs from the recorded one. */
@@ -16,7 +16,7 @@ export async function previewResend(host: Host, resend: Resend): Promise<ResendP
   const prepared = await prepare(host, resend);
   const { settings, foreign, recordedModel, original } = prepared;
   const { model } = settings;
-  const unedited = original ?? (await render(host, prepared));
+  const unedited = await uneditedBody(host, prepared);
   const body = { ...unedited, text: resend.edited ?? unedited.text };
   const read = resend.edited === undefined ? undefined : readEdited(resend.edited);
   const problem = read && "problem" in read ? read.problem : undefined;
@@ -38,10 +38,11 @@ export async function previewResend(host: Host, resend: Resend): Promise<ResendP
   };
 }
 
-/** The text that editing starts from: the exchange's own body, or else what would be sent for the turn. */
+/** The text that editing starts or goes on from. It names the model that the user has chosen for it. */
 export async function textToEdit(host: Host, resend: Resend): Promise<string> {
-  const prepared = await prepare(host, resend);
-  return indentJson((prepared.original ?? (await render(host, prepared))).text);
+  const text = resend.edited ?? indentJson((await uneditedBody(host, await prepare(host, resend))).text);
+  const { model } = resend.settings;
+  return model?.kind === "endpoint" && "body" in readEdited(text) ? withModelId(text, model.modelId) : text;
 }
 
 function basisOf({ foreign, original }: Prepared): ResendPreview["basis"] {

@@ -15,7 +15,7 @@ import type { Host } from "../../host.ts";
 import { idleTool } from "../../runs/foreign/own-tools.ts";
 import { createModel, loadEndpoints, type PlannedTurn, requireModel, setupOf } from "../../runs/plan-turn.ts";
 import { startRun } from "../../runs/start-run.ts";
-import { type Body, type Prepared, prepare, render } from "./prepare.ts";
+import { type Body, type Prepared, prepare, uneditedBody } from "./prepare.ts";
 import type { Resend, ResendPreview } from "./views.ts";
 
 /** Sends what was shown, to where it was shown to go. Resolves once the run has begun. */
@@ -29,7 +29,7 @@ export async function sendPreviewed(
   const choice = requireModel(settings);
   if (choice.kind === "endpoint") await host.profile.requireAccepted(choice.baseUrl);
   const edited = resend.edited === undefined ? undefined : requireBody(shown.text);
-  const { api, headers } = shown.endpoint ?? prepared.original ?? (await render(host, prepared));
+  const { api, headers } = shown.endpoint ?? (await uneditedBody(host, prepared));
   const changed = ["model", ...Object.keys(resend.settings)] as (keyof Settings)[];
   const change = Object.fromEntries(changed.map((key) => [key, kept[key]]));
   const body = { api, headers, text: shown.text };
