@@ -1,18 +1,16 @@
-import { isNearLimit, modelView, predictTokens } from "../../agent/compaction.ts";
+import { isNearLimit, predictTokens } from "../../agent/compaction.ts";
 import { readEnvironment } from "../../agent/environment.ts";
 import { resumption } from "../../agent/interruption.ts";
 import { createMessage, type Message, type Part } from "../../agent/message.ts";
 import { estimateRequestTokens } from "../../agent/tokens.ts";
-import { contextLimitOf, promptOf } from "../../agent/turn-plan.ts";
+import { contextLimitOf } from "../../agent/turn-plan.ts";
 import { breakdownOf } from "../../analysis/breakdown.ts";
-import { toChatRequest } from "../../apis/chat-completions/chat-request.ts";
 import { layOut, readRequestText } from "../../apis/index.ts";
-import { createHandModel } from "../../models/by-hand/hand-model.ts";
 import { PROTOCOL_NAMES } from "../../protocols/catalogue.ts";
 import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import type { Host } from "../host.ts";
 import { annotate } from "../runs/annotate.ts";
-import { loadEndpoints, planTurn } from "../runs/plan-turn.ts";
+import { plannedRequest } from "./planned-request.ts";
 import type { NextRequest } from "./views.ts";
 
 /** What sending the draft would ask of the model under each protocol. It sends and stores nothing. */
@@ -22,40 +20,19 @@ export async function nextRequests(
   draft: Part[],
 ): Promise<NextRequest[]> {
   const history = withDraft(conversation, draft);
-  const choice = conversation.header.settings.model;
-  const standIn = choice ? undefined : createHandModel(() => Promise.resolve(undefined));
-  const endpoints = await host.lazyFeature(loadEndpoints);
-
   const previews = PROTOCOL_NAMES.map(async (protocol): Promise<NextRequest> => {
     const settings = { ...conversation.header.settings, protocol };
-    const { plan, setup, writer } = await planTurn(
-      host,
-      { ...conversation.toolScope(), settings },
-      { history, standIn },
-    );
-    const { sampling, constrainCalls } = plan.settings;
-    const { request, grammar } = plan.protocol.encode(modelView(history), promptOf(plan));
-    const body =
-      choice?.kind === "endpoint"
-        ? (
-            await endpoints.previewBody(
-              choice,
-              request,
-              sampling,
-              constrainCalls ? grammar : undefined,
-              writer,
-            )
-          ).text
-        : JSON.stringify(toChatRequest(request));
-    const prompt = readRequestText(body) ?? layOut(request);
+    const scope = { ...conversation.toolScope(), settings };
+    const { plan, setup, request, body } = await plannedRequest(host, scope, history);
+    const prompt = readRequestText(body.text) ?? layOut(request);
     const limit = contextLimitOf(plan);
     const tokens = predictTokens(history, plan.model.identity, estimateRequestTokens(request));
     return {
       ...plan.protocol.format,
-      body,
+      body: body.text,
       prompt,
       breakdown: breakdownOf(prompt, { setup }),
-      willCompact: limit !== undefined && isNearLimit(tokens, limit, sampling.maxTokens),
+      willCompact: limit !== undefined && isNearLimit(tokens, limit, plan.settings.sampling.maxTokens),
     };
   });
   return Promise.all(previews);

@@ -1,13 +1,8 @@
-import { modelView } from "../../../agent/compaction.ts";
 import { stringOf } from "../../../agent/fields.ts";
 import type { Message } from "../../../agent/message.ts";
 import type { ModelChoice, Settings } from "../../../agent/settings.ts";
-import { promptOf } from "../../../agent/turn-plan.ts";
 import { unlessThrown } from "../../../agent/unless-thrown.ts";
-import type { RequestWriter } from "../../../apis/adjust.ts";
-import { toChatRequest } from "../../../apis/chat-completions/chat-request.ts";
 import { apiAt, DEFAULT_API, readRequestText, splitAddress } from "../../../apis/index.ts";
-import { createHandModel } from "../../../models/by-hand/hand-model.ts";
 import { presetByUrl } from "../../../models/endpoint/presets.ts";
 import { bodyHeaders } from "../../../models/endpoint/recorded/request-writer.ts";
 import { readSendable } from "../../../models/endpoint/recorded/sendable.ts";
@@ -17,15 +12,13 @@ import type { LoadedConversation } from "../../conversations/loaded-conversation
 import { addressOf } from "../../endpoints/credentials.ts";
 import type { Host } from "../../host.ts";
 import { foreignTurn, type ForeignTurn } from "../../runs/foreign/foreign-turn.ts";
-import { loadEndpoints, planTurn } from "../../runs/plan-turn.ts";
+import { loadEndpoints } from "../../runs/plan-turn.ts";
 import { spoiltTurn } from "../../runs/spoilt-turn.ts";
 import { withDraft } from "../next-requests.ts";
 import { patchSettings } from "../patch-settings.ts";
+import { type Body, plannedRequest } from "../planned-request.ts";
 import { TurnReader } from "../turn-reader.ts";
 import type { Resend } from "./views.ts";
-
-/** A body, and how it goes to an endpoint. */
-export type Body = Pick<RequestWriter, "api" | "headers"> & { text: string };
 
 /** All that showing a request and sending it have in common. */
 export interface Prepared {
@@ -82,24 +75,10 @@ export async function prepare(host: Host, resend: Resend): Promise<Prepared> {
 export async function uneditedBody(host: Host, prepared: Prepared): Promise<Body> {
   const { conversation, turn, history, settings, original } = prepared;
   if (original) return original;
-  const standIn = settings.model ? undefined : createHandModel(() => Promise.resolve(undefined));
-  const scope = { ...conversation.toolScope(), settings };
-  const { plan, writer } = await planTurn(host, scope, { history, turnId: turn?.id, standIn });
-  const { request, grammar } = plan.protocol.encode(modelView(history), promptOf(plan));
-  if (settings.model?.kind !== "endpoint")
-    return { api: DEFAULT_API, text: JSON.stringify(toChatRequest(request)) };
-  const { sampling, constrainCalls, strict } = plan.settings;
-  const endpoints = await host.lazyFeature(loadEndpoints);
   // Our own way of writing depends on what the list says of the model.
-  await endpoints.api.facts(settings.model);
-  const body = await endpoints.previewBody(
-    settings.model,
-    request,
-    sampling,
-    constrainCalls && !strict ? grammar : undefined,
-    writer,
-  );
-  return { ...body, headers: writer?.headers };
+  if (settings.model?.kind === "endpoint")
+    await (await host.lazyFeature(loadEndpoints)).api.facts(settings.model);
+  return (await plannedRequest(host, { ...conversation.toolScope(), settings }, history, turn?.id)).body;
 }
 
 function bodyOf({ url, requestHeaders }: Exchange, text: string): Body | undefined {

@@ -8,7 +8,8 @@ import { readEdited } from "../../../models/endpoint/recorded/read-edited.ts";
 import type { EndpointChoice } from "../../endpoints/endpoint-models.ts";
 import type { Host } from "../../host.ts";
 import { loadEndpoints } from "../../runs/plan-turn.ts";
-import { type Body, type Prepared, prepare, uneditedBody } from "./prepare.ts";
+import type { Body } from "../planned-request.ts";
+import { type Prepared, prepare, uneditedBody } from "./prepare.ts";
 import type { Destination, Difference, Resend, ResendPreview } from "./views.ts";
 
 /** Where a request would go, and how it differs from the recorded one. */

@@ -15,7 +15,8 @@ import type { Host } from "../../host.ts";
 import { idleTool } from "../../runs/foreign/own-tools.ts";
 import { createModel, loadEndpoints, type PlannedTurn, requireModel, setupOf } from "../../runs/plan-turn.ts";
 import { startRun } from "../../runs/start-run.ts";
-import { type Body, type Prepared, prepare, uneditedBody } from "./prepare.ts";
+import type { Body } from "../planned-request.ts";
+import { type Prepared, prepare, uneditedBody } from "./prepare.ts";
 import type { Resend, ResendPreview } from "./views.ts";
 
 /** Sends what was shown, to where it was shown to go. Resolves once the run has begun. */
