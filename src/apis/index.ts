@@ -37,9 +37,15 @@ export function apiNamed(name: string = DEFAULT_API): ApiName {
   });
 }
 
-/** Reads any agent's request. One with no mark of an API is read as Chat Completions. */
+/** Reads any agent's request. A list of messages with no mark of an API is read as Chat Completions. */
 export function readRequest(body: JsonObject): SentPrompt {
-  return (API_READERS.find((api) => api.ownsRequest(body)) ?? chatCompletions).readRequest(body);
+  const owner = API_READERS.find((api) => api.ownsRequest(body));
+  return (owner ?? (isBareInput(body) ? responses : chatCompletions)).readRequest(body);
+}
+
+/** The simplest request to Responses, which only its address tells from one for an embedding. */
+function isBareInput(body: unknown): body is JsonObject {
+  return isJsonObject(body) && typeof body.input === "string" && body.messages === undefined;
 }
 
 /** Whether a request is of an API that we cannot send. */
@@ -53,13 +59,14 @@ export function layOut(request: ModelRequest): SentPrompt {
   return chatCompletions.readRequest({ ...toChatRequest(request) });
 }
 
-/** Undefined if the text is not JSON with a conversation in it. */
+/** Of a request that went to a model. Undefined if the text is not JSON with a conversation in it. */
 export function readRequestText(text: string): SentPrompt | undefined {
   const body = parseJson(text);
-  return isRequest(body) ? readRequest(body) : undefined;
+  return isRequest(body) || isBareInput(body) ? readRequest(body) : undefined;
 }
 
-export function isRequest(body: unknown): body is JsonObject {
+export function isRequest(body: unknown, address = ""): body is JsonObject {
+  if (splitAddress(address)?.api === responses && isBareInput(body)) return true;
   return (
     isJsonObject(body) && (Array.isArray(body.messages) || API_READERS.some((api) => api.ownsRequest(body)))
   );

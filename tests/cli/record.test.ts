@@ -162,6 +162,19 @@ describe("the agent notices nothing", () => {
     expect(omissions).toEqual([expect.stringContaining("(POST /damaged, POST /deep, POST /odd): 3")]);
   });
 
+  test("a request that offers HTTP/2 is answered and recorded like any other", async () => {
+    const { recorder, url } = await recording(["One", "Two"]);
+    const headers = { connection: "Upgrade, HTTP2-Settings", upgrade: "h2c", "http2-settings": "AAMAAABk" };
+    for (const { texts, answer } of [
+      { texts: ["Q"], answer: "One" },
+      { texts: ["Q", "One", "x".repeat(300_000)], answer: "Two" },
+    ]) {
+      const { bytes } = await raw(url, { method: "POST", headers }, JSON.stringify(ask(...texts)));
+      expect(String(bytes)).toContain(answer);
+    }
+    expect((await textsIn(await recorder.recorded(2))).at(-1)).toBe("Two");
+  });
+
   test("a WebSocket is joined up unread", async () => {
     const upstream = createServer().on("upgrade", (_, socket) => {
       socket.write("HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n");
@@ -342,4 +355,12 @@ describe("the command line", () => {
     expect(versioned.output()).toContain(`OPENAI_BASE_URL=${versioned.proxy}\n`);
     expect(versioned.output()).toContain("It adds /v1 itself");
   });
+});
+
+test("a text alone is a turn when it goes to Responses, and none when it asks for an embedding", async () => {
+  const { recorder } = await recording(["Hi"]);
+  for (const path of ["/responses", "/embeddings"])
+    await (await post(recorder.proxy + path, { model: "scripted", input: `To ${path}` })).text();
+  const { conversations } = await importConversation(await recorder.recorded(2));
+  expect(conversations.map(({ messages }) => messages.map(textOf))).toEqual([["To /responses", "Hi"]]);
 });

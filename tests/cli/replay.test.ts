@@ -4,7 +4,7 @@ import { Agent, importConversation } from "../../src/index.ts";
 import { cleanUp, onCleanup } from "../support/cleanup.ts";
 import { ask, post, startRecorder, startReplay } from "../support/commands.ts";
 import { serveHttp } from "../support/loopback-http.ts";
-import { errorReply, startEndpoint } from "../support/scripted-endpoint.ts";
+import { createGate, errorReply, startEndpoint } from "../support/scripted-endpoint.ts";
 
 afterEach(cleanUp);
 
@@ -148,4 +148,14 @@ test("a HAR file serves too, and a file without responses is refused", async () 
     response.content.text,
   );
   await expect(startReplay(join(cases, "openai-messages.json"))).rejects.toThrow("no response to replay");
+});
+
+test("a reply that the agent gave up on breaks off again", async () => {
+  const endpoint = await startEndpoint([{ text: ["So far", createGate(), "never"] }]);
+  onCleanup(endpoint.close);
+  const recorder = await startRecorder(new URL(endpoint.url).origin);
+  await (await post(recorder.proxy + CHAT, ask("A"))).body.cancel();
+  await recorder.recorded(1);
+  const { url } = await startReplay(recorder.out);
+  await expect((await post(url + CHAT, ask("A"))).text()).rejects.toThrow("terminated");
 });

@@ -339,3 +339,12 @@ describe("as its lines arrive", () => {
     ]);
   });
 });
+
+test("runs of one task that go on side by side keep their own results", () => {
+  const runs = ["call_a", "call_b"];
+  const folded = fold(
+    ...runs.map((id) => turn([user("Go")], calling(id))),
+    ...runs.map((id) => turn([user("Go"), calls(id), result(id, `of ${id}`)], "Done")),
+  );
+  expect(folded).toMatchObject(runs.map((id) => ({ texts: ["Go", "task", `of ${id}`, "Done"], stored: 4 })));
+});

@@ -188,3 +188,50 @@ test("an agent's snapshot has its prompt, its tools and its messages as they are
     omissions: [],
   });
 });
+
+const completion = { choices: [{ message: assistant("A"), finish_reason: "stop" }] };
+
+test.each<[string, object]>([
+  ["a gateway's log", { request: { messages: [user("Q")] }, result: completion }],
+  ["a LangSmith run", { inputs: { messages: [user("Q")] }, outputs: completion }],
+  ["a list under any key", { history: [user("Q")], response: completion }],
+  [
+    "Bedrock's log of invocations",
+    {
+      input: { inputBodyJson: { messages: [user([{ text: "Q" }])] } },
+      output: { outputBodyJson: { output: { message: assistant([{ text: "A" }]) }, stopReason: "end_turn" } },
+    },
+  ],
+])("the response beside the request is read in %s", (_, record) => {
+  const { messages, conversation } = imported(record);
+  expect([outline(messages), conversation.origin?.omissions]).toEqual([["user: Q", "assistant: A"], []]);
+});
+
+test.each<[object, string]>([
+  [
+    { conversations: [{ from: "human", value: "Q" }], chosen: { from: "gpt", value: "A" }, rejected: "B" },
+    "(chosen, rejected): 2",
+  ],
+  [{ messages: [user("Q")], completion: [assistant("A")] }, "(completion): 1"],
+  [{ history: [user("Q")], response: "A" }, "(response): 1"],
+  [{ messages: [["human", "Q"], "Q", { type: "ai", content: "A" }] }, "not messages: 2"],
+])("what a record holds besides its messages is listed: %j", (record, sentence) =>
+  expect(imported(record).conversation.origin?.omissions).toEqual([expect.stringContaining(sentence)]),
+);
+
+test("a message's content is kept beside parts that lack it, and beside Bedrock's blocks", () => {
+  const messages = [
+    { ...user("Q"), parts: [] },
+    assistant("A", { parts: [{ type: "step-start" }] }),
+    user(["B", { cachePoint: {} }]),
+  ];
+  expect(outline(imported(messages).messages)).toEqual(["user: Q", "assistant: A", "user: B"]);
+});
+
+test("a result that names its call by `id` answers that call, and can be an error", () => {
+  const { messages } = imported([
+    assistant(null, { tool_calls: [call("1", "f", "{}"), call("2", "g", "{}")] }),
+    { role: "tool", id: "2", content: "No", error: true },
+  ]);
+  expect(messages[1]?.content).toMatchObject([{ toolName: "g", isError: true }]);
+});

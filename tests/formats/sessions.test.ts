@@ -98,6 +98,16 @@ describe("Claude Code", () => {
     expect(data.conversation.origin?.omissions.join()).toMatch(/Failed attempts.*: 1/);
   });
 
+  test("has the failure that only the last line of a stream tells of", () => {
+    const ending = { type: "result", subtype: "error_max_turns", errors: ["Too many turns"] };
+    const data = imported(
+      line("assistant", "a", null, use("1")),
+      line("user", "r", "a", result("1")),
+      ending,
+    );
+    expect(turns(data).map(({ failure }) => failure?.detail)).toEqual([undefined, "Too many turns"]);
+  });
+
   test("tells an error and an interruption from the model's words", () => {
     const data = imported(
       question,
@@ -255,4 +265,23 @@ test("a session whose agent sent less than it holds does not blame the server", 
     entry({ role: "assistant", content: "a", usage: { input: 10 } }),
   );
   expect(truncatedPrompt(turnAt(messages, 1))).toEqual([]);
+});
+
+test("pi's stream of events has each message once, and lists an attachment", () => {
+  const messages = [
+    { role: "user", content: "Q", attachments: [{ type: "document" }] },
+    { role: "assistant", content: [{ type: "toolCall", id: "1", name: "f", arguments: {} }] },
+    { role: "toolResult", toolCallId: "1", content: blocks("R") },
+  ];
+  const data = imported(
+    ...messages.flatMap((message) => ["message_start", "message_end"].map((type) => ({ type, message }))),
+    { type: "agent_end", messages },
+  );
+  expect(shown(data)).toEqual(["user: Q", "assistant: f({})", "tool: R"]);
+  expect(data.conversation.origin?.omissions).toEqual([expect.stringContaining("(attachments): 1")]);
+});
+
+test("the oldest Codex sessions list the instructions in their header", () => {
+  const data = imported({ id: "1", instructions: "S" }, { type: "message", role: "user", content: "Q" });
+  expect(data.conversation.origin?.omissions).toEqual([expect.stringContaining("(instructions): 1")]);
 });

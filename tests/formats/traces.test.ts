@@ -137,3 +137,41 @@ test("Langfuse has LangChain's tools among the messages, cached tokens apart, an
   expect(messages[1]?.turn?.usage).toEqual({ inputTokens: 100, outputTokens: 5, cacheReadTokens: 90 });
   expect(conversation.settings.userTools).toMatchObject([{ name: "f", description: "Does." }]);
 });
+
+test("calls that a tracer writes as a tool's message are the reply's", () => {
+  const history: [string, unknown][] = [
+    ["user", "Q"],
+    ["tool", [call("1", "f", '{"a":1}')]],
+    ["tool", "R"],
+  ];
+  const attributes = history.flatMap(([role, content], at) => [
+    [`gen_ai.prompt.${at}.role`, role],
+    [`gen_ai.prompt.${at}.content`, content],
+  ]);
+  expect(outlines(otlp([{ ...Object.fromEntries(attributes), "gen_ai.completion.0.content": "A" }]))).toEqual(
+    [RUN],
+  );
+});
+
+test("a history in one text is divided among its speakers", () => {
+  const [data] = importText(
+    otlp([{ "gen_ai.prompt": "system: S\nuser: Q\nand more", "gen_ai.completion": "A" }]),
+  );
+  expect(outline(data.messages)).toEqual(["user: Q\nand more", "assistant: A"]);
+  expect(data.conversation.settings.systemPrompt).toBe("S");
+});
+
+test("a reply that Langfuse has parsed as JSON is still its text", () => {
+  const attributes = {
+    "llm.input_messages.0.message": user("Q"),
+    "llm.output_messages.0.message": assistant({ a: 1 }),
+  };
+  const observation = {
+    id: "o",
+    type: "GENERATION",
+    traceId: "t",
+    startTime: "2026-03-02",
+    metadata: { attributes },
+  };
+  expect(outlines(JSON.stringify([observation]))).toEqual([["user: Q", 'assistant: {"a":1}']]);
+});

@@ -61,9 +61,8 @@ export function readMessage({ role, content, ...fields }: JsonObject): SentMessa
 }
 
 function blocksIn(content: unknown): JsonObject[] {
-  return typeof content === "string"
-    ? [{ text: content }]
-    : objectsIn(content).filter((block) => !block.cachePoint);
+  const blocks = [content].flat().map((block) => (typeof block === "string" ? { text: block } : block));
+  return objectsIn(blocks).filter((block) => !block.cachePoint);
 }
 
 function readResult({ toolResult }: JsonObject): SentMessage {

@@ -2,6 +2,7 @@ import http, {
   type ClientRequest,
   type IncomingHttpHeaders,
   type IncomingMessage,
+  type Server,
   type ServerResponse,
 } from "node:http";
 import https from "node:https";
@@ -92,10 +93,9 @@ export function tunnel(
   const outgoing = open(upstream, request, without(/^host$/i, request.rawHeaders));
   const passHead = ({ statusCode = 0, statusMessage, rawHeaders, headers }: IncomingMessage) => {
     // A refusal's body is passed on without its chunks, and ends with the connection.
-    const fields = without(/^transfer-encoding$/i, rawHeaders).map(
-      (text, at) => text + (at % 2 ? "\r\n" : ": "),
+    socket.write(
+      headOf(`HTTP/1.1 ${statusCode} ${statusMessage}`, without(/^transfer-encoding$/i, rawHeaders)),
     );
-    socket.write(`HTTP/1.1 ${statusCode} ${statusMessage}\r\n${fields.join("")}\r\n`, "latin1");
     tap?.respond(statusCode, headers);
     tap?.end();
   };
@@ -117,6 +117,22 @@ export function tunnel(
   });
   socket.on("error", () => outgoing.destroy());
   outgoing.end();
+}
+
+/**
+ * Java's client offers HTTP/2 with an ordinary request. Node has then left its body unread, so the
+ * server is given the connection anew, with the request as it would be without the offer.
+ */
+export function declineUpgrade(server: Server, request: IncomingMessage, socket: Duplex, head: Buffer): void {
+  const { method, url, httpVersion, rawHeaders } = request;
+  const headers = without(/^(?:upgrade|http2-settings)$/i, rawHeaders);
+  socket.unshift(Buffer.concat([headOf(`${method} ${url} HTTP/${httpVersion}`, headers), head]));
+  server.emit("connection", socket);
+}
+
+function headOf(firstLine: string, rawHeaders: string[]): Buffer {
+  const fields = rawHeaders.map((text, at) => text + (at % 2 ? "\r\n" : ": "));
+  return Buffer.from(`${firstLine}\r\n${fields.join("")}\r\n`, "latin1");
 }
 
 /** The host is always the upstream's, whatever the request says. */

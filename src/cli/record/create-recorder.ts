@@ -2,7 +2,7 @@ import type { IncomingMessage, Server } from "node:http";
 import type { Duplex } from "node:stream";
 import { describeThrown } from "../../agent/failure.ts";
 import { createAgentServer, isAdmitted } from "../proxy/agent-server.ts";
-import { forward, tunnel } from "../proxy/forward.ts";
+import { declineUpgrade, forward, tunnel } from "../proxy/forward.ts";
 import { collectBody } from "../proxy/read-request.ts";
 import { pathAt } from "../proxy/upstream.ts";
 import type { RecordingFile } from "./recording-file.ts";
@@ -23,10 +23,12 @@ export function createRecorder(upstream: URL, file: RecordingFile): Server {
     return tap;
   }
 
-  return createAgentServer((request, response) =>
+  const server = createAgentServer((request, response) =>
     forward(upstream, request, response, { tap: tapOf(request, collectBody(request)) }),
-  ).on("upgrade", (request: IncomingMessage, socket: Duplex, head: Buffer) => {
-    if (isAdmitted(request))
+  );
+  return server.on("upgrade", (request: IncomingMessage, socket: Duplex, head: Buffer) => {
+    if (!/websocket/i.test(request.headers.upgrade ?? "")) declineUpgrade(server, request, socket, head);
+    else if (isAdmitted(request))
       tunnel(upstream, request, socket, head, tapOf(request, Promise.resolve(Buffer.alloc(0))));
     else socket.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\n\r\n");
   });

@@ -1,6 +1,7 @@
 import { importText, sourceOf } from "../../formats/import-text.ts";
 import { readRecording } from "../../formats/recording/read-recording.ts";
 import { isRecording } from "../../formats/recording/recording-line.ts";
+import { hasWholeReply } from "../../formats/recording/to-capture.ts";
 import type { WireRecord } from "../../wire/exchange.ts";
 import { joinPieces } from "../../wire/pieces.ts";
 
@@ -15,7 +16,7 @@ export interface Reply {
   status: number;
   headers: Record<string, string>;
   chunks: Buffer[];
-  /** The upstream closed the connection after these chunks. */
+  /** The connection closed after these chunks, which are not all of the response. */
   breaksOff: boolean;
 }
 
@@ -33,7 +34,7 @@ export function readReplies(bytes: Uint8Array): Reply[] {
       status: response.status,
       headers: response.headers,
       chunks: data.map(({ text, isBase64 }) => Buffer.from(text, isBase64 ? "base64" : "utf8")),
-      breaksOff: end.brokenBy === "upstream",
+      breaksOff: end.brokenBy === "upstream" || (end.brokenBy === "agent" && !hasWholeReply(exchange)),
     };
   });
 }

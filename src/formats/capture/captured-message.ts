@@ -64,7 +64,7 @@ const NO_ROLE = "role: none";
 
 /** The names under which other programs keep content beside, or in place of, a message's `content`. */
 const CONTENT_FIELD =
-  /^(?:contents?|parts|text|value|body|message|thinking|thoughts?|audio|(?:image|file|document|output|result)s?|\w*attachments|(?:tool|function)_?(?:call|use|result|response|output|invocation)s?)$/i;
+  /^(?:contents?|parts|text|value|body|message|instructions|thinking|thoughts?|audio|(?:image|file|document|output|result)s?|\w*attachments|(?:tool|function)_?(?:call|use|result|response|output|invocation)s?)$/i;
 
 /** In the spelling of Cline's SDK or of its extension. */
 const CLINE_COUNTS = {
@@ -148,7 +148,10 @@ function addBlock(message: CapturedMessage, block: SentBlock): void {
   }
 }
 
-function addResult(message: CapturedMessage, { blocks, callId, isError = false }: SentMessage): void {
+function addResult(message: CapturedMessage, { blocks, fields = {}, ...result }: SentMessage): void {
+  // The second of each is how tau-bench and Pydantic AI write it.
+  const callId = result.callId ?? stringOf(fields.id);
+  const isError = result.isError ?? fields.error === true;
   const texts = blocks.flatMap(({ kind, text }) => (kind === "image" || !text ? [] : text));
   message.results.push({ callId, texts, images: imagesIn(blocks), isError });
   for (const block of blocks) if (block.kind === "image" && !block.image) addBlock(message, block);

@@ -3,16 +3,30 @@ import { isJsonObject, type JsonObject } from "../../agent/json.ts";
 import { API_READERS, isRequest } from "../../apis/index.ts";
 import { parseWithinLimits } from "../limits.ts";
 import { shapeOf } from "../shapes/index.ts";
-import { contentFieldsOf, isKnownRole } from "./captured-message.ts";
+import { contentFieldsOf, holdsSomething, isKnownRole } from "./captured-message.ts";
 
 /** A request, or a list of messages made into one, wherever in a document it was found. */
 export interface FoundList {
   request: JsonObject;
   /** It was a request already, so it may be one of several that make up a conversation. */
   isRequest: boolean;
-  /** What stands beside it as its answer. */
-  response?: unknown;
+  /** The fields beside it that may hold its answer. */
+  replies: JsonObject;
 }
+
+const REPLY_FIELDS = [
+  "response",
+  "result",
+  "output",
+  "outputs",
+  "choices",
+  "completion",
+  "answer",
+  "chosen",
+  "rejected",
+];
+/** Where batch files and the logs of gateways, LangSmith and Bedrock keep the request that such a field answers. */
+const REQUEST_FIELD = /^(?:body|request|inputs?|inputBodyJson)$/;
 
 /** Programs often keep JSON in a string, and some do so twice. */
 export function decoded(value: unknown): unknown {
@@ -31,27 +45,32 @@ export function isMessageList(value: unknown): value is unknown[] {
   return objectsIn(value).some(isSure);
 }
 
-export function* listsIn(value: unknown, response?: unknown): Generator<FoundList> {
-  if (isMessageList(value)) yield { request: { messages: value }, isRequest: true, response };
+export function* listsIn(value: unknown): Generator<FoundList> {
+  if (isMessageList(value)) yield { request: { messages: value }, isRequest: true, replies: {} };
   else if (Array.isArray(value)) for (const item of value) yield* listsIn(item);
-  else if (isJsonObject(value)) yield* listsInRecord(value, value.response ?? response);
+  else if (isJsonObject(value)) yield* listsInRecord(value);
 }
 
-function* listsInRecord(record: JsonObject, response: unknown): Generator<FoundList> {
+function* listsInRecord(record: JsonObject): Generator<FoundList> {
+  const replyFields = REPLY_FIELDS.filter((name) => holdsSomething(record[name]));
+  const replies = Object.fromEntries(replyFields.map((name) => [name, record[name]]));
   if (isRequest(record) && (record.messages === undefined || objectsIn(record.messages).some(isMessage))) {
-    yield { request: { ...record, ...setupIn(record) }, isRequest: true, response };
+    yield { request: { ...record, ...setupIn(record) }, isRequest: true, replies };
     return;
   }
   if (isResponse(record)) return;
-  for (const [key, written] of Object.entries(record)) {
+  const found = Object.entries(record).flatMap(([key, written]) => {
     const value = decoded(written);
-    if (isMessageList(value)) {
-      const request = { model: record.model, system: record.system, tools: record.tools, messages: value };
-      yield { request: { ...request, ...setupIn(record, "instructions") }, isRequest: false };
-    }
-    // A batch file has the request under `body`, and a gateway's log under `request`.
-    else yield* listsIn(value, key === "body" || key === "request" ? response : undefined);
-  }
+    if (!isMessageList(value))
+      return [...listsIn(value)].map((list) => ({ key, list, isAsked: REQUEST_FIELD.test(key) }));
+    const { model, system, tools } = record;
+    const request = { model, system, tools, messages: value, ...setupIn(record, "instructions") };
+    return { key, list: { request, isRequest: false, replies: {} }, isAsked: true };
+  });
+  // A field that holds a list is a conversation of its own.
+  for (const { key } of found) delete replies[key];
+  for (const { list, isAsked } of found)
+    yield isAsked ? { ...list, replies: { ...replies, ...list.replies } } : list;
 }
 
 export function isResponse(value: unknown): boolean {

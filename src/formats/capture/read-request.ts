@@ -1,4 +1,4 @@
-import { objectsIn } from "../../agent/fields.ts";
+import { objectOf } from "../../agent/fields.ts";
 import type { JsonObject } from "../../agent/json.ts";
 import type { Sampling, ToolChoice } from "../../agent/settings.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
@@ -27,7 +27,7 @@ interface CapturedRequest {
 }
 
 export function readCapturedRequest(request: JsonObject): CapturedRequest {
-  const entries = objectsIn(request.messages);
+  const entries = Array.isArray(request.messages) ? request.messages.map(objectOf) : [];
   const isFrameworks = entries.some(shapeOf);
   const { modelId, toolChoice, sampling, ...sent } = readRequest(
     isFrameworks ? { ...request, messages: [] } : request,

@@ -38,9 +38,12 @@ export class ThreadIndex {
   }
 
   find(history: CapturedMessage[], setup: CapturedSetup): Junction | undefined {
-    const threads = new Set([this.#latest, ...openingKeys(history).map((key) => this.#byOpening.get(key))]);
-    const paths = [...threads].flatMap((thread) => (thread ? { thread, path: pathIn(thread, history) } : []));
     const [first, last] = [history.findIndex(isReply), history.findLastIndex(isReply)];
+    // Runs of one task that go on side by side differ only in their replies.
+    const replied = last < 0 ? undefined : this.#byReply.get(replyKey(history[last]!))?.thread;
+    const opened = openingKeys(history).map((key) => this.#byOpening.get(key));
+    const threads = new Set([replied, this.#latest, ...opened]);
+    const paths = [...threads].flatMap((thread) => (thread ? { thread, path: pathIn(thread, history) } : []));
     const holding = (at: number) => {
       const { thread } = paths.find(({ path }) => path.length > at) ?? {};
       return thread && { thread, rest: history };

@@ -87,7 +87,9 @@ export class Branch {
 /** Tells the user of the records that an importer had no use for, if they seem to hold content. */
 export function omitRecords(records: JsonObject[], omit: (sentence: string) => void): void {
   const lost = records.filter((record) => contentFieldsOf(record).length > 0);
-  const types = new Set(lost.map(({ type }) => clip(stringOf(type) ?? "?", 40)));
+  const types = new Set(
+    lost.map((record) => clip(stringOf(record.type) ?? contentFieldsOf(record).join(" "), 40)),
+  );
   const listed = [...types].slice(0, MAX_LISTED_TYPES).join(", ");
   if (lost.length > 0)
     omit(say`Records left out because they were not understood (${listed}): ${lost.length}.`);

@@ -3,7 +3,7 @@ import type { JsonObject } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
 import { readMessagesUsage } from "../../apis/messages/event-reader.ts";
 import { type Importer, recordsOf } from "../capture/capture.ts";
-import { type CapturedMessage, extendReply } from "../capture/captured-message.ts";
+import { type CapturedMessage, emptyMessage, extendReply } from "../capture/captured-message.ts";
 import { type CapturedSetup, readCapturedRequest } from "../capture/read-request.ts";
 import { splitMcpName } from "../capture/read-turn.ts";
 import type { Thread } from "../capture/thread.ts";
@@ -11,7 +11,7 @@ import { Branch, failedWith, omitRecords } from "../capture/transcript.ts";
 import { readMessages } from "../shapes/index.ts";
 
 /** Copies of what other lines hold, and notices that only the user saw. */
-const BOOKKEEPING = new Set<unknown>(["queue-operation", "api-request-blob", "system", "result"]);
+const BOOKKEEPING = new Set<unknown>(["queue-operation", "api-request-blob", "system"]);
 const RETRY = "api_error";
 const INTERRUPTED = "[Request interrupted by user]";
 
@@ -66,6 +66,7 @@ class Session {
     if (shape) this.#setups.set(shapeHash, setupOf(objectOf(shape)));
     if (type === "api-request") this.#setup = this.#setups.get(shapeHash);
     if (isMessageLine(line) || "parentUuid" in line) this.#place(line);
+    else if (type === "result") this.#addResult(line);
     else if (!BOOKKEEPING.has(type)) this.unused.push(line);
   }
 
@@ -144,6 +145,15 @@ class Session {
       this.#byCall.set(call.id, reply);
     }
     return reply.branch;
+  }
+
+  /** Of a run that failed, such as at its limit of turns, this may be the only sign. */
+  #addResult({ subtype, is_error, errors, result }: JsonObject): void {
+    const branch = this.#latest.get("");
+    if (!branch || branch.reply?.outcome?.failure || !(is_error || asText(subtype).startsWith("error")))
+      return;
+    const cause = stringOf([errors ?? result].flat().map(asText).join("\n")) ?? subtype;
+    branch.add([{ ...emptyMessage("assistant"), outcome: failedWith(cause) }]);
   }
 
   #addUser({ message, timestamp, isMeta, isCompactSummary }: JsonObject, parent: Branch): Branch {

@@ -36,7 +36,8 @@ function captureOf(entry: JsonObject): Capture[] {
   const [sent, received] = [objectOf(entry.request), objectOf(entry.response)];
   const body = contentOf(sent.postData);
   const request = parseWithinLimits(body);
-  if (!isRequest(request) || !readRequest(request).messages.some(({ role }) => role)) return [];
+  if (!isRequest(request, asText(sent.url)) || !readRequest(request).messages.some(({ role }) => role))
+    return [];
   const startedAt = instantOf(entry.startedDateTime);
   const elapsed = numberOf(entry.time);
   const receiving = numberOf(objectOf(entry.timings).receive);

@@ -1,11 +1,11 @@
-import { objectsIn } from "../../agent/fields.ts";
+import { objectOf, objectsIn } from "../../agent/fields.ts";
 import { isJsonObject, type JsonObject } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
 import { converse } from "../../apis/converse/index.ts";
 import { gemini } from "../../apis/gemini/index.ts";
 import type { Capture, Importer, Source } from "../capture/capture.ts";
-import { contentFieldsOf, holdsSomething } from "../capture/captured-message.ts";
-import { type FoundList, isMessage, listsIn, responseText } from "../capture/find-lists.ts";
+import { contentFieldsOf } from "../capture/captured-message.ts";
+import { type FoundList, isMessage, isResponse, listsIn, responseText } from "../capture/find-lists.ts";
 import { readCapturedRequest } from "../capture/read-request.ts";
 import type { Thread } from "../capture/thread.ts";
 import { Branch, omitRecords } from "../capture/transcript.ts";
@@ -16,8 +16,7 @@ import { langchain } from "../shapes/langchain.ts";
 import type { MessageShape } from "../shapes/shape.ts";
 import { sharegpt } from "../shapes/sharegpt.ts";
 
-/** Where a data set keeps the reply that its messages lead up to. */
-const REPLY_FIELDS = ["chosen", "rejected", "completion", "answer", "output", "choices"];
+type AnsweredList = Omit<FoundList, "replies"> & { response?: unknown };
 
 const isOf = (shape: MessageShape) => (request: JsonObject) =>
   objectsIn(request.messages).some((entry) => shapeOf(entry) === shape);
@@ -51,7 +50,7 @@ function named(
   };
 }
 
-function* listsOf(source: Source, omit: (sentence: string) => void): Generator<FoundList> {
+function* listsOf(source: Source, omit: (sentence: string) => void): Generator<AnsweredList> {
   const values = source.literals().map(({ value }) => value);
   const messages = values.filter(isMessage);
   if (messages.length > 0) yield { request: { messages }, isRequest: true };
@@ -60,9 +59,7 @@ function* listsOf(source: Source, omit: (sentence: string) => void): Generator<F
     let isUsed = false;
     for (const list of listsIn(value)) {
       isUsed = true;
-      const unread = REPLY_FIELDS.filter((name) => holdsSomething(list.request[name]));
-      others.push(...unread.map((type) => ({ type, content: list.request[type] })));
-      yield list;
+      yield withResponse(list, others);
     }
     if (isUsed) continue;
     if (objectsIn(value).some(isMessage)) yield { request: { messages: value }, isRequest: true };
@@ -71,8 +68,23 @@ function* listsOf(source: Source, omit: (sentence: string) => void): Generator<F
   omitRecords(others, omit);
 }
 
-function read({ request, isRequest, response }: FoundList): Capture | Thread {
-  if (isRequest)
+/** Adds to `unread` what else stands beside the list as its answer. */
+function withResponse({ replies, ...list }: FoundList, unread: JsonObject[]): AnsweredList {
+  let response: unknown;
+  for (const [type, content] of Object.entries(replies)) {
+    // A request's `response` may also be a stream.
+    const found =
+      type === "response" && list.isRequest
+        ? content
+        : [content, ...Object.values(objectOf(content))].find(isResponse);
+    if (found !== undefined && response === undefined) response = found;
+    else unread.push({ type, content });
+  }
+  return { ...list, response };
+}
+
+function read({ request, isRequest, response }: AnsweredList): Capture | Thread {
+  if (isRequest || response !== undefined)
     return { request, traffic: response == null ? undefined : { response: responseText(response) } };
   const { setup, history, unreadable } = readCapturedRequest(request);
   const branch = new Branch();

@@ -29,12 +29,22 @@ const NOTE_ROLES = new Set<unknown>([
   "compactionSummary",
 ]);
 
-/** A session from `~/.pi/agent/sessions`. Its entries form a tree, but have no ids in the oldest files. */
+/** They hold what a `message_end` has too. */
+const REPEATING_EVENTS = new Set<unknown>([
+  "message_start",
+  "message_update",
+  "tool_execution_end",
+  "turn_end",
+]);
+
+/** A session from `~/.pi/agent/sessions`, or what `pi --mode json` prints. Entries with ids form a tree. */
 export const pi: Importer<Thread> = {
   format: "pi",
   label: say`Read from a pi session.`,
   read(source, omit) {
-    const entries = recordsOf(source);
+    const entries = recordsOf(source)
+      .filter(({ type }) => !REPEATING_EVENTS.has(type))
+      .map((entry) => (entry.type === "message_end" ? { ...entry, type: "message" } : entry));
     if (!entries.some(({ type, message }) => type === "message" && objectOf(message).role)) return [];
     let branch = new Branch();
     const byId = new Map<unknown, Branch>([[null, branch]]);
@@ -75,13 +85,14 @@ function changePrompt({ sections, tools }: Prompt, message: JsonObject, branch: 
 }
 
 function messageOf(message: JsonObject, writtenAt?: number): CapturedMessage {
-  const { role, toolCallId, isError, command, output, summary } = message;
+  const { role, toolCallId, isError, command, output, summary, attachments } = message;
   const content = message.content ?? summary ?? (command ? `$ ${asText(command)}\n${asText(output)}` : "");
   const { blocks } = readMessage({ content }, readPiBlock);
   const createdAt = instantOf(message.timestamp) ?? writtenAt;
   return toCapturedMessage({
     role: role === "toolResult" ? "tool" : NOTE_ROLES.has(role) ? "system" : (keywordOf(role) ?? ""),
     blocks,
+    fields: { attachments },
     callId: stringOf(toolCallId),
     isError: isError === true,
     facts: { createdAt, ...(role === "assistant" && factsOf(message, createdAt, writtenAt)) },

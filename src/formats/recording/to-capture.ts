@@ -1,5 +1,6 @@
 import { unlessThrown } from "../../agent/unless-thrown.ts";
 import { isRequest } from "../../apis/index.ts";
+import { readResponse } from "../../apis/response-reader.ts";
 import type { Capture, Traffic } from "../capture/capture.ts";
 import { parseWithinLimits } from "../limits.ts";
 import { Abridger } from "./abridger.ts";
@@ -26,7 +27,7 @@ export function createCaptureReader(
     const traffic = { ...trafficOf(exchange), split: { bodyId, pieceOf: reader.pieceOf } };
     const captureOf = (text: string) => {
       const request = unlessThrown(() => parseWithinLimits(text));
-      return isRequest(request) ? { request, traffic } : undefined;
+      return isRequest(request, traffic.url) ? { request, traffic } : undefined;
     };
     const shorter = abridger.abridge(id, body);
     const abridged = shorter && captureOf(shorter.body);
@@ -35,6 +36,10 @@ export function createCaptureReader(
       : captureOf(body);
   };
 }
+
+/** An agent that hangs up once it has the whole reply has broken nothing off. */
+export const hasWholeReply = (exchange: RecordedExchange) =>
+  !readResponse(trafficOf(exchange).response).fault;
 
 export function trafficOf({ request, response, data, end }: RecordedExchange): Traffic {
   const chunks = data.filter(({ isBase64 }) => !isBase64);

@@ -29,7 +29,10 @@ export const aiSdk: MessageShape = {
       toolInvocation,
     }));
     const written = typeof content === "string" ? [{ type: "text", text: content }] : objectsIn(content);
-    const steps = stepsOf(objectsIn(parts).length > 0 ? objectsIn(parts) : [...invoked, ...written]);
+    const own = objectsIn(parts).length > 0 ? objectsIn(parts) : invoked;
+    // Where a message has both, its content repeats the text of its parts.
+    const isRepeated = content === "" || own.some(({ type }) => type === "text");
+    const steps = stepsOf(isRepeated ? own : [...own, ...written]);
     const facts = { createdAt: instantOf(fields.createdAt) };
     return steps
       .flatMap((step, at) => withResults(speaker, step.flatMap(readPart), at === 0 ? fields : {}))

@@ -8,8 +8,11 @@ import { messageText, resultOf } from "../../apis/sent-prompt.ts";
 import type { MessageShape } from "./shape.ts";
 
 export const geminiContents: MessageShape = {
-  owns: ({ role, parts }) =>
-    typeof role === "string" && Array.isArray(parts) && !objectsIn(parts).some(({ type }) => type),
+  owns: ({ role, parts, content }) =>
+    typeof role === "string" &&
+    !content &&
+    Array.isArray(parts) &&
+    !objectsIn(parts).some(({ type }) => type),
   read: readContent,
 };
 

@@ -6,6 +6,8 @@ import type { MessageShape } from "./shape.ts";
 const ROLES = new Map<unknown, string>([
   ["gpt", "assistant"],
   ["chatgpt", "assistant"],
+  ["bing", "assistant"],
+  ["bard", "assistant"],
   ["function_call", "assistant"],
   ["tool_call", "assistant"],
   ["observation", "tool"],

@@ -166,6 +166,10 @@ function partsOrText(content: unknown): unknown {
 }
 
 function fromOpenLlmetry({ content, tool_calls, ...fields }: JsonObject): JsonObject {
+  // Koog has a reply's calls as its content, and repeats them in the tool's name.
+  const asContent = objectsIn(decoded(content));
+  if (asContent.length > 0 && asContent.every((call) => call.id && objectOf(call.function).name))
+    return { role: "assistant", tool_calls: asContent };
   const calls = listOf(tool_calls);
   const parts = content === "null" ? "" : partsOrText(content);
   const isRepeated = (part: unknown) => calls.length > 0 && objectOf(part).type === "tool_use";
@@ -192,7 +196,13 @@ function fromOpenInference({ message }: JsonObject): JsonObject {
   });
   return {
     ...fields,
-    content: parts.length > 0 ? parts.filter((part) => objectOf(part).type !== "tool_use") : content,
+    // Langfuse parses a text that is JSON.
+    content:
+      parts.length > 0
+        ? parts.filter((part) => objectOf(part).type !== "tool_use")
+        : isJsonObject(content)
+          ? asText(content)
+          : content,
     tool_calls: listOf(tool_calls).map(({ tool_call }) => tool_call),
     ...(stringOf(name) && { function_call: { name, arguments: written } }),
   };

@@ -63,9 +63,7 @@ export function readModelCall(step: Step): ModelCall | undefined {
 function requestOf(input: unknown): JsonObject | undefined {
   // JSON that does not parse was cut short by the tracer.
   if (typeof input === "string")
-    return /^\s*(?:\[\s*\{|\{\s*["']|$)/.test(input)
-      ? undefined
-      : { messages: [{ role: "user", content: input }] };
+    return /^\s*(?:\[\s*\{|\{\s*["']|$)/.test(input) ? undefined : { messages: messagesInText(input) };
   const [found] = listsIn(isMessage(input) ? [input] : input);
   // Langfuse's LangChain integration lists the tools among the messages.
   const entries = objectsIn(found?.request.messages);
@@ -83,6 +81,13 @@ function requestOf(input: unknown): JsonObject | undefined {
     messages: entries.filter((entry) => !isTool(entry)),
     tools: entries.filter(isTool).map(({ content }) => content),
   };
+}
+
+/** OpenLIT and LangChain write a history as one text, with its speaker before each message. */
+function messagesInText(text: string): JsonObject[] {
+  const [before, ...pieces] = text.split(/(?:^|\n)(system|user|human|assistant|ai|tool): /i);
+  if (before) return [{ role: "user", content: text }];
+  return pieces.flatMap((role, at) => (at % 2 ? [] : { role, content: pieces[at + 1] }));
 }
 
 function answerOf(output: unknown): CapturedMessage[] {

@@ -1,11 +1,16 @@
 import { objectOf } from "../../agent/fields.ts";
 import { parseJson } from "../../agent/json.ts";
-import { readResponse } from "../../apis/response-reader.ts";
 import { MessageBuilder } from "../../formats/capture/message-builder.ts";
 import type { Thread } from "../../formats/capture/thread.ts";
 import { type PlacedRequest, ThreadFolder } from "../../formats/capture/threads.ts";
 import { type RecordedExchange, RecordingReader } from "../../formats/recording/recording-reader.ts";
-import { countsTokens, createCaptureReader, pathOf, trafficOf } from "../../formats/recording/to-capture.ts";
+import {
+  countsTokens,
+  createCaptureReader,
+  hasWholeReply,
+  pathOf,
+  trafficOf,
+} from "../../formats/recording/to-capture.ts";
 import { ArrivingReply } from "./arriving-reply.ts";
 import type { WatchedRequest, WatchView } from "./view.ts";
 import { WatchedConversation } from "./watched-conversation.ts";
@@ -97,7 +102,6 @@ export class LiveRecording {
     const row = Object.assign(this.#rowOf(exchange), { ms: (end ?? data.at(-1))?.ms ?? 0 });
     const turn = this.#open.get(exchange);
     if (!this.#open.delete(exchange)) return;
-    // An agent that hangs up once it has the whole reply has broken nothing off.
     if (end?.brokenBy && !hasWholeReply(exchange)) row.brokenBy = end.brokenBy;
     if (!turn) return;
     const reply = turn.placed.answer(trafficOf(exchange));
@@ -125,5 +129,3 @@ export class LiveRecording {
     return this.#requests[number - 1]!;
   }
 }
-
-const hasWholeReply = (exchange: RecordedExchange) => !readResponse(trafficOf(exchange).response).fault;

@@ -8,7 +8,7 @@ export function readSendable(
   url: string,
 ): Pick<RecordedRequest, "api" | "text" | "body"> | undefined {
   const body = parseJson(text);
-  if (!isRequest(body) || isOnlyRead(body)) return undefined;
+  if (!isRequest(body, url) || isOnlyRead(body)) return undefined;
   const addressed = apiAt(url);
   // Vertex and Bedrock take the body of another API, but with the model in the address.
   if (!addressed && typeof body.model !== "string") return undefined;
