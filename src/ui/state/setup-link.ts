@@ -4,6 +4,7 @@ import type { ModelChoice } from "../../agent/settings.ts";
 import { worker } from "../../worker/client.ts";
 import { chooseFormat } from "../chat/choose-format.ts";
 import { failureOf } from "../kit/failure-of.ts";
+import { isWatching } from "../watch/state.ts";
 import { changeSettings, messages, openConversation, settings } from "./conversation.ts";
 import { openModelDialog } from "./layout.ts";
 import { readSetupLink, type SetupLink } from "./read-setup-link.ts";
@@ -60,10 +61,7 @@ function fail(failure: Failure): void {
 
 /** So that a reload does not undo what the user has changed since. */
 function forgetLink(): void {
-  const url = new URL(location.href);
-  for (const name of ["endpoint", "model", "api", "protocol", "dialect", "mcp"])
-    url.searchParams.delete(name);
-  history.replaceState(null, "", url);
+  history.replaceState(null, "", location.pathname + (isWatching() ? "?watch" : "") + location.hash);
 }
 
 function addressesOf({ endpoint, mcp }: SetupLink): string[] {
