@@ -8,7 +8,7 @@ import { Button } from "./kit/button.tsx";
 import { failureOf } from "./kit/failure-of.ts";
 import { FailureView } from "./kit/failure-view.tsx";
 import { lastOpenId, openConversation } from "./state/conversation.ts";
-import { recoverDraft } from "./state/draft.ts";
+import { recoverDraft } from "./state/message-draft.ts";
 import { followSetupLink } from "./state/setup-link.ts";
 import "./kit/kit.css";
 

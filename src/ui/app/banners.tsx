@@ -7,7 +7,7 @@ import { Callout } from "../kit/callout.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { reportFailure } from "../kit/toast.ts";
 import { conversationId, openConversation } from "../state/conversation.ts";
-import { recoverDraft } from "../state/draft.ts";
+import { recoverDraft } from "../state/message-draft.ts";
 import { createTopic } from "../state/topic.ts";
 
 /** Trouble with the page itself, as opposed to a run. */

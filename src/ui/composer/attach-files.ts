@@ -2,7 +2,7 @@ import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { reportFailure, toast } from "../kit/toast.ts";
 import { conversationId } from "../state/conversation.ts";
-import { changeDraft } from "../state/draft.ts";
+import { changeDraft } from "../state/message-draft.ts";
 
 const MAX_FILES = 20;
 

@@ -9,7 +9,7 @@ import { isComposing } from "../kit/is-composing.ts";
 import { Menu } from "../kit/menu.tsx";
 import { Segmented } from "../kit/segmented.tsx";
 import { changeSettings, conversationId, isRunning, settings } from "../state/conversation.ts";
-import { attach, changeDraft, draft } from "../state/draft.ts";
+import { attach, changeDraft, draft } from "../state/message-draft.ts";
 import { COMPOSER_ID, offerComposer } from "../state/navigate.ts";
 import { attachFiles, pickFiles } from "./attach-files.ts";
 import { hasContent, isBusy, isQueued, openQuestion, sendDraft, stopRun, unqueue } from "./sending.ts";

@@ -5,7 +5,7 @@ import { t } from "../i18n/index.ts";
 import { reportFailure, toast } from "../kit/toast.ts";
 import { pendingRecords } from "../state/activity.ts";
 import { conversationId, isRunning, newArrival } from "../state/conversation.ts";
-import { changeDraft, draft, joinDrafts } from "../state/draft.ts";
+import { changeDraft, draft, joinDrafts } from "../state/message-draft.ts";
 import { askForPersistenceOnce } from "../state/persistence.ts";
 import { requireModel } from "../state/runs.ts";
 import { setup } from "../state/setup-link.ts";

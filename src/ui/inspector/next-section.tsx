@@ -9,7 +9,7 @@ import { CodeBlock } from "../kit/code-block.tsx";
 import { createQuery } from "../kit/query.ts";
 import { Toggle } from "../kit/toggle.tsx";
 import { conversationId, messages, settings } from "../state/conversation.ts";
-import { draft } from "../state/draft.ts";
+import { draft } from "../state/message-draft.ts";
 import { createTopic } from "../state/topic.ts";
 import { tokenLabel } from "./labels.ts";
 import { PromptView } from "./prompt-view.tsx";

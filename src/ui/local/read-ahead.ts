@@ -1,7 +1,7 @@
 import { type Accessor, createEffect, createMemo, createSignal, onSettled } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import { conversationId, settings } from "../state/conversation.ts";
-import { draft } from "../state/draft.ts";
+import { draft } from "../state/message-draft.ts";
 import { COMPOSER_ID } from "../state/navigate.ts";
 
 /** Typing asks again after this long, since a server's tools may have come or the engine become free. */

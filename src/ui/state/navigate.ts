@@ -1,8 +1,8 @@
 import { flush } from "solid-js";
 import { reportFailure } from "../kit/toast.ts";
 import { conversationId, openConversation, startConversation } from "./conversation.ts";
-import { holdDraft } from "./draft.ts";
 import { retractDrawers, setMainView, sidebar } from "./layout.ts";
+import { holdDraft } from "./message-draft.ts";
 import { reveal } from "./revealed.ts";
 
 export const COMPOSER_ID = "composer-text";

@@ -3,8 +3,8 @@ import { worker } from "../../worker/client.ts";
 import { readPreference, writePreference } from "../kit/preference.ts";
 import { reportFailure } from "../kit/toast.ts";
 import { conversationId, isRunning, messages, openConversation } from "../state/conversation.ts";
-import { draft } from "../state/draft.ts";
 import { mainView, setMainView } from "../state/layout.ts";
+import { draft } from "../state/message-draft.ts";
 import { createTopic } from "../state/topic.ts";
 import { watched } from "./state.ts";
 

@@ -1,0 +1,80 @@
+import { createSignal, type Signal } from "solid-js";
+import { DraftStore } from "./draft-store.ts";
+import { readPreference, writePreference } from "./preference.ts";
+
+/**
+ * What has been typed somewhere and not yet sent. It outlasts its field, its dialog and the page, and
+ * goes only by `discard`: call that once it has been sent, or when the user presses Cancel.
+ */
+export interface Draft<Value> {
+  /** Undefined while nothing has been typed. */
+  value: () => Value | undefined;
+  /** Takes what JSON can hold. */
+  set: (value: Value) => void;
+  discard: () => void;
+}
+
+/** First its owner, such as a conversation's id, and then which of the owner's fields it is. */
+export type DraftName = [owner: string, ...field: string[]];
+
+const revisions = new Map<string, Signal<number>>();
+
+function revisionOf(name: string): Signal<number> {
+  // oxlint-disable-next-line solid/reactivity -- The pair is kept whole, and taken apart where it is used.
+  const revision = revisions.get(name) ?? createSignal(0);
+  revisions.set(name, revision);
+  return revision;
+}
+
+const store = new DraftStore(openStorage(), takeTabId(), (name) => revisionOf(name)[1]((count) => count + 1));
+
+addEventListener("storage", ({ key, oldValue, newValue }) => {
+  if (key !== null && oldValue !== null && newValue === null) store.removedElsewhere(key, oldValue);
+});
+addEventListener("beforeunload", (event) => {
+  if (store.isAtRisk) event.preventDefault();
+});
+
+/** `storable` gives what may be written to disk, for a value that can hold a credential. The rest lasts for the visit. */
+export function draftOf<Value>(
+  parts: DraftName,
+  storable: (value: Value) => Value | undefined = (value) => value,
+): Draft<Value> {
+  const name = nameOf(parts);
+  return {
+    value() {
+      revisionOf(name)[0]();
+      // Only `set` writes under this name.
+      return store.read(name) as Value | undefined;
+    },
+    set: (value) => store.write(name, value, storable(value)),
+    discard: () => store.write(name, undefined, undefined),
+  };
+}
+
+export const hasDrafts = (owner: string): boolean => store.names(nameOf([owner])).length > 0;
+export const moveDrafts = (from: string, to: string): void => store.move(nameOf([from]), nameOf([to]));
+export const eraseDrafts = (owner: string): void => store.erase(nameOf([owner]));
+
+/** A name begins with the name of its owner, and has no line break. */
+function nameOf(parts: DraftName): string {
+  return parts.map((part) => JSON.stringify(part)).join("");
+}
+
+function openStorage(): Storage | undefined {
+  try {
+    return localStorage;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The id is in session storage only between two pages, so a reload keeps it and a duplicated tab does not get it. */
+function takeTabId(): string {
+  const id = readPreference("tab", "sessionStorage") ?? Math.random().toString(36).slice(2);
+  const take = () => writePreference("tab", undefined, "sessionStorage");
+  take();
+  addEventListener("pageshow", take);
+  addEventListener("pagehide", () => writePreference("tab", id, "sessionStorage"));
+  return id;
+}
