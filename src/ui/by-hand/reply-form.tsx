@@ -1,29 +1,27 @@
 import { Hand } from "lucide";
-import { createSignal } from "solid-js";
+import { createMemo } from "solid-js";
 import type { HandReply } from "../../models/by-hand/hand-reply.ts";
-import { answer } from "../../worker/client.ts";
 import type { Pending } from "../../worker/pending.ts";
 import { t } from "../i18n/index.ts";
 import { PromptView } from "../inspector/prompt-view.tsx";
 import { Button } from "../kit/button.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
+import { draftOf } from "../kit/draft.ts";
 import { Icon } from "../kit/icon.tsx";
-import { reportFailure } from "../kit/toast.ts";
+import { answerPending, pendingDraftName } from "../state/pending-draft.ts";
 import { ReplyEditor } from "./reply-editor.tsx";
 
 const BLANK: HandReply = { text: "", calls: [] };
 
-/** By pending record, so that a look at another conversation loses nothing that was typed. */
-const [drafts, setDrafts] = createSignal<Record<string, HandReply>>({});
-
 /** Shows the request to the person who plays the model, and takes their reply. */
 export default function ReplyForm(props: { pending: Pending<"reply"> }) {
-  const reply = () => drafts()[props.pending.id] ?? BLANK;
+  const draft = createMemo(() => draftOf<HandReply>(pendingDraftName(props.pending)));
+  const reply = () => draft().value() ?? BLANK;
   const isBlank = () => !reply().text.trim() && reply().calls.length === 0;
 
   function submit(event: Event) {
     event.preventDefault();
-    if (!isBlank()) answer(props.pending, reply()).catch(reportFailure);
+    if (!isBlank()) answerPending(props.pending, reply());
   }
 
   return (
@@ -44,7 +42,7 @@ export default function ReplyForm(props: { pending: Pending<"reply"> }) {
         reply={reply()}
         starters={props.pending.request.starters}
         functions={props.pending.request.request.tools.length > 0}
-        onChange={(changed) => setDrafts({ ...drafts(), [props.pending.id]: changed })}
+        onChange={(changed) => draft().set(changed)}
       />
       <div class="row">
         <p class="hint grow">{t`A reply with no call ends the run.`}</p>

@@ -14,6 +14,7 @@ import { createQuery } from "../kit/query.ts";
 import { reportFailure } from "../kit/toast.ts";
 import { pendingRecords } from "../state/activity.ts";
 import { conversationId, shownMessages, settings } from "../state/conversation.ts";
+import { conversationDraft } from "../state/conversation-draft.ts";
 import { ColumnView } from "./column-view.tsx";
 import "./compare.css";
 import { agreementOf } from "./differences.ts";
@@ -22,16 +23,13 @@ import { comparison } from "./state.ts";
 import { VariantList } from "./variant-list.tsx";
 import { bothProtocols } from "./variants.ts";
 
-// These outlive the view, so a look at the chat loses nothing.
-const [text, setText] = createSignal("");
-const [edited, setEdited] = createSignal<{ conversationId: string; variants: Variant[] }>();
+const question = () => conversationDraft<string>("compared question");
+const text = () => question().value() ?? "";
+const edited = () => conversationDraft<Variant[]>("compared variants");
 
 export default function CompareView() {
   const [starting, setStarting] = createSignal(false);
-  const variants = createMemo(() => {
-    const own = edited();
-    return own?.conversationId === conversationId() ? own.variants : bothProtocols(settings());
-  });
+  const variants = createMemo(() => edited().value() ?? bothProtocols(settings()));
   const tools = createQuery(conversationId, (id) => worker.runs.enabledTools(id));
   const turns = createMemo(() => shownMessages().filter(({ role }) => role === "assistant"));
   const replayed = () => turns().find(({ id }) => id === replayedId());
@@ -41,10 +39,11 @@ export default function CompareView() {
   async function start() {
     if (!ready()) return;
     const messageId = replayed()?.id;
+    const asked = question();
     setStarting(true);
     await worker.compare
       .start(conversationId(), messageId === undefined ? { text: text() } : { messageId }, variants())
-      .then(() => messageId === undefined && setText(""), reportFailure);
+      .then(() => messageId === undefined && asked.discard(), reportFailure);
     setStarting(false);
   }
 
@@ -54,7 +53,7 @@ export default function CompareView() {
         variants={variants()}
         least={2}
         tools={tools()?.map((tool) => ({ key: toolKey(tool), description: tool.description })) ?? []}
-        onChange={(next) => setEdited({ conversationId: conversationId(), variants: next })}
+        onChange={(next) => edited().set(next)}
       />
       <div class="compare-start row wrap">
         <Show when={turns().length > 0}>
@@ -81,7 +80,7 @@ export default function CompareView() {
             <textarea
               rows="1"
               value={text()}
-              onInput={(event) => setText(event.currentTarget.value)}
+              onInput={(event) => question().set(event.currentTarget.value)}
               onKeyDown={(event) => {
                 if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
                 event.preventDefault();

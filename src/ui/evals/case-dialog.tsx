@@ -1,14 +1,16 @@
 import type { JSX } from "@solidjs/web";
-import { createSignal, Show } from "solid-js";
+import { createMemo, Show, untrack } from "solid-js";
 import type { Case } from "../../evals/suite.ts";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { createAction } from "../kit/action.ts";
 import { Button } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
+import { DiscardButton } from "../kit/discard-button.tsx";
+import { type DraftName, draftOf as keptDraft } from "../kit/draft.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Tabs } from "../kit/tabs.tsx";
-import { caseOfDraft, draftOf, offeredTools, type ToolAddress } from "./case-draft.ts";
+import { caseOfDraft, draftOf, offeredTools, type ToolAddress, type CaseDraft } from "./case-draft.ts";
 import { CaseForm } from "./case-form.tsx";
 import { refresh } from "./state.ts";
 import "./evals.css";
@@ -17,6 +19,7 @@ import "./evals.css";
 export function CaseDialog(props: {
   title: string;
   initial: Case;
+  draftName: DraftName;
   /** Without one, the case starts a new suite. */
   suiteId?: string;
   /** The case that it replaces. */
@@ -26,15 +29,18 @@ export function CaseDialog(props: {
   onClose: () => void;
   children?: JSX.Element;
 }) {
-  const [draft, setDraft] = createSignal(() => draftOf(props.initial));
-  const [json, setJson] = createSignal<string>();
+  const typed = untrack(() => keptDraft<{ form: CaseDraft; json?: string }>(props.draftName));
+  const draft = createMemo(() => typed.value()?.form ?? draftOf(props.initial));
+  const json = () => typed.value()?.json;
+  const setDraft = (form: CaseDraft) => typed.set({ form });
+  const setJson = (text: string) => typed.set({ form: draft(), json: text });
   const action = createAction();
   const text = () => json() ?? JSON.stringify(caseOfDraft(draft()), undefined, 2);
 
   async function switchTo(view: "form" | "json") {
     const written = text();
     if (view === "form") setDraft(draftOf(await worker.evals.checkCase(props.suiteId, written, props.index)));
-    setJson(view === "json" ? written : undefined);
+    else setJson(written);
   }
 
   async function save() {
@@ -42,6 +48,7 @@ export function CaseDialog(props: {
     await worker.evals.checkCase(props.suiteId, written, props.index);
     const suiteId = props.suiteId ?? (await worker.evals.createSuite(t`My suite`));
     await worker.evals.saveCase(suiteId, written, props.index);
+    typed.discard();
     refresh();
     props.onSaved?.(suiteId);
     props.onClose();
@@ -53,7 +60,10 @@ export function CaseDialog(props: {
       title={props.title}
       onClose={props.onClose}
       footer={
-        <Button variant="primary" busy={action.busy()} onClick={() => action.run(save())}>{t`Save`}</Button>
+        <>
+          <DiscardButton draft={typed} />
+          <Button variant="primary" busy={action.busy()} onClick={() => action.run(save())}>{t`Save`}</Button>
+        </>
       }
     >
       {props.children}

@@ -120,6 +120,9 @@ export function CaseList(props: { entry: SuiteEntry }) {
           <CaseDialog
             title={index === undefined ? t`Add a case` : t`Edit the case`}
             initial={initial}
+            draftName={
+              index === undefined ? [props.entry.id, "new case"] : [props.entry.id, "case", initial.id]
+            }
             index={index}
             suiteId={props.entry.id}
             sharedTools={suite()?.tools}

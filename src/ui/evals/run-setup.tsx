@@ -7,13 +7,14 @@ import { VariantList } from "../compare/variant-list.tsx";
 import { bothProtocols, labelOf } from "../compare/variants.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
+import { draftOf } from "../kit/draft.ts";
 import { NumberField } from "../kit/entry-fields.tsx";
 import { formatCount } from "../kit/format.ts";
 import { createQuery } from "../kit/query.ts";
 import { settings } from "../state/conversation.ts";
 import { refresh, setChosenRunId, setTab } from "./state.ts";
 
-const [edited, setEdited] = createSignal<Variant[]>();
+const { value: edited, set: setEdited } = draftOf<Variant[]>(["evaluation", "variants"]);
 const [repeats, setRepeats] = createSignal<number | undefined>(1);
 const [concurrency, setConcurrency] = createSignal<number | undefined>(4);
 

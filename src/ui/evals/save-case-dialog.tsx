@@ -33,6 +33,7 @@ export default function SaveCaseDialog(props: { messageId: string; onClose: () =
         <CaseDialog
           title={t`Save as test case`}
           initial={draft}
+          draftName={[conversationId(), "case", props.messageId]}
           suiteId={suiteId()}
           onSaved={saved}
           onClose={props.onClose}

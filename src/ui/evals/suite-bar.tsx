@@ -1,4 +1,4 @@
-import { createSignal, For, Show } from "solid-js";
+import { createSignal, For, Show, untrack } from "solid-js";
 import { Braces, Copy, Download, Ellipsis, FolderOpen, Plus, Trash2 } from "lucide";
 import { worker } from "../../worker/client.ts";
 import type { SuiteEntry } from "../../worker/evals/suite-store.ts";
@@ -6,6 +6,8 @@ import { t, translate } from "../i18n/index.ts";
 import { createAction } from "../kit/action.ts";
 import { Button } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
+import { DiscardButton } from "../kit/discard-button.tsx";
+import { draftOf } from "../kit/draft.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Menu } from "../kit/menu.tsx";
 import { toastWithUndo } from "../kit/toast.ts";
@@ -104,11 +106,13 @@ export function SuiteBar(props: { suites: SuiteEntry[]; suite: SuiteEntry }) {
 }
 
 function SuiteDialog(props: { id: string; text: string; onClose: () => void }) {
-  const [text, setText] = createSignal(() => props.text);
+  const draft = draftOf<string>([untrack(() => props.id), "as JSON"]);
+  const text = () => draft.value() ?? props.text;
   const action = createAction();
 
   async function save() {
     await worker.evals.saveSuite(text(), props.id);
+    draft.discard();
     refresh();
     props.onClose();
   }
@@ -118,7 +122,12 @@ function SuiteDialog(props: { id: string; text: string; onClose: () => void }) {
       wide
       title={t`Edit the suite`}
       onClose={props.onClose}
-      footer={<Button variant="primary" onClick={() => action.run(save())}>{t`Save`}</Button>}
+      footer={
+        <>
+          <DiscardButton draft={draft} />
+          <Button variant="primary" onClick={() => action.run(save())}>{t`Save`}</Button>
+        </>
+      }
     >
       <textarea
         class="mono"
@@ -126,7 +135,7 @@ function SuiteDialog(props: { id: string; text: string; onClose: () => void }) {
         spellcheck="false"
         aria-label="JSON"
         value={text()}
-        onInput={(event) => setText(event.currentTarget.value)}
+        onInput={(event) => draft.set(event.currentTarget.value)}
       />
       <FailureView failure={action.failure()} />
     </Dialog>

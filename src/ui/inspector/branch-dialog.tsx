@@ -8,6 +8,8 @@ import { createAction } from "../kit/action.ts";
 import { Answer } from "../kit/answer.tsx";
 import { Button } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
+import { DiscardButton } from "../kit/discard-button.tsx";
+import { type Draft } from "../kit/draft.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { createQuery } from "../kit/query.ts";
 import { placeOf } from "./navigation.ts";
@@ -16,6 +18,8 @@ import { placeOf } from "./navigation.ts";
 export function BranchDialog(props: {
   title: string;
   messageId: string;
+  /** Discarded once the run has started. */
+  draft: Pick<Draft<unknown>, "value" | "discard">;
   onRun: (place: Place, turn: Editables) => Promise<void>;
   onClose: () => void;
   children: (turn: Accessor<Editables>) => JSX.Element;
@@ -26,8 +30,8 @@ export function BranchDialog(props: {
   function start() {
     const editables = turn();
     // Once the branch is made, the turn that these belong to is gone from the page.
-    const { onRun, onClose } = props;
-    if (editables) starting.run(onRun(placeOf(props.messageId), editables).then(onClose));
+    const { onRun, onClose, draft } = props;
+    if (editables) starting.run(onRun(placeOf(props.messageId), editables).then(draft.discard).then(onClose));
   }
 
   return (
@@ -38,6 +42,7 @@ export function BranchDialog(props: {
       footer={
         <>
           <p class="hint grow">{t`This makes a branch. The original stays.`}</p>
+          <DiscardButton draft={props.draft} />
           <Button
             variant="primary"
             icon={GitBranch}

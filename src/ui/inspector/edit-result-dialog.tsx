@@ -4,6 +4,7 @@ import type { Editables, Place } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
 import { Field, TextArea } from "../kit/field.tsx";
 import { Toggle } from "../kit/toggle.tsx";
+import { editorDraft } from "../state/conversation-draft.ts";
 import { BranchDialog } from "./branch-dialog.tsx";
 
 type Result = Editables["results"][number];
@@ -13,9 +14,14 @@ export default function EditResultDialog(props: {
   toolCallId?: string;
   onClose: () => void;
 }) {
-  const [edited, setEdited] = createSignal<Result>();
-  const current = ({ results }: Editables) =>
-    edited() ?? results.find(({ toolCallId }) => toolCallId === props.toolCallId) ?? results[0];
+  const [chosenId, setChosenId] = createSignal(() => props.toolCallId);
+  const draft = editorDraft<Record<string, Result>>(() => ["results", props.messageId]);
+  const setEdited = (result: Result) => draft.set({ ...draft.value(), [result.toolCallId]: result });
+
+  function current({ results }: Editables) {
+    const chosen = results.find(({ toolCallId }) => toolCallId === chosenId()) ?? results[0];
+    return chosen && (draft.value()?.[chosen.toolCallId] ?? chosen);
+  }
 
   async function save(place: Place, turn: Editables) {
     const result = current(turn);
@@ -23,7 +29,13 @@ export default function EditResultDialog(props: {
   }
 
   return (
-    <BranchDialog title={t`Edit the result`} messageId={props.messageId} onClose={props.onClose} onRun={save}>
+    <BranchDialog
+      title={t`Edit the result`}
+      messageId={props.messageId}
+      draft={draft}
+      onClose={props.onClose}
+      onRun={save}
+    >
       {(turn) => (
         <Show
           when={current(turn())}
@@ -34,7 +46,11 @@ export default function EditResultDialog(props: {
               <p class="muted">{t`The tool does not run again. The model gets your text as its result.`}</p>
               <Show when={turn().results.length > 1}>
                 <Field label={t`Call`}>
-                  <select onChange={(event) => setEdited(turn().results[event.currentTarget.selectedIndex])}>
+                  <select
+                    onChange={(event) =>
+                      setChosenId(turn().results[event.currentTarget.selectedIndex]?.toolCallId)
+                    }
+                  >
                     <For each={turn().results}>
                       {(option, index) => (
                         <option selected={option.toolCallId === result().toolCallId}>

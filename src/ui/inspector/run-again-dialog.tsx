@@ -7,6 +7,7 @@ import { FormatSelect } from "../chat/format-select.tsx";
 import { t } from "../i18n/index.ts";
 import { Field, TextArea } from "../kit/field.tsx";
 import { settings } from "../state/conversation.ts";
+import { editorDraft } from "../state/conversation-draft.ts";
 import { rerun } from "../state/runs.ts";
 import { BranchDialog } from "./branch-dialog.tsx";
 import { ModelRow } from "./model-row.tsx";
@@ -18,8 +19,15 @@ export default function RunAgainDialog(props: {
   choosingModel?: boolean;
   onClose: () => void;
 }) {
-  const [patch, setPatch] = createSignal<Partial<Settings>>({});
-  const change = (part: Partial<Settings>) => setPatch((before) => ({ ...before, ...part }));
+  // As entries, since JSON would drop a key whose setting is to be unset.
+  const draft = editorDraft<[key: string, value?: unknown][]>(() => [
+    "changes",
+    props.messageId,
+    props.toolKey ?? "",
+  ]);
+  const patch = (): Partial<Settings> =>
+    Object.fromEntries((draft.value() ?? []).map(([key, value]) => [key, value ?? undefined]));
+  const change = (part: Partial<Settings>) => draft.set(Object.entries({ ...patch(), ...part }));
   const shown = () => ({ ...settings(), ...patch() });
   const descriptionOf = (tool: ToolDefinition) =>
     (patch().tools?.[toolKey(tool)] ?? settings().tools[toolKey(tool)])?.description ?? tool.description;
@@ -28,6 +36,7 @@ export default function RunAgainDialog(props: {
     <BranchDialog
       title={props.toolKey === undefined ? t`Run with changes` : t`Reword ${props.toolKey}`}
       messageId={props.messageId}
+      draft={draft}
       onClose={props.onClose}
       onRun={(place) => {
         // That offers Undo if it sets an edited template aside.

@@ -17,6 +17,8 @@ export interface Draft<Value> {
 /** First its owner, such as a conversation's id, and then which of the owner's fields it is. */
 export type DraftName = [owner: string, ...field: string[]];
 
+const LONGEST_PART = 100;
+
 const revisions = new Map<string, Signal<number>>();
 
 function revisionOf(name: string): Signal<number> {
@@ -54,11 +56,22 @@ export function draftOf<Value>(
 
 export const hasDrafts = (owner: string): boolean => store.names(nameOf([owner])).length > 0;
 export const moveDrafts = (from: string, to: string): void => store.move(nameOf([from]), nameOf([to]));
-export const eraseDrafts = (owner: string): void => store.erase(nameOf([owner]));
+export const eraseDrafts = (...start: DraftName): void => store.erase(nameOf(start));
 
-/** A name begins with the name of its owner, and has no line break. */
+/** As `storable`, for a draft that is likely to hold a credential somewhere. */
+export const neverStored = (): undefined => undefined;
+
+/** A name begins with the name of its owner, and has no line break. A part may be a whole request. */
 function nameOf(parts: DraftName): string {
-  return parts.map((part) => JSON.stringify(part)).join("");
+  return parts
+    .map((part) => (part.length > LONGEST_PART ? `(${hashOf(part)})` : JSON.stringify(part)))
+    .join("");
+}
+
+function hashOf(text: string): number {
+  let hash = text.length;
+  for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) | 0;
+  return hash;
 }
 
 function openStorage(): Storage | undefined {

@@ -1,4 +1,4 @@
-import { createSignal, createUniqueId, For, Show } from "solid-js";
+import { createEffect, createSignal, createUniqueId, For, Show } from "solid-js";
 import type { Failure } from "../../agent/failure.ts";
 import type { ImportedConfig } from "../../mcp/config/read-config.ts";
 import type { ConfiguredServer } from "../../mcp/config/read-entry.ts";
@@ -8,6 +8,7 @@ import { Badge } from "../kit/badge.tsx";
 import { Button } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { Dialog } from "../kit/dialog.tsx";
+import { draftOf, neverStored } from "../kit/draft.ts";
 import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { TextArea, TextField } from "../kit/field.tsx";
@@ -23,7 +24,8 @@ export default function ConfigDialog(props: { onClose: () => void }) {
   const [skipped, setSkipped] = createSignal<number[]>([]);
   const [values, setValues] = createSignal<Record<string, string>>({});
   const [remember, setRemember] = createSignal(false);
-  let text = "";
+  const draft = draftOf<string>(["new server", "pasted config"], neverStored);
+  const text = () => draft.value() ?? "";
 
   const chosen = () => [...(config()?.servers.keys() ?? [])].filter((index) => !skipped().includes(index));
   const needed = () =>
@@ -38,19 +40,21 @@ export default function ConfigDialog(props: { onClose: () => void }) {
   const fail = (thrown: unknown) => setFailure(failureOf(thrown));
 
   async function read(pasted: string) {
-    text = pasted;
     const [outcome] = await Promise.allSettled([pasted.trim() ? worker.mcp.readConfig(pasted) : undefined]);
-    if (pasted !== text) return;
+    if (pasted !== text()) return;
     setSkipped([]);
     setConfig(outcome.status === "fulfilled" ? outcome.value : undefined);
     setFailure(outcome.status === "rejected" ? failureOf(outcome.reason) : undefined);
   }
 
+  createEffect(text, (pasted) => void read(pasted));
+
   function submit(event: SubmitEvent) {
     event.preventDefault();
     const filled = needed().map(({ id, fallback = "" }) => [id, values()[id]?.trim() || fallback] as const);
     worker.mcp
-      .addFromConfig(text, Object.fromEntries(filled), chosen(), remember())
+      .addFromConfig(text(), Object.fromEntries(filled), chosen(), remember())
+      .then(draft.discard)
       .then(props.onClose, fail);
   }
 
@@ -73,7 +77,8 @@ export default function ConfigDialog(props: { onClose: () => void }) {
           autofocus
           spellcheck="false"
           placeholder={EXAMPLE}
-          onText={(text) => void read(text)}
+          value={text()}
+          onText={draft.set}
         />
         <For each={config()?.servers} keyed={false}>
           {(server, index) => (

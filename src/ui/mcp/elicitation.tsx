@@ -2,14 +2,13 @@ import type { JSX } from "@solidjs/web";
 import { ExternalLink } from "lucide";
 import { createMemo, createSignal, Match, Show, Switch } from "solid-js";
 import type { ElicitationAnswer } from "../../mcp/call.ts";
-import { answer } from "../../worker/client.ts";
 import type { Pending } from "../../worker/pending.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { Icon } from "../kit/icon.tsx";
-import { reportFailure } from "../kit/toast.ts";
 import SchemaForm from "../schema-form/schema-form.tsx";
+import { answerPending, pendingDraftName } from "../state/pending-draft.ts";
 import "../tools/waiting-card.css";
 import "./mcp.css";
 
@@ -24,7 +23,7 @@ export default function Elicitation(props: { pending: Pending<"elicitation"> }) 
     const asked = request();
     return asked.mode === "url" && asked;
   };
-  const reply = (value: ElicitationAnswer) => void answer(props.pending, value).catch(reportFailure);
+  const reply = (value: ElicitationAnswer) => answerPending(props.pending, value);
   const decline = () => <Button onClick={() => reply({ action: "decline" })}>{t`Decline`}</Button>;
 
   return (
@@ -36,6 +35,7 @@ export default function Elicitation(props: { pending: Pending<"elicitation"> }) 
           {(asked) => (
             <SchemaForm
               schema={asked().schema}
+              draft={pendingDraftName(props.pending)}
               submitLabel={t`Submit`}
               onSubmit={(content) => reply({ action: "accept", content } as ElicitationAnswer)}
             >

@@ -47,7 +47,13 @@ export function OfferPreview(props: { offer: Offer; onAttach?: (parts: AttachedP
       <Show when={props.offer.description}>{(text) => <p class="hint prewrap">{text()}</p>}</Show>
       <Show when={props.offer.schema} fallback={action.busy() && <Spinner />}>
         {(schema) => (
-          <SchemaForm schema={schema()} submitLabel={t`Preview`} busy={action.busy()} onSubmit={read} />
+          <SchemaForm
+            schema={schema()}
+            draft={[props.offer.serverId, props.offer.kind, props.offer.key]}
+            submitLabel={t`Preview`}
+            busy={action.busy()}
+            onSubmit={read}
+          />
         )}
       </Show>
       <For each={questions()} keyed={({ id }) => id}>

@@ -1,4 +1,4 @@
-import { createMemo, createSignal, createUniqueId, Show } from "solid-js";
+import { createMemo, createSignal, createUniqueId, Show, untrack } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { StoredServer } from "../../worker/mcp/view.ts";
 import { t } from "../i18n/index.ts";
@@ -6,7 +6,9 @@ import { createAction } from "../kit/action.ts";
 import { Boundary } from "../kit/boundary.tsx";
 import { Button } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
+import { DiscardButton } from "../kit/discard-button.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
+import { draftOf } from "../kit/draft.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { TextArea, TextField } from "../kit/field.tsx";
 import { RememberToggle } from "../kit/remember-toggle.tsx";
@@ -26,7 +28,11 @@ import {
 export default function ServerDialog(props: { saved?: StoredServer; onClose: () => void }) {
   const formId = createUniqueId();
   const [kind, setKind] = createSignal<"address" | "command">("address");
-  const [edits, setEdits] = createSignal<Partial<ServerFields>>({});
+  const draft = draftOf<Partial<ServerFields>>(
+    [untrack(() => props.saved?.id) ?? "new server", "config"],
+    withoutSecrets,
+  );
+  const edits = () => draft.value() ?? {};
   const action = createAction();
   const [chosenToRemember, setRemember] = createSignal<boolean>();
   const [wasTried, setTried] = createSignal(false);
@@ -45,7 +51,7 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
     },
     autocomplete: "off" as const,
     spellcheck: "false" as const,
-    onText: (text: string) => void setEdits((earlier) => ({ ...earlier, [name]: text })),
+    onText: (text: string) => draft.set({ ...edits(), [name]: text }),
   });
 
   function submit(event: SubmitEvent) {
@@ -61,7 +67,7 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
             ? config
             : { name, timeoutMs, handshakeOnly, commandLine: fields().commandLine },
         );
-    action.run(saving.then(props.onClose));
+    action.run(saving.then(draft.discard).then(props.onClose));
   }
 
   return (
@@ -69,9 +75,12 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
       title={props.saved ? t`Edit ${props.saved.name}` : t`Add an MCP server`}
       onClose={props.onClose}
       footer={
-        <Button type="submit" form={formId} variant="primary">
-          {props.saved ? t`Save` : t`Add`}
-        </Button>
+        <>
+          <DiscardButton draft={draft} />
+          <Button type="submit" form={formId} variant="primary">
+            {props.saved ? t`Save` : t`Add`}
+          </Button>
+        </>
       }
     >
       <form id={formId} class="stack" onSubmit={submit}>
@@ -146,7 +155,7 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
               label={t`Keep to the 2025 handshake`}
               hint={t`Shows the server as older clients see it, even if it speaks 2026-07-28.`}
               checked={fields().handshakeOnly}
-              onChange={(handshakeOnly) => setEdits((earlier) => ({ ...earlier, handshakeOnly }))}
+              onChange={(handshakeOnly) => draft.set({ ...edits(), handshakeOnly })}
             />
             <TextField
               label={t`Timeout in seconds`}
@@ -178,6 +187,11 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
       </form>
     </Dialog>
   );
+}
+
+/** A command line may set a key, and an address may carry one in its query or before its host. */
+function withoutSecrets({ name, url = "", timeoutSeconds, handshakeOnly, clientId }: Partial<ServerFields>) {
+  return { name, timeoutSeconds, handshakeOnly, clientId, ...(/^[^?@]+$/.test(url) && { url }) };
 }
 
 function RedirectAddress() {

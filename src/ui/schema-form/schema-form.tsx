@@ -4,13 +4,17 @@ import type { JsonObject, JsonSchema } from "../../agent/json.ts";
 import { isJsonObject, parseJson } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
+import { type DraftName, draftOf } from "../kit/draft.ts";
 import { TextArea } from "../kit/field.tsx";
 import { FieldControl } from "./field-control.tsx";
-import { defaultsOf, type Drafts, draftsOf, fieldsOf, type FormField, valueOf } from "./form-fields.ts";
+import { editOf, type FormDraft, withEdits, withoutCredentials } from "./form-draft.ts";
+import { defaultsOf, draftsOf, fieldsOf, type FormField, valueOf } from "./form-fields.ts";
 import "./schema-form.css";
 
 interface SchemaFormProps {
   schema: JsonSchema;
+  /** Where what is typed is kept. The form's owner discards it. */
+  draft: DraftName;
   /** Read once. Without it, the form starts with the schema's defaults. */
   initial?: unknown;
   submitLabel: string;
@@ -36,8 +40,21 @@ function Form(props: SchemaFormProps & { fields: FormField[] | undefined }) {
   const fields = untrack(() => props.fields);
   const start = untrack(() => props.initial) ?? defaultsOf(fields ?? []);
   const startDrafts = fields && draftsOf(fields, start);
-  const [drafts, setDrafts] = createSignal<Drafts>(startDrafts ?? new Map());
-  const [json, setJson] = createSignal(startDrafts ? undefined : JSON.stringify(start, null, 2));
+  const kept = createMemo(() =>
+    draftOf<FormDraft>(props.draft, (all) => withoutCredentials(all, fields ?? [])),
+  );
+  const typed = () =>
+    kept().value() ?? (startDrafts ? { edits: [] } : { json: JSON.stringify(start, null, 2) });
+  const edits = () => {
+    const now = typed();
+    return "edits" in now ? now.edits : [];
+  };
+  const json = () => {
+    const now = typed();
+    return "json" in now ? now.json : fields ? undefined : "{}";
+  };
+  const setJson = (text: string) => kept().set({ json: text });
+  const drafts = createMemo(() => withEdits(startDrafts ?? new Map(), fields ?? [], edits()));
   const [jsonError, setJsonError] = createSignal<string>();
   const [tried, setTried] = createSignal(false);
   const read = createMemo(() => valueOf(fields ?? [], drafts()));
@@ -61,17 +78,11 @@ function Form(props: SchemaFormProps & { fields: FormField[] | undefined }) {
     }
     const next = fields && draftsOf(fields, parseJson(text));
     if (!next) return void setJsonError(t`The form cannot hold this value. Go on in JSON.`);
-    setDrafts(next);
-    setJson(undefined);
+    kept().set({ edits: fields.map((field) => editOf(field, next.get(field.name))) });
   }
 
-  function change(name: string, draft: string | undefined) {
-    setDrafts((previous) => {
-      const next = new Map(previous);
-      if (draft === undefined) next.delete(name);
-      else next.set(name, draft);
-      return next;
-    });
+  function change(field: FormField, text: string | undefined) {
+    kept().set({ edits: [...edits().filter(({ name }) => name !== field.name), editOf(field, text)] });
   }
 
   return (
@@ -98,7 +109,7 @@ function Form(props: SchemaFormProps & { fields: FormField[] | undefined }) {
               field={field}
               draft={drafts().get(field.name)}
               problem={tried() ? read().problems.get(field.name) : undefined}
-              onChange={(draft) => change(field.name, draft)}
+              onChange={(draft) => change(field, draft)}
             />
           )}
         </For>

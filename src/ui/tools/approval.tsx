@@ -1,12 +1,13 @@
 import { createMemo, createSignal, lazy, Match, Show, Switch } from "solid-js";
-import { answer, toolKey, worker } from "../../worker/client.ts";
+import { toolKey, worker } from "../../worker/client.ts";
 import type { Pending, PendingKinds } from "../../worker/pending.ts";
 import { t } from "../i18n/index.ts";
 import { Boundary } from "../kit/boundary.tsx";
 import { Button } from "../kit/button.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
-import { reportFailure } from "../kit/toast.ts";
+import { draftOf } from "../kit/draft.ts";
+import { answerPending, pendingDraftName } from "../state/pending-draft.ts";
 import "./waiting-card.css";
 
 const FileDiff = lazy(() => import("./file-diff.tsx"));
@@ -16,7 +17,8 @@ type Step = "choosing" | "editing" | "explaining";
 
 export default function Approval(props: { pending: Pending<"approval"> }) {
   const [step, setStep] = createSignal<Step>("choosing");
-  const [reason, setReason] = createSignal("");
+  const reasonDraft = createMemo(() => draftOf<string>(pendingDraftName(props.pending, "reason")));
+  const reason = () => reasonDraft().value() ?? "";
   const request = () => props.pending.request;
   const key = createMemo(() => toolKey({ name: request().toolName, server: request().server }));
   const conversationId = createMemo(() => props.pending.conversationId);
@@ -24,8 +26,7 @@ export default function Approval(props: { pending: Pending<"approval"> }) {
     const id = conversationId();
     return id === undefined ? undefined : worker.tools.describe(id, key());
   });
-  const decide = (decision: PendingKinds["approval"]["answer"]) =>
-    void answer(props.pending, decision).catch(reportFailure);
+  const decide = (decision: PendingKinds["approval"]["answer"]) => answerPending(props.pending, decision);
   let card!: HTMLDivElement;
   function goTo(next: Step) {
     // The pressed button is about to go, and would take the keyboard's place with it.
@@ -88,7 +89,7 @@ export default function Approval(props: { pending: Pending<"approval"> }) {
               aria-label={t`Reason, for the model`}
               placeholder={t`Reason, for the model`}
               value={reason()}
-              onInput={(event) => setReason(event.currentTarget.value)}
+              onInput={(event) => reasonDraft().set(event.currentTarget.value)}
             />
             <Button type="submit" variant="primary">{t`Deny`}</Button>
             {back()}
@@ -99,6 +100,7 @@ export default function Approval(props: { pending: Pending<"approval"> }) {
             <SchemaForm
               schema={tool()?.inputSchema ?? { additionalProperties: true }}
               initial={request().input}
+              draft={pendingDraftName(props.pending, "arguments")}
               submitLabel={t`Allow`}
               onSubmit={(input) => decide({ approved: true, input })}
             >

@@ -47,6 +47,7 @@ export function HandCall(props: { entry: ToolEntry }) {
       <h4 class="eyebrow">{t`Call by hand`}</h4>
       <SchemaForm
         schema={props.entry.inputSchema}
+        draft={[conversationId(), "call by hand", props.entry.key]}
         submitLabel={t`Call`}
         busy={callId() !== undefined}
         onSubmit={(input) => void call(input).catch(reportFailure)}

@@ -1,4 +1,4 @@
-import { createSignal, For, Show } from "solid-js";
+import { For, Show } from "solid-js";
 import type { Failure } from "../../agent/failure.ts";
 import type { ToolList } from "../../tools/user/read-tool-list.ts";
 import { worker } from "../../worker/client.ts";
@@ -11,6 +11,7 @@ import { FailureView } from "../kit/failure-view.tsx";
 import { TextArea } from "../kit/field.tsx";
 import { createQuery } from "../kit/query.ts";
 import { conversationId } from "../state/conversation.ts";
+import { editorDraft } from "../state/conversation-draft.ts";
 
 const MOST_SHOWN = 20;
 
@@ -25,7 +26,8 @@ async function read(text: string): Promise<Parsed> {
 }
 
 export default function PasteTools(props: { onClose: () => void }) {
-  const [text, setText] = createSignal("");
+  const draft = editorDraft<string>(() => ["tool list"]);
+  const text = () => draft.value() ?? "";
   const answer = createQuery(text, async (pasted) => ({ pasted, ...(await read(pasted)) }), { pauseMs: 300 });
   const parsed = (): Parsed => (answer()?.pasted === text() && answer()) || {};
   const names = () => parsed().list?.tools.map(({ name }) => name) ?? [];
@@ -33,6 +35,11 @@ export default function PasteTools(props: { onClose: () => void }) {
 
   async function add() {
     await worker.tools.addTools(conversationId(), parsed().list?.tools ?? []);
+    finish();
+  }
+
+  function finish() {
+    draft.discard();
     props.onClose();
   }
 
@@ -43,7 +50,7 @@ export default function PasteTools(props: { onClose: () => void }) {
       onClose={props.onClose}
       footer={
         <>
-          <Button onClick={props.onClose}>{t`Cancel`}</Button>
+          <Button onClick={finish}>{t`Cancel`}</Button>
           <Button variant="primary" disabled={names().length === 0} onClick={add}>
             {t`Add tools`}
           </Button>
@@ -58,7 +65,8 @@ export default function PasteTools(props: { onClose: () => void }) {
         autofocus
         spellcheck="false"
         placeholder='[{"type": "function", "function": {"name": "find_order", "parameters": {…}}}]'
-        onText={setText}
+        value={text()}
+        onText={draft.set}
       />
       <FailureView failure={parsed().failure} />
       <Show when={names().length > 0}>

@@ -1,14 +1,15 @@
-import { createSignal, For } from "solid-js";
-import { answer } from "../../worker/client.ts";
+import { createMemo, For } from "solid-js";
 import type { Pending } from "../../worker/pending.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
-import { reportFailure } from "../kit/toast.ts";
+import { draftOf } from "../kit/draft.ts";
+import { answerPending, pendingDraftName } from "../state/pending-draft.ts";
 import "./waiting-card.css";
 
 export default function Question(props: { pending: Pending<"question"> }) {
-  const [text, setText] = createSignal("");
-  const reply = (value: string) => void answer(props.pending, value).catch(reportFailure);
+  const draft = createMemo(() => draftOf<string>(pendingDraftName(props.pending)));
+  const text = () => draft().value() ?? "";
+  const reply = (value: string) => answerPending(props.pending, value);
 
   return (
     <div class="waiting-card stack snug" role="group" aria-label={t`A question from the model`}>
@@ -33,7 +34,8 @@ export default function Question(props: { pending: Pending<"question"> }) {
           aria-label={t`Your answer`}
           placeholder={t`Your answer`}
           autocomplete="off"
-          onInput={(event) => setText(event.currentTarget.value)}
+          value={text()}
+          onInput={(event) => draft().set(event.currentTarget.value)}
         />
         <Button type="submit" variant="primary" disabled={!text().trim()}>{t`Answer`}</Button>
       </form>

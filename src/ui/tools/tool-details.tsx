@@ -12,6 +12,7 @@ import { TextArea } from "../kit/field.tsx";
 import { Segmented } from "../kit/segmented.tsx";
 import { toastWithUndo } from "../kit/toast.ts";
 import { conversationId, settings } from "../state/conversation.ts";
+import { conversationDraft } from "../state/conversation-draft.ts";
 import { HandCall } from "./hand-call.tsx";
 import { chooseApproval, reword } from "./tool-entries.ts";
 
@@ -52,15 +53,19 @@ export default function ToolDetails(props: { entry: ToolEntry }) {
 function Description(props: { entry: ToolEntry }) {
   const override = () => settings().tools[props.entry.key]?.description;
   const saved = createMemo(() => override() ?? props.entry.description);
-  const [typed, setTyped] = createSignal(() => saved());
+  const draft = () => conversationDraft<string>("description", props.entry.key);
   return (
     <div class="stack tight">
       <TextArea
         label={t`Description, as the model reads it`}
         class="growing"
-        value={typed()}
-        onText={setTyped}
-        onChange={(event) => reword(props.entry, event.currentTarget.value)}
+        value={draft().value() ?? saved()}
+        onText={(text) => draft().set(text)}
+        onBlur={() => {
+          const typed = draft().value();
+          if (typed !== undefined) reword(props.entry, typed);
+          draft().discard();
+        }}
       />
       <div class="tool-rewording row">
         <p class="hint grow">{t`A change holds from the next request on.`}</p>

@@ -11,6 +11,7 @@ import { Segmented } from "../kit/segmented.tsx";
 import { reportFailure } from "../kit/toast.ts";
 import { Toggle } from "../kit/toggle.tsx";
 import { conversationId } from "../state/conversation.ts";
+import { editorDraft } from "../state/conversation-draft.ts";
 import "../schema-form/schema-form.css";
 
 const STARTER_SCHEMA = `{
@@ -36,15 +37,13 @@ function fieldsOf(tool: UserTool | undefined) {
 
 type Fields = ReturnType<typeof fieldsOf>;
 
-/** A new tool that was closed unsaved, as a stray Escape does, is there when the editor opens again. */
-let unsaved: Fields | undefined;
-
 /** Without `tool`, it writes a new one. */
 export default function ToolEditor(props: { tool?: UserTool; onClose: () => void }) {
   const former = untrack(() => props.tool);
   const formerKey = former && toolKey(former);
   const formId = createUniqueId();
-  const [fields, setFields] = createSignal(former ? fieldsOf(former) : (unsaved ?? fieldsOf(undefined)));
+  const typed = editorDraft<Fields>(() => ["tool", formerKey ?? ""]);
+  const fields = () => typed.value() ?? fieldsOf(former);
   const [tried, setTried] = createSignal(false);
   const [saving, setSaving] = createSignal(false);
 
@@ -59,12 +58,12 @@ export default function ToolEditor(props: { tool?: UserTool; onClose: () => void
   );
   const [problems, setProblems] = createSignal((): DraftProblems => checked() ?? {});
 
-  const change = (changed: Partial<Fields>) => setFields((current) => ({ ...current, ...changed }));
+  const change = (changed: Partial<Fields>) => typed.set({ ...fields(), ...changed });
   const typing = (name: keyof Fields) => (text: string) => change({ [name]: text });
   const problem = (name: keyof DraftProblems) => translate(problems()[name] ?? "");
 
-  function close(kept: Fields | undefined) {
-    if (!former) unsaved = kept;
+  function finish() {
+    typed.discard();
     props.onClose();
   }
 
@@ -75,17 +74,17 @@ export default function ToolEditor(props: { tool?: UserTool; onClose: () => void
       .saveDraft(conversationId(), draft(), formerKey)
       .finally(() => setSaving(false));
     if (found) setProblems(found);
-    else close(undefined);
+    else finish();
   }
 
   return (
     <Dialog
       wide
       title={former ? t`Edit ${former.name}` : t`Write a tool`}
-      onClose={() => close(fields())}
+      onClose={props.onClose}
       footer={
         <>
-          <Button onClick={() => close(undefined)}>{t`Cancel`}</Button>
+          <Button onClick={finish}>{t`Cancel`}</Button>
           <Button type="submit" form={formId} variant="primary" busy={saving()}>{t`Save tool`}</Button>
         </>
       }

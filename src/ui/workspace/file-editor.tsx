@@ -1,5 +1,5 @@
 import { Pencil } from "lucide";
-import { createMemo, createSignal, Show, untrack } from "solid-js";
+import { createMemo, Show, untrack } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { createAction } from "../kit/action.ts";
@@ -9,6 +9,7 @@ import { Dialog } from "../kit/dialog.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { TextArea, TextField } from "../kit/field.tsx";
 import { conversationId } from "../state/conversation.ts";
+import { editorDraft } from "../state/conversation-draft.ts";
 
 /** Shows a file and lets the user change it. Without `path`, it writes a new one. */
 export default function FileEditor(props: { path?: string; onClose: () => void }) {
@@ -16,15 +17,23 @@ export default function FileEditor(props: { path?: string; onClose: () => void }
   const stored = createMemo(
     async () => (existing && (await worker.tools.readFile(conversationId(), existing))) ?? "",
   );
-  const [path, setPath] = createSignal(existing ?? "");
-  const [typed, setTyped] = createSignal(existing === undefined ? "" : undefined);
+  const draft = editorDraft<{ path: string; text: string }>(() => ["file", existing ?? ""]);
+  const path = () => draft.value()?.path ?? existing ?? "";
+  const typed = () => draft.value()?.text ?? (existing === undefined ? "" : undefined);
+  const setPath = (changed: string) => draft.set({ path: changed, text: typed() ?? "" });
+  const setTyped = (text: string) => draft.set({ path: path(), text });
   const action = createAction();
+
+  function finish() {
+    draft.discard();
+    props.onClose();
+  }
 
   async function save() {
     // A text area turns every line ending into "\n".
     const text = (typed() ?? "").replace(/\r?\n/g, stored().includes("\r\n") ? "\r\n" : "\n");
     await worker.tools.writeFile(conversationId(), path(), text, existing !== undefined);
-    props.onClose();
+    finish();
   }
 
   return (
@@ -37,7 +46,7 @@ export default function FileEditor(props: { path?: string; onClose: () => void }
           when={typed() !== undefined}
           fallback={<Button icon={Pencil} onClick={() => setTyped(stored())}>{t`Edit file`}</Button>}
         >
-          <Button onClick={props.onClose}>{t`Cancel`}</Button>
+          <Button onClick={finish}>{t`Cancel`}</Button>
           <Button variant="primary" onClick={() => action.run(save())}>
             {t`Save file`}
           </Button>
@@ -52,6 +61,7 @@ export default function FileEditor(props: { path?: string; onClose: () => void }
           autocomplete="off"
           spellcheck="false"
           placeholder="notes/plan.md"
+          value={path()}
           onText={setPath}
         />
       </Show>

@@ -10,6 +10,7 @@ import { Button } from "../../kit/button.tsx";
 import { Dialog } from "../../kit/dialog.tsx";
 import { FailureView } from "../../kit/failure-view.tsx";
 import { createQuery } from "../../kit/query.ts";
+import { editorDraft } from "../../state/conversation-draft.ts";
 import { setPageDialog } from "../../state/layout.ts";
 import { offerComposer } from "../../state/navigate.ts";
 import { DestinationView } from "./destination-view.tsx";
@@ -18,9 +19,6 @@ import { RequestEditor } from "./request-editor.tsx";
 import "./resend.css";
 
 const TYPING_PAUSE_MS = 150;
-
-/** Edited texts that have not been sent. They outlast the dialog, which one key closes. */
-const drafts = new Map<string, string>();
 
 const idOf = (model?: ModelChoice) => (model?.kind === "endpoint" ? model.modelId : undefined);
 
@@ -49,19 +47,21 @@ export default function ResendDialog(props: { resend: Resend }) {
     preview()?.model !== undefined &&
     !preview()?.problem;
 
-  const draftKey = () => JSON.stringify(props.resend);
+  const draft = editorDraft<string>(() => [
+    "request",
+    JSON.stringify({ ...props.resend, conversationId: undefined }),
+  ]);
   function edit(text: string) {
-    drafts.set(draftKey(), text);
+    draft.set(text);
     setEdited(text);
   }
   function startOver() {
-    drafts.delete(draftKey());
+    draft.discard();
     work.run(worker.inspector.textToEdit({ ...asked(), edited: undefined }).then(setEdited));
   }
   function startEditing() {
-    const draft = drafts.get(draftKey());
-    if (draft === undefined) startOver();
-    else setEdited(draft);
+    if (draft.value() === undefined) startOver();
+    else setEdited(draft.value());
   }
   /** An edited text is sent as it stands, so another model has to be written into it. */
   function choose(change: Partial<Settings>) {
@@ -69,7 +69,7 @@ export default function ResendDialog(props: { resend: Resend }) {
     setChosen((before) => ({ ...before, ...change }));
     flush();
     if (!isEditing()) return;
-    if (!drafts.has(draftKey())) startOver();
+    if (draft.value() === undefined) startOver();
     else if (!isSameModel) work.run(worker.inspector.textToEdit(asked()).then(edit));
   }
   onSettled(() => {
@@ -80,10 +80,9 @@ export default function ResendDialog(props: { resend: Resend }) {
     const shown = answer();
     if (!shown) return;
     const { text, model, endpoint } = shown.preview;
-    const key = draftKey();
     if (endpoint && !endpoint.isAccepted) await worker.profile.accept([endpoint.baseUrl]);
     await worker.inspector.resend(shown.resend, { text, model, endpoint });
-    if (shown.resend.edited !== undefined) drafts.delete(key);
+    if (shown.resend.edited !== undefined) draft.discard();
     close();
     offerComposer();
   }
