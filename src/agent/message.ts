@@ -175,7 +175,7 @@ export function createMessage(role: Message["role"], content: Part[] | string): 
 }
 
 export function partsOf<Type extends Part["type"]>(
-  message: Message,
+  message: Pick<Message, "content">,
   type: Type,
 ): Extract<Part, { type: Type }>[] {
   return message.content.filter((part): part is Extract<Part, { type: Type }> => part.type === type);

@@ -103,7 +103,7 @@ export interface Settings extends CallFormat {
   maxIterations?: number;
   /** Characters of a tool result that the model gets. */
   resultLimit?: number;
-  prices?: Prices;
+  prices?: Partial<Prices>;
   /** Ends each run with JSON of this shape. */
   outputSchema?: JsonSchema;
   /** By `toolKey`. */

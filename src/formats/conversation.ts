@@ -41,6 +41,10 @@ export interface Conversation {
   createdAt: number;
   updatedAt: number;
   pinned?: boolean;
+  /** When it went to the bin. */
+  deletedAt?: number;
+  /** It was left with something typed into a form, so it is listed although it may hold nothing else. */
+  kept?: boolean;
   /** The end of the open branch. */
   leafId?: string;
   settings: Settings;

@@ -23,7 +23,7 @@ export function resumptionText(idleMs: number): string {
   return `[TASK RESUMPTION] The work stopped ${when}, and things may have changed since. Treat a call that has no result as failed.`;
 }
 
-export function attachedFiles(message: Message): string[] {
+export function attachedFiles(message: Pick<Message, "content">): string[] {
   return partsOf(message, "file").map(
     ({ name, text }) => `<file_content path=${JSON.stringify(name)}>\n${text}\n</file_content>`,
   );

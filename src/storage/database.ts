@@ -86,7 +86,7 @@ function explain(thrown: unknown): Failure {
     return {
       code: "storage-full",
       message: say`This site's storage is full, so changes are not being saved.`,
-      remedy: say`The chat and Export keep working. Delete conversations or downloaded models to make room.`,
+      remedy: say`The chat and Export keep working. To make room, delete conversations and empty the bin, or delete downloaded models.`,
     };
   }
   if (name === "VersionError") {

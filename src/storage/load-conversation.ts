@@ -2,6 +2,7 @@ import { isJsonObject } from "../agent/json.ts";
 import type { Message } from "../agent/message.ts";
 import { defaultSettings, type Setup } from "../agent/settings.ts";
 import type { Conversation } from "../formats/conversation.ts";
+import { LOWEST_LISTED_RANK } from "./save-changes.ts";
 import { type Connection, type Journal, keysUnder } from "./schema.ts";
 
 export interface StoredConversation {
@@ -45,12 +46,23 @@ export async function loadConversation(db: Connection, id: string): Promise<Stor
   };
 }
 
-/** The headers of listed conversations: pinned first, then the latest. */
-export async function listHeaders(db: Connection, limit = Infinity): Promise<Conversation[]> {
+/** Where a stored conversation is shown. */
+export type Shelf = "list" | "bin";
+
+/** The headers of a shelf's conversations: pinned first, then the latest. */
+export async function listHeaders(
+  db: Connection,
+  limit = Infinity,
+  shelf: Shelf = "list",
+): Promise<Conversation[]> {
+  const ranks =
+    shelf === "list"
+      ? IDBKeyRange.lowerBound(LOWEST_LISTED_RANK)
+      : IDBKeyRange.upperBound(LOWEST_LISTED_RANK, true);
   const headers: Conversation[] = [];
   const transaction = db.transaction("conversations");
   const collect = async () => {
-    let cursor = await transaction.store.index("rank").openCursor(null, "prev");
+    let cursor = await transaction.store.index("rank").openCursor(ranks, "prev");
     for (; cursor && headers.length < limit; cursor = await cursor.continue())
       headers.push(mendHeader(cursor.value.conversation));
   };

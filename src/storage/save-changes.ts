@@ -22,9 +22,24 @@ export type StoredChange =
 
 const PINNED_RANK = 1e15;
 
-export function rankOf({ leafId, draft, title, pinned, updatedAt }: Conversation): number | undefined {
-  if (leafId === undefined && !draft && !title) return undefined;
-  return updatedAt + (pinned ? PINNED_RANK : 0);
+/** The ranks below this one are those of the bin. */
+export const LOWEST_LISTED_RANK = -1e15;
+
+export function rankOf(conversation: Conversation): number | undefined {
+  const { deletedAt, pinned, updatedAt } = conversation;
+  if (deletedAt !== undefined) return deletedAt + 2 * LOWEST_LISTED_RANK;
+  return isBlank(conversation) ? undefined : updatedAt + (pinned ? PINNED_RANK : 0);
+}
+
+/** It has nothing that the user wrote for it. Its model and tools do not count, since the next one gets those. */
+function isBlank({ leafId, draft, title, kept, pendingFiles, settings }: Conversation): boolean {
+  const written = [
+    settings.systemPrompt,
+    settings.xmlTemplate,
+    settings.outputSchema,
+    settings.sampling?.extraBody,
+  ];
+  return leafId === undefined && ![draft, title, kept, pendingFiles, ...written].some(Boolean);
 }
 
 export function recordsOf({

@@ -7,8 +7,8 @@ import { restoreLanguage, t } from "./i18n/index.ts";
 import { Button } from "./kit/button.tsx";
 import { failureOf } from "./kit/failure-of.ts";
 import { FailureView } from "./kit/failure-view.tsx";
-import { lastOpenId, openConversation } from "./state/conversation.ts";
-import { recoverDraft } from "./state/message-draft.ts";
+import { lastOpenId, openConversation, conversationId } from "./state/conversation.ts";
+import { recoverDrafts } from "./state/message-draft.ts";
 import { followSetupLink } from "./state/setup-link.ts";
 import "./kit/kit.css";
 
@@ -30,7 +30,7 @@ async function start(): Promise<void> {
     // A conversation that cannot be opened must not lock the user out of the others.
     openConversation(id).catch(() => openConversation()),
   ]);
-  recoverDraft(id);
+  await recoverDrafts(id, conversationId());
   await followSetupLink();
 }
 

@@ -9,8 +9,9 @@ import type { Topics } from "./topics.ts";
 export { FailureError, toFailure } from "../agent/failure.ts";
 export { isJsonObject, parseJson, sortedJson } from "../agent/json.ts";
 export { partsOf, textOf } from "../agent/message.ts";
-export { outputText } from "../agent/model-text.ts";
+export { outputText, paragraphs } from "../agent/model-text.ts";
 export { toolKey } from "../agent/tool.ts";
+export { attachedFiles } from "../protocols/wording.ts";
 export { isCapture } from "./conversations/is-capture.ts";
 export { applyRunChange, laneAt } from "./conversations/run-state.ts";
 

@@ -26,6 +26,8 @@ export const conversationSchema = v.object({
   createdAt: instant,
   updatedAt: instant,
   pinned: optionalFlag,
+  deletedAt: v.optional(instant),
+  kept: optionalFlag,
   leafId: optionalText,
   settings: settingsSchema,
   draft: optionalText,

@@ -2,16 +2,7 @@ import * as v from "valibot";
 import type { Agree } from "../../agent/schema-drift.ts";
 import { REASONING_EFFORTS, type Setup } from "../../agent/settings.ts";
 import { PROTOCOL_NAMES } from "../../protocols/catalogue.ts";
-import {
-  figure,
-  id,
-  jsonObject,
-  optionalFlag,
-  optionalNumber,
-  optionalText,
-  recordOf,
-  text,
-} from "./values.ts";
+import { id, jsonObject, optionalFlag, optionalNumber, optionalText, recordOf, text } from "./values.ts";
 
 export const callFormat = { protocol: v.picklist(PROTOCOL_NAMES), dialect: optionalText };
 export const mode = v.picklist(["act", "plan"]);
@@ -63,8 +54,8 @@ const sampling = v.object({
 });
 
 const prices = v.object({
-  input: figure,
-  output: figure,
+  input: optionalNumber,
+  output: optionalNumber,
   cachedInput: optionalNumber,
   cacheWrite: optionalNumber,
 });

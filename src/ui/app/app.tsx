@@ -31,6 +31,7 @@ import { type MainView, views } from "./views.ts";
 import "./app.css";
 
 const ModelDialog = onDemand(() => import("./model-dialog.tsx"));
+const BinDialog = onDemand(() => import("../conversations/bin-dialog.tsx"));
 const BestFormatDialog = onDemand(() => import("../evals/best-format-dialog.tsx"));
 const PreferencesDialog = onDemand(() => import("./preferences-dialog.tsx"));
 const ResendDialog = onDemand(() => import("../inspector/resend/resend-dialog.tsx"));
@@ -57,37 +58,40 @@ export function App() {
   onSettled(listenForShortcuts);
 
   return (
-    <div class="app">
-      <Sidebar />
-      <main class="main" inert={coveredByDrawer()}>
-        <h1 class="sr-only">Wireloupe</h1>
-        <Banners />
-        <Show when={view()} keyed fallback={<Chat />}>
-          {(shown) => <ViewFrame view={shown} />}
+    <div class="frame">
+      <div class="app">
+        <Sidebar />
+        <main class="main" inert={coveredByDrawer()}>
+          <h1 class="sr-only">Wireloupe</h1>
+          <Banners />
+          <Show when={view()} keyed fallback={<Chat />}>
+            {(shown) => <ViewFrame view={shown} />}
+          </Show>
+          {isWatching() && <WatchBar />}
+        </main>
+        <Show when={showsPanel()}>
+          <SidePanel />
         </Show>
-        {isWatching() && <WatchBar />}
-      </main>
-      <Show when={showsPanel()}>
-        <SidePanel />
-      </Show>
-      <Show when={coveredByDrawer()}>
-        <div class="scrim" onClick={retractDrawers} />
-      </Show>
-      <div class="overlays">
-        {pageDialog()?.name === "model" && <ModelDialog />}
-        {pageDialog()?.name === "preferences" && <PreferencesDialog />}
-        {pageDialog()?.name === "mcp-server" && <ServerDialog onClose={() => setPageDialog(undefined)} />}
-        {pageDialog()?.name === "best-format" && <BestFormatDialog />}
-        <Show when={shownResend()} keyed>
-          {(resend) => <ResendDialog resend={resend} />}
+        <Show when={coveredByDrawer()}>
+          <div class="scrim" onClick={retractDrawers} />
         </Show>
-        <Show when={pendingRecords().find(isUnplaced)?.id} keyed>
-          {(id) => <UnplacedPending id={id} />}
-        </Show>
-        <Intake />
-        <Show when={keysQuestion()} keyed>
-          {(question) => <KeysDialog question={question} />}
-        </Show>
+        <div class="overlays">
+          {pageDialog()?.name === "model" && <ModelDialog />}
+          {pageDialog()?.name === "preferences" && <PreferencesDialog />}
+          {pageDialog()?.name === "mcp-server" && <ServerDialog onClose={() => setPageDialog(undefined)} />}
+          {pageDialog()?.name === "bin" && <BinDialog onClose={() => setPageDialog(undefined)} />}
+          {pageDialog()?.name === "best-format" && <BestFormatDialog />}
+          <Show when={shownResend()} keyed>
+            {(resend) => <ResendDialog resend={resend} />}
+          </Show>
+          <Show when={pendingRecords().find(isUnplaced)?.id} keyed>
+            {(id) => <UnplacedPending id={id} />}
+          </Show>
+          <Intake />
+          <Show when={keysQuestion()} keyed>
+            {(question) => <KeysDialog question={question} />}
+          </Show>
+        </div>
       </div>
       <Toasts />
     </div>

@@ -7,7 +7,7 @@ import { Callout } from "../kit/callout.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { reportFailure } from "../kit/toast.ts";
 import { conversationId, openConversation } from "../state/conversation.ts";
-import { recoverDraft } from "../state/message-draft.ts";
+import { recoverDrafts } from "../state/message-draft.ts";
 import { createTopic } from "../state/topic.ts";
 
 /** Trouble with the page itself, as opposed to a run. */
@@ -22,7 +22,9 @@ export function Banners() {
       if (event.state === "failed") return void setWorkerFailure(event.failure);
       const id = conversationId();
       setRestarted(true);
-      openConversation(id).then(() => recoverDraft(id), reportFailure);
+      openConversation(id)
+        .then(() => recoverDrafts(id, conversationId()))
+        .catch(reportFailure);
     }),
   );
 

@@ -1,4 +1,4 @@
-import { Settings2, SquarePen, X } from "lucide";
+import { Settings2, SquarePen, Trash2, X } from "lucide";
 import { For, Show } from "solid-js";
 import { ConversationList } from "../conversations/conversation-list.tsx";
 import { t } from "../i18n/index.ts";
@@ -55,6 +55,7 @@ export function Sidebar() {
         <div class="grow row">
           <ImportButton />
         </div>
+        <IconButton icon={Trash2} label={t`Bin`} onClick={() => setPageDialog({ name: "bin" })} />
         <IconButton
           icon={Settings2}
           label={t`Preferences`}

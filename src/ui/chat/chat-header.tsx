@@ -1,18 +1,18 @@
-import { Bookmark, ChevronDown, PanelRight, Rows3 } from "lucide";
+import { Bookmark, PanelRight, Rows3 } from "lucide";
 import { Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import { SidebarButton } from "../app/sidebar-button.tsx";
 import { t } from "../i18n/index.ts";
-import { Button, IconButton } from "../kit/button.tsx";
+import { IconButton } from "../kit/button.tsx";
 import { formatDateTime } from "../kit/format.ts";
-import { Icon } from "../kit/icon.tsx";
 import { Menu } from "../kit/menu.tsx";
 import { toast } from "../kit/toast.ts";
-import { conversation, conversationId, isRunning, settings } from "../state/conversation.ts";
-import { openModelDialog, setMainView, sidePanel, togglePanel } from "../state/layout.ts";
+import { withUndo } from "../settings/replace-settings.ts";
+import { conversation, conversationId, isRunning } from "../state/conversation.ts";
+import { setMainView, sidePanel, togglePanel, isPhone } from "../state/layout.ts";
 import ExportMenu from "../transfer/export-menu.tsx";
 import { ContextMeter } from "./context-meter.tsx";
-import { modelName, modelPlace } from "./names.ts";
+import { ModelButton } from "./model-button.tsx";
 import { ProtocolSwitch } from "./protocol-switch.tsx";
 
 export function ChatHeader() {
@@ -22,32 +22,19 @@ export function ChatHeader() {
       hint: formatDateTime(createdAt),
       disabled: isRunning(),
       onSelect: () =>
-        worker.conversations
-          .restoreCheckpoint(conversationId(), id)
-          .then(() =>
-            toast(t`Back at “${name}”, with its settings and files. What came later is kept as a branch.`),
-          ),
+        withUndo(async () => {
+          await worker.conversations.restoreCheckpoint(conversationId(), id);
+          toast(t`Back at “${name}”, with its settings and files. What came later is kept as a branch.`);
+        }),
     }));
 
   return (
     <header class="chat-header bar row">
       <div class="chat-model row">
         <SidebarButton />
-        <Button
-          variant="ghost"
-          title={t`Choose a model`}
-          aria-haspopup="dialog"
-          onClick={() => openModelDialog()}
-        >
-          <Show when={settings().model} fallback={<span class="truncate">{t`No model yet`}</span>}>
-            {(model) => (
-              <span class="truncate">
-                {modelName(model())} <span class="muted small">{modelPlace(model())}</span>
-              </span>
-            )}
-          </Show>
-          <Icon icon={ChevronDown} size={13} />
-        </Button>
+        <Show when={!isPhone()}>
+          <ModelButton />
+        </Show>
       </div>
       <div class="chat-gauges row">
         <ProtocolSwitch />
@@ -57,7 +44,12 @@ export function ChatHeader() {
         <Show when={conversation().checkpoints.length > 0}>
           <Menu iconOnly icon={Bookmark} label={t`Return to a named point`} items={points()} />
         </Show>
-        <IconButton icon={Rows3} label={t`All turns at a glance`} onClick={() => setMainView("overview")} />
+        <IconButton
+          class="chat-overview"
+          icon={Rows3}
+          label={t`All turns at a glance`}
+          onClick={() => setMainView("overview")}
+        />
         <ExportMenu />
         <IconButton
           icon={PanelRight}

@@ -1,7 +1,7 @@
 import type { CallFormat, Settings } from "../../agent/settings.ts";
 import { templateIn } from "../../protocols/catalogue.ts";
 import { t } from "../i18n/index.ts";
-import { changeWithUndo } from "../settings/change-with-undo.ts";
+import { changeWithUndo } from "../settings/replace-settings.ts";
 import { changeSettings, settings } from "../state/conversation.ts";
 
 type Worded = Pick<Settings, "dialect" | "xmlTemplate">;

@@ -10,6 +10,7 @@ import { CodeBlock } from "../kit/code-block.tsx";
 import { CopyButton } from "../kit/copy-button.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Icon } from "../kit/icon.tsx";
+import { withUndo } from "../settings/replace-settings.ts";
 import { changeSettings, messages, settings } from "../state/conversation.ts";
 import { openModelDialog, openPanel } from "../state/layout.ts";
 import { focusComposer } from "../state/navigate.ts";
@@ -87,7 +88,7 @@ function RunFailure(props: { failure: Failure }) {
         <Button
           small
           variant="primary"
-          onClick={() => void changeSettings({ protocol: XML_MODE }).then(resumeRun)}
+          onClick={() => void withUndo(() => changeSettings({ protocol: XML_MODE })).then(resumeRun)}
         >{t`Switch to XML`}</Button>
       </Show>
       <Show when={settings().model?.kind === "web-llm" || settings().model?.kind === "gguf"}>

@@ -17,6 +17,7 @@ import { Disclosure } from "../kit/disclosure.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { formatDuration } from "../kit/format.ts";
 import { Spinner } from "../kit/icon.tsx";
+import { withUndo } from "../settings/replace-settings.ts";
 import { laneById } from "../state/conversation.ts";
 import { showConversation } from "../state/navigate.ts";
 import { callDifference, spendingOf } from "./differences.ts";
@@ -59,7 +60,9 @@ export function ColumnView(props: { comparison: Comparison; column: Column; inde
     const { conversationId } = props.comparison;
     const last = props.column.messages.at(-1);
     if (!last) return;
-    await worker.compare.open(conversationId, last.id, adopt ? props.column.variant : undefined);
+    await withUndo(() =>
+      worker.compare.open(conversationId, last.id, adopt ? props.column.variant : undefined),
+    );
     showConversation(conversationId);
     const reply = props.column.messages.find(({ role }) => role === "assistant");
     if (reply && !adopt) showExchange(reply.id);

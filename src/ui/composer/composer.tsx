@@ -1,21 +1,30 @@
-import { ArrowUp, FileText, FileUp, Paperclip, Plug, Square, X } from "lucide";
-import { createEffect, createMemo, createSignal, For, onSettled, Show } from "solid-js";
-import type { Part } from "../../agent/message.ts";
+import { ArrowUp, CornerDownLeft, FileUp, Paperclip, Plug, Square } from "lucide";
+import { createEffect, createSignal, onSettled, Show } from "solid-js";
+import { isCapture } from "../../worker/client.ts";
+import { ModelButton } from "../chat/model-button.tsx";
 import { t } from "../i18n/index.ts";
 import { onDemand } from "../kit/boundary.tsx";
 import { Button, IconButton } from "../kit/button.tsx";
-import { Icon } from "../kit/icon.tsx";
 import { isComposing } from "../kit/is-composing.ts";
 import { Menu } from "../kit/menu.tsx";
 import { Segmented } from "../kit/segmented.tsx";
-import { changeSettings, conversationId, isRunning, settings } from "../state/conversation.ts";
-import { attach, changeDraft, draft } from "../state/message-draft.ts";
+import { changeSettings, isRunning, settings, conversation } from "../state/conversation.ts";
+import { isPhone } from "../state/layout.ts";
+import { attach, changeDraft, draft, lostAttachments } from "../state/message-draft.ts";
 import { COMPOSER_ID, offerComposer } from "../state/navigate.ts";
 import { attachFiles, pickFiles } from "./attach-files.ts";
-import { hasContent, isBusy, isQueued, openQuestion, sendDraft, stopRun, unqueue } from "./sending.ts";
+import { AttachmentList } from "./attachment-list.tsx";
+import { hasContent, isQueued, openQuestion, sendDraft, stopRun, unqueue } from "./sending.ts";
 import "./composer.css";
 
 const McpAttach = onDemand(() => import("../mcp/mcp-attach.tsx"));
+
+/** For a browser without `field-sizing`. */
+function fitToText(box: HTMLTextAreaElement): void {
+  if (CSS.supports("field-sizing", "content")) return;
+  box.style.height = "auto";
+  box.style.height = `${box.scrollHeight}px`;
+}
 
 export function Composer() {
   const [browsingMcp, setBrowsingMcp] = createSignal(false);
@@ -27,21 +36,23 @@ export function Composer() {
     () => draft().text,
     (text) => {
       if (box.value !== text) box.value = text;
+      fitToText(box);
     },
   );
-  const due = createMemo(() => isQueued() && !isBusy());
-  createEffect(due, (isDue) => {
-    if (isDue) queueMicrotask(sendDraft);
-  });
-  // Coming back to a conversation must not send anything.
-  createEffect(conversationId, () => unqueue(), { defer: true });
   onSettled(() => queueMicrotask(offerComposer));
 
   function placeholder() {
     if (openQuestion()) return t`Answer the question`;
+    if (isCapture(conversation().origin)) return t`Go on with your own model. The agent does not get this.`;
     return settings().mode === "plan"
       ? t`Describe what to plan. Only read-only tools are offered.`
       : t`Write to the agent`;
+  }
+
+  function breakLine() {
+    box.setRangeText("\n", box.selectionStart, box.selectionEnd, "end");
+    box.focus();
+    changeDraft((old) => ({ ...old, text: box.value }));
   }
 
   function takeFiles(event: Event, data: DataTransfer | null) {
@@ -64,22 +75,14 @@ export function Composer() {
         takeFiles(event, event.dataTransfer);
       }}
     >
-      <Show when={draft().attachments.length > 0}>
-        <ul class="composer-attachments plain-list row wrap">
-          <For each={draft().attachments}>
-            {(part) => (
-              <AttachmentChip
-                part={part}
-                onRemove={() =>
-                  changeDraft((old) => ({
-                    ...old,
-                    attachments: old.attachments.filter((other) => other !== part),
-                  }))
-                }
-              />
-            )}
-          </For>
-        </ul>
+      <AttachmentList
+        parts={draft().attachments}
+        onRemove={(part) =>
+          changeDraft((old) => ({ ...old, attachments: old.attachments.filter((other) => other !== part) }))
+        }
+      />
+      <Show when={lostAttachments().length > 0}>
+        <p class="composer-lost field-error">{t`Too large to last through a reload, so attach again: ${lostAttachments().join(", ")}`}</p>
       </Show>
       <textarea
         ref={box}
@@ -119,12 +122,23 @@ export function Composer() {
           value={settings().mode}
           onChange={(mode) => void changeSettings({ mode })}
         />
+        <Show when={isPhone() && !isQueued()}>
+          <ModelButton />
+        </Show>
         <span class="composer-queue grow row hint" role="status">
           <Show when={isQueued()}>
             <span class="truncate">{t`Queued`}</span>
-            <Button small variant="ghost" onClick={unqueue}>{t`Cancel`}</Button>
+            <Button small variant="ghost" onClick={() => unqueue()}>{t`Cancel`}</Button>
           </Show>
         </span>
+        <IconButton
+          class="composer-new-line"
+          icon={CornerDownLeft}
+          label={t`New line`}
+          // The box keeps the focus, and so the keyboard stays up.
+          onMouseDown={(event) => event.preventDefault()}
+          onClick={breakLine}
+        />
         <Show when={isRunning()}>
           <Button
             class="stop"
@@ -158,20 +172,5 @@ export function Composer() {
         />
       </Show>
     </div>
-  );
-}
-
-function AttachmentChip(props: { part: Part; onRemove: () => void }) {
-  const name = () => ("name" in props.part && props.part.name) || t`Image`;
-  return (
-    <li class="attachment-chip row">
-      {props.part.type === "image" ? (
-        <img src={`data:${props.part.mediaType};base64,${props.part.data}`} alt="" />
-      ) : (
-        <Icon icon={FileText} />
-      )}
-      <span class="truncate">{name()}</span>
-      <IconButton small icon={X} label={t`Remove ${name()}`} onClick={props.onRemove} />
-    </li>
   );
 }

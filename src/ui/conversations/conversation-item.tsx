@@ -28,7 +28,7 @@ export function ConversationItem(props: { item: ConversationSummary; failed: boo
     const [name, wasOpen] = [title(), isOpen()];
     await worker.conversations.remove(id);
     toastWithUndo(t`Deleted “${name}”.`, () =>
-      worker.conversations.undoRemove(id).then(() => wasOpen && showConversation(id)),
+      worker.conversations.restore(id).then(() => wasOpen && showConversation(id)),
     );
   }
 

@@ -2,7 +2,7 @@ import { createMemo, createSignal, For, Show } from "solid-js";
 import type { Settings } from "../../agent/settings.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
 import { toolKey } from "../../worker/client.ts";
-import { chooseFormat, withFormat } from "../chat/choose-format.ts";
+import { withFormat } from "../chat/choose-format.ts";
 import { FormatSelect } from "../chat/format-select.tsx";
 import { t } from "../i18n/index.ts";
 import { Field, TextArea } from "../kit/field.tsx";
@@ -38,11 +38,7 @@ export default function RunAgainDialog(props: {
       messageId={props.messageId}
       draft={draft}
       onClose={props.onClose}
-      onRun={(place) => {
-        // That offers Undo if it sets an edited template aside.
-        if (shown().xmlTemplate !== settings().xmlTemplate) chooseFormat(shown());
-        return rerun(place.messageId, patch());
-      }}
+      onRun={(place) => rerun(place.messageId, patch())}
     >
       {(turn) => (
         <>

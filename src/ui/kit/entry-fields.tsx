@@ -1,6 +1,7 @@
-import { createMemo, createSignal } from "solid-js";
+import { createMemo, createSignal, createUniqueId, onSettled, untrack } from "solid-js";
 import type { JsonObject } from "../../agent/json.ts";
 import { t } from "../i18n/index.ts";
+import { type Draft, draftOf, neverStored } from "./draft.ts";
 import { TextArea, TextField } from "./field.tsx";
 import { type Entry, type Range, readJsonObject, readNumber } from "./read-entry.ts";
 import { reportFailure } from "./toast.ts";
@@ -10,7 +11,15 @@ interface EntryProps<Value> {
   hint?: string;
   placeholder?: string;
   value: Value | undefined;
+  /** Read once. Without it, text that has not been applied goes with the field. */
+  draft?: Draft<TypedEntry>;
   onChange: (value: Value | undefined) => void;
+}
+
+/** `over` is the value at the time of typing. While the value is another, the typed text is set aside. */
+export interface TypedEntry {
+  text: string;
+  over: string;
 }
 
 /** Applies a field's text when the field is left. Text that is not valid stays, with the reason. */
@@ -18,24 +27,37 @@ function createEntry<Value>(
   props: EntryProps<Value>,
   read: (text: string) => Entry<Value> | Promise<Entry<Value>>,
 ) {
-  const write = (value: Value | undefined) => (value === undefined ? "" : JSON.stringify(value, null, 2));
-  /** `over` is the value at the time of typing. If the value changes elsewhere, the typed text is dropped. */
-  const [typed, setTyped] = createSignal<{ text: string; over: string; error?: string }>();
-  const written = createMemo(() => write(props.value));
-  const draft = () => (typed()?.over === written() ? typed() : undefined);
+  const ownName = createUniqueId();
+  const draft = untrack(() => props.draft) ?? draftOf<TypedEntry>(["field", ownName], neverStored);
+  const [error, setError] = createSignal<string>();
+  const written = createMemo(() => (props.value === undefined ? "" : JSON.stringify(props.value, null, 2)));
+  const typed = () => (draft.value()?.over === written() ? draft.value() : undefined);
 
-  async function commit(text: string): Promise<void> {
-    const entry = await read(text);
-    const outcome = "error" in entry ? { error: entry.error } : { over: write(entry.value) };
-    setTyped((latest) => latest && { ...latest, ...outcome });
-    if ("value" in entry) props.onChange(entry.value);
+  function commit(): void {
+    const entered = typed();
+    if (!entered) return;
+    const apply = (entry: Entry<Value>) => {
+      if (draft.value() !== entered) return;
+      if ("error" in entry) return void setError(entry.error);
+      props.onChange(entry.value);
+      draft.discard();
+    };
+    // At once where it can be, since what took the focus may be about to open another conversation.
+    const entry = read(entered.text);
+    if (entry instanceof Promise) entry.then(apply, reportFailure);
+    else apply(entry);
   }
+  // Text from before a reload is applied, or says why it is not.
+  onSettled(() => queueMicrotask(commit));
 
   return {
-    text: () => draft()?.text ?? written(),
-    error: () => draft()?.error && t`Not applied. ${draft()?.error ?? ""}`,
-    edit: (text: string): void => void setTyped({ text, over: written() }),
-    commit: (text: string): void => void commit(text).catch(reportFailure),
+    text: () => typed()?.text ?? written(),
+    error: () => typed() && error() && t`Not applied. ${error() ?? ""}`,
+    edit(text: string): void {
+      setError(undefined);
+      draft.set({ text, over: written() });
+    },
+    commit,
   };
 }
 
@@ -52,7 +74,8 @@ export function NumberField(props: EntryProps<number> & Range) {
       placeholder={props.placeholder ?? t`Not sent`}
       value={entry.text()}
       onText={entry.edit}
-      onChange={(event) => entry.commit(event.currentTarget.value)}
+      onChange={entry.commit}
+      onBlur={entry.commit}
     />
   );
 }
@@ -60,10 +83,10 @@ export function NumberField(props: EntryProps<number> & Range) {
 export function JsonField(
   props: EntryProps<JsonObject> & { findProblem?: (value: JsonObject) => Promise<string | undefined> },
 ) {
-  const entry = createEntry(props, async (text) => {
+  const entry = createEntry(props, (text) => {
     const read = readJsonObject(text);
-    const problem = "value" in read && read.value && (await props.findProblem?.(read.value));
-    return problem ? { error: problem } : read;
+    const finding = "value" in read && read.value && props.findProblem?.(read.value);
+    return finding ? finding.then((problem) => (problem ? { error: problem } : read)) : read;
   });
   return (
     <TextArea
@@ -75,7 +98,7 @@ export function JsonField(
       placeholder={props.placeholder}
       value={entry.text()}
       onText={entry.edit}
-      onChange={(event) => entry.commit(event.currentTarget.value)}
+      onBlur={entry.commit}
     />
   );
 }

@@ -16,7 +16,11 @@ export function dismissToast(toast: Toast): void {
 }
 
 function show(toast: Toast): void {
-  setToasts((all) => [...all.filter((other) => other.message !== toast.message).slice(-2), toast]);
+  // One with an action is never pushed out: two that read alike may undo different things.
+  setToasts((all) => {
+    const notices = all.filter((other) => !other.action && other.message !== toast.message).slice(-2);
+    return [...all.filter((other) => other.action ?? notices.includes(other)), toast];
+  });
   if (!toast.failed) setTimeout(() => dismissToast(toast), toast.action ? 12_000 : 4000);
 }
 

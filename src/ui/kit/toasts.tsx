@@ -16,11 +16,11 @@ export function Toasts() {
   });
   return (
     <div class="toasts" aria-live="polite">
-      <For each={places().at(-1) === id ? toasts() : []}>
+      <For each={places().at(-1) === id ? toasts().toReversed() : []}>
         {(toast) => (
           <div class="toast row" role={toast.failed ? "alert" : "status"}>
             {toast.failed && <Icon icon={CircleAlert} />}
-            <p class="grow">{toast.message}</p>
+            <p>{toast.message}</p>
             {toast.action && (
               <Button
                 small

@@ -10,6 +10,7 @@ import { Button } from "../kit/button.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { formatBytes } from "../kit/format.ts";
 import { createQuery } from "../kit/query.ts";
+import { withUndo } from "../settings/replace-settings.ts";
 import { changeSettings, settings } from "../state/conversation.ts";
 import { asLocal, download } from "./local-models.ts";
 
@@ -24,7 +25,7 @@ export default function GpuRemedies(props: { failure: Failure; onFollowed?(): vo
   async function switchTo({ choice }: Recommendation): Promise<void> {
     const { onFollowed } = props;
     if (!(await download(choice))) return;
-    await changeSettings({ model: choice });
+    await withUndo(() => changeSettings({ model: choice }));
     onFollowed?.();
   }
 

@@ -1,4 +1,4 @@
-import { createSignal, flush, onSettled } from "solid-js";
+import { createSignal, flush, onSettled, untrack } from "solid-js";
 import type { Failure } from "../../agent/failure.ts";
 import type { ListedModel } from "../../models/endpoint/catalogue.ts";
 import type { Preset } from "../../models/endpoint/presets.ts";
@@ -6,6 +6,7 @@ import { FailureError, worker } from "../../worker/client.ts";
 import type { Credentials } from "../../worker/endpoints/credentials.ts";
 import type { EndpointChoice } from "../../worker/endpoints/endpoint-models.ts";
 import { t } from "../i18n/index.ts";
+import { draftOf } from "../kit/draft.ts";
 import { failureOf } from "../kit/failure-of.ts";
 import { reportFailure } from "../kit/toast.ts";
 import { originOf, presetAt } from "./entered-address.ts";
@@ -20,7 +21,7 @@ interface Secrets {
 }
 
 export type Listing =
-  | { state: "unasked" | "asking" }
+  | { state: "unasked" | "asking" | "wants-key" }
   | { state: "listed"; models: ListedModel[] }
   | { state: "failed"; failure: Failure };
 
@@ -42,6 +43,12 @@ export function createEndpointDraft(initial: () => EndpointChoice | undefined) {
   let revision = 0;
   let suggestions = 0;
   let recalling: Promise<unknown> = Promise.resolve();
+
+  /** What was typed over this choice. A key is not part of it, nor an address that may carry one. */
+  const typed = draftOf<Pick<EndpointChoice, "baseUrl" | "modelId">>(
+    ["endpoint form", JSON.stringify(untrack(initial) ?? null)],
+    (fields) => (/[?@]/.test(fields.baseUrl) ? undefined : fields),
+  );
 
   const origin = () => originOf(baseUrl());
   const preset = () => presetAt(presets(), baseUrl(), named());
@@ -117,7 +124,7 @@ export function createEndpointDraft(initial: () => EndpointChoice | undefined) {
     });
   }
 
-  async function list(): Promise<void> {
+  async function list({ unbidden = false } = {}): Promise<void> {
     const asked = ++revision;
     await settle();
     if (asked !== revision) return;
@@ -128,7 +135,11 @@ export function createEndpointDraft(initial: () => EndpointChoice | undefined) {
       setListing({ state: "listed", models });
       if (models.length === 1) setModelId((typed) => typed || (models[0]?.id ?? ""));
     } catch (thrown) {
-      if (asked === revision) setListing({ state: "failed", failure: failureOf(thrown) });
+      if (asked !== revision) return;
+      const failure = failureOf(thrown);
+      // The address comes before the key, so a refusal at this point is nobody's mistake.
+      const isEarly = unbidden && !secrets().apiKey && ["wrong-key", "forbidden"].includes(failure.code);
+      setListing(isEarly ? { state: "wants-key" } : { state: "failed", failure });
     }
   }
 
@@ -136,7 +147,7 @@ export function createEndpointDraft(initial: () => EndpointChoice | undefined) {
   async function listIfReady(): Promise<void> {
     await settle();
     const wantsKey = preset() !== undefined && !preset()?.local && !secrets().apiKey;
-    if (origin() && !wantsKey && listing().state === "unasked") await list();
+    if (origin() && !wantsKey && listing().state === "unasked") await list({ unbidden: true });
   }
 
   function fill(start: Omit<EndpointChoice, "kind">): void {
@@ -145,7 +156,7 @@ export function createEndpointDraft(initial: () => EndpointChoice | undefined) {
     changeAddress(start.baseUrl);
   }
 
-  async function begin(start: EndpointChoice | undefined): Promise<void> {
+  async function begin(start: { baseUrl: string } | undefined): Promise<void> {
     const started = revision;
     setPresets(await worker.endpoints.providers());
     if (!start) return;
@@ -154,15 +165,18 @@ export function createEndpointDraft(initial: () => EndpointChoice | undefined) {
     if (unaccepted.length === 0 && started === revision) await listIfReady();
   }
 
-  onSettled(() => {
+  function startOver(): void {
     const start = initial();
     if (start) {
       chosenApis.set(originOf(start.baseUrl), { api: start.api });
       setApi(start.api);
-      fill(start);
     }
-    begin(start).catch(reportFailure);
-  });
+    const shown = typed.value() ?? start;
+    if (shown ?? baseUrl())
+      fill({ baseUrl: "", modelId: "", ...(shown?.baseUrl === start?.baseUrl && start), ...shown });
+    begin(shown).catch(reportFailure);
+  }
+  onSettled(startOver);
 
   return {
     presets,
@@ -174,19 +188,35 @@ export function createEndpointDraft(initial: () => EndpointChoice | undefined) {
     changeApi,
     secrets,
     listing,
-    changeAddress,
+    typed: {
+      value: typed.value,
+      discard(): void {
+        typed.discard();
+        startOver();
+      },
+    },
+    changeAddress(address: string): void {
+      typed.set({ baseUrl: address, modelId: modelId() });
+      changeAddress(address);
+    },
     changeSecrets,
-    changeModelId: (id: string): void => void setModelId(id),
+    changeModelId(id: string): void {
+      typed.set({ baseUrl: baseUrl(), modelId: id });
+      setModelId(id);
+    },
     list,
     listIfReady,
     choosePreset(chosen: Preset): void {
+      typed.discard();
       fill({ baseUrl: chosen.baseUrl, providerId: chosen.id, modelId: "" });
       void listIfReady();
     },
     /** Accepts the address and keeps the credentials. */
     async adopt(): Promise<EndpointChoice> {
       await settle();
-      return worker.endpoints.adopt(choice(), credentials());
+      const adopted = await worker.endpoints.adopt(choice(), credentials());
+      typed.discard();
+      return adopted;
     },
   };
 }

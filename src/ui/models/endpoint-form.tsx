@@ -3,6 +3,7 @@ import type { Failure } from "../../agent/failure.ts";
 import type { EndpointChoice } from "../../worker/endpoints/endpoint-models.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
+import { DiscardButton } from "../kit/discard-button.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
 import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
@@ -54,6 +55,7 @@ export function EndpointForm(props: { value?: EndpointChoice; onChoose: (choice:
       </div>
       <FailureView failure={refusal()} />
       <div class="picker-submit row">
+        <DiscardButton draft={draft.typed} />{" "}
         <Button type="submit" variant="primary">{t`Use this model`}</Button>
       </div>
     </form>

@@ -33,6 +33,8 @@ export function ModelField(props: { draft: EndpointDraft }) {
   const status = () => {
     const listed = models();
     if (props.draft.listing().state === "asking") return t`Asking the endpoint for its models…`;
+    if (props.draft.listing().state === "wants-key")
+      return t`The endpoint wants a key. Enter it to list the models.`;
     if (!listed) return t`Type an id, or list the endpoint's models.`;
     if (listed.length === 0) return t`The endpoint answers, but lists no model. Type an id.`;
     if (matches().length === 0) return t`No listed model matches. The id is sent as you typed it.`;

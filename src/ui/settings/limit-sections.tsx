@@ -4,6 +4,7 @@ import { t } from "../i18n/index.ts";
 import { NumberField } from "../kit/entry-fields.tsx";
 import { formatCount } from "../kit/format.ts";
 import { changeSettings, settings } from "../state/conversation.ts";
+import { conversationDraft } from "../state/conversation-draft.ts";
 import { Section } from "./section.tsx";
 import { withPrice } from "./with-price.ts";
 
@@ -18,6 +19,7 @@ export function LimitsSection(props: { facts?: ModelFacts }) {
           whole
           min={1}
           value={settings().contextLimit}
+          draft={conversationDraft("setting", "contextLimit")}
           onChange={(contextLimit) => void changeSettings({ contextLimit })}
         />
         <NumberField
@@ -26,6 +28,7 @@ export function LimitsSection(props: { facts?: ModelFacts }) {
           whole
           min={1}
           value={settings().maxIterations}
+          draft={conversationDraft("setting", "maxIterations")}
           onChange={(maxIterations) => void changeSettings({ maxIterations })}
         />
         <NumberField
@@ -34,6 +37,7 @@ export function LimitsSection(props: { facts?: ModelFacts }) {
           whole
           min={1}
           value={settings().resultLimit}
+          draft={conversationDraft("setting", "resultLimit")}
           onChange={(resultLimit) => void changeSettings({ resultLimit })}
         />
       </div>
@@ -54,7 +58,7 @@ export function PricesSection(props: { facts?: ModelFacts }) {
         <PriceField label={t`Cached price`} kind="cachedInput" listed={listed()} />
         <PriceField label={t`Cache-write price`} kind="cacheWrite" listed={listed()} />
       </div>
-      <p class="hint">{t`US dollars for a million tokens. A cost that the endpoint reports comes first.`}</p>
+      <p class="hint">{t`US dollars for a million tokens. A cost needs both the input and the output price. One that the endpoint reports comes first.`}</p>
     </Section>
   );
 }
@@ -66,9 +70,8 @@ function PriceField(props: { label: string; kind: keyof Prices; listed?: Prices 
       placeholder={String(props.listed?.[props.kind] ?? t`Unknown`)}
       min={0}
       value={settings().prices?.[props.kind]}
-      onChange={(price) =>
-        void changeSettings({ prices: withPrice(settings().prices, props.listed, props.kind, price) })
-      }
+      draft={conversationDraft("price", props.kind)}
+      onChange={(price) => void changeSettings({ prices: withPrice(settings().prices, props.kind, price) })}
     />
   );
 }

@@ -9,13 +9,15 @@ import { Button, IconButton } from "../kit/button.tsx";
 import { createQuery } from "../kit/query.ts";
 import { reportFailure, toast } from "../kit/toast.ts";
 import { settings } from "../state/conversation.ts";
-import { changeWithUndo } from "./change-with-undo.ts";
+import { editorDraft } from "../state/conversation-draft.ts";
+import { changeWithUndo } from "./replace-settings.ts";
 import { Section } from "./section.tsx";
 
 export function PresetsSection() {
   const [revision, setRevision] = createSignal(0);
   const presets = createQuery(revision, () => worker.settings.presets());
-  const [name, setName] = createSignal("");
+  const draft = editorDraft<string>(() => ["preset name"]);
+  const name = () => draft.value() ?? "";
 
   const store = (change: Promise<void>) =>
     void change.then(() => setRevision((count) => count + 1), reportFailure);
@@ -30,7 +32,7 @@ export function PresetsSection() {
     const replaced = presets()?.find((other) => other.name === preset.name);
     store(worker.settings.savePreset(preset));
     if (replaced) toast(t`Replaced the preset "${preset.name}".`, undoBy(replaced));
-    setName("");
+    draft.discard();
   }
 
   function apply({ name, settings: saved }: SavedPreset): void {
@@ -78,7 +80,7 @@ export function PresetsSection() {
             autocomplete="off"
             maxlength={80}
             value={name()}
-            onInput={(event) => setName(event.currentTarget.value)}
+            onInput={(event) => draft.set(event.currentTarget.value)}
           />
           <Button type="submit" disabled={!name().trim()}>{t`Save preset`}</Button>
         </div>

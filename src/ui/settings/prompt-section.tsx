@@ -1,5 +1,5 @@
 import { RotateCcw } from "lucide";
-import { Show } from "solid-js";
+import { Show, untrack } from "solid-js";
 import type { JsonSchema } from "../../agent/json.ts";
 import { worker } from "../../worker/client.ts";
 import { t, translate } from "../i18n/index.ts";
@@ -9,8 +9,9 @@ import { Disclosure } from "../kit/disclosure.tsx";
 import { JsonField } from "../kit/entry-fields.tsx";
 import { Field } from "../kit/field.tsx";
 import { createQuery } from "../kit/query.ts";
-import { changeSettings, settings } from "../state/conversation.ts";
-import { changeWithUndo } from "./change-with-undo.ts";
+import { changeSettings, settings, conversationId } from "../state/conversation.ts";
+import { conversationDraft } from "../state/conversation-draft.ts";
+import { changeWithUndo } from "./replace-settings.ts";
 import { Section } from "./section.tsx";
 
 const EXAMPLE_SCHEMA = {
@@ -95,6 +96,8 @@ function TemplateEditor() {
 }
 
 function OutputSchemaEditor() {
+  // The check takes a moment, in which another conversation may open.
+  const id = untrack(conversationId);
   return (
     <div class="stack tight">
       <JsonField
@@ -102,8 +105,9 @@ function OutputSchemaEditor() {
         hint={t`A JSON Schema. Each run then ends with JSON that has been checked against it.`}
         placeholder='{"type": "object", "properties": {…}}'
         value={settings().outputSchema}
+        draft={conversationDraft("setting", "outputSchema")}
         findProblem={findSchemaProblem}
-        onChange={(outputSchema) => void changeSettings({ outputSchema })}
+        onChange={(outputSchema) => void changeSettings({ outputSchema }, id)}
       />
       <div>
         <Show

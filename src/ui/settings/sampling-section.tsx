@@ -4,6 +4,7 @@ import { t } from "../i18n/index.ts";
 import { JsonField, NumberField } from "../kit/entry-fields.tsx";
 import { Field } from "../kit/field.tsx";
 import { changeSettings, settings } from "../state/conversation.ts";
+import { conversationDraft } from "../state/conversation-draft.ts";
 import { Section } from "./section.tsx";
 
 const EFFORTS: ReasoningEffort[] = ["none", "minimal", "low", "medium", "high", "xhigh", "max"];
@@ -29,6 +30,7 @@ export function SamplingSection() {
           label={t`Temperature`}
           min={0}
           value={sampling().temperature}
+          draft={conversationDraft("setting", "temperature")}
           onChange={(temperature) => change({ temperature })}
         />
         <NumberField
@@ -36,6 +38,7 @@ export function SamplingSection() {
           min={0}
           max={1}
           value={sampling().topP}
+          draft={conversationDraft("setting", "topP")}
           onChange={(topP) => change({ topP })}
         />
         <NumberField
@@ -43,6 +46,7 @@ export function SamplingSection() {
           whole
           min={1}
           value={sampling().maxTokens}
+          draft={conversationDraft("setting", "maxTokens")}
           onChange={(maxTokens) => change({ maxTokens })}
         />
         <NumberField
@@ -50,6 +54,7 @@ export function SamplingSection() {
           placeholder={takesSeed() ? undefined : t`Not in this API`}
           whole
           value={sampling().seed}
+          draft={conversationDraft("setting", "seed")}
           onChange={(seed) => change({ seed })}
         />
       </div>
@@ -68,6 +73,7 @@ export function SamplingSection() {
         hint={t`Merged into the request last; null takes a field out. It is part of exports, so put no key here.`}
         placeholder='{"top_k": 40}'
         value={sampling().extraBody}
+        draft={conversationDraft("setting", "extraBody")}
         onChange={(extraBody) => change({ extraBody })}
       />
     </Section>

@@ -7,6 +7,7 @@ import { LimitsSection, PricesSection } from "./limit-sections.tsx";
 import { ModelSection } from "./model-section.tsx";
 import { PresetsSection } from "./presets-section.tsx";
 import { PromptSection } from "./prompt-section.tsx";
+import { ReplacedSection } from "./replaced-section.tsx";
 import { SamplingSection } from "./sampling-section.tsx";
 import { StoredKeysSection } from "./stored-keys-section.tsx";
 import { ToolUseSection } from "./tool-use-section.tsx";
@@ -43,6 +44,7 @@ function Sections() {
       <LimitsSection facts={facts()} />
       <PricesSection facts={facts()} />
       <PresetsSection />
+      <ReplacedSection />
       <StoredKeysSection />
     </div>
   );

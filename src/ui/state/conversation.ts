@@ -2,6 +2,7 @@ import { createMemo, createRoot, createSignal, flush } from "solid-js";
 import type { Settings } from "../../agent/settings.ts";
 import { laneAt, watch, worker } from "../../worker/client.ts";
 import type { BranchPage, ConversationView } from "../../worker/conversations/view.ts";
+import { hasDrafts } from "../kit/draft.ts";
 import { readPreference, writePreference } from "../kit/preference.ts";
 import { reportFailure } from "../kit/toast.ts";
 import { applyEvent } from "./apply-event.ts";
@@ -81,11 +82,11 @@ export const settings = select(
   (a, b) => a === b || JSON.stringify(a) === JSON.stringify(b),
 );
 
-/** Replaces the given keys of the open conversation's settings. It reports its own failure. */
-export async function changeSettings(change: Partial<Settings>): Promise<void> {
-  if (arriving) await arriving;
+/** Replaces the given keys of a conversation's settings, by default the open one's. It reports its own failure. */
+export async function changeSettings(change: Partial<Settings>, meant?: string): Promise<void> {
+  if (arriving && meant === undefined) await arriving;
   if (!current) return;
-  const entry = { id: current.conversation.id, change };
+  const entry = { id: meant ?? current.conversation.id, change };
   setUnconfirmed((all) => [...all, entry]);
   await worker.conversations.changeSettings(entry.id, change).catch(reportFailure);
   setUnconfirmed((all) => all.filter((other) => other !== entry));
@@ -93,7 +94,15 @@ export async function changeSettings(change: Partial<Settings>): Promise<void> {
 
 /** Without an id, or with one that is gone, a new conversation opens. */
 export async function openConversation(id?: string): Promise<void> {
+  keepIfTypedIn();
   await worker.conversations.open(id);
+}
+
+/** A conversation without messages is not listed for its forms' drafts, which nothing would then lead back to. */
+function keepIfTypedIn(): void {
+  if (!current || current.messages.length > 0 || !hasDrafts(current.conversation.id)) return;
+  // It may just have been deleted.
+  worker.conversations.update(current.conversation.id, { kept: true }).catch(() => undefined);
 }
 
 /** Settles once the new conversation that the user asked for is open. Undefined if none is on its way. */

@@ -35,6 +35,11 @@ export type Column = ReturnType<typeof createColumn>;
 export const sidebar = createColumn("sidebar", "(max-width: 1099px)");
 export const sidePanel = createColumn("side-panel", "(max-width: 859px)");
 
+const phone = matchMedia("(width < 35rem)");
+const [isPhone, setPhone] = createSignal(phone.matches);
+phone.addEventListener("change", () => setPhone(phone.matches));
+export { isPhone };
+
 export function coveredByDrawer(): boolean {
   return [sidebar, sidePanel].some((column) => column.isDrawer() && column.isOpen());
 }
@@ -102,7 +107,7 @@ export function inspectTurn(messageId: string): void {
 type PageDialog =
   | { name: "model"; /** The kind of model to offer first. */ kind?: ModelChoice["kind"] }
   | { name: "resend"; resend: Resend }
-  | { name: "preferences" }
+  | { name: "preferences" | "bin" }
   | { name: "mcp-server" }
   | { name: "best-format" };
 

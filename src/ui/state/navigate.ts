@@ -20,6 +20,9 @@ export function offerComposer(): void {
 
 /** Brings a conversation, or a new one, to the middle of the page. */
 export function showConversation(id?: string): void {
+  // A field is applied when it is left, which has to happen while its own conversation is open.
+  if (document.activeElement?.matches(".side-panel :is(input, textarea)"))
+    (document.activeElement as HTMLElement).blur();
   setMainView("chat");
   sidebar.retract();
   if (id !== undefined) return void openConversation(id).catch(reportFailure);

@@ -2,6 +2,7 @@ import type { Settings } from "../../agent/settings.ts";
 import { isCapture, worker } from "../../worker/client.ts";
 import type { Resend } from "../../worker/inspector/resend/views.ts";
 import { reportFailure } from "../kit/toast.ts";
+import { withUndo } from "../settings/replace-settings.ts";
 import { conversation, conversationId, isRunning, messages, settings } from "./conversation.ts";
 import { type Ending, endingOf } from "./ending.ts";
 import { openModelDialog, setPageDialog } from "./layout.ts";
@@ -51,5 +52,5 @@ export function regenerate(messageId: string): void {
 /** Runs a turn again after changing these settings. */
 export async function rerun(messageId: string, change: Partial<Settings>): Promise<void> {
   if (showsRequestsFirst()) openResend({ messageId, settings: change });
-  else await worker.inspector.rerun({ conversationId: conversationId(), messageId }, change);
+  else await withUndo(() => worker.inspector.rerun({ conversationId: conversationId(), messageId }, change));
 }

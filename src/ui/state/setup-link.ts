@@ -2,8 +2,9 @@ import { createSignal } from "solid-js";
 import type { Failure } from "../../agent/failure.ts";
 import type { ModelChoice } from "../../agent/settings.ts";
 import { worker } from "../../worker/client.ts";
-import { chooseFormat } from "../chat/choose-format.ts";
+import { withFormat } from "../chat/choose-format.ts";
 import { failureOf } from "../kit/failure-of.ts";
+import { withUndo } from "../settings/replace-settings.ts";
 import { isWatching } from "../watch/state.ts";
 import { changeSettings, messages, openConversation, settings } from "./conversation.ts";
 import { openModelDialog } from "./layout.ts";
@@ -38,8 +39,10 @@ export async function acceptSetupLink(link: SetupLink): Promise<void> {
     await worker.profile.accept(addressesOf(link));
     const model = link.endpoint === undefined ? undefined : await adoptEndpoint(link.endpoint, link);
 
-    if (link.format) chooseFormat(link.format);
-    await changeSettings({ ...(model && { model }) });
+    const change = () =>
+      changeSettings({ ...(link.format && withFormat(settings(), link.format)), ...(model && { model }) });
+    // A first visit has no choices that the link could replace.
+    await (settings().model ? withUndo(change) : change());
     forgetLink();
     if (link.endpoint && !model) openModelDialog("endpoint");
     await Promise.all(link.mcp.map(addServer));

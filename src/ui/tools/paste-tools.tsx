@@ -10,7 +10,8 @@ import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { TextArea } from "../kit/field.tsx";
 import { createQuery } from "../kit/query.ts";
-import { conversationId } from "../state/conversation.ts";
+import { withUndo } from "../settings/replace-settings.ts";
+import { conversationId, settings } from "../state/conversation.ts";
 import { editorDraft } from "../state/conversation-draft.ts";
 
 const MOST_SHOWN = 20;
@@ -34,7 +35,9 @@ export default function PasteTools(props: { onClose: () => void }) {
   const skipped = () => parsed().list?.skipped ?? [];
 
   async function add() {
-    await worker.tools.addTools(conversationId(), parsed().list?.tools ?? []);
+    const addAll = () => worker.tools.addTools(conversationId(), parsed().list?.tools ?? []);
+    const replacesOne = settings().userTools.some(({ name }) => names().includes(name));
+    await (replacesOne ? withUndo(addAll) : addAll());
     finish();
   }
 

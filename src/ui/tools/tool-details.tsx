@@ -11,6 +11,7 @@ import { Disclosure } from "../kit/disclosure.tsx";
 import { TextArea } from "../kit/field.tsx";
 import { Segmented } from "../kit/segmented.tsx";
 import { toastWithUndo } from "../kit/toast.ts";
+import { withUndo } from "../settings/replace-settings.ts";
 import { conversationId, settings } from "../state/conversation.ts";
 import { conversationDraft } from "../state/conversation-draft.ts";
 import { HandCall } from "./hand-call.tsx";
@@ -63,7 +64,7 @@ function Description(props: { entry: ToolEntry }) {
         onText={(text) => draft().set(text)}
         onBlur={() => {
           const typed = draft().value();
-          if (typed !== undefined) reword(props.entry, typed);
+          if (typed !== undefined) void reword(props.entry, typed);
           draft().discard();
         }}
       />
@@ -75,7 +76,7 @@ function Description(props: { entry: ToolEntry }) {
             variant="ghost"
             icon={RotateCcw}
             title={props.entry.description}
-            onClick={() => reword(props.entry, props.entry.description)}
+            onClick={() => withUndo(() => reword(props.entry, props.entry.description))}
           >
             {t`Restore the original`}
           </Button>

@@ -34,8 +34,8 @@ export function switchTools(entries: readonly ToolEntry[], enabled: boolean): vo
   void changeSettings({ tools: withSetting(settings().tools, keys, { enabled }) });
 }
 
-export function reword({ key, description: own }: ToolEntry, text: string): void {
-  void changeSettings({
+export function reword({ key, description: own }: ToolEntry, text: string): Promise<void> {
+  return changeSettings({
     tools: withSetting(settings().tools, [key], { description: text === own ? undefined : text }),
   });
 }

@@ -1,10 +1,16 @@
 import { FailureError } from "../../agent/failure.ts";
 import { newId } from "../../agent/id.ts";
+import { withoutUndefined } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
 import type { Settings } from "../../agent/settings.ts";
 import type { Conversation, ConversationData } from "../../formats/conversation.ts";
 import type { Database } from "../../storage/database.ts";
-import { listHeaders, loadConversation, type StoredConversation } from "../../storage/load-conversation.ts";
+import {
+  listHeaders,
+  loadConversation,
+  type StoredConversation,
+  type Shelf,
+} from "../../storage/load-conversation.ts";
 import { deleteConversation, rankOf, recordsOf } from "../../storage/save-changes.ts";
 import type { Publish } from "../topics.ts";
 import { followRun } from "./follow-run.ts";
@@ -31,10 +37,12 @@ export class ConversationStore {
   readonly #listener: ConversationListener = {
     onChange: (conversation, change) => {
       this.#tell({ id: conversation.id, ...change });
-      if (changesList(change)) this.#listChanged();
+      if (changesList(change, conversation)) this.#listChanged();
     },
     onEvent: (conversation, event) => {
-      if (conversation === this.#open) this.#publish("conversation", event());
+      if (conversation !== this.#open) return;
+      if (isBinned(conversation.header)) this.#close(conversation.id);
+      else this.#publish("conversation", event());
     },
     onUnsaved: (conversation, unsaved) => {
       if (unsaved) this.#unsaved.add(conversation);
@@ -53,12 +61,33 @@ export class ConversationStore {
     if (conversation) return conversation;
     throw new FailureError({
       code: "conversation-not-found",
-      message: say`That conversation is no longer stored.`,
-      remedy: say`Open another one, or import its snapshot.`,
+      message: say`That conversation has been deleted.`,
+      remedy: say`Restore it from the bin, or import its snapshot.`,
     });
   }
 
+  /** One that is in the bin counts as gone. */
   async find(id: string): Promise<LoadedConversation | undefined> {
+    const conversation = await this.#findAnywhere(id);
+    return conversation && !isBinned(conversation.header) ? conversation : undefined;
+  }
+
+  /** Like `find`, but takes it out of the bin if it is there. */
+  async bringBack(id: string): Promise<LoadedConversation | undefined> {
+    const conversation = await this.#findAnywhere(id);
+    if (conversation && isBinned(conversation.header)) conversation.update({ deletedAt: undefined });
+    return conversation;
+  }
+
+  /** A run is stopped, and what had arrived of its reply is kept. */
+  async moveToBin(id: string): Promise<void> {
+    const conversation = await this.find(id);
+    this.stop(id);
+    conversation?.update({ deletedAt: Date.now() });
+    await conversation?.queue.settled();
+  }
+
+  async #findAnywhere(id: string): Promise<LoadedConversation | undefined> {
     const known = this.peek(id) ?? this.#loading.get(id);
     if (known) return known;
     const loading = this.#load(id).finally(() => this.#loading.delete(id));
@@ -86,7 +115,11 @@ export class ConversationStore {
     const taken = this.#loaded.has(id) || (await this.database.read((db) => db.getKey("conversations", id)));
     const conversation = this.#hold({
       ...data,
-      conversation: { ...data.conversation, id: taken ? newId() : id },
+      conversation: withoutUndefined({
+        ...data.conversation,
+        id: taken ? newId() : id,
+        deletedAt: undefined,
+      }),
       damaged: 0,
     });
     for (const record of recordsOf({ ...data, messages: [], setups: [] })) conversation.queue.add(record);
@@ -97,6 +130,7 @@ export class ConversationStore {
     return conversation;
   }
 
+  /** Deletes it for good. */
   async remove(id: string): Promise<void> {
     this.#forget(id);
     await this.database.write((db) => deleteConversation(db, id));
@@ -106,14 +140,14 @@ export class ConversationStore {
   }
 
   /** The listed conversations, saved or not: pinned first, then the latest. */
-  async headers(limit = Infinity): Promise<Conversation[]> {
-    const stored = (await this.database.read((db) => listHeaders(db, limit))) ?? [];
+  async headers(limit = Infinity, shelf: Shelf = "list"): Promise<Conversation[]> {
+    const stored = (await this.database.read((db) => listHeaders(db, limit, shelf))) ?? [];
     const inMemory = [...this.#unsaved, ...(this.#open ? [this.#open] : [])].map(
       (conversation) => conversation.header,
     );
     const headers = [...new Map([...stored, ...inMemory].map((header) => [header.id, header])).values()];
     return headers
-      .filter((header) => rankOf(header) !== undefined)
+      .filter((header) => rankOf(header) !== undefined && isBinned(header) === (shelf === "bin"))
       .sort((a, b) => (rankOf(b) ?? 0) - (rankOf(a) ?? 0))
       .slice(0, limit);
   }
@@ -159,6 +193,10 @@ export class ConversationStore {
     this.runs.get(id)?.abort();
     this.peek(id)?.queue.close();
     this.#loaded.delete(id);
+    this.#close(id);
+  }
+
+  #close(id: string): void {
     if (this.#open?.id !== id) return;
     this.#open = undefined;
     this.#publish("conversation", { conversationId: id, type: "deleted" });
@@ -189,7 +227,7 @@ export class ConversationStore {
         return;
       default:
         conversation?.apply(message);
-        if (changesList(message)) this.#listChanged();
+        if (changesList(message, conversation)) this.#listChanged();
     }
   }
 
@@ -202,8 +240,11 @@ export class ConversationStore {
   }
 }
 
-function changesList(change: Change): boolean {
-  return (
-    change.type === "header" && ["title", "pinned", "updatedAt", "leafId"].some((key) => key in change.change)
-  );
+const isBinned = ({ deletedAt }: Conversation) => deletedAt !== undefined;
+
+/** Any change may put a conversation without messages on the list, or take it off. */
+function changesList(change: Change, conversation: LoadedConversation | undefined): boolean {
+  if (change.type !== "header" && change.type !== "settings") return false;
+  const listedKeys = ["title", "pinned", "updatedAt", "leafId", "deletedAt"];
+  return conversation?.header.leafId === undefined || listedKeys.some((key) => key in change.change);
 }

@@ -3,7 +3,7 @@ import { newId } from "../../agent/id.ts";
 import type { Part } from "../../agent/message.ts";
 import { say } from "../../agent/say.ts";
 import { changesOnlyApi, defaultSettings, type Settings } from "../../agent/settings.ts";
-import type { Conversation, ConversationData } from "../../formats/conversation.ts";
+import type { Conversation } from "../../formats/conversation.ts";
 import type { Host } from "../host.ts";
 import { createCheckpoint, editMessage, forkData, restoreCheckpoint } from "./branching.ts";
 import { type Carried, carriedBy } from "./carried-settings.ts";
@@ -12,11 +12,8 @@ import { isCapture } from "./is-capture.ts";
 import { ConversationSearch } from "./search.ts";
 import type { ConversationSummary } from "./view.ts";
 
-const UNDO_MS = 60_000;
-
 export default function conversationsFeature({ conversations, profile }: Host) {
   const defaults = profile.collection<Carried[keyof Carried]>("defaults");
-  const removed = new Map<string, ConversationData>();
   const search = new ConversationSearch(conversations);
   const marks = new FailureMarks(conversations);
   let opening = 0;
@@ -83,7 +80,7 @@ export default function conversationsFeature({ conversations, profile }: Host) {
       return page();
     },
 
-    async update(id: string, change: Partial<Pick<Conversation, "title" | "pinned" | "draft">>) {
+    async update(id: string, change: Partial<Pick<Conversation, "title" | "pinned" | "draft" | "kept">>) {
       const conversation = await conversations.get(id);
       const { leafId, draft } = conversation.header;
       // An unsent draft alone puts a conversation on the list, or takes it off.
@@ -118,27 +115,41 @@ export default function conversationsFeature({ conversations, profile }: Host) {
       return copy.id;
     },
 
-    async remove(id: string) {
-      const conversation = await conversations.find(id);
-      if (conversation) {
-        removed.set(id, await conversation.data());
-        setTimeout(() => removed.delete(id), UNDO_MS);
-      }
-      await conversations.remove(id);
+    /** Moves it to the bin. */
+    remove: (id: string) => conversations.moveToBin(id),
+
+    /** What is in the bin, the last deleted first. */
+    async binned(limit = Infinity) {
+      return (await conversations.headers(limit, "bin")).map(({ id, title, deletedAt }) => ({
+        id,
+        title,
+        deletedAt,
+      }));
     },
 
-    /** Brings back a conversation that this tab removed within the last minute. */
-    async undoRemove(id: string) {
-      const data = removed.get(id);
-      if (!data) {
-        throw new FailureError({
-          code: "undo-expired",
-          message: say`The conversation was deleted too long ago to bring back.`,
-          remedy: say`Import its snapshot or a backup, if you have one.`,
-        });
-      }
-      removed.delete(id);
-      await conversations.add(data);
+    async restore(id: string) {
+      if (await conversations.bringBack(id)) return;
+      throw new FailureError({
+        code: "conversation-erased",
+        message: say`The conversation has been deleted for good.`,
+        remedy: say`Import its snapshot or a backup, if you have one.`,
+      });
+    },
+
+    /** Deletes for good those that are still in the bin: another tab may have restored some. Gives their ids. */
+    async erase(ids: string[]) {
+      const wanted = new Set(ids);
+      const erased = (await conversations.headers(Infinity, "bin"))
+        .map(({ id }) => id)
+        .filter((id) => wanted.has(id));
+      for (const id of erased) await conversations.remove(id);
+      return erased;
+    },
+
+    /** Waits for the end of its run, in whichever tab. False if it has been deleted. */
+    async whenIdle(id: string) {
+      await (await conversations.find(id))?.whenIdle();
+      return (await conversations.find(id)) !== undefined;
     },
 
     /** Opens the latest branch through a message. */

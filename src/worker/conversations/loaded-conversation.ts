@@ -50,6 +50,7 @@ export class LoadedConversation {
   readonly workspace: Workspace;
   #header: Conversation;
   #run: RunState | undefined;
+  readonly #awaitingIdle: (() => void)[] = [];
   readonly #damaged: number;
   readonly #listener: ConversationListener;
 
@@ -121,6 +122,10 @@ export class LoadedConversation {
     if (this.#run) throw new FailureError(RUN_UNDER_WAY);
   }
 
+  whenIdle(): Promise<void> {
+    return new Promise((resolve) => (this.#run ? this.#awaitingIdle.push(resolve) : resolve()));
+  }
+
   view(): ConversationView {
     const page = this.tree.pageEndingAt(this.#header.leafId);
     return { ...page, conversation: this.#header, run: this.#run, damaged: this.#damaged };
@@ -189,6 +194,7 @@ export class LoadedConversation {
       }
       default:
         this.#run = applyRunChange(this.#run, change);
+        if (!this.#run) for (const resolve of this.#awaitingIdle.splice(0)) resolve();
         return show(() => ({ conversationId, ...change }));
     }
   }

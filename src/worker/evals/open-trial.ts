@@ -14,7 +14,7 @@ export async function openTrial(
   { messages, setup, wire }: TrialRecord,
 ): Promise<string> {
   const id = messages[0]?.id ?? newId();
-  if (await conversations.find(id)) return id;
+  if (await conversations.bringBack(id)) return id;
 
   // The case's tools take the place of the page's, so that a turn can be run again with changes.
   const results = messages.flatMap((message) => partsOf(message, "tool-result"));

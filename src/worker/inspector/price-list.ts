@@ -19,7 +19,7 @@ export function priceList(host: Host, conversation: LoadedConversation): PriceLi
     const sameModel = settings.model?.kind === "endpoint" && settings.model.modelId === turn.model.id;
     const given = (sameModel || !then?.model ? settings.prices : undefined) ?? then?.prices;
     const choice = then?.model;
-    if (given || choice?.kind !== "endpoint") return given;
+    if (choice?.kind !== "endpoint") return complete(given);
     const key = JSON.stringify(choice);
     if (!listed.has(key)) {
       const model = createModel(host, choice);
@@ -32,6 +32,11 @@ export function priceList(host: Host, conversation: LoadedConversation): PriceLi
         ),
       );
     }
-    return listed.get(key);
+    return complete({ ...(await listed.get(key)), ...given });
   };
+}
+
+/** A cost that left out the input or the output would look lower than it is. */
+function complete({ input, output, ...rest }: Partial<Prices> = {}): Prices | undefined {
+  return input === undefined || output === undefined ? undefined : { ...rest, input, output };
 }

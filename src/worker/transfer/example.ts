@@ -12,7 +12,7 @@ import type { ImportReport } from "./imports.ts";
 export async function addExample({ conversations }: Host): Promise<ImportReport> {
   const data = readSnapshot(recording);
   const { id, settings } = data.conversation;
-  if (await conversations.find(id)) return { ids: [id] };
+  if (await conversations.bringBack(id)) return { ids: [id] };
   const modelId = data.messages.find(({ turn }) => turn)?.turn?.model.id ?? "";
   const label = say`Recorded with a real model: ${modelId}, served by llama.cpp on a slow CPU. Open any turn to see what was sent.`;
   const conversation = {

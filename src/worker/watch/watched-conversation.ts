@@ -23,12 +23,12 @@ export class WatchedConversation {
     this.#stored = this.#data();
   }
 
-  /** Adds what is new. One that was deleted comes back whole. */
+  /** Adds what is new. One that was deleted comes back: from the bin, or else whole. */
   async store(conversations: ConversationStore): Promise<void> {
     const [before, data] = [this.#stored, this.#data()];
     if (data.messages.length === 0) return;
     this.#stored = data;
-    const loaded = await conversations.find(this.id);
+    const loaded = await conversations.bringBack(this.id);
     if (loaded) {
       addRecords(loaded, data, before);
       followHeader(loaded, data, before);

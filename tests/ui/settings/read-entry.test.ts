@@ -31,10 +31,9 @@ test("JSON has to be one object of a stated size", () => {
   });
 });
 
-test("one price of the user's leaves the others as listed, and emptying it follows the list again", () => {
-  const listed = { input: 1, output: 2 };
-  const own = withPrice(undefined, listed, "output", 5);
-  expect(own).toEqual({ input: 1, output: 5 });
-  expect(withPrice(own, listed, "output", undefined)).toBeUndefined();
-  expect(withPrice(undefined, undefined, "input", 0)).toEqual({ input: 0, output: 0 });
+test("one price of the user's sets no other, and emptying it follows the list again", () => {
+  const own = withPrice(undefined, "input", 5);
+  expect(own).toEqual({ input: 5 });
+  expect(withPrice(own, "output", 0)).toEqual({ input: 5, output: 0 });
+  expect(withPrice(own, "input", undefined)).toBeUndefined();
 });

@@ -10,6 +10,7 @@ import { Button } from "../../kit/button.tsx";
 import { Dialog } from "../../kit/dialog.tsx";
 import { FailureView } from "../../kit/failure-view.tsx";
 import { createQuery } from "../../kit/query.ts";
+import { withUndo } from "../../settings/replace-settings.ts";
 import { editorDraft } from "../../state/conversation-draft.ts";
 import { setPageDialog } from "../../state/layout.ts";
 import { offerComposer } from "../../state/navigate.ts";
@@ -81,7 +82,7 @@ export default function ResendDialog(props: { resend: Resend }) {
     if (!shown) return;
     const { text, model, endpoint } = shown.preview;
     if (endpoint && !endpoint.isAccepted) await worker.profile.accept([endpoint.baseUrl]);
-    await worker.inspector.resend(shown.resend, { text, model, endpoint });
+    await withUndo(() => worker.inspector.resend(shown.resend, { text, model, endpoint }));
     if (shown.resend.edited !== undefined) draft.discard();
     close();
     offerComposer();
