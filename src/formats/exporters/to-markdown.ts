@@ -1,3 +1,4 @@
+import { fenced, plain, safeMarkdown } from "./markdown-text.ts";
 import type { Message, Part, ToolResultPart } from "../../agent/message.ts";
 import { outputText } from "../../agent/model-text.ts";
 import { type Attachment, calledKey } from "../../agent/tool.ts";
@@ -26,9 +27,9 @@ function blocksOf({ role, content, turn }: Message): string[] {
 function blocksOfPart(part: Part): string[] {
   switch (part.type) {
     case "text":
-      return [withFenceClosed(part.text)];
+      return [safeMarkdown(part.text)];
     case "reasoning":
-      return part.text ? [`**Reasoning**\n\n${part.text}`.replace(/^/gm, "> ").replace(/^> $/gm, ">")] : [];
+      return part.text ? [`**Reasoning**\n\n${safeMarkdown(part.text)}`.replace(/^/gm, "> ").replace(/^> $/gm, ">")] : [];
     case "image":
       return [mention(part)];
     case "file":
@@ -59,26 +60,4 @@ function mention(attachment: Attachment): string {
   if (attachment.type === "structured") return "";
   const about = attachment.type === "link" ? attachment.uri : attachment.mediaType;
   return `_Attached: ${plain([attachment.name, about].filter(Boolean).join(", "))}_`;
-}
-
-function fenced(text: string, language = ""): string {
-  let longest = 2;
-  for (const [run] of text.matchAll(/`{3,}/g)) longest = Math.max(longest, run.length);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}${language}\n${text}\n${fence}`;
-}
-
-/** A reply that was stopped inside a code block would swallow the rest of the document. */
-function withFenceClosed(text: string): string {
-  let open: string | undefined;
-  for (const [, fence = "", rest] of text.matchAll(/^ {0,3}(`{3,}|~{3,})(.*)$/gm)) {
-    if (open === undefined) open = rest?.includes("`") ? undefined : fence;
-    else if (fence.startsWith(open) && !rest?.trim()) open = undefined;
-  }
-  return open ? `${text}\n${open}` : text;
-}
-
-/** One line in which nothing is markup. An underscore inside a word needs no escape. */
-function plain(text: string): string {
-  return text.replace(/\s+/g, " ").replace(/[\\`*<>[\]]|\b_|_\b/g, "\\$&");
 }
