@@ -53,7 +53,7 @@ export function readMessage(entry: JsonObject, partReader: PartReader = readPart
   if (written === "tool" || written === "function")
     return { role: "tool", blocks: readResult(content, partReader), callId: stringOf(tool_call_id), fields };
   const field = stringOf(entry.reasoning_content) ? "reasoning_content" : "reasoning";
-  const reasoning = stringOf(entry[field]);
+  const reasoning = stringOf(entry[field]) ?? objectsIn(entry.reasoning_details).map(textOfDetail).join("");
   const calls = objectsIn([tool_calls, function_call].flat()).map((call): SentBlock => {
     const { name, ...rest } = objectOf(call.function ?? call.custom ?? call);
     const input = call.custom ? rest : (rest.arguments ?? rest.args ?? rest.input ?? rest.parameters);
@@ -62,6 +62,11 @@ export function readMessage(entry: JsonObject, partReader: PartReader = readPart
   const blocks = [...readContent([content, refusal].flat(), partReader), ...calls];
   if (reasoning) blocks.unshift({ kind: "reasoning", text: reasoning, field });
   return { role: written, blocks, fields };
+}
+
+/** An entry of OpenRouter's `reasoning_details`. An encrypted one has nothing to read. */
+function textOfDetail({ text, summary }: JsonObject): string {
+  return stringOf(text) ?? stringOf(summary) ?? "";
 }
 
 /** A tool may give any JSON, which only looks like a list of parts by chance. */

@@ -70,7 +70,7 @@ export function separateInjected(message: CapturedMessage): CapturedMessage {
       if (!isInjected) texts.push(text);
       else if (text) note(text);
     }
-    isAttached ||= ATTACHES.test(block);
+    isAttached ||= ATTACHES.test(withPlainSpaces(block));
   }
   return { ...message, role: "user", texts, results, ...(notes.length > 0 && { notes }) };
 }
@@ -116,6 +116,8 @@ export function holdsOnlyNotes({ role, texts, images, results }: CapturedMessage
   return role === "user" && texts.length + images.length + results.length === 0;
 }
 
+/** Text copied from a web page has no-break spaces. The result is as long, so its offsets hold for the original. */
+const withPlainSpaces = (text: string) => text.replaceAll("\u00a0", " ");
 const injected = (text: string): Stretch => ({ text: text.trim(), isInjected: true });
 const typed = (text: string): Stretch[] => (text ? [{ text, isInjected: false }] : []);
 
@@ -123,7 +125,7 @@ function stretchesOf(block: string): Stretch[] {
   const [, command, rest = ""] = PROMPT_COMMAND.exec(block) ?? [];
   if (command) return typed(`${command} ${rest}`.trim());
   const { before, middle, after } = peel(block, (tag) => INJECTED_TAGS.has(tag));
-  const start = middle.trimStart();
+  const start = withPlainSpaces(middle).trimStart();
   const isWhollyInjected = ATTACHES.test(start) || INJECTED_OPENINGS.some((it) => start.startsWith(it));
   return [
     ...before.map(injected),
@@ -138,7 +140,8 @@ function unwrap(text: string): Stretch[] {
     ...typed(text.slice(opening.index + opening[0].length, end).trim()),
     injected(text.slice(end + closing.length)),
   ];
-  const request = CODEX_PREAMBLE.test(text) && CODEX_REQUEST.exec(text);
+  const plain = withPlainSpaces(text);
+  const request = CODEX_PREAMBLE.test(plain) && CODEX_REQUEST.exec(plain);
   if (request) return around(request, text.length);
   const opening = /^\s*(?:<|\[Image\])/.test(text) && WORDS_TAG.exec(text);
   const closing = opening ? `</${opening[1]}>` : "";

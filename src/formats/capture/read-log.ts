@@ -1,6 +1,6 @@
 import { isJsonObject, parseJson } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
-import { API_READERS, isRequest } from "../../apis/index.ts";
+import { API_READERS, isRequest, readRequest } from "../../apis/index.ts";
 import type { Capture, Traffic } from "./capture.ts";
 import { linesOf, literalsIn } from "./literals.ts";
 
@@ -26,7 +26,7 @@ export function readLog(text: string, marker: RegExp, omit: (sentence: string) =
     const unanswered = Math.max(0, requests.length - responses.length);
     for (const [at, request] of requests.entries()) {
       const capture = captureOf(request, responses[at - unanswered]);
-      if (capture) captures.push(capture);
+      if (capture && !isStump(capture, captures.at(-1))) captures.push(capture);
       else unreadable++;
     }
     unreadable += Math.max(0, responses.length - requests.length);
@@ -34,6 +34,16 @@ export function readLog(text: string, marker: RegExp, omit: (sentence: string) =
   if (unreadable > 0)
     omit(say`Exchanges left out because their request is missing or unreadable: ${unreadable}.`);
   return captures;
+}
+
+/**
+ * A request that is cut before it has said anything new, and got no answer. Its messages would match none of
+ * the earlier ones, and so pass for another conversation or a branch.
+ */
+function isStump({ request, requestElided, traffic }: Capture, previous: Capture | undefined): boolean {
+  if (!requestElided || traffic?.response || !previous) return false;
+  const repeated = readRequest(previous.request).messages.length + 1;
+  return readRequest(request).messages.length <= repeated;
 }
 
 function sectionsOf(text: string, marker: RegExp): Section[] {

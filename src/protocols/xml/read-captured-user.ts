@@ -19,7 +19,8 @@ export function readCapturedUser(message: string): CapturedPiece[] {
     const wrapped = USER_TAGS.find((tag) => text.trimStart().startsWith(`<${tag}>`));
     // The user may quote a heading, so none is looked for inside the tag that wraps their words.
     const from = wrapped ? Math.max(0, text.indexOf(`</${wrapped}>`)) : 0;
-    const headings = [...text.matchAll(HEADING)].filter(({ index }) => index >= from);
+    // Text copied from a web page has no-break spaces.
+    const headings = [...text.replaceAll("\u00a0", " ").matchAll(HEADING)].filter(({ index }) => index >= from);
     const sections = headings.flatMap((heading, position) =>
       readSection(
         heading,
@@ -48,7 +49,7 @@ function readSection([, toolName, subject, note]: RegExpExecArray, body: string)
   if (!note) return words;
   if (note !== "TASK RESUMPTION")
     return [{ type: "note", note: { type: "note", kind: "completion-required", toolNames: [] } }, ...words];
-  const [, count, unit] = /\b(\d{1,6}) (day|hour|minute)s? ago/.exec(body) ?? [];
+  const [, count, unit] = /\b(\d{1,6})\s(day|hour|minute)s?\sago/.exec(body) ?? [];
   const idleMs = Number(count ?? 0) * (TIME_UNITS.find(([name]) => name === unit)?.[1] ?? 0);
   return [{ type: "note", note: { type: "note", kind: "resumed", idleMs } }, ...words];
 }
