@@ -2,7 +2,7 @@ const CREDENTIAL_NAME = /auth|key|token|secret|cookie|passw|credential|signature
 const SCHEME = /^(?:Bearer|Basic|Token)\s+/i;
 
 /** Masking anything shorter would garble ordinary words, and protect nothing. */
-const SHORTEST_SECRET = 6;
+export const SHORTEST_SECRET = 6;
 /** What people give to a server that takes any key. Masking it would garble model ids and answers. */
 const DUMMY_KEY =
   /^(?:ollama|lm.?studio|llama.?(?:cpp|server)|openai(?:-native)?|openrouter|deepseek|anthropic|gemini|not.?needed|anything|placeholder|123456\d{0,4})$/i;

@@ -19,6 +19,7 @@ import { notableDialect } from "../protocols/catalogue.ts";
 import { protocolFor } from "../protocols/index.ts";
 import { EVAL_HELP, type EvalOptions, readEvalOptions } from "./eval-options.ts";
 import { evalTable } from "./eval-table.ts";
+import { describeUnreadable } from "./read-file.ts";
 
 const EXIT = { done: 0, belowRate: 1, badInput: 2, endpointFailed: 3, interrupted: 130 };
 
@@ -70,7 +71,7 @@ async function prepare(options: EvalOptions) {
   if (keyVariable && !apiKey) throw new Error("The variable that --key-env names is not set.");
   const [systemPrompt, xmlTemplate] = await Promise.all(
     [options.systemPromptFile, options.xmlTemplateFile].map(async (path) =>
-      path ? (await load(path)).text : undefined,
+      path ? (await load(path, options.encoding)).text : undefined,
     ),
   );
 
@@ -106,9 +107,12 @@ async function checkOut({
   await appendFile(out, "");
 }
 
-async function loadSuite({ file, answers }: EvalOptions): Promise<Suite> {
+async function loadSuite({ file, answers, encoding }: EvalOptions): Promise<Suite> {
   if (file === "starter" && !answers && !existsSync(file)) return STARTER_SUITE;
-  const files = [await load(file), answers === undefined ? undefined : await load(answers)] as const;
+  const files = [
+    await load(file, encoding),
+    answers === undefined ? undefined : await load(answers, encoding),
+  ] as const;
   try {
     const suite = readSuite(...files);
     if (suite.matching === "bfcl" && suite.cases.every(({ expect }) => expect.calls?.length === 0))
@@ -119,12 +123,12 @@ async function loadSuite({ file, answers }: EvalOptions): Promise<Suite> {
   }
 }
 
-async function load(path: string): Promise<SuiteFile> {
+async function load(path: string, encoding: string | undefined): Promise<SuiteFile> {
   try {
     checkSuiteSize((await stat(path)).size);
-    return { name: basename(path), text: decodeSuiteFile(await readFile(path)) };
+    return { name: basename(path), text: decodeSuiteFile(await readFile(path), encoding) };
   } catch (thrown) {
-    throw new Error(`${path} cannot be read. ${describeThrown(thrown)}`, { cause: thrown });
+    throw new Error(`${path} cannot be read. ${describeUnreadable(thrown)}`, { cause: thrown });
   }
 }
 

@@ -10,6 +10,7 @@ import {
   isProtocolName,
   PROTOCOL_NAMES,
 } from "../protocols/catalogue.ts";
+import { readEncoding } from "./read-file.ts";
 
 export const EVAL_HELP = `Usage: wireloupe eval FILE --endpoint URL --model ID [options]
 
@@ -23,6 +24,7 @@ FILE is a suite, a BFCL question file, or "starter" for the built-in suite.
   --dialect LIST       XML mode's dialects, a row each: ${DIALECT_NAMES.join(", ")} or all
                        (default: ${DEFAULT_DIALECT})
   --answers FILE       BFCL's answers; without them no call is expected
+  --encoding NAME      of files without a byte-order mark, such as gbk (default: utf-8)
   --key-env NAME       the variable that holds the key (default: WIRELOUPE_API_KEY)
   --repeats N          trials of each case (default: 1)
   --concurrency N      requests at a time (default: 4)
@@ -58,6 +60,7 @@ export function readEvalOptions(args: string[]) {
       dialect: { ...text, multiple: true },
       api: text,
       answers: text,
+      encoding: text,
       "key-env": text,
       repeats: text,
       concurrency: text,
@@ -109,6 +112,7 @@ export function readEvalOptions(args: string[]) {
     formats,
     api: oneOf("api", API_NAMES, values.api),
     answers: values.answers,
+    encoding: readEncoding(values.encoding),
     keyVariable: values["key-env"],
     repeats: number("repeats", 1, 100) ?? 1,
     concurrency: number("concurrency", 1, 64) ?? 4,

@@ -1,6 +1,23 @@
-import { readFile, stat } from "node:fs/promises";
-import { describeThrown } from "../agent/failure.ts";
-import { checkSize } from "../formats/limits.ts";
+import { readFile } from "node:fs/promises";
+import { checkEncoding } from "../agent/decode-text.ts";
+import { describeThrown, FailureError } from "../agent/failure.ts";
+import { UsageError } from "./command.ts";
+
+/** The value of `--encoding`. */
+export function readEncoding(given: string | undefined): string | undefined {
+  try {
+    return given === undefined ? undefined : checkEncoding(given);
+  } catch (thrown) {
+    throw new UsageError(`--encoding: ${describeThrown(thrown)}`);
+  }
+}
+
+/** Why a file could not be read, with a remedy that can be followed in a terminal. */
+export function describeUnreadable(thrown: unknown): string {
+  return thrown instanceof FailureError && thrown.code === "invalid-encoding"
+    ? `${thrown.failure.message} Name its encoding with --encoding, such as gbk, windows-1252 or utf-16le.`
+    : describeThrown(thrown);
+}
 
 /** Reads a file that the user named. Whatever goes wrong, in `interpret` too, is told with the file's name. */
 export async function readNamedFile<Result>(
@@ -8,9 +25,8 @@ export async function readNamedFile<Result>(
   interpret: (bytes: Buffer<ArrayBuffer>) => Result | Promise<Result>,
 ): Promise<Result> {
   try {
-    checkSize((await stat(path)).size);
     return await interpret(await readFile(path));
   } catch (thrown) {
-    throw new Error(`${path}: ${describeThrown(thrown)}`);
+    throw new Error(`${path}: ${describeUnreadable(thrown)}`);
   }
 }

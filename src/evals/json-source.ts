@@ -1,9 +1,9 @@
 import { findNodeAtLocation, parse, parseTree, type ParseError } from "jsonc-parser";
 import * as v from "valibot";
+import { decodeText } from "../agent/decode-text.ts";
 import { FailureError } from "../agent/failure.ts";
 import { parseJson } from "../agent/json.ts";
 import { say } from "../agent/say.ts";
-import { unlessThrown } from "../agent/unless-thrown.ts";
 import { tokensOf } from "./json-records.ts";
 
 export const MAX_SUITE_BYTES = 32 * 2 ** 20;
@@ -25,13 +25,9 @@ export function checkSuiteSize(bytes: number): void {
   });
 }
 
-/** Windows PowerShell saves UTF-16. Anything else must be UTF-8: a guess could change an expected value. */
-export function decodeSuiteFile(bytes: Uint8Array): string {
+export function decodeSuiteFile(bytes: Uint8Array, encoding?: string): string {
   checkSuiteSize(bytes.length);
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  const text = unlessThrown(() => new TextDecoder(encoding, { fatal: true }).decode(bytes));
-  if (text !== undefined) return text;
-  throw badSuite(say`The file is not UTF-8 text.`, say`Save it as UTF-8, then try again.`);
+  return decodeText(bytes, { encoding });
 }
 
 /** A JSON value that can say on which line one of its fields is. Comments and trailing commas are allowed. */

@@ -1,11 +1,10 @@
 import * as v from "valibot";
-import { FailureError } from "../agent/failure.ts";
+import { toFailure } from "../agent/failure.ts";
 import { isJsonObject } from "../agent/json.ts";
 import { say } from "../agent/say.ts";
 import type { ConversationData } from "./conversation.ts";
-import { decodeText, utf16Order } from "./decode-text.ts";
-import { checkSize, parseWithinLimits } from "./limits.ts";
-import { checkVersion, damaged } from "./snapshot/damaged.ts";
+import { headOf, type JsonLine, jsonLinesOf } from "./json-lines.ts";
+import { checkVersion } from "./snapshot/damaged.ts";
 import { isSnapshot, readSnapshot } from "./snapshot/read-snapshot.ts";
 
 // A backup is JSON Lines: a header, then a snapshot or a saved item on each line. So it may be larger
@@ -24,34 +23,37 @@ export type BackupEntry =
   | { kind: "item"; item: SavedItem; line: number }
   | { kind: "problem"; sentence: string };
 
-/** `entries` counts the lines that follow, which tells a whole backup from one that was cut. */
-export function backupHeader(entries: number): string {
-  return `${JSON.stringify({ format: FORMAT, version: VERSION, entries })}\n`;
+/**
+ * `entries` counts the lines that follow, which tells a whole backup from one that was cut. `omissions` says
+ * what the browser had and the backup lacks.
+ */
+export function backupHeader(entries: number, omissions: readonly string[] = []): string {
+  const header = { format: FORMAT, version: VERSION, entries, ...(omissions.length > 0 && { omissions }) };
+  return `${JSON.stringify(header)}\n`;
 }
 
 export async function isBackup(file: Blob): Promise<boolean> {
-  return decodeText(await headOf(file)).includes(`"format":"${FORMAT}"`);
-}
-
-async function headOf(file: Blob): Promise<Uint8Array> {
-  return new Uint8Array(await file.slice(0, 128).arrayBuffer());
+  return new RegExp(`"format": ?"${FORMAT}"`).test(await headOf(file));
 }
 
 export async function* readBackup(file: Blob): AsyncGenerator<BackupEntry> {
-  let expected: number | undefined;
-  let found = 0;
-  let line = 0;
-  for await (const text of linesOfFile(file)) {
-    line++;
-    if (!text.trim()) continue;
-    if (expected === undefined) expected = readHeader(text);
-    else {
-      found++;
-      yield readEntry(text, line);
+  let missing: number | undefined;
+  for await (const line of jsonLinesOf(file)) {
+    if (missing !== undefined) {
+      missing--;
+      yield readEntry(line);
+    } else if (isJsonObject(line.value)) {
+      const { version, entries, omissions } = line.value;
+      checkVersion(version, VERSION);
+      missing = typeof entries === "number" ? entries : 0;
+      for (const sentence of v.is(v.array(v.string()), omissions) ? omissions : [])
+        yield { kind: "problem", sentence };
+    } else {
+      missing = 0;
+      yield { kind: "problem", sentence: unreadableLine(line.number) };
     }
   }
-  const missing = (expected ?? 0) - found;
-  if (missing > 0)
+  if (missing !== undefined && missing > 0)
     yield { kind: "problem", sentence: say`The backup ends early. Entries missing: ${missing}.` };
 }
 
@@ -59,40 +61,17 @@ export function unreadableLine(line: number): string {
   return say`Line ${line} of the backup is damaged and was left out.`;
 }
 
-function readHeader(text: string): number {
-  const header = parseWithinLimits(text);
-  if (!isJsonObject(header)) throw damaged(say`The backup is damaged: its first line is not valid JSON.`);
-  checkVersion(header.version, VERSION);
-  return typeof header.entries === "number" ? header.entries : 0;
-}
-
-function readEntry(text: string, line: number): BackupEntry {
+function readEntry({ value, failure, number: line }: JsonLine): BackupEntry {
+  const leftOut = (cause: string): BackupEntry => ({
+    kind: "problem",
+    sentence: say`Line ${line} of the backup was left out. ${cause}`,
+  });
+  if (failure) return leftOut(failure.message);
+  if (v.is(itemSchema, value)) return { kind: "item", item: value, line };
+  if (!isSnapshot(value)) return { kind: "problem", sentence: unreadableLine(line) };
   try {
-    const value = parseWithinLimits(text);
-    if (isSnapshot(value)) return { kind: "conversation", data: readSnapshot(value) };
-    if (v.is(itemSchema, value)) return { kind: "item", item: value, line };
-    return { kind: "problem", sentence: unreadableLine(line) };
+    return { kind: "conversation", data: readSnapshot(value) };
   } catch (thrown) {
-    if (!(thrown instanceof FailureError)) throw thrown;
-    return {
-      kind: "problem",
-      sentence: say`Line ${line} of the backup was left out. ${thrown.failure.message}`,
-    };
+    return leftOut(toFailure(thrown).message);
   }
-}
-
-async function* linesOfFile(file: Blob): AsyncGenerator<string> {
-  const encoding = utf16Order(await headOf(file)) ?? "utf-8";
-  const reader = file.stream().pipeThrough(new TextDecoderStream(encoding)).getReader();
-  let line = "";
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
-    const [head = "", ...starts] = read.value.split("\n");
-    line += head;
-    checkSize(line.length);
-    for (const start of starts) {
-      yield line;
-      line = start;
-    }
-  }
-  yield line;
 }

@@ -1,3 +1,4 @@
+import { decodeText } from "../agent/decode-text.ts";
 import type { FailureError } from "../agent/failure.ts";
 import { say } from "../agent/say.ts";
 import type { Capture, Source } from "./capture/capture.ts";
@@ -8,7 +9,6 @@ import { threadsOf } from "./capture/threads.ts";
 import { toConversation } from "./capture/to-conversation.ts";
 import { withoutCredentials } from "./capture/without-credentials.ts";
 import type { ConversationData } from "./conversation.ts";
-import { decodeText } from "./decode-text.ts";
 import { importers } from "./importers/index.ts";
 import { checkSize } from "./limits.ts";
 import { invalidJson, nothingReadable, refuseBinary, unrecognised } from "./refusals.ts";
@@ -23,19 +23,23 @@ const COLOUR_CODE = /\x1b\[[\d;]{0,20}m/g;
  * Every conversation in a snapshot or in another agent's capture; there is at least one, and the user's own come first. The format is
  * recognised from the content. Throws a `FailureError` that names the cause.
  */
-export function importText(content: string | Uint8Array): [ConversationData, ...ConversationData[]] {
-  const source = sourceOf(content);
-  const snapshots = [...snapshotsIn(source), ...agentSnapshotsIn(source)];
+export function importText(
+  content: string | Uint8Array,
+  encoding?: string,
+): [ConversationData, ...ConversationData[]] {
+  const source = sourceOf(content, encoding);
+  const own = snapshotsIn(source);
+  const snapshots = own.length > 0 ? own : agentSnapshotsIn(source);
   const [first, ...rest] = snapshots.length > 0 ? snapshots : capturesIn(source);
   if (!first) throw unrecognised(source);
   return [first, ...rest];
 }
 
-export function sourceOf(content: string | Uint8Array): Source {
+export function sourceOf(content: string | Uint8Array, encoding?: string): Source {
   checkSize(content.length);
   if (typeof content !== "string") refuseBinary(content);
   // Files that were joined, or appended to by PowerShell, have a byte-order mark in the middle too.
-  const text = (typeof content === "string" ? content : decodeText(content))
+  const text = (typeof content === "string" ? content : decodeText(content, { encoding, mayBeCut: true }))
     .replace(/\r+\n?/g, "\n")
     .replace(/(?<![^\n])\uFEFF+/g, "")
     .replace(COLOUR_CODE, "");

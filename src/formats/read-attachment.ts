@@ -1,8 +1,9 @@
 import { encodeBase64 } from "../agent/base64.ts";
+import { decodeText } from "../agent/decode-text.ts";
 import { FailureError } from "../agent/failure.ts";
 import type { FilePart, ImagePart } from "../agent/message.ts";
 import { say } from "../agent/say.ts";
-import { decodeText } from "./decode-text.ts";
+import { binaryKindOf } from "./binary-kind.ts";
 
 const MAX_IMAGE_BYTES = 10_000_000;
 const MAX_TEXT_BYTES = 2_000_000;
@@ -30,8 +31,7 @@ export async function readAttachment(file: File): Promise<ImagePart | FilePart> 
   }
   const bytes = new Uint8Array(await file.arrayBuffer());
   if (mediaType) return { type: "image", mediaType, data: encodeBase64(bytes), name };
-  const text = decodeText(bytes);
-  if (!text.includes("\0") && !text.startsWith("%PDF-")) return { type: "file", name, text };
+  if (!binaryKindOf(bytes)) return { type: "file", name, text: decodeText(bytes) };
   throw new FailureError({
     code: "attachment-unreadable",
     message: say`${name} is neither text nor a PNG, JPEG, GIF or WebP image.`,

@@ -1,6 +1,8 @@
+import { invalidEncoding } from "../agent/decode-text.ts";
 import { FailureError } from "../agent/failure.ts";
 import { objectOf, objectsIn } from "../agent/fields.ts";
 import { say } from "../agent/say.ts";
+import { binaryKindOf } from "./binary-kind.ts";
 import type { Source } from "./capture/capture.ts";
 import { isResponse } from "./capture/find-lists.ts";
 import type { Literal } from "./capture/literals.ts";
@@ -9,19 +11,8 @@ import { spansIn } from "./traces/spans.ts";
 
 const WHAT_IMPORTS = say`Import a Wireloupe snapshot, backup or recording; a proxy log or HAR file; a request or message list (OpenAI, Anthropic, Gemini, Bedrock, AI SDK, LangChain, ShareGPT); a session of Claude Code, Codex, pi, opencode, Gemini CLI, Cursor or Cline; or an OpenTelemetry or Langfuse trace.`;
 
-const SIGNATURES: [start: string, kind: string][] = [
-  ["PK\x03\x04", "ZIP"],
-  ["\x1f\x8b", "gzip"],
-  ["%PDF-", "PDF"],
-  ["\x89PNG", "PNG"],
-  ["\xff\xd8\xff", "JPEG"],
-  ["GGUF", "GGUF"],
-  ["SQLite format 3", "SQLite"],
-];
-
 export function refuseBinary(bytes: Uint8Array): void {
-  const head = String.fromCharCode(...bytes.subarray(0, 16));
-  const [, kind] = SIGNATURES.find(([start]) => head.startsWith(start)) ?? [];
+  const kind = binaryKindOf(bytes);
   if (!kind) return;
   const isArchive = kind === "ZIP" || kind === "gzip";
   throw refusal(
@@ -54,10 +45,10 @@ export function nothingReadable(cause: string | undefined): FailureError {
 export function unrecognised({ text, literals }: Source): FailureError {
   if (!text.trim()) return refusal(say`There is nothing to import: it is empty.`);
   if (text.slice(0, 1000).includes("\0"))
-    return refusal(
-      say`This is not text, or it is UTF-16 that was read in another encoding.`,
-      say`Import the file itself, or save it as UTF-8.`,
-    );
+    return new FailureError({
+      ...invalidEncoding().failure,
+      message: say`This is not text, or it is UTF-16 that was read in another encoding.`,
+    });
   if (/^\s*<(?:!doctype|html)/i.test(text))
     return refusal(
       say`This is a web page, not a conversation.`,

@@ -1,13 +1,13 @@
 import type { Database } from "./database.ts";
 import { keysUnder } from "./schema.ts";
 
-/** Plain values by key, shared by all tabs. What cannot be stored is kept until the tab closes. */
+/** Plain values by key, shared by all tabs. What cannot be stored yet is kept in memory, and tried again. */
 export class Collection<Value> {
   readonly #database: Database;
   readonly #name: string;
   /** Overrides what is stored; `undefined` hides it. */
   readonly #memory = new Map<string, Value | undefined>();
-  /** What `get` last found, so that a chat can go on after the browser has cleared the storage. */
+  /** What `get` last found, so that a chat can go on when the storage is cleared or cannot be read. */
   readonly #inUse = new Map<string, Value | undefined>();
 
   constructor(database: Database, name: string) {
@@ -21,8 +21,10 @@ export class Collection<Value> {
 
   async get(key: string): Promise<Value | undefined> {
     if (this.#memory.has(key)) return this.#memory.get(key);
-    const record = await this.#database.read((db) => db.get("profile", [this.#name, key]));
-    this.#inUse.set(key, record?.value as Value | undefined);
+    await this.#database.read(async (db) => {
+      const record = await db.get("profile", [this.#name, key]);
+      this.#inUse.set(key, record?.value as Value | undefined);
+    });
     return this.#inUse.get(key);
   }
 
@@ -55,11 +57,13 @@ export class Collection<Value> {
   async #set(key: string, value: Value | undefined, remember: boolean): Promise<void> {
     this.#memory.set(key, value);
     this.#inUse.delete(key);
-    const saved = await this.#database.write((db) =>
-      remember && value !== undefined
-        ? db.put("profile", { collection: this.#name, key, value })
-        : db.delete("profile", [this.#name, key]),
+    await this.#database.writeUntilSaved(
+      `profile ${this.#name} ${key}`,
+      (db) =>
+        remember && value !== undefined
+          ? db.put("profile", { collection: this.#name, key, value })
+          : db.delete("profile", [this.#name, key]),
+      () => remember && this.#memory.delete(key),
     );
-    if (saved && remember && this.#memory.get(key) === value) this.#memory.delete(key);
   }
 }

@@ -1,5 +1,7 @@
 import { isJsonObject } from "../agent/json.ts";
+import type { Message } from "../agent/message.ts";
 import type { Exchange, Piece, RpcRecord, WireRecord } from "../wire/exchange.ts";
+import { withImages } from "../wire/shared-images.ts";
 import type { Database } from "./database.ts";
 import type { StoredChange } from "./save-changes.ts";
 import { keysUnder } from "./schema.ts";
@@ -14,12 +16,14 @@ export class WireStore {
   readonly #database: Database;
   readonly #conversationId: string;
   readonly #queue: WriteQueue;
+  readonly #messages: () => Message[];
   /** The pieces that this tab has saved. Each request repeats earlier pieces, which need no second write. */
   readonly #pieces = new Map<string, Piece>();
   readonly #underWay = new Map<string, Extract<StoredChange, { store: "exchanges" }>>();
   #position = 0;
 
-  constructor(database: Database, conversationId: string, queue: WriteQueue) {
+  constructor(database: Database, conversationId: string, queue: WriteQueue, messages: () => Message[]) {
+    this.#messages = messages;
     this.#database = database;
     this.#conversationId = conversationId;
     this.#queue = queue;
@@ -80,7 +84,10 @@ export class WireStore {
       .flatMap((change) => (change.store === "pieces" ? [change.value] : []));
     const stored = await this.#database.read((db) => db.getAll("pieces", keysUnder(this.#conversationId)));
     const all = [
-      ...(stored ?? []).filter((piece) => isJsonObject(piece)),
+      ...withImages(
+        (stored ?? []).filter((piece) => isJsonObject(piece)),
+        this.#messages(),
+      ),
       ...unsaved,
       ...this.#pieces.values(),
     ];

@@ -5,7 +5,13 @@ import type { RpcTraffic } from "../agent/tool.ts";
  * A content-addressed part of a request body: literal text, or other pieces joined. Successive
  * requests share their history's pieces, so the record grows with the turns and not their square.
  */
-export type Piece = { id: string; text: string } | { id: string; parts: string[] };
+export type Piece = { id: string; text: string; image?: ImagePlace } | { id: string; parts: string[] };
+
+/** Only on a stored piece, whose text is the data of this image: a message, and which of its images from 0. */
+export interface ImagePlace {
+  messageId: string;
+  index: number;
+}
 
 /** One request to a model and its answer. A retried turn has several. */
 export interface Exchange {

@@ -5,13 +5,18 @@ import type { Piece } from "./exchange.ts";
 
 /** Where a message begins or a list ends: the places at which one request differs from the next. */
 const SEAM = /,\s*\{\s*"role"|(?<=\})\s*\]\s*(?:,\s*"|\}\s*$)/g;
+/** What stands before an image's data in each API. */
+const IMAGE_START = /;base64,|"(?:data|bytes)": ?"/g;
+const BASE64 = /[A-Za-z0-9+/=]+/y;
+export const MIN_IMAGE = 256;
 const MIN_TEXT = 32;
 const MAX_TEXT = 16_384;
 const MAX_PARTS = 12;
 
 /** A group has at least two parts, so no tree that `splitBody` builds comes near this depth. */
 export const MAX_TREE_DEPTH = 64;
-export const MAX_BODY = 200 * 2 ** 20;
+/** The longest string that V8 holds, and so the longest body that can have been sent. */
+export const MAX_BODY = 2 ** 29 - 24;
 
 /** The ids of the last body's pieces, by content. The next body mostly repeats it, and need not be hashed again. */
 let lastIds = new Map<string, string>();
@@ -34,7 +39,7 @@ export function splitBody(body: string): { bodyId: string; pieces: Piece[] } {
     pieces.set(piece.id, piece);
     return piece.id;
   };
-  let ids = cutText(body).map((text) => keep({ id: idOf(`t${text}`), text }));
+  let ids = cutAroundImages(body).map((text) => keep({ id: idOf(`t${text}`), text }));
   while (ids.length > 1) {
     ids = groupIds(ids).map((parts) =>
       parts.length === 1 ? parts[0]! : keep({ id: idOf(`p${parts.join("")}`), parts }),
@@ -54,8 +59,9 @@ export function joinPieces(bodyId: string, lookup: (id: string) => Piece | undef
     if ("text" in piece) return piece.text;
     text = "";
     for (const part of piece.parts) {
-      text += join(part, depth + 1);
-      if (text.length > MAX_BODY) throw damagedRecord();
+      const next = join(part, depth + 1);
+      if (text.length + next.length > MAX_BODY) throw damagedRecord();
+      text += next;
     }
     joined.set(id, text);
     return text;
@@ -69,6 +75,21 @@ export function damagedRecord(): FailureError {
     message: say`The recorded request is damaged and cannot be rebuilt.`,
     remedy: say`If it came from a snapshot, export that again from the browser that made it.`,
   });
+}
+
+/** An image's data is one piece, so that it can be stored as a reference to the message that has it. */
+function cutAroundImages(body: string): string[] {
+  const texts: string[][] = [];
+  let done = 0;
+  for (const { 0: opening, index } of body.matchAll(IMAGE_START)) {
+    const start = index + opening.length;
+    BASE64.lastIndex = start;
+    const end = BASE64.test(body) ? BASE64.lastIndex : start;
+    if (end - start < MIN_IMAGE) continue;
+    texts.push(cutText(body.slice(done, start)), [body.slice(start, end)]);
+    done = end;
+  }
+  return [...texts, cutText(body.slice(done))].flat();
 }
 
 function cutText(body: string): string[] {

@@ -72,7 +72,7 @@ test.each<[string, string | Uint8Array, RegExp]>([
   ["a cycle of messages", snapshot({ otherMessages: [message("b", "c"), message("c", "b")] }), /cycle/],
   ["a missing piece", pieces({ id: "p", parts: ["gone"] }), /piece gone is missing/],
   ["a cycle of pieces", pieces({ id: "p", parts: ["p"] }), /contains itself/],
-  ["pieces that double", pieces({ id: "0", text: "x" }, ...doubling), /200 MB/],
+  ["pieces that double", pieces({ id: "0", text: "x" }, ...doubling), /536 MB/],
 ])("%s is refused with its cause", async (_, content, cause) => {
   await expect(importConversation(content)).rejects.toMatchObject({
     message: expect.stringMatching(cause),

@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { importText } from "../../src/formats/import-text.ts";
 import { importConversation } from "../../src/library/import-conversation.ts";
 import {
   assistant,
@@ -41,3 +42,78 @@ test("replacement characters in sound UTF-8 do not make it another encoding", as
 
 test("what is neither text nor bytes is refused as such", () =>
   expect(importConversation({ messages: [] } as never)).rejects.toThrow(/text, or its bytes/));
+
+describe("bytes that are not UTF-8", () => {
+  const saved = (text: string) => Buffer.from(JSON.stringify([user(text)]), "latin1");
+
+  test("are refused by the reader, and read in the encoding that is named", async () => {
+    expect(() => importText(saved("café"))).toThrow("not valid UTF-8");
+    const { title } = await importConversation(saved("\xcc\xe8\xf0"), { encoding: "windows-1251" });
+    expect(title).toBe("Мир");
+    await expect(importConversation(saved("café"), { encoding: "utf-8" })).rejects.toThrow("not valid UTF-8");
+    await expect(importConversation(saved("a"), { encoding: "ansi" })).rejects.toThrow("no encoding called");
+  });
+
+  test("are read by their byte-order mark, whatever is named", async () => {
+    const bytes = Buffer.from(`\uFEFF${JSON.stringify([user("上海")])}`, "utf16le");
+    expect((await importConversation(bytes, { encoding: "gbk" })).title).toBe("上海");
+  });
+
+  test.each([
+    ["informação", "informação"],
+    ["café", "café"],
+    ["a\xba\xcdb", "a和b"],
+    [`${Buffer.from("上海天气").toString("latin1")}\xe4`, "上海天气\uFFFD"],
+  ])("are still guessed at by the library when none is named: %#", async (bytes, text) => {
+    expect((await importConversation(saved(bytes))).title).toBe(text);
+  });
+});
+
+test.each([
+  ["proxy-xml.log", /模型请求：/g],
+  ["proxy-banner.log", /\] REQUEST/g],
+])("%s, cut anywhere in its last request, is one conversation that says so", (name, marker) => {
+  const text = caseText(name);
+  const last = [...text.matchAll(marker)].at(-1)!;
+  const start = last.index + last[0].length;
+  const end = start + text.slice(start).search(/模型返回|\] RESPONSE/);
+  for (let cut = start; cut < end; cut += 3) {
+    const [{ conversation }, ...others] = importText(text.slice(0, cut));
+    expect([cut, others.length, conversation.origin!.omissions.length > 0]).toEqual([cut, 0, true]);
+  }
+});
+
+test("OpenRouter's reasoning details are read, or else listed", async () => {
+  const read = (...details: object[]) =>
+    importConversation(JSON.stringify([user("A"), assistant("a", { reasoning_details: details })]));
+  const readable = await read(
+    { type: "reasoning.summary", summary: "One. " },
+    { type: "reasoning.text", text: "Two." },
+  );
+  expect(readable.messages[1]?.content[0]).toMatchObject({ type: "reasoning", text: "One. Two." });
+  expect(readable.omissions).toEqual([]);
+  const encrypted = await read({ type: "reasoning.encrypted", data: "AAAA" });
+  expect(encrypted.omissions).toEqual([expect.stringContaining("reasoning_details")]);
+});
+
+describe("no-break spaces", () => {
+  const copied = (text: string) => text.replaceAll(" ", "\u00a0");
+
+  test("in Cline's heading leave a result a result", async () => {
+    const { messages } = await importConversation(
+      JSON.stringify([
+        user("<task>\nA\n</task>"),
+        assistant("<read_file>\n<path>a.txt</path>\n</read_file>"),
+        user(copied("[read_file for 'a.txt'] Result:\nb c")),
+      ]),
+    );
+    expect(messages[2]).toMatchObject({ role: "tool", content: [{ output: copied("b c") }] });
+  });
+
+  test("in Codex's preamble leave it a note", async () => {
+    const preamble = copied(
+      "# Context from my IDE setup:\n\n## Open tabs:\n- a.ts\n\n## My request for Codex:",
+    );
+    expect((await importConversation(JSON.stringify([user(`${preamble}\nFix it`)]))).title).toBe("Fix it");
+  });
+});

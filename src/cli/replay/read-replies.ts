@@ -21,8 +21,8 @@ export interface Reply {
 }
 
 /** From a recording, or from any other importable file that has responses. In the order in which they were asked for. */
-export function readReplies(bytes: Uint8Array): Reply[] {
-  const source = sourceOf(bytes);
+export function readReplies(bytes: Uint8Array, encoding?: string): Reply[] {
+  const source = sourceOf(bytes, encoding);
   if (!isRecording(source.text)) return importText(source.text).flatMap(({ wire }) => repliesIn(wire));
   const reader = readRecording(source);
   return [...reader.exchanges.values()].flatMap((exchange) => {

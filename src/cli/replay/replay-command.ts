@@ -8,18 +8,23 @@ import { createAgentServer, ERROR_HEADERS, errorBody } from "../proxy/agent-serv
 import { forward } from "../proxy/forward.ts";
 import { collectBody, MAX_BODY_BYTES, readRequest } from "../proxy/read-request.ts";
 import { nameOf, readUpstream, refuseLoop } from "../proxy/upstream.ts";
-import { readNamedFile } from "../read-file.ts";
+import { readEncoding, readNamedFile } from "../read-file.ts";
 import { readReplies, type Reply } from "./read-replies.ts";
 import { ReplyBook } from "./reply-book.ts";
 
-const USAGE = `Usage: wireloupe replay FILE [--port N] [--upstream URL]
+const USAGE = `Usage: wireloupe replay FILE [--port N] [--upstream URL] [--encoding NAME]
 
 Answers requests on 127.0.0.1 with the responses that FILE holds of them.
 
   --port N         ${DEFAULT_PROXY_PORT} unless told, as for record. 0 takes a free one.
-  --upstream URL   Gets the requests that were not recorded. Without it they are refused, with their first difference.`;
+  --upstream URL   Gets the requests that were not recorded. Without it they are refused, with their first difference.
+  --encoding NAME  Of a FILE without a byte-order mark, such as gbk. UTF-8 unless told.`;
 
-const OPTIONS = { port: { type: "string" }, upstream: { type: "string" } } as const;
+const OPTIONS = {
+  port: { type: "string" },
+  upstream: { type: "string" },
+  encoding: { type: "string" },
+} as const;
 
 export function replayCommand(args: string[]): Promise<number> {
   return runCommand(USAGE, args, async () => {
@@ -27,8 +32,9 @@ export function replayCommand(args: string[]): Promise<number> {
     // Tests have the port written in them, so another would not do.
     const port = { ...readPort("--port", values.port, DEFAULT_PROXY_PORT), orAnyFree: false };
     const upstream = values.upstream === undefined ? undefined : readUpstream(values.upstream);
+    const encoding = readEncoding(values.encoding);
     const replies = await readNamedFile(onlyFile(positionals), (bytes) => {
-      const found = readReplies(bytes);
+      const found = readReplies(bytes, encoding);
       if (found.length === 0)
         throw new Error("It holds no response to replay. Make a file with wireloupe record.");
       return found;

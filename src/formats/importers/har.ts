@@ -1,10 +1,10 @@
 import { decodeBase64 } from "../../agent/base64.ts";
+import { decodeText, declaredEncoding } from "../../agent/decode-text.ts";
 import { asText, instantOf, numberOf, objectOf, objectsIn } from "../../agent/fields.ts";
 import type { JsonObject } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
 import { isRequest, readRequest, splitAddress } from "../../apis/index.ts";
 import type { Capture, Importer } from "../capture/capture.ts";
-import { decodeText } from "../decode-text.ts";
 import { parseWithinLimits } from "../limits.ts";
 
 /** A browser's network log. Only its requests to a model are read. */
@@ -60,9 +60,12 @@ function captureOf(entry: JsonObject): Capture[] {
 }
 
 function contentOf(content: unknown): string {
-  const { text, encoding } = objectOf(content);
+  const { text, encoding, mimeType } = objectOf(content);
   if (encoding !== "base64") return asText(text);
-  return decodeText(decodeBase64(asText(text)) ?? new Uint8Array());
+  return decodeText(decodeBase64(asText(text)) ?? new Uint8Array(), {
+    encoding: declaredEncoding(asText(mimeType)),
+    lossy: true,
+  });
 }
 
 function headersOf(headers: unknown): Record<string, string> {

@@ -21,7 +21,12 @@ export const exchangeSchema = v.object({
   failure: v.optional(failureSchema),
 });
 
-export const pieceSchema = v.union([v.object({ id, text }), v.object({ id, parts: v.array(id) })]);
+const imagePlace = v.object({ messageId: id, index: figure });
+
+export const pieceSchema = v.union([
+  v.object({ id, text, image: v.optional(imagePlace) }),
+  v.object({ id, parts: v.array(id) }),
+]);
 
 export const rpcSchema = v.object({
   id,

@@ -9,6 +9,8 @@ export type Mask = (text: string) => string;
 /** A stream has a key in fragments that no search finds, so the whole stream has to go. */
 const RESPONSE_LEFT_OUT = ": This response was left out of the export because it held a key.\n\n";
 
+const LONGEST_KEY = 16_384;
+
 export function* textsOfValue(value: unknown): Generator<string> {
   if (typeof value === "string") yield value;
   else if (Array.isArray(value)) for (const item of value) yield* textsOfValue(item);
@@ -77,7 +79,8 @@ function* pieceTextsAndPairs(pieces: readonly Piece[]): Generator<string> {
       for (const [at, id] of piece.parts.slice(1).entries()) {
         const [left, right] = [endOf(piece.parts[at], -1), endOf(id, 0)];
         const pair = `${left?.id} ${right?.id}`;
-        if (left && right && !seen.has(pair)) yield left.text + right.text;
+        if (left && right && !seen.has(pair))
+          yield left.text.slice(-LONGEST_KEY) + right.text.slice(0, LONGEST_KEY);
         seen.add(pair);
       }
   }

@@ -1,5 +1,6 @@
 import { say } from "../../agent/say.ts";
 import type { WireRecord } from "../../wire/exchange.ts";
+import { MAX_BODY } from "../../wire/pieces.ts";
 import { checkLevel, checkSize } from "../limits.ts";
 import { damaged } from "./damaged.ts";
 import { indexById } from "./message-tree.ts";
@@ -35,7 +36,7 @@ export function checkPieces({ exchanges, pieces }: WireRecord): void {
       extent.size += size || 1;
       extent.height = Math.max(extent.height, height + 1);
     }
-    checkSize(extent.size);
+    checkSize(extent.size, MAX_BODY);
     extents.set(id, extent);
     return extent;
   }

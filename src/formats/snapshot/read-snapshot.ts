@@ -3,8 +3,10 @@ import { isJsonObject, type JsonObject } from "../../agent/json.ts";
 import type { Message } from "../../agent/message.ts";
 import { say } from "../../agent/say.ts";
 import { defaultSettings } from "../../agent/settings.ts";
+import { withImages } from "../../wire/shared-images.ts";
 import type { Source } from "../capture/capture.ts";
 import type { Conversation, ConversationData } from "../conversation.ts";
+import { MAX_SNAPSHOT_DEPTH, parseWithinLimits } from "../limits.ts";
 import { titleOf } from "../title-of.ts";
 import { checkPieces } from "./check-pieces.ts";
 import { checkShape, checkVersion, damaged } from "./damaged.ts";
@@ -20,6 +22,8 @@ const FORMAT_KEY = /"format"\s{0,99}:\s{0,99}"wireloupe"/;
 /** The snapshots in a text. A cut or damaged one is refused, unlike a capture, which is read as far as it goes. */
 export function snapshotsIn({ text, literals }: Source): ConversationData[] {
   if (!FORMAT_KEY.test(text)) return [];
+  const whole = parseWithinLimits(text, MAX_SNAPSHOT_DEPTH);
+  if (isSnapshot(whole)) return [readSnapshot(whole)];
   return literals().flatMap(({ value, flaw, line }) => {
     if (!isSnapshot(value)) return [];
     if (flaw === "cut")
@@ -34,7 +38,8 @@ export function readSnapshot(file: JsonObject): ConversationData {
   checkVersion(file.version, SNAPSHOT_VERSION);
   checkShape(snapshotSchema, file);
   const messages = messageTree(file);
-  const { setups = [], wire = { exchanges: [], pieces: [], rpc: [] } } = file;
+  const { setups = [], wire: stored = { exchanges: [], pieces: [], rpc: [] } } = file;
+  const wire = { ...stored, pieces: withImages(stored.pieces, messages) };
   indexById(setups);
   indexById(wire.exchanges);
   indexById(wire.rpc);

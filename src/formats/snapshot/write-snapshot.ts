@@ -1,3 +1,4 @@
+import { imageSharer } from "../../wire/shared-images.ts";
 import type { ConversationData } from "../conversation.ts";
 import { openBranch } from "../open-branch.ts";
 import { type Snapshot, SNAPSHOT_VERSION } from "./snapshot-schema.ts";
@@ -14,6 +15,6 @@ export function writeSnapshot(data: ConversationData): Snapshot {
     ...(otherMessages.length > 0 && { otherMessages, order: data.messages.map(({ id }) => id) }),
     conversation,
     setups: data.setups,
-    wire: data.wire,
+    wire: { ...data.wire, pieces: data.wire.pieces.map(imageSharer(() => data.messages)) },
   };
 }

@@ -1,4 +1,5 @@
 import { encodeBase64 } from "../../agent/base64.ts";
+import { declaredEncoding, decodeText, encodingOf } from "../../agent/decode-text.ts";
 import { attachmentTypeOf, ToolOutput } from "../../agent/tool.ts";
 import { unlessThrown } from "../../agent/unless-thrown.ts";
 import { type Diagnosis, diagnose } from "../../net/diagnose.ts";
@@ -64,9 +65,12 @@ function isText(contentType: string, bytes: Uint8Array): boolean {
 
 /** Many Chinese pages are in GBK and say so only in a meta tag. */
 function decode(bytes: Uint8Array, contentType: string): string {
-  const head = contentType.includes("html") ? new TextDecoder("latin1").decode(bytes.subarray(0, 1024)) : "";
-  const charset = /charset=["']?([\w-]+)/i.exec(`${contentType} ${head}`)?.[1];
-  return (unlessThrown(() => new TextDecoder(charset)) ?? new TextDecoder()).decode(bytes);
+  const head = contentType.includes("html") ? decodeText(bytes.subarray(0, 1024), { lossy: true }) : "";
+  const encoding = encodingOf(bytes, declaredEncoding(`${contentType} ${head}`));
+  return (
+    unlessThrown(() => decodeText(bytes, { encoding, mayBeCut: bytes.length === MAX_DOWNLOAD_BYTES })) ??
+    `[The response is not valid ${encoding.toUpperCase()}. What could not be read is shown as \uFFFD.]\n${decodeText(bytes, { encoding, lossy: true })}`
+  );
 }
 
 function explain(diagnosis: Diagnosis, { host }: URL): string {

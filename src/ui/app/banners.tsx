@@ -1,4 +1,4 @@
-import { createSignal, onSettled, Show } from "solid-js";
+import { createMemo, createSignal, onSettled, Show } from "solid-js";
 import type { Failure } from "../../agent/failure.ts";
 import { watch } from "../../worker/client.ts";
 import { t, translate } from "../i18n/index.ts";
@@ -13,7 +13,9 @@ import { createTopic } from "../state/topic.ts";
 /** Trouble with the page itself, as opposed to a run. */
 export function Banners() {
   const storageFailure = createTopic("storage-failure", undefined);
-  const [acknowledged, setAcknowledged] = createSignal<string>();
+  const isSaving = createMemo(() => !storageFailure());
+  // A warning that was dismissed shows again if the trouble ends and comes back.
+  const [acknowledged, setAcknowledged] = createSignal<string | undefined>(() => (isSaving(), undefined));
   const [restarted, setRestarted] = createSignal(false);
   const [workerFailure, setWorkerFailure] = createSignal<Failure>();
 

@@ -3,6 +3,7 @@ import { t } from "../i18n/index.ts";
 import { reportFailure, toast } from "../kit/toast.ts";
 import { conversationId } from "../state/conversation.ts";
 import { changeDraft } from "../state/message-draft.ts";
+import { inChosenEncoding } from "../transfer/ask-encoding.ts";
 
 const MAX_FILES = 20;
 
@@ -13,7 +14,7 @@ export async function attachFiles(files: File[]): Promise<void> {
   const id = conversationId();
   for (const file of files) {
     try {
-      const part = await worker.attachments.read(file);
+      const part = await inChosenEncoding(file, worker.attachments.read);
       changeDraft((draft) => ({ ...draft, attachments: [...draft.attachments, part] }), id);
     } catch (thrown) {
       reportFailure(thrown);

@@ -11,6 +11,7 @@ import { draftOf } from "../kit/draft.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Menu } from "../kit/menu.tsx";
 import { toastWithUndo } from "../kit/toast.ts";
+import { inChosenEncodings } from "../transfer/ask-encoding.ts";
 import { saveFile } from "../transfer/save-file.ts";
 import { chooseSuite, refresh, setTab } from "./state.ts";
 
@@ -31,7 +32,7 @@ export function SuiteBar(props: { suites: SuiteEntry[]; suite: SuiteEntry }) {
     const files = [...(picker.files ?? [])];
     picker.value = "";
 
-    const [first] = await worker.evals.importSuites(files);
+    const [first] = await inChosenEncodings(files, worker.evals.importSuites);
     if (first) show(first);
   }
 

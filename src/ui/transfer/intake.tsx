@@ -3,6 +3,7 @@ import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { onDemand } from "../kit/boundary.tsx";
 import { toast } from "../kit/toast.ts";
+import { encodingQuestion } from "./ask-encoding.ts";
 import {
   importFiles,
   importLink,
@@ -14,6 +15,7 @@ import {
 } from "./receive.ts";
 import "./transfer.css";
 
+const EncodingDialog = onDemand(() => import("./encoding-dialog.tsx"));
 const RestoreDialog = onDemand(() => import("./restore-dialog.tsx"));
 
 const LIKE_A_CAPTURE =
@@ -49,6 +51,9 @@ export default function Intake() {
         <div class="drop-hint">
           <p>{t`Drop a snapshot, a backup or a capture to open it`}</p>
         </div>
+      </Show>
+      <Show when={encodingQuestion()} keyed>
+        {(question) => <EncodingDialog question={question} />}
       </Show>
       <Show when={restoreReport()} keyed>
         {(report) => <RestoreDialog report={report} onClose={() => setRestoreReport(undefined)} />}

@@ -6,6 +6,7 @@ import { failureOf } from "../kit/failure-of.ts";
 import { dismissToast, reportFailure, toast, toasts } from "../kit/toast.ts";
 import { openConversation } from "../state/conversation.ts";
 import { retractDrawers, setMainView } from "../state/layout.ts";
+import { inChosenEncoding } from "./ask-encoding.ts";
 
 export const LINK_PREFIX = "#snapshot=";
 
@@ -22,7 +23,12 @@ interface Arrival {
 }
 
 export function importFiles(files: readonly File[]): void {
-  receive(files.map((file) => ({ name: file.name, read: () => worker.transfer.importFile(file) })));
+  receive(
+    files.map((file) => ({
+      name: file.name,
+      read: () => inChosenEncoding(file, worker.transfer.importFile),
+    })),
+  );
 }
 
 /** A capture, a snapshot, or a share link. */

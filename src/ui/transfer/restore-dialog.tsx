@@ -16,6 +16,10 @@ export default function RestoreDialog(props: { report: ImportReport; onClose: ()
       <dl class="transfer-facts">
         <dt>{t`Conversations added`}</dt>
         <dd>{props.report.ids.length}</dd>
+        <Show when={props.report.restored?.otherVersions}>
+          <dt>{t`Of these, added beside a version that differs`}</dt>
+          <dd>{props.report.restored?.otherVersions}</dd>
+        </Show>
         <dt>{t`Conversations that were already here`}</dt>
         <dd>{props.report.restored?.alreadyHere}</dd>
         <dt>{t`Presets and suites added`}</dt>

@@ -16,6 +16,7 @@ import { Toggle } from "../kit/toggle.tsx";
 import { conversation, conversationId, messages, settings } from "../state/conversation.ts";
 import { createToolEntries, switchTools } from "../tools/tool-entries.ts";
 import { isOn } from "../tools/tool-groups.ts";
+import { inChosenEncoding } from "../transfer/ask-encoding.ts";
 import "./workspace-panel.css";
 
 const FileEditor = onDemand(() => import("./file-editor.tsx"));
@@ -149,10 +150,11 @@ interface Refusal {
 /** Adds those that it can, and gives the others. */
 async function addFiles(id: string, files: File[], overwrite = false): Promise<Refusal[]> {
   const refusals: Refusal[] = [];
-  for (const file of files) {
-    await worker.tools
-      .writeFile(id, file.name, file, overwrite)
-      .catch((thrown: unknown) => refusals.push({ file, failure: failureOf(thrown) }));
+  for (let file of files) {
+    // A refusal holds the converted file, so that replacing does not ask for the encoding again.
+    await inChosenEncoding(file, (text) =>
+      worker.tools.writeFile(id, text.name, (file = text), overwrite),
+    ).catch((thrown: unknown) => refusals.push({ file, failure: failureOf(thrown) }));
   }
   return refusals;
 }

@@ -46,7 +46,7 @@ export class ConversationStore {
     },
     onUnsaved: (conversation, unsaved) => {
       if (unsaved) this.#unsaved.add(conversation);
-      else if (this.#unsaved.delete(conversation) && this.#unsaved.size === 0) this.database.recovered();
+      else this.#unsaved.delete(conversation);
     },
   };
 
@@ -133,10 +133,10 @@ export class ConversationStore {
   /** Deletes it for good. */
   async remove(id: string): Promise<void> {
     this.#forget(id);
-    await this.database.write((db) => deleteConversation(db, id));
+    await this.database.writeUntilSaved(`deletion ${id}`, (db) => deleteConversation(db, id));
     this.#tell({ id, type: "deleted" });
     this.#listChanged();
-    for (const conversation of this.#unsaved) conversation.queue.retry();
+    this.database.retry();
   }
 
   /** The listed conversations, saved or not: pinned first, then the latest. */

@@ -13,7 +13,7 @@ import { isCapture } from "./is-capture.ts";
 import { MessageTree } from "./message-tree.ts";
 import { applyRunChange, laneAt, type LaneState, type RunChange, type RunState } from "./run-state.ts";
 import type { ConversationEvent, ConversationView } from "./view.ts";
-import { filesOf, type ToolScope, type Workspace } from "./workspace.ts";
+import { filesOf, type ToolScope, withoutMarks, type Workspace } from "./workspace.ts";
 
 export const RUN_UNDER_WAY: Failure = {
   code: "run-under-way",
@@ -63,6 +63,7 @@ export class LoadedConversation {
     this.#listener = listener;
     this.queue = new WriteQueue(database, {
       conversation: () => this.#header,
+      messages: () => this.tree.all(),
       everything: () =>
         recordsOf({
           ...this.#history(),
@@ -70,7 +71,7 @@ export class LoadedConversation {
         }),
       onUnsaved: (unsaved) => listener.onUnsaved(this, unsaved),
     });
-    this.wire = new WireStore(database, this.id, this.queue);
+    this.wire = new WireStore(database, this.id, this.queue, () => this.tree.all());
     this.workspace = {
       files: () => filesOf(this.branch(), this.#header.pendingFiles),
       write: (path, content) =>
@@ -115,7 +116,12 @@ export class LoadedConversation {
 
   toolScope(): ToolScope {
     const { settings, origin } = this.#header;
-    return { conversationId: this.id, settings, workspace: this.workspace, isForeign: isCapture(origin) };
+    return {
+      conversationId: this.id,
+      settings,
+      workspace: withoutMarks(this.workspace),
+      isForeign: isCapture(origin),
+    };
   }
 
   requireIdle(): void {

@@ -17,6 +17,20 @@ export interface ToolScope {
   isForeign?: boolean;
 }
 
+const MARK = "\uFEFF";
+
+/** The workspace as tools see it: a file's byte-order mark is no part of its text, and outlasts their changes. */
+export function withoutMarks(workspace: Workspace): Workspace {
+  const bare = (text: string) => (text.startsWith(MARK) ? text.slice(1) : text);
+  return {
+    files: () => new Map([...workspace.files()].map(([path, text]) => [path, bare(text)])),
+    write(path, content) {
+      const isMarked = content !== null && workspace.files().get(path)?.startsWith(MARK);
+      workspace.write(path, isMarked ? MARK + bare(content) : content);
+    },
+  };
+}
+
 export function filesOf(branch: readonly Message[], pending: FileChanges | undefined): Map<string, string> {
   const files = new Map<string, string>();
   for (const changes of [...branch.map((message) => message.fileChanges), pending]) {

@@ -2,7 +2,9 @@ import { FailureError } from "../../agent/failure.ts";
 import { say } from "../../agent/say.ts";
 import { parseBaseUrl, urlAt } from "../../models/endpoint/base-url.ts";
 import { credentialsInQuery } from "../../models/endpoint/endpoint.ts";
+import { formerKeys } from "../profile/former-keys.ts";
 import type { Profile } from "../profile/profile.ts";
+import { secretsOfEndpoint } from "../profile/secrets-of.ts";
 
 export interface Credentials {
   apiKey: string;
@@ -33,6 +35,7 @@ export function credentialStore(profile: Profile) {
       if (!credentials?.apiKey && Object.keys(credentials?.headers ?? {}).length === 0)
         await stored.delete(address);
       else if (credentials) await stored.put(address, credentials, { remember: credentials.remember });
+      if (credentials) await formerKeys(profile).add(secretsOfEndpoint(credentials));
     },
 
     async list(): Promise<{ baseUrl: string; remember: boolean }[]> {

@@ -1,4 +1,6 @@
+import { formerKeys } from "../profile/former-keys.ts";
 import type { Profile } from "../profile/profile.ts";
+import { secretsOfServer } from "../profile/secrets-of.ts";
 import type { StoredServer } from "./view.ts";
 
 type TabCredentials = Pick<StoredServer, "url" | "headers" | "oauthClient">;
@@ -7,6 +9,14 @@ type TabCredentials = Pick<StoredServer, "url" | "headers" | "oauthClient">;
 export function serverStore(profile: Profile) {
   const stored = profile.collection<StoredServer>("mcp-servers");
   const inTab = profile.collection<TabCredentials>("mcp-tab-credentials");
+
+  async function put(server: StoredServer): Promise<void> {
+    if (!isForgetful(server)) return stored.put(server.id, server);
+    const { headers, oauthClient, ...open } = server;
+    await inTab.put(server.id, { url: server.url, headers, oauthClient }, { remember: false });
+    await stored.put(server.id, { ...open, oauthClient: oauthClient && { id: oauthClient.id } });
+  }
+
   return {
     /** Oldest first. */
     async list(): Promise<StoredServer[]> {
@@ -22,10 +32,7 @@ export function serverStore(profile: Profile) {
     },
 
     async save(server: StoredServer): Promise<void> {
-      if (!isForgetful(server)) return stored.put(server.id, server);
-      const { headers, oauthClient, ...open } = server;
-      await inTab.put(server.id, { url: server.url, headers, oauthClient }, { remember: false });
-      await stored.put(server.id, { ...open, oauthClient: oauthClient && { id: oauthClient.id } });
+      await Promise.all([put(server), formerKeys(profile).add(secretsOfServer(server))]);
     },
 
     async delete(id: string): Promise<void> {

@@ -1,11 +1,13 @@
-import { FailureError } from "../../agent/failure.ts";
+import { FailureError, toFailure } from "../../agent/failure.ts";
 import { say } from "../../agent/say.ts";
 import type { CallFormat } from "../../agent/settings.ts";
 import { backupHeader, type SavedItem } from "../../formats/backup.ts";
 import type { ConversationData } from "../../formats/conversation.ts";
 import { toMarkdown } from "../../formats/exporters/to-markdown.ts";
 import { toFineTuningLine, toOpenAi } from "../../formats/exporters/to-openai.ts";
+import { jsonLine } from "../../formats/large-json.ts";
 import { MAX_LINK_LENGTH, packFragment } from "../../formats/share-link.ts";
+import { readSnapshot } from "../../formats/snapshot/read-snapshot.ts";
 import { writeSnapshot } from "../../formats/snapshot/write-snapshot.ts";
 import { notableDialect } from "../../protocols/catalogue.ts";
 import type { Host } from "../host.ts";
@@ -39,12 +41,12 @@ export async function exportFile(host: Host, request: ExportRequest, guard: Expo
   const name = (suffix: string) => fileName(guard.value(data.conversation.title), suffix);
   switch (request.format) {
     case "snapshot":
-      return jsonFile(JSON.stringify(writeSnapshot(guard.conversation(data))), name(".wireloupe.json"));
+      return jsonFile(jsonLine(writeSnapshot(guard.conversation(data))), name(".wireloupe.json"));
     case "markdown":
       return new File([guard.rendered(data, toMarkdown)], name(".md"), { type: "text/markdown" });
     case "openai": {
       const body = guard.rendered(data, (clean) => toOpenAi(clean, request.calls));
-      return jsonFile(JSON.stringify(body, null, 2), name(".openai.json"));
+      return jsonFile(indented(body), name(".openai.json"));
     }
   }
 }
@@ -62,15 +64,24 @@ export async function shareLink(
   return { ...(url.length <= MAX_LINK_LENGTH && { url }), length: url.length, limit: MAX_LINK_LENGTH };
 }
 
+/** A conversation that cannot be written, or would not restore, costs only itself. */
 async function backup(host: Host, guard: ExportGuard): Promise<File> {
-  // Blobs, so that the browser may keep a large backup on disk.
   const lines: Blob[] = [];
-  const add = (entry: object) => lines.push(new Blob([JSON.stringify(entry), "\n"]));
-  for await (const data of everyConversation(host)) add(writeSnapshot(guard.conversation(data)));
+  for await (const data of everyConversation(host, guard)) {
+    try {
+      const snapshot = writeSnapshot(guard.conversation(data));
+      lines.push(jsonLine(snapshot));
+      readSnapshot(snapshot);
+    } catch (thrown) {
+      guard.omit(say`“${data.conversation.title}” cannot be restored from it. ${toFailure(thrown).message}`);
+    }
+  }
   for (const collection of PORTABLE_COLLECTIONS)
     for (const [key, value] of await host.profile.collection(collection).entries())
-      add(guard.value({ collection, key, value } satisfies SavedItem));
-  return linesFile([backupHeader(lines.length), ...lines], `wireloupe-backup-${today()}.jsonl`);
+      lines.push(jsonLine(guard.value({ collection, key, value } satisfies SavedItem)));
+  const omissions = guard.omissions();
+  const name = `wireloupe-backup-${today()}${omissions.length > 0 ? "-incomplete" : ""}.jsonl`;
+  return linesFile([backupHeader(lines.length, omissions), ...lines], name);
 }
 
 async function fineTuning(
@@ -79,7 +90,7 @@ async function fineTuning(
   guard: ExportGuard,
 ): Promise<File> {
   const lines: string[] = [];
-  for await (const data of id === undefined ? everyConversation(host) : [dataOf(host, id)])
+  for await (const data of id === undefined ? everyConversation(host, guard) : [dataOf(host, id)])
     lines.push(guard.rendered(data, (clean) => toFineTuningLine(clean, calls)));
   if (lines.some(Boolean))
     return linesFile(lines, `fine-tuning-${notableDialect(calls) ?? calls.protocol}-${today()}.jsonl`);
@@ -93,7 +104,7 @@ async function fineTuning(
 async function suiteFile(host: Host, id: string, guard: ExportGuard): Promise<File> {
   const { api } = await host.lazyFeature(() => import("../evals/feature.ts"));
   const suite = guard.value(await api.suite(id));
-  return jsonFile(JSON.stringify(suite, null, 2), fileName(suite.name, ".json"));
+  return jsonFile(indented(suite), fileName(suite.name, ".json"));
 }
 
 async function resultsFile(
@@ -111,11 +122,17 @@ async function dataOf({ conversations }: Host, id: string): Promise<Conversation
   return (await conversations.get(id)).data();
 }
 
-async function* everyConversation({ conversations }: Host): AsyncGenerator<ConversationData> {
-  for (const { id } of await conversations.headers()) {
+async function* everyConversation(
+  { conversations }: Host,
+  guard: ExportGuard,
+): AsyncGenerator<ConversationData> {
+  for (const { id, title } of await conversations.headers()) {
     // Another tab may delete one meanwhile.
     const conversation = await conversations.find(id);
-    if (conversation) yield conversation.data();
+    if (!conversation) continue;
+    const { damaged } = conversation.view();
+    if (damaged > 0) guard.omit(say`Messages of “${title}” that are damaged and were left out: ${damaged}.`);
+    yield conversation.data();
   }
 }
 
@@ -125,5 +142,6 @@ function fileName(title: string, suffix: string): string {
 }
 
 const today = () => new Date().toISOString().slice(0, 10);
-const jsonFile = (json: string, name: string) => new File([json, "\n"], name, { type: "application/json" });
+const indented = (value: object) => `${JSON.stringify(value, null, 2)}\n`;
+const jsonFile = (json: BlobPart, name: string) => new File([json], name, { type: "application/json" });
 const linesFile = (lines: BlobPart[], name: string) => new File(lines, name, { type: "application/jsonl" });

@@ -1,6 +1,7 @@
 import { importText } from "../../formats/import-text.ts";
 import { unpackFragment } from "../../formats/share-link.ts";
 import type { Host } from "../host.ts";
+import { formerKeys } from "../profile/former-keys.ts";
 import { ExportGuard, type KeyChoice } from "./export-guard.ts";
 import { exportFile, type ExportRequest, shareLink } from "./exports.ts";
 import { addAll, importFile, servedFile } from "./imports.ts";
@@ -8,7 +9,14 @@ import { storedSecrets } from "./stored-secrets.ts";
 
 export default function transferFeature(host: Host) {
   async function guarded<Value>(keys: KeyChoice, make: (guard: ExportGuard) => Promise<Value>) {
-    const guard = new ExportGuard(await storedSecrets(host.profile), keys);
+    const { database } = host.conversations;
+    const { doubtfulReads } = database;
+    const [secrets, fingerprints] = await Promise.all([
+      storedSecrets(host.profile),
+      formerKeys(host.profile).fingerprints(),
+    ]);
+    const hasMissedData = () => database.doubtfulReads > doubtfulReads;
+    const guard = new ExportGuard({ secrets, fingerprints, hasMissedData }, keys);
     return guard.release(await make(guard));
   }
 

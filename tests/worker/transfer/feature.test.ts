@@ -1,37 +1,17 @@
-import "fake-indexeddb/auto";
-import { IDBFactory } from "fake-indexeddb";
 import { describe, expect, test } from "vitest";
-import evalsFeature from "../../../src/worker/evals/feature.ts";
-import transferFeature from "../../../src/worker/transfer/feature.ts";
 import { newId } from "../../../src/agent/id.ts";
-import { createHost } from "../../../src/worker/create-host.ts";
-import type { KeyChoice } from "../../../src/worker/transfer/export-guard.ts";
+import { credentialStore } from "../../../src/worker/endpoints/credentials.ts";
+import evalsFeature from "../../../src/worker/evals/feature.ts";
+import { serverStore } from "../../../src/worker/mcp/server-store.ts";
 import type { ExportRequest } from "../../../src/worker/transfer/exports.ts";
 import { assistant, caseText, logged, stream, user } from "../../formats/sample-captures.ts";
+import { newBrowser, newTab } from "./browser.ts";
 
 const KEY = `sk-${"a1B2".repeat(10)}`;
 const PRESET = {
   name: "Terse",
   settings: { protocol: "xml", systemPrompt: "Be terse.", tools: {}, userTools: [] },
 };
-
-async function newBrowser() {
-  globalThis.indexedDB = new IDBFactory();
-  const { host } = createHost(() => {});
-  const { api } = host.feature(transferFeature);
-  const add = (text: string) => api.importFile(new Blob([text]));
-  return {
-    ...host,
-    api,
-    add,
-    addOne: async (text: string) => (await add(text)).ids[0]!,
-    async save(request: ExportRequest, choice: KeyChoice = "ask") {
-      const result = await api.exportFile(request, choice);
-      if ("keys" in result) throw new Error(`It asked about ${result.keys.length} keys.`);
-      return result.value.text();
-    },
-  };
-}
 
 const everyFormat = (id: string): ExportRequest[] => [
   { format: "snapshot", id },
@@ -115,6 +95,34 @@ test("no export holds a stored credential, even where a message repeats it", asy
   }
 });
 
+test("a key that was not remembered stays out of exports after a reload, and is not stored", async () => {
+  const { addOne, profile } = await newBrowser();
+  const [apiKey, token] = ["plain-secret-with-no-known-shape", "server-secret"];
+  await credentialStore(profile).set("http://127.0.0.1:1/v1", { apiKey, headers: {}, remember: false });
+  const headers = { Authorization: `Bearer ${token}` };
+  await serverStore(profile).save({
+    id: "s",
+    name: "s",
+    url: "http://127.0.0.1:1",
+    enabled: true,
+    addedAt: 0,
+    headers,
+    remember: false,
+  });
+  // The title has only the start of the key, and the stream has it in fragments.
+  const question = `${"Why does it fail? ".repeat(2)}${apiKey} ${token}`;
+  const id = await addOne(logged([user(question)], stream("plain-secret-", "with-no-known-shape")));
+
+  const reloaded = newTab();
+  const stored = await reloaded.conversations.database.read((db) => db.getAll("profile"));
+  expect(JSON.stringify(stored)).not.toContain("-secret");
+  for (const request of everyFormat(id)) {
+    const text = await reloaded.save(request);
+    expect(text).not.toContain("-secret");
+    expect(text).toContain(`Why does it fail? ${"•".repeat(apiKey.length)}`);
+  }
+});
+
 test("key-shaped text is pointed out first, then masked or kept", async () => {
   const { addOne, save, api } = await newBrowser();
   const id = await addOne(logged([user(`Try ${KEY}`)], stream("OK")));
@@ -157,7 +165,58 @@ describe("a backup", () => {
     const { add, save } = await newBrowser();
     expect(await add(backup)).toMatchObject({ ids: { length: 2 }, restored: { items: 1, problems: [] } });
     expect((await save({ format: "backup" })).split("\n").sort()).toEqual(backup.split("\n").sort());
-    expect(await add(backup)).toEqual({ ids: [], restored: { alreadyHere: 2, items: 0, problems: [] } });
+    expect(await add(backup)).toEqual({
+      ids: [],
+      restored: { alreadyHere: 2, otherVersions: 0, items: 0, problems: [] },
+    });
+  });
+
+  test("that differs only in a title, a prompt or a file is added beside the older one", async () => {
+    const { addOne, save, conversations } = await newBrowser();
+    const conversation = await conversations.get(await addOne(caseText("proxy-xml.log")));
+    const backups = [await save({ format: "backup" })];
+    for (const edit of [
+      () => conversation.update({ title: "Renamed" }),
+      () => conversation.changeSettings({ systemPrompt: "Be terse." }),
+      () => conversation.workspace.write("a.txt", "a"),
+    ]) {
+      edit();
+      await conversation.queue.settled();
+      backups.push(await save({ format: "backup" }));
+    }
+    const { add } = await newBrowser();
+    for (const [at, backup] of backups.entries())
+      expect(await add(backup)).toMatchObject({ ids: { length: 1 }, restored: { otherVersions: at && 1 } });
+    for (const backup of backups)
+      expect(await add(backup)).toMatchObject({ ids: [], restored: { alreadyHere: 1 } });
+  });
+
+  test("with a masked key is already here, where it was made", async () => {
+    const { add, save } = await newBrowser();
+    await add(logged([user(`Try ${KEY}`)], stream("OK")));
+    expect(await add(await save({ format: "backup" }, "mask"))).toMatchObject({
+      restored: { alreadyHere: 1 },
+    });
+  });
+
+  test("with a damaged header and a bad byte loses only those lines", async () => {
+    const [header = "", first = "", ...rest] = (await makeBackup()).split("\n");
+    const bytes = [
+      header.slice(0, -3),
+      "\n",
+      first.slice(0, 99),
+      Uint8Array.of(0xff),
+      first.slice(99),
+      "\n",
+      rest.join("\n"),
+    ];
+    expect(await (await newBrowser()).api.importFile(new Blob(bytes))).toMatchObject({
+      ids: { length: 1 },
+      restored: {
+        items: 1,
+        problems: [expect.stringContaining("Line 1"), expect.stringContaining("Line 2")],
+      },
+    });
   });
 
   test("overwrites no preset and grants nothing", async () => {

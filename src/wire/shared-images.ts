@@ -1,0 +1,40 @@
+// An image is in its message, and again in the body of each request that showed it. In the database and in a
+// snapshot, the body's piece only says which image it is.
+import type { Message } from "../agent/message.ts";
+import type { ImagePlace, Piece } from "./exchange.ts";
+import { MIN_IMAGE } from "./pieces.ts";
+
+/** What stands in the request for a reader that knows no `image`, such as release 0.1. */
+const STAND_IN = "[the image is kept in its message]";
+
+/** Gives a piece as it is stored. The messages are gone through once, and only if a piece could be an image. */
+export function imageSharer(messages: () => readonly Message[]): (piece: Piece) => Piece {
+  let places: Map<string, ImagePlace> | undefined;
+  return (piece) => {
+    if (!("text" in piece) || piece.text.length < MIN_IMAGE) return piece;
+    places ??= new Map(
+      messages().flatMap((message) =>
+        imagesOf(message).map((data, index) => [data, { messageId: message.id, index }] as const),
+      ),
+    );
+    const image = places.get(piece.text);
+    return image ? { id: piece.id, text: STAND_IN, image } : piece;
+  };
+}
+
+/** The inverse. A piece whose message is gone keeps its stand-in. */
+export function withImages(pieces: readonly Piece[], messages: readonly Message[]): Piece[] {
+  const byId = new Map(messages.map((message) => [message.id, message]));
+  return pieces.map((piece) => {
+    if (!("image" in piece) || !piece.image) return piece;
+    const message = byId.get(piece.image.messageId);
+    return { id: piece.id, text: (message && imagesOf(message)[piece.image.index]) ?? piece.text };
+  });
+}
+
+function imagesOf({ content }: Message): string[] {
+  return content.flatMap((part) => {
+    const held = part.type === "tool-result" ? (part.attachments ?? []) : [part];
+    return held.flatMap((item) => (item.type === "image" ? [item.data] : []));
+  });
+}
