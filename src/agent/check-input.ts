@@ -28,8 +28,16 @@ export function checkInput(tool: ToolDefinition, input: unknown): Mistake | unde
   const problems = leafErrors(errorsOf(tool.inputSchema, input)).map(describe);
   const [first] = problems;
   if (!first) return undefined;
-  const sentences = [...new Set(problems.map((problem) => problem.message))].slice(0, MOST_PROBLEMS);
-  return { ...first, message: `${tool.name} was not run. ${sentences.join(" ")}` };
+  return { ...first, message: `${tool.name} was not run. ${summaryOf(problems)}` };
+}
+
+/** The same sentences for a value that a person entered, or `undefined` if it fits. */
+export function problemsOf(schema: JsonSchema, value: unknown): string | undefined {
+  return summaryOf(leafErrors(errorsOf(schema, value)).map(describe)) || undefined;
+}
+
+function summaryOf(problems: { message: string }[]): string {
+  return [...new Set(problems.map(({ message }) => message))].slice(0, MOST_PROBLEMS).join(" ");
 }
 
 function errorsOf(schema: JsonSchema, input: unknown): OutputUnit[] {

@@ -9,9 +9,10 @@ const EXPLANATIONS = {
 export function createResult(
   { toolCallId, toolName }: ToolCallPart,
   outcome: keyof typeof EXPLANATIONS,
+  output = EXPLANATIONS[outcome],
 ): Message {
   return createMessage("tool", [
-    { type: "tool-result", toolCallId, toolName, output: EXPLANATIONS[outcome], isError: true, outcome },
+    { type: "tool-result", toolCallId, toolName, output, isError: true, outcome },
   ]);
 }
 

@@ -91,6 +91,8 @@ export interface ToolResultPart {
   cappedAt?: number;
   /** The arguments that ran, when the user or a hook changed the model's. */
   editedInput?: unknown;
+  /** The model is shown `editedInput`, as the user wrote it. What a hook adds may be a secret. */
+  tellsOfEdit?: boolean;
   timing?: { askedAt?: number; startedAt: number; endedAt: number };
 }
 

@@ -25,7 +25,11 @@ export function modelText(result: ToolResultPart): string {
   const whole = outputText(result.output);
   const text = result.cappedAt === undefined ? whole : cap(whole, result.cappedAt);
   const mentions = (result.attachments ?? []).flatMap(mention);
-  return [text, ...mentions].filter(Boolean).join("\n") || "(no output)";
+  const edit =
+    result.tellsOfEdit &&
+    `[The user changed the arguments. The call ran with: ${JSON.stringify(result.editedInput)}]`;
+  const shown = [text, ...mentions].filter(Boolean).join("\n") || "(no output)";
+  return edit ? `${edit}\n${shown}` : shown;
 }
 
 /** The images of a result that a model can be shown. */

@@ -106,7 +106,7 @@ export interface Settings extends CallFormat {
   prices?: Partial<Prices>;
   /** Ends each run with JSON of this shape. */
   outputSchema?: JsonSchema;
-  /** By `toolKey`. */
+  /** By `settingKey`. */
   tools: Record<string, ToolSetting>;
   userTools: UserTool[];
 }
@@ -132,7 +132,7 @@ export interface Setup {
   /** As offered to the model, with overridden descriptions. */
   tools: ToolDefinition[];
   /** Tools that existed but were not offered. */
-  withheld?: { name: string; server?: string; reason: "switched-off" | "plan-mode" }[];
+  withheld?: { name: string; server?: string; serverKey?: string; reason: "switched-off" | "plan-mode" }[];
   /** MCP servers' instructions, by server name. */
   serverInstructions?: Record<string, string>;
 }

@@ -7,6 +7,8 @@ export interface ToolDefinition {
   inputSchema: JsonSchema;
   /** The MCP server that it belongs to. XML mode then calls it through `use_mcp_tool`. */
   server?: string;
+  /** Present once that server has been renamed: the name that its tools' settings stay under. */
+  serverKey?: string;
   /** The name under which another agent offered it, where ours for it would be another. */
   sentAs?: string;
   /** Offered in Plan mode. It never stands in for an approval. */
@@ -74,6 +76,11 @@ export function toolKey(tool: { name: string; server?: string }): string {
   return tool.server === undefined ? tool.name : `${tool.server}/${tool.name}`;
 }
 
+/** Where a tool's switch and wording are kept. It is the `toolKey` that the tool first had. */
+export function settingKey({ name, server, serverKey }: { name: string; server?: string; serverKey?: string }): string {
+  return toolKey({ name, server: serverKey ?? server });
+}
+
 /** The `toolKey` of the tool that a call names. */
 export function calledKey({ toolName, server }: { toolName: string; server?: string }): string {
   return toolKey({ name: toolName, server });
@@ -95,6 +102,7 @@ export function definitionOf({
   description,
   inputSchema,
   server,
+  serverKey,
   sentAs,
   readOnly,
   lifecycle,
@@ -104,6 +112,7 @@ export function definitionOf({
     description,
     inputSchema,
     ...(server !== undefined && { server }),
+    ...(serverKey !== undefined && { serverKey }),
     ...(sentAs !== undefined && { sentAs }),
     ...(readOnly && { readOnly }),
     ...(lifecycle && { lifecycle }),

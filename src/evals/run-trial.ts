@@ -5,7 +5,7 @@ import { partsOf, type Message, type ToolCallPart } from "../agent/message.ts";
 import type { Model } from "../agent/model.ts";
 import type { Protocol } from "../agent/protocol.ts";
 import { type CallFormat, defaultSettings, type Settings, type Setup } from "../agent/settings.ts";
-import { toolKey, ToolOutput } from "../agent/tool.ts";
+import { settingKey, ToolOutput } from "../agent/tool.ts";
 import { contentId } from "../wire/content-id.ts";
 import { historyOf } from "./case-messages.ts";
 import { toolsOf } from "./read-suite.ts";
@@ -92,7 +92,7 @@ function setupOf(suite: Suite, testCase: Case, variant: Variant, repeat: number)
   const { seed } = settings.sampling;
   if (seed !== undefined) settings.sampling = { ...settings.sampling, seed: seed + repeat };
   const tools = toolsOf(testCase, suite).flatMap((tool) => {
-    const { enabled = true, description = tool.description } = settings.tools[toolKey(tool)] ?? {};
+    const { enabled = true, description = tool.description } = settings.tools[settingKey(tool)] ?? {};
     return enabled ? { ...tool, description } : [];
   });
   return { id: contentId(JSON.stringify([settings, tools])), settings, tools };

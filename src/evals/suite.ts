@@ -11,6 +11,7 @@ const toolAddress = { name, server: v.optional(name) };
 
 const tool = v.strictObject({
   ...toolAddress,
+  serverKey: v.optional(name),
   sentAs: v.optional(name),
   description: v.optional(v.string(), ""),
   inputSchema: object,

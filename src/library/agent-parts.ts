@@ -30,7 +30,7 @@ export class AgentParts {
     return [...this.#tools.values()].filter((tool) => this.#policyOf(tool).enabled);
   }
 
-  readonly approve: RunOptions["approve"] = async ({
+  readonly clear: RunOptions["clear"] = async ({
     tool,
     toolCall: { toolCallId },
     input,
@@ -38,7 +38,7 @@ export class AgentParts {
     policy: forCall,
   }) => {
     const policy = { ...this.#policyOf(tool), ...forCall };
-    if (!policy.enabled) return { approved: false, reason: "The tool is switched off." };
+    if (!policy.enabled) return { approval: { approved: false, reason: "The tool is switched off." } };
     if (policy.autoApprove) return undefined;
     const question = {
       agentId: this.#agentId,
@@ -50,9 +50,9 @@ export class AgentParts {
       policy,
     };
     try {
-      return (await this.#options.requestToolApproval?.(question)) ?? { approved: false };
+      return { approval: (await this.#options.requestToolApproval?.(question)) ?? { approved: false } };
     } catch (thrown) {
-      return { approved: false, reason: describeThrown(thrown) };
+      return { approval: { approved: false, reason: describeThrown(thrown) } };
     }
   };
 

@@ -125,7 +125,7 @@ export class Agent {
       totals: state.summary.usage,
       planTurn: () => setUp.then(() => this.#planTurn()),
       hooks: hooks.map((set) => withSnapshots(set, state)),
-      approve: this.#parts.approve,
+      clear: this.#parts.clear,
       completionGuard: () => this.#options.completionPolicy?.completionGuard?.(),
       annotate: (message) => {
         message.environment &&= { ...message.environment, mode: this.#mode };

@@ -18,23 +18,32 @@ const KEY_HEADER = "X-API-Key";
 
 /** The bridge that puts a command line behind HTTP, and the settings that reach it. */
 export function bridgeTo(commandLine: string, { port, key }: BridgeAccess) {
-  // Without `--host` and `--apiKey`, it would serve the whole network and every site.
-  const options = `--host 127.0.0.1 --port ${port} --apiKey ${key} --corsAddAllowedHeader ${KEY_HEADER}`;
-  const program = /^\w+=/.test(commandLine) ? `env ${commandLine}` : commandLine;
+  // Without `--host` and `--apiKey`, it would serve the whole network and every site. It has to allow any
+  // header, since each argument that a tool marks with `x-mcp-header` travels in one of its own.
+  const options = `--host 127.0.0.1 --port ${port} --apiKey ${key} --corsAddAllowedHeader "*"`;
+  const program = arrivesWhole(commandLine) ? commandLine : `sh -c ${quote(commandLine)}`;
   return {
     url: `http://127.0.0.1:${port}/mcp`,
     headers: { [KEY_HEADER]: key },
+    commandLine,
     startCommand: `npx -y mcp-proxy@6.7.19 ${options} -- ${program}`,
   };
 }
 
-/** For a POSIX shell. */
+/**
+ * Whether a line can simply follow the bridge's own words, which works in any shell. Otherwise the user's
+ * shell would end the bridge's command at an operator, or mcp-proxy would turn `3.10` into the number 3.1.
+ */
+function arrivesWhole(commandLine: string): boolean {
+  const isRewritten = (word: string) => word !== "" && !Number.isNaN(Number(word)) && `${Number(word)}` !== word;
+  return !/^\w+=|[;&|<>()\n]/.test(commandLine) && !splitWords(commandLine).some(isRewritten);
+}
+
+/** For a POSIX shell. A folder or a program may start with `~`. */
 export function commandLineOf({ command, args, env = {}, cwd }: StdioCommand): string {
-  const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-  const inFolder = cwd ? ["sh", "-c", 'cd "$0" && exec "$@"', cwd] : [];
-  return [...inFolder, ...(variables.length > 0 ? ["env", ...variables] : []), command, ...args]
-    .map(quote)
-    .join(" ");
+  const variables = Object.entries(env).map(([name, value]) => quote(`${name}=${value}`));
+  const words = [...(variables.length > 0 ? ["env", ...variables] : []), quotePath(command), ...args.map(quote)];
+  return [...(cwd ? ["cd", quotePath(cwd), "&&"] : []), ...words].join(" ");
 }
 
 /** The program that reaches a remote server from outside the browser, where CORS does not apply. */
@@ -49,6 +58,11 @@ export function splitWords(line: string): string[] {
   return (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>
     word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
   );
+}
+
+function quotePath(path: string): string {
+  const [, home = "", rest = ""] = /^(~(?:\/|$))?(.*)$/s.exec(path) ?? [];
+  return home + (rest && quote(rest));
 }
 
 function quote(word: string): string {

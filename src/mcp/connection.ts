@@ -24,6 +24,8 @@ export interface ConnectionState {
 export interface ConnectionOptions {
   /** Whether calls will come with `elicit`. Servers offer more tools when they can ask. */
   canElicit?: boolean;
+  /** Whoever answers starts from the form's defaults, so a field that they leave out stays out. */
+  showsDefaults?: boolean;
   signIn?: SignInOptions;
   onChange?(state: ConnectionState): void;
   onTraffic?(traffic: RpcTraffic): void;
@@ -127,6 +129,7 @@ export class ServerConnection {
         fetch: this.#fetch,
         signIn: this.#signIn,
         canElicit: this.#options.canElicit ?? false,
+        showsDefaults: this.#options.showsDefaults,
         onTraffic: this.#options.onTraffic,
         onListChanged: () => void (this.#session ? this.#rereadCatalog() : (hasChanged = true)),
         onLost: (lost) => this.#drop(lost),

@@ -25,6 +25,7 @@ export interface SessionOptions {
   fetch: FetchLike;
   signIn: SignIn | undefined;
   canElicit: boolean;
+  showsDefaults?: boolean;
   onTraffic?(traffic: RpcTraffic): void;
   onListChanged(): void;
   /** The server's notification stream has ended, as it does in a restart. */
@@ -76,7 +77,7 @@ export class Session {
     this.client = new Client(
       { name: "wireloupe", version: "0.1.0" },
       {
-        capabilities: options.canElicit ? { elicitation: { form: { applyDefaults: true }, url: {} } } : {},
+        capabilities: options.canElicit ? { elicitation: { form: { applyDefaults: !options.showsDefaults }, url: {} } } : {},
         versionNegotiation: { mode: kind === "negotiated" ? "auto" : "legacy" },
         logger: { warn: (text) => this.#noteExclusion(String(text)) },
       },

@@ -1,4 +1,5 @@
 import { type BuiltInTool, parameters } from "./built-in-tool.ts";
+import { QUESTION_TOOL, toQuestion } from "./question.ts";
 import { scriptResult } from "./sandbox/script.ts";
 import { fileTools } from "./workspace/file-tools.ts";
 
@@ -29,7 +30,7 @@ const getWeather: BuiltInTool<{ city: string }> = {
 };
 
 const askFollowupQuestion: BuiltInTool<{ question: string; options?: string[] }> = {
-  name: "ask_followup_question",
+  name: QUESTION_TOOL,
   description: "Ask the user for something you need.",
   inputSchema: parameters(
     { question: { type: "string" }, options: { type: "array", items: { type: "string" } } },
@@ -39,10 +40,8 @@ const askFollowupQuestion: BuiltInTool<{ question: string; options?: string[] }>
   onByDefault: true,
   asks: "no",
   timeoutMs: Infinity,
-  execute({ question, options = [] }, services, context) {
-    const distinct = new Set(options.map((option) => option.trim()).filter(Boolean));
-    return services.askUser({ question, options: [...distinct] }, context);
-  },
+  execute: ({ question, options }, services, context) =>
+    services.askUser(toQuestion(question, options), context),
 };
 
 const runJavascript: BuiltInTool<{ code: string }> = {

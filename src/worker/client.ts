@@ -10,8 +10,9 @@ export { FailureError, toFailure } from "../agent/failure.ts";
 export { isJsonObject, parseJson, sortedJson } from "../agent/json.ts";
 export { partsOf, textOf } from "../agent/message.ts";
 export { outputText, paragraphs } from "../agent/model-text.ts";
-export { toolKey } from "../agent/tool.ts";
+export { settingKey, toolKey } from "../agent/tool.ts";
 export { attachedFiles } from "../protocols/wording.ts";
+export { questionOf } from "../tools/question.ts";
 export { isCapture } from "./conversations/is-capture.ts";
 export { applyRunChange, laneAt } from "./conversations/run-state.ts";
 

@@ -1,3 +1,4 @@
+import type { Settings } from "../agent/settings.ts";
 import type { Tool } from "../agent/tool.ts";
 import type { ConversationStore } from "./conversations/conversation-store.ts";
 import type { ToolScope } from "./conversations/workspace.ts";
@@ -29,6 +30,10 @@ export interface AvailableTool {
   asks: "no" | "yes" | "always";
   /** The key of that choice. It names what would run: the server's address, or the script's text. */
   grantKey: string;
+  /** The code of a tool that a user wrote, shown with its approval. */
+  script?: string;
+  /** The same tool as it is now, or `undefined` if it is gone. A tool that cannot change has none. */
+  current?(settings: Settings): Promise<AvailableTool | undefined>;
   /** What a call would do to a file, shown with its approval. */
   preview?(input: unknown): Promise<ApprovalRequest["change"]>;
 }

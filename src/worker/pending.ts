@@ -1,10 +1,18 @@
 import { newId } from "../agent/id.ts";
+import type { JsonSchema } from "../agent/json.ts";
 import type { Approval } from "../agent/loop/run-options.ts";
 
 export interface ApprovalRequest {
   toolName: string;
   server?: string;
   input: unknown;
+  inputSchema: JsonSchema;
+  /** The code that would run, for a tool that a user wrote. */
+  script?: string;
+  /** The call was shown before, and its file, script or server has changed since. */
+  isAskedAgain?: boolean;
+  /** For `tools.review`, while the call waits. */
+  reviewId: string;
   /** What the call would do to a file. `before` is absent for a new one. */
   change?: { path: string; before?: string; after: string };
   /** False for a tool that has to ask every time. */

@@ -124,3 +124,17 @@ test("a bridge listens on loopback only, behind its key", () => {
   expect(bridge.startCommand).toContain("--host 127.0.0.1 --port 7801 --apiKey secret");
   expect(bridge.startCommand).toContain(`--streamableHttp ${url} --header 'X-Key: k'`);
 });
+
+test.each([
+  ["uv run server.py --port 80", "uv run server.py --port 80"],
+  ["uv run --python 3.10 server.py", "sh -c 'uv run --python 3.10 server.py'"],
+  ["cd /tmp && server", "sh -c 'cd /tmp && server'"],
+  ["KEY=1 server", "sh -c 'KEY=1 server'"],
+])("a bridge gets all of %s, as text", (line, program) => {
+  expect(bridgeTo(line, { port: 7801, key: "k" }).startCommand.split(" -- ")[1]).toBe(program);
+});
+
+test("a config's folder may start at home", () => {
+  const line = commandLineOf({ command: "pwd", args: [], cwd: "~/" });
+  expect(execFileSync("sh", ["-c", line], { encoding: "utf8", env: { HOME: "/usr" } })).toBe("/usr\n");
+});

@@ -94,3 +94,19 @@ describe("edits", () => {
     ["-a\n+A", "holds no block"],
   ])("refuses %j", (diff, message) => expect(() => applyEdits("a\nb\nb\n", diff)).toThrow(message));
 });
+
+test("a block does not match inside a word or a number", () => {
+  const diff = "<<<<<<< SEARCH\ncount = 1\n=======\ncount = 2\n>>>>>>> REPLACE";
+  for (const text of ["max_count = 10", "count = 1.5"])
+    expect(() => applyEdits(text, diff)).toThrow("matches nothing");
+  expect(applyEdits("max_count = 10\ncount = 1", diff)).toBe("max_count = 10\ncount = 2");
+});
+
+test.each([
+  ["Heading\n=======\nold", "Heading\n=======\nnew"],
+  ["<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> topic", "ours"],
+  ["Heading", "Heading\n======="],
+])("a block may hold a line like its divider: %j", (search, replace) => {
+  const diff = `<<<<<<< SEARCH\n${search}\n=======\n${replace}\n>>>>>>> REPLACE`;
+  expect(applyEdits(`top\n${search}\nend`, diff)).toBe(`top\n${replace}\nend`);
+});

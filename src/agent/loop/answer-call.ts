@@ -80,8 +80,8 @@ export async function answerCall(
   }
 
   const askedAt = Date.now();
-  const approval = await run.wait(
-    run.options.approve?.({
+  const clearance = await run.wait(
+    run.options.clear?.({
       tool,
       toolCall: call,
       input: before.input ?? proposed,
@@ -89,6 +89,8 @@ export async function answerCall(
       policy: before.policy,
     }),
   );
+  const { approval, withdrawn } = clearance ?? {};
+  if (withdrawn) return decline("skipped", withdrawn.message, withdrawn);
   if (approval && !approval.approved) {
     const output = `The user denied this call.${approval.reason ? ` Reason: ${approval.reason}` : ""}`;
     const timing = { askedAt, startedAt: Date.now(), endedAt: Date.now() };
@@ -105,7 +107,15 @@ export async function answerCall(
   const mistake = edited && checkInput(tool, input);
   if (mistake) return refuse(mistake.message);
 
-  return execute(run, plan, { tool, call, input, messageId, edited, askedAt: approval && askedAt });
+  return execute(run, plan, {
+    tool: clearance?.execute ? { ...tool, execute: clearance.execute } : tool,
+    call,
+    input,
+    messageId,
+    edited,
+    tellsOfEdit: edited && clearance?.tellsOfEdit === true,
+    askedAt: approval && askedAt,
+  });
 }
 
 interface ApprovedCall {
@@ -114,13 +124,14 @@ interface ApprovedCall {
   input: unknown;
   messageId: string;
   edited: boolean;
+  tellsOfEdit: boolean;
   askedAt: number | undefined;
 }
 
 async function execute(
   run: Run,
   plan: TurnPlan,
-  { tool, call, input, messageId, edited, askedAt }: ApprovedCall,
+  { tool, call, input, messageId, edited, tellsOfEdit, askedAt }: ApprovedCall,
 ): Promise<Answer> {
   const { toolCallId, toolName, server } = call;
   const { iteration } = run;
@@ -156,6 +167,7 @@ async function execute(
     toolName,
     ...execution,
     ...(edited && { editedInput: asJson(input) }),
+    ...(tellsOfEdit && { tellsOfEdit }),
     timing: { ...(askedAt !== undefined && { askedAt }), startedAt, endedAt },
   };
 

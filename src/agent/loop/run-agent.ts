@@ -138,7 +138,9 @@ async function reasonsToGoOn(
   { turn }: AssistantMessage,
   stalls: StallWatch,
 ): Promise<NotePart[]> {
-  if (plan.settings.requireCompletion && turn.closing !== "plan") {
+  // A plan is a proper ending, unless the user has asked for JSON.
+  const { requireCompletion, outputSchema } = plan.settings;
+  if (requireCompletion && (turn.closing !== "plan" || outputSchema)) {
     const toolNames = plan.tools.filter((tool) => tool.lifecycle?.completesRun).map((tool) => tool.name);
     if (toolNames.length > 0 || (plan.protocol.hasCompletionTag && !turn.closing)) {
       const message = say`The reply did not complete the run, which the completion policy requires.`;

@@ -1,4 +1,5 @@
 import type { RunEvent, RunUsage } from "../events.ts";
+import type { Notice } from "../failure.ts";
 import type { Awaitable, Hooks, ToolPolicy } from "../hooks.ts";
 import type { Message, ToolCallPart } from "../message.ts";
 import type { ExchangeLog, SentRequest } from "../model.ts";
@@ -11,6 +12,18 @@ export interface Approval {
   reason?: string;
   /** Replaces the model's arguments. */
   input?: unknown;
+}
+
+/** Whether a call may run, as decided at the moment when it would. */
+export interface Clearance {
+  /** Absent when nobody had to be asked. */
+  approval?: Approval;
+  /** If the approval changes the arguments, the model is told what they became. */
+  tellsOfEdit?: boolean;
+  /** Runs the tool as it is now, which may not be how it was when the turn began. */
+  execute?: Tool["execute"];
+  /** The tool is no longer on offer. The model reads the message too. */
+  withdrawn?: Notice;
 }
 
 export interface RunOptions {
@@ -29,15 +42,15 @@ export interface RunOptions {
   /** Awaited between steps and before a tool starts, so that slow listeners can catch up. */
   settle?(): Awaitable<unknown>;
   hooks?: readonly Hooks[];
-  /** Gives `undefined` for a call that needs no approval. */
-  approve?(call: {
+  /** The last step before a call runs. */
+  clear?(call: {
     tool: Tool;
     toolCall: ToolCallPart;
     input: unknown;
     iteration: number;
     /** From a hook, for this call. */
     policy?: ToolPolicy;
-  }): Awaitable<Approval | undefined>;
+  }): Awaitable<Clearance | undefined>;
   /** Returns text for the model to keep a run going that would otherwise end. */
   completionGuard?(): Awaitable<string | undefined | void>;
   /** Completes a message just before it joins the history. */

@@ -1,6 +1,6 @@
 import { say } from "../../agent/say.ts";
 import type { Settings, Setup } from "../../agent/settings.ts";
-import { toolKey } from "../../agent/tool.ts";
+import { settingKey, type ToolDefinition, toolKey } from "../../agent/tool.ts";
 import { FUNCTION_CALLING, isDialectName, XML_MODE } from "../../protocols/catalogue.ts";
 import type { Fix } from "./finding.ts";
 
@@ -13,11 +13,11 @@ export function reword(tool: { name: string; server?: string }): Fix {
 export function offer(tool: NonNullable<Setup["withheld"]>[number]): Fix {
   return tool.reason === "plan-mode"
     ? rerun(say`Retry in Act mode`, { mode: "act" })
-    : rerun(say`Switch it on and retry`, { tools: { [toolKey(tool)]: { enabled: true } } });
+    : rerun(say`Switch it on and retry`, { tools: { [settingKey(tool)]: { enabled: true } } });
 }
 
-export function withhold(key: string): Fix {
-  return rerun(say`Retry without ${key}`, { tools: { [key]: { enabled: false } } });
+export function withhold(tool: ToolDefinition): Fix {
+  return rerun(say`Retry without ${toolKey(tool)}`, { tools: { [settingKey(tool)]: { enabled: false } } });
 }
 
 export function editResult(toolCallId: string): Fix {

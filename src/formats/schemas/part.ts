@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { figure, anything, instant, jsonObject, optionalNumber, optionalText, text } from "./values.ts";
+import { figure, anything, instant, jsonObject, optionalFlag, optionalNumber, optionalText, text } from "./values.ts";
 
 const mistake = v.object({
   kind: v.picklist([
@@ -57,6 +57,7 @@ const toolResult = v.object({
   attachments: v.optional(v.array(attachment)),
   cappedAt: optionalNumber,
   editedInput: v.optional(v.unknown()),
+  tellsOfEdit: optionalFlag,
   timing: v.optional(v.object({ askedAt: v.optional(instant), startedAt: instant, endedAt: instant })),
 });
 

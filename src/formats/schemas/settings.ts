@@ -12,6 +12,7 @@ const definition = {
   description: text,
   inputSchema: jsonObject,
   server: optionalText,
+  serverKey: optionalText,
   sentAs: optionalText,
   readOnly: optionalFlag,
   lifecycle: v.optional(v.object({ completesRun: optionalFlag })),
@@ -89,7 +90,7 @@ export const setupSchema = v.object({
   tools: v.array(v.object(definition)),
   withheld: v.optional(
     v.array(
-      v.object({ name: text, server: optionalText, reason: v.picklist(["switched-off", "plan-mode"]) }),
+      v.object({ name: text, server: optionalText, serverKey: optionalText, reason: v.picklist(["switched-off", "plan-mode"]) }),
     ),
   ),
   serverInstructions: v.optional(recordOf(text)),

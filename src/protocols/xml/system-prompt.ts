@@ -36,10 +36,11 @@ export function describeTools(dialect: WrittenDialect, vocabulary: Vocabulary): 
 }
 
 function ending({ mode, tools, requireCompletion }: Prompt, dialect: WrittenDialect): string {
-  if (mode === "plan")
-    return `${PLAN_MODE} Write the plan between <plan_mode_respond><response> and </response></plan_mode_respond>.`;
   const finishers = tools.filter((tool) => tool.lifecycle?.completesRun).map((tool) => tool.name);
-  if (finishers.length > 0) return `When you are done, call ${finishers.join(" or ")}.`;
+  const byCall = finishers.length > 0 && `When you are done, call ${finishers.join(" or ")}.`;
+  if (mode === "plan")
+    return `${PLAN_MODE} ${(requireCompletion && byCall) || "Write the plan between <plan_mode_respond><response> and </response></plan_mode_respond>."}`;
+  if (byCall) return byCall;
   // The last words are about calling, since a small model follows what it read last.
   if (requireCompletion)
     return "Every reply must hold a call. When you have the results, or if no tool fits, write your answer between <attempt_completion><result> and </result></attempt_completion>. Until then, call the tool that the task needs.";

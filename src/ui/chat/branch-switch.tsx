@@ -27,6 +27,7 @@ export function BranchSwitch(props: { messageId: string }) {
       <span class="branch-switch hint" data-branch={props.messageId}>
         <IconButton
           small
+          repeats
           icon={ChevronLeft}
           label={t`Previous branch`}
           disabled={cannotMove(-1)}
@@ -37,6 +38,7 @@ export function BranchSwitch(props: { messageId: string }) {
         </span>
         <IconButton
           small
+          repeats
           icon={ChevronRight}
           label={t`Next branch`}
           disabled={cannotMove(1)}

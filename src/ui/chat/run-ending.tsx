@@ -2,6 +2,7 @@ import { Braces, Play, RotateCw } from "lucide";
 import { createMemo, Match, Show, Switch } from "solid-js";
 import type { Failure } from "../../agent/failure.ts";
 import { callsInText, XML_MODE } from "../../protocols/catalogue.ts";
+import { partsOf, questionOf } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { onDemand } from "../kit/boundary.tsx";
 import { Button } from "../kit/button.tsx";
@@ -17,6 +18,7 @@ import { focusComposer } from "../state/navigate.ts";
 import { ending, resumeRun } from "../state/runs.ts";
 import { resultOf, rowsOf } from "./rows.ts";
 
+const OpenQuestion = onDemand(() => import("../tools/open-question.tsx"));
 const GpuRemedies = onDemand(() => import("../local/gpu-remedies.tsx"));
 
 /** Failures that the model caused, where the same request would only fail the same way. */
@@ -35,6 +37,9 @@ export function RunEnding() {
     <Switch>
       <Match when={status() === "failed" && ending()?.failure}>
         {(failure) => <RunFailure failure={failure()} />}
+      </Match>
+      <Match when={status() === "interrupted" && openQuestion()}>
+        {(question) => <OpenQuestion question={question()} />}
       </Match>
       <Match when={status() === "interrupted"}>
         <Callout tone="warning">
@@ -69,6 +74,17 @@ export function RunEnding() {
       </Match>
     </Switch>
   );
+}
+
+/** What the model had asked, and the user had not yet answered, when the run was interrupted. */
+function openQuestion() {
+  const turn = messages().findLast(({ role }) => role !== "tool");
+  const results = messages()
+    .slice(messages().findLastIndex(({ role }) => role !== "tool"))
+    .flatMap((message) => partsOf(message, "tool-result"));
+  const open = results.find(({ outcome }) => outcome === "cancelled" || outcome === "unknown");
+  const call = turn && partsOf(turn, "tool-call").find(({ toolCallId }) => toolCallId === open?.toolCallId);
+  return call && questionOf(call);
 }
 
 /** What the model handed in under the conversation's output schema, which it has passed. */

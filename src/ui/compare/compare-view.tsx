@@ -1,7 +1,7 @@
 import { Columns2, Play, Square } from "lucide";
 import { createMemo, createSignal, For, Show } from "solid-js";
 import type { Variant } from "../../evals/run-trial.ts";
-import { partsOf, textOf, toolKey, worker } from "../../worker/client.ts";
+import { partsOf, settingKey, textOf, toolKey, worker } from "../../worker/client.ts";
 import type { Comparison } from "../../worker/compare/view.ts";
 import { PendingCard } from "../chat/pending-card.tsx";
 import { t } from "../i18n/index.ts";
@@ -52,7 +52,13 @@ export default function CompareView() {
       <VariantList
         variants={variants()}
         least={2}
-        tools={tools()?.map((tool) => ({ key: toolKey(tool), description: tool.description })) ?? []}
+        tools={
+          tools()?.map((tool) => ({
+            key: settingKey(tool),
+            label: toolKey(tool),
+            description: tool.description,
+          })) ?? []
+        }
         onChange={(next) => edited().set(next)}
       />
       <div class="compare-start row wrap">

@@ -11,6 +11,8 @@ import { ApiField } from "../models/api-field.tsx";
 
 export interface ToolWording {
   key: string;
+  /** What models call it, where that is not its key. */
+  label?: string;
   description: string;
 }
 
@@ -61,9 +63,9 @@ export function VariantOptions(props: {
             <Field label={t`Tool to reword`}>
               <select class="mono" onChange={(event) => setChosenKey(event.currentTarget.value)}>
                 <For each={props.tools}>
-                  {({ key }) => (
+                  {({ key, label = key }) => (
                     <option value={key} selected={key === shown().key}>
-                      {key}
+                      {label}
                     </option>
                   )}
                 </For>

@@ -1,7 +1,7 @@
 import { createMemo, createSignal, For, Show } from "solid-js";
 import type { Settings } from "../../agent/settings.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
-import { toolKey } from "../../worker/client.ts";
+import { settingKey, toolKey } from "../../worker/client.ts";
 import { withFormat } from "../chat/choose-format.ts";
 import { FormatSelect } from "../chat/format-select.tsx";
 import { t } from "../i18n/index.ts";
@@ -30,7 +30,8 @@ export default function RunAgainDialog(props: {
   const change = (part: Partial<Settings>) => draft.set(Object.entries({ ...patch(), ...part }));
   const shown = () => ({ ...settings(), ...patch() });
   const descriptionOf = (tool: ToolDefinition) =>
-    (patch().tools?.[toolKey(tool)] ?? settings().tools[toolKey(tool)])?.description ?? tool.description;
+    (patch().tools?.[settingKey(tool)] ?? settings().tools[settingKey(tool)])?.description ??
+    tool.description;
 
   return (
     <BranchDialog
@@ -75,7 +76,7 @@ function Wording(props: {
   tools: ToolDefinition[];
   only?: string;
   descriptionOf: (tool: ToolDefinition) => string;
-  onChange: (toolKey: string, description: string) => void;
+  onChange: (settingKey: string, description: string) => void;
 }) {
   const [key, setKey] = createSignal(() => props.only);
   const tool = createMemo(() => props.tools.find((it) => toolKey(it) === key()) ?? props.tools[0]);
@@ -95,7 +96,7 @@ function Wording(props: {
             hint={t`Say what it does, and when to use it.`}
             rows={5}
             value={props.descriptionOf(chosen())}
-            onText={(text) => props.onChange(toolKey(chosen()), text)}
+            onText={(text) => props.onChange(settingKey(chosen()), text)}
           />
         </>
       )}

@@ -50,6 +50,7 @@ export function TurnHeader(props: {
         <div class="row gapless">
           <IconButton
             small
+            repeats
             icon={ChevronLeft}
             label={t`Earlier turn`}
             disabled={!props.turn.previousId}
@@ -57,6 +58,7 @@ export function TurnHeader(props: {
           />
           <IconButton
             small
+            repeats
             icon={ChevronRight}
             label={t`Later turn`}
             disabled={!props.turn.nextId}

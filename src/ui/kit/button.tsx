@@ -12,6 +12,8 @@ export interface ButtonProps extends Omit<JSX.ButtonHTMLAttributes<HTMLButtonEle
   icon?: IconNode;
   /** Shows a spinner and takes no clicks. */
   busy?: boolean;
+  /** Each of several quick clicks counts, as for a step to the next item. */
+  repeats?: boolean;
 }
 
 export function Button(props: ButtonProps) {
@@ -21,6 +23,7 @@ export function Button(props: ButtonProps) {
     "small",
     "icon",
     "busy",
+    "repeats",
     "class",
     "children",
     "disabled",
@@ -29,8 +32,9 @@ export function Button(props: ButtonProps) {
   const size = () => (props.small ? 13 : 15);
   let working = false;
   async function click(event: MouseEvent & { currentTarget: HTMLButtonElement }) {
-    // The second half of a double click would start the same work again.
-    if (working && event.detail > 1) return;
+    // The second half of a double click would start the same work again, submit the form again, or press
+    // whichever button has taken the first one's place.
+    if (!props.repeats && (working || event.detail > 1)) return event.preventDefault();
     working = true;
     try {
       await props.onClick?.(event);

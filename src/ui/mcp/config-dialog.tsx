@@ -19,7 +19,7 @@ const EXAMPLE = `{\n  "mcpServers": {\n    "weather": { "url": "http://127.0.0.1
 /** Shows what a pasted config holds. Nothing is sent anywhere until the user adds it. */
 export default function ConfigDialog(props: { onClose: () => void }) {
   const formId = createUniqueId();
-  const [config, setConfig] = createSignal<ImportedConfig>();
+  const [config, setConfig] = createSignal<ImportedConfig & { knownAs: (string | undefined)[] }>();
   const [failure, setFailure] = createSignal<Failure>();
   const [skipped, setSkipped] = createSignal<number[]>([]);
   const [values, setValues] = createSignal<Record<string, string>>({});
@@ -96,6 +96,9 @@ export default function ConfigDialog(props: { onClose: () => void }) {
                 <span class="row wrap">
                   <strong>{server().name}</strong>
                   {!server().enabled && <Badge>{t`Off`}</Badge>}
+                  <Show when={config()?.knownAs[index]}>
+                    {(name) => <Badge>{t`Already here as ${name()}`}</Badge>}
+                  </Show>
                   {server().kind === "stdio" && <Badge tone="warning">{t`Needs a bridge`}</Badge>}
                 </span>
                 <span class="mono muted prewrap">{placeOf(server())}</span>

@@ -36,6 +36,7 @@ export default function Elicitation(props: { pending: Pending<"elicitation"> }) 
             <SchemaForm
               schema={asked().schema}
               draft={pendingDraftName(props.pending)}
+              isChecked
               submitLabel={t`Submit`}
               onSubmit={(content) => reply({ action: "accept", content } as ElicitationAnswer)}
             >

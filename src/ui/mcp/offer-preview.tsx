@@ -18,7 +18,10 @@ import type { Offer } from "./offers.ts";
 
 export function OfferPreview(props: { offer: Offer; onAttach?: (parts: AttachedPart[]) => void }) {
   const action = createAction();
-  const [parts, setParts] = createSignal<AttachedPart[]>();
+  /** The form's arguments as JSON: those that it holds now, and those that `parts` were fetched with. */
+  const [entered, setEntered] = createSignal<string | undefined>("{}");
+  const [preview, setPreview] = createSignal<{ of: string; parts: AttachedPart[] }>();
+  const parts = () => (preview()?.of === entered() ? preview()?.parts : undefined);
   // The prefix keeps the page from drawing this preview's questions a second time.
   const previewId = `hand-preview-${createUniqueId()}`;
   // The dialog covers the page, so a question that this preview raises has to be asked in here.
@@ -33,8 +36,9 @@ export function OfferPreview(props: { offer: Offer; onAttach?: (parts: AttachedP
         typeof value === "string" ? value : JSON.stringify(value),
       ]),
     );
-    setParts(undefined);
-    action.run(worker.mcp.fetchAttachable(serverId, { kind, key, values }, previewId).then(setParts));
+    setPreview(undefined);
+    const fetching = worker.mcp.fetchAttachable(serverId, { kind, key, values }, previewId);
+    action.run(fetching.then((found) => setPreview({ of: JSON.stringify(filled), parts: found })));
   }
 
   onSettled(() => {
@@ -52,6 +56,7 @@ export function OfferPreview(props: { offer: Offer; onAttach?: (parts: AttachedP
             draft={[props.offer.serverId, props.offer.kind, props.offer.key]}
             submitLabel={t`Preview`}
             busy={action.busy()}
+            onValue={(value) => void setEntered(JSON.stringify(value))}
             onSubmit={read}
           />
         )}
@@ -60,6 +65,9 @@ export function OfferPreview(props: { offer: Offer; onAttach?: (parts: AttachedP
         {(question) => <Elicitation pending={question()} />}
       </For>
       <FailureView failure={action.failure()} />
+      <Show when={preview() && !parts()}>
+        <p class="hint">{t`The arguments have changed. Press Preview again.`}</p>
+      </Show>
       <Show when={parts()}>
         {(found) => (
           <>

@@ -27,7 +27,9 @@ import {
 /** Adds a server, or edits the `saved` one. */
 export default function ServerDialog(props: { saved?: StoredServer; onClose: () => void }) {
   const formId = createUniqueId();
-  const [kind, setKind] = createSignal<"address" | "command">("address");
+  const [kind, setKind] = createSignal<"address" | "command">(() =>
+    props.saved?.commandLine === undefined ? "address" : "command",
+  );
   const draft = draftOf<Partial<ServerFields>>(
     [untrack(() => props.saved?.id) ?? "new server", "config"],
     withoutSecrets,
@@ -60,13 +62,11 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
     if (badLine()) return;
     const config = { ...configOf(fields()), remember: remember() };
     const { name, timeoutMs, handshakeOnly } = config;
-    const saving = props.saved
-      ? worker.mcp.change(props.saved.id, config)
-      : worker.mcp.add(
-          kind() === "address"
-            ? config
-            : { name, timeoutMs, handshakeOnly, commandLine: fields().commandLine },
-        );
+    const draftOfKind =
+      kind() === "address"
+        ? config
+        : { name, timeoutMs, handshakeOnly, commandLine: fields().commandLine.trim() };
+    const saving = props.saved ? worker.mcp.change(props.saved.id, draftOfKind) : worker.mcp.add(draftOfKind);
     action.run(saving.then(draft.discard).then(props.onClose));
   }
 
@@ -77,7 +77,7 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
       footer={
         <>
           <DiscardButton draft={draft} />
-          <Button type="submit" form={formId} variant="primary">
+          <Button type="submit" form={formId} variant="primary" busy={action.busy()}>
             {props.saved ? t`Save` : t`Add`}
           </Button>
         </>
@@ -100,7 +100,11 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
           fallback={
             <TextField
               label={t`Command`}
-              hint={t`You get a one-line bridge that runs it on this computer.`}
+              hint={
+                props.saved
+                  ? t`Another command gets a new bridge, and its tools ask for approval again.`
+                  : t`You get a one-line bridge that runs it on this computer.`
+              }
               class="mono"
               required
               placeholder="uv run server.py"
@@ -180,7 +184,7 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
             </Show>
           </div>
         </Disclosure>
-        <Show when={kind() === "address" && !props.saved?.startCommand && hasSecrets(fields())}>
+        <Show when={kind() === "address" && hasSecrets(fields())}>
           <RememberToggle checked={remember()} onChange={setRemember} />
         </Show>
         <FailureView failure={action.failure()} />

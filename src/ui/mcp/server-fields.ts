@@ -29,13 +29,14 @@ export function fieldsOf({
   timeoutMs,
   handshakeOnly = false,
   oauthClient,
-}: ServerConfig): ServerFields {
+  commandLine = "",
+}: ServerConfig & { commandLine?: string }): ServerFields {
   const all = Object.entries(headers);
   const bearer = all.find(([header, value]) => /^authorization$/i.test(header) && BEARER.test(value));
   return {
     name,
     url,
-    commandLine: "",
+    commandLine,
     token: bearer?.[1].replace(BEARER, "") ?? "",
     headers: all
       .filter((entry) => entry !== bearer)

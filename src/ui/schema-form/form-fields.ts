@@ -1,5 +1,5 @@
 import type { JsonObject, JsonSchema } from "../../agent/json.ts";
-import { isJsonObject } from "../../worker/client.ts";
+import { isJsonObject, parseJson } from "../../worker/client.ts";
 
 export interface Choice {
   /** The value as JSON, so that 1 and "1" stay apart. */
@@ -21,7 +21,7 @@ export interface FormField {
 /** What each control holds, by field name: text as typed, and JSON for everything else. */
 export type Drafts = ReadonlyMap<string, string>;
 
-export type FieldProblem = "missing" | "not-json";
+export type FieldProblem = "missing" | "not-json" | "inexact" | "too-few" | "too-many";
 
 /** References can form a cycle. */
 const MAX_HOPS = 8;
@@ -66,25 +66,51 @@ export function draftsOf(fields: FormField[], value: unknown): Drafts | undefine
   return drafts;
 }
 
-/** A field without a draft is left out. */
+/** An empty field is left out, unless it is required and its schema lets it be empty. */
 export function valueOf(
   fields: FormField[],
   drafts: Drafts,
 ): { value: JsonObject; problems: Map<string, FieldProblem> } {
   const entries: [string, unknown][] = [];
   const problems = new Map<string, FieldProblem>();
-  for (const { name, kind, required } of fields) {
-    const draft = drafts.get(name) ?? (required && kind === "choices" ? "[]" : undefined);
-    try {
-      if (draft === undefined) {
-        if (required) problems.set(name, "missing");
-      } else if (kind === "text") entries.push([name, draft]);
-      else entries.push([name, kind === "number" || kind === "integer" ? Number(draft) : JSON.parse(draft)]);
-    } catch {
-      problems.set(name, "not-json");
+  for (const field of fields) {
+    const { name, required } = field;
+    const draft = drafts.get(name) ?? (required ? emptyDraft(field) : undefined);
+    if (draft === undefined) {
+      if (required) problems.set(name, "missing");
+      continue;
     }
+    const value = read(field, draft);
+    const problem = problemOf(field, value);
+    if (value !== undefined) entries.push([name, value]);
+    if (problem) problems.set(name, problem);
   }
   return { value: Object.fromEntries(entries), problems };
+}
+
+export function limitOf({ schema }: FormField, keyword: string): number | undefined {
+  const value = schema[keyword];
+  return typeof value === "number" ? value : undefined;
+}
+
+function emptyDraft(field: FormField): string | undefined {
+  if (field.kind === "choices") return "[]";
+  const needsText = limitOf(field, "minLength") || field.schema.format;
+  return field.kind === "text" && !needsText ? "" : undefined;
+}
+
+function read({ kind }: FormField, draft: string): unknown {
+  if (kind === "text") return draft;
+  return kind === "number" || kind === "integer" ? Number(draft) : parseJson(draft);
+}
+
+function problemOf(field: FormField, value: unknown): FieldProblem | undefined {
+  if (value === undefined) return "not-json";
+  // A long id would arrive with other last digits.
+  if (field.kind === "integer" && Math.abs(Number(value)) > Number.MAX_SAFE_INTEGER) return "inexact";
+  if (field.kind !== "choices" || !Array.isArray(value)) return undefined;
+  if (value.length < (limitOf(field, "minItems") ?? 0)) return "too-few";
+  return value.length > (limitOf(field, "maxItems") ?? Infinity) ? "too-many" : undefined;
 }
 
 function fits({ kind, choices }: FormField, value: unknown): boolean {

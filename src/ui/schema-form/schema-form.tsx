@@ -1,11 +1,13 @@
 import type { JSX } from "@solidjs/web";
-import { createMemo, createSignal, For, Show, untrack } from "solid-js";
+import { createEffect, createMemo, createSignal, For, Show, untrack } from "solid-js";
 import type { JsonObject, JsonSchema } from "../../agent/json.ts";
-import { isJsonObject, parseJson } from "../../worker/client.ts";
+import { isJsonObject, parseJson, worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
+import { Callout } from "../kit/callout.tsx";
 import { type DraftName, draftOf } from "../kit/draft.ts";
 import { TextArea } from "../kit/field.tsx";
+import { reportFailure } from "../kit/toast.ts";
 import { FieldControl } from "./field-control.tsx";
 import { editOf, type FormDraft, withEdits, withoutCredentials } from "./form-draft.ts";
 import { defaultsOf, draftsOf, fieldsOf, type FormField, valueOf } from "./form-fields.ts";
@@ -19,7 +21,11 @@ interface SchemaFormProps {
   initial?: unknown;
   submitLabel: string;
   busy?: boolean;
-  /** Gets plain data. Through the JSON view it may be any object, fitting the schema or not. */
+  /** Submits only what fits the schema. Otherwise, through the JSON view, it may be any object. */
+  isChecked?: boolean;
+  /** Hears what the form would send, at first and after each change; `undefined` while it would send nothing. */
+  onValue?: (value: JsonObject | undefined) => void;
+  /** Gets plain data. */
   onSubmit: (value: JsonObject) => void;
   /** More buttons, after the one that submits. */
   children?: JSX.Element;
@@ -59,13 +65,27 @@ function Form(props: SchemaFormProps & { fields: FormField[] | undefined }) {
   const [tried, setTried] = createSignal(false);
   const read = createMemo(() => valueOf(fields ?? [], drafts()));
 
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
+  /** As JSON, so that an equal value is no change. */
+  const sendable = createMemo(() => {
     const text = json();
-    const value = text === undefined ? read().value : parseJson(text);
+    const value = text === undefined ? read().problems.size === 0 && read().value : parseJson(text);
+    return isJsonObject(value) ? JSON.stringify(value) : undefined;
+  });
+  const [misfit, setMisfit] = createSignal<{ of: string; problem: string }>();
+  createEffect(
+    () => ({ text: sendable(), onValue: props.onValue }),
+    ({ text, onValue }) => onValue?.(text === undefined ? undefined : (JSON.parse(text) as JsonObject)),
+  );
+
+  async function submit() {
+    const text = sendable();
     setTried(true);
-    if (!isJsonObject(value)) setJsonError(t`This is not a JSON object.`);
-    else if (text !== undefined || read().problems.size === 0) props.onSubmit(value);
+    if (text === undefined)
+      return void setJsonError(json() === undefined ? undefined : t`This is not a JSON object.`);
+    const value = JSON.parse(text) as JsonObject;
+    const problem = props.isChecked && (await worker.tools.problemsOf(props.schema, value));
+    if (problem) setMisfit({ of: text, problem });
+    else props.onSubmit(value);
   }
 
   function switchView() {
@@ -86,7 +106,13 @@ function Form(props: SchemaFormProps & { fields: FormField[] | undefined }) {
   }
 
   return (
-    <form class="stack" onSubmit={submit}>
+    <form
+      class="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        submit().catch(reportFailure);
+      }}
+    >
       <Show
         when={json() === undefined}
         fallback={
@@ -113,6 +139,15 @@ function Form(props: SchemaFormProps & { fields: FormField[] | undefined }) {
             />
           )}
         </For>
+      </Show>
+      <Show when={misfit()?.of === sendable() && misfit()}>
+        {(found) => (
+          <Callout tone="danger" role="alert">
+            <p>
+              <strong>{t`Nothing was sent, since this does not fit the schema.`}</strong> {found().problem}
+            </p>
+          </Callout>
+        )}
       </Show>
       <div class="row wrap">
         <Button type="submit" variant="primary" busy={props.busy}>

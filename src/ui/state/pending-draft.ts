@@ -3,6 +3,9 @@ import type { Pending, PendingKind, PendingKinds } from "../../worker/pending.ts
 import { type DraftName, eraseDrafts } from "../kit/draft.ts";
 import { reportFailure } from "../kit/toast.ts";
 
+/** What differs when approval is asked again for the same call. */
+const CIRCUMSTANCES = new Set(["reviewId", "isAskedAgain", "canAlwaysAllow", "change", "script"]);
+
 /** Named by what is asked, so that the draft is there when the same is asked again after a reload or a Stop. */
 export function pendingDraftName(
   {
@@ -12,7 +15,10 @@ export function pendingDraftName(
   }: Pick<Pending, "conversationId" | "kind"> & { request: unknown },
   ...field: string[]
 ): DraftName {
-  return [conversationId, kind, JSON.stringify(request), ...field];
+  const asked = JSON.stringify(request, function (this: unknown, key, value: unknown) {
+    return this === request && CIRCUMSTANCES.has(key) ? undefined : value;
+  });
+  return [conversationId, kind, asked, ...field];
 }
 
 /** Gives the answer, and discards what was typed towards it. */

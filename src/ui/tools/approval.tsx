@@ -1,12 +1,16 @@
 import { createMemo, createSignal, lazy, Match, Show, Switch } from "solid-js";
+import type { JsonObject } from "../../agent/json.ts";
 import { toolKey, worker } from "../../worker/client.ts";
 import type { Pending, PendingKinds } from "../../worker/pending.ts";
 import { t } from "../i18n/index.ts";
 import { Boundary } from "../kit/boundary.tsx";
 import { Button } from "../kit/button.tsx";
+import { Callout } from "../kit/callout.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
 import { draftOf } from "../kit/draft.ts";
+import { createQuery } from "../kit/query.ts";
+import { conversation } from "../state/conversation.ts";
 import { answerPending, pendingDraftName } from "../state/pending-draft.ts";
 import "./waiting-card.css";
 
@@ -21,11 +25,12 @@ export default function Approval(props: { pending: Pending<"approval"> }) {
   const reason = () => reasonDraft().value() ?? "";
   const request = () => props.pending.request;
   const key = createMemo(() => toolKey({ name: request().toolName, server: request().server }));
-  const conversationId = createMemo(() => props.pending.conversationId);
-  const tool = createMemo(() => {
-    const id = conversationId();
-    return id === undefined ? undefined : worker.tools.describe(id, key());
-  });
+  const [edited, setEdited] = createSignal<JsonObject>();
+  const review = createQuery(
+    () => ({ id: request().reviewId, input: edited(), files: conversation().pendingFiles }),
+    async ({ id, input }) => input && worker.tools.review(id, input),
+  );
+  const change = () => (step() === "editing" ? review() : request().change);
   const decide = (decision: PendingKinds["approval"]["answer"]) => answerPending(props.pending, decision);
   let card!: HTMLDivElement;
   function goTo(next: Step) {
@@ -44,11 +49,12 @@ export default function Approval(props: { pending: Pending<"approval"> }) {
       aria-label={t`${key()} waits for your approval`}
     >
       <p class="waiting-question prewrap">{t`${key()} waits for your approval`}</p>
+      <Show when={request().isAskedAgain}>
+        <Callout tone="warning">{t`What this call would do has changed since it was first shown. Look again.`}</Callout>
+      </Show>
       <Boundary inline>
-        <Show when={step() !== "editing" && request().change}>
-          {(change) => <FileDiff change={change()} />}
-        </Show>
-        <Show when={tool()?.script}>
+        <Show when={change()}>{(shown) => <FileDiff change={shown()} />}</Show>
+        <Show when={request().script}>
           {(script) => (
             <Disclosure class="small" summary={t`The script that would run`} open>
               <CodeBlock text={script()} language="javascript" wrap />
@@ -98,9 +104,11 @@ export default function Approval(props: { pending: Pending<"approval"> }) {
         <Match when={step() === "editing"}>
           <Boundary>
             <SchemaForm
-              schema={tool()?.inputSchema ?? { additionalProperties: true }}
+              schema={request().inputSchema}
               initial={request().input}
               draft={pendingDraftName(props.pending, "arguments")}
+              isChecked
+              onValue={(input) => void setEdited(input)}
               submitLabel={t`Allow`}
               onSubmit={(input) => decide({ approved: true, input })}
             >

@@ -1,21 +1,37 @@
 import { createMemo, For } from "solid-js";
+import type { Question } from "../../tools/built-in-tool.ts";
 import type { Pending } from "../../worker/pending.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
-import { draftOf } from "../kit/draft.ts";
+import { type DraftName, draftOf } from "../kit/draft.ts";
 import { answerPending, pendingDraftName } from "../state/pending-draft.ts";
 import "./waiting-card.css";
 
-export default function Question(props: { pending: Pending<"question"> }) {
-  const draft = createMemo(() => draftOf<string>(pendingDraftName(props.pending)));
+/** A question that a run waits on. */
+export default function WaitingQuestion(props: { pending: Pending<"question"> }) {
+  return (
+    <QuestionForm
+      question={props.pending.request}
+      draft={pendingDraftName(props.pending)}
+      onAnswer={(value) => answerPending(props.pending, value)}
+    />
+  );
+}
+
+export function QuestionForm(props: {
+  question: Question;
+  draft: DraftName;
+  onAnswer: (answer: string) => unknown;
+}) {
+  const draft = createMemo(() => draftOf<string>(props.draft));
   const text = () => draft().value() ?? "";
-  const reply = (value: string) => answerPending(props.pending, value);
+  const reply = (value: string) => props.onAnswer(value);
 
   return (
     <div class="waiting-card stack snug" role="group" aria-label={t`A question from the model`}>
-      <p class="waiting-question prewrap">{props.pending.request.question}</p>
-      <div class="row wrap" hidden={props.pending.request.options.length === 0}>
-        <For each={props.pending.request.options}>
+      <p class="waiting-question prewrap">{props.question.question}</p>
+      <div class="row wrap" hidden={props.question.options.length === 0}>
+        <For each={props.question.options}>
           {(option) => (
             <Button class="waiting-option" onClick={() => reply(option)}>
               {option}

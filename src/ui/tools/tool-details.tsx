@@ -1,7 +1,7 @@
 import { Pencil, RotateCcw, Trash } from "lucide";
 import { createMemo, createSignal, Show } from "solid-js";
 import type { UserTool } from "../../agent/settings.ts";
-import { toolKey, worker } from "../../worker/client.ts";
+import { settingKey, toolKey, worker } from "../../worker/client.ts";
 import type { ToolEntry } from "../../worker/tools/view.ts";
 import { t } from "../i18n/index.ts";
 import { onDemand } from "../kit/boundary.tsx";
@@ -52,7 +52,7 @@ export default function ToolDetails(props: { entry: ToolEntry }) {
 }
 
 function Description(props: { entry: ToolEntry }) {
-  const override = () => settings().tools[props.entry.key]?.description;
+  const override = () => settings().tools[settingKey(props.entry)]?.description;
   const saved = createMemo(() => override() ?? props.entry.description);
   const draft = () => conversationDraft<string>("description", props.entry.key);
   return (
@@ -102,6 +102,6 @@ function OwnerActions(props: { tool: UserTool }) {
 
 async function remove(tool: UserTool): Promise<void> {
   const id = conversationId();
-  await worker.tools.deleteTool(id, toolKey(tool));
-  toastWithUndo(t`Deleted ${tool.name}.`, () => worker.tools.addTools(id, [tool]));
+  const deleted = await worker.tools.deleteTool(id, toolKey(tool));
+  if (deleted) toastWithUndo(t`Deleted ${tool.name}.`, () => worker.tools.restoreTool(id, deleted));
 }

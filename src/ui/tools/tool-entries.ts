@@ -1,5 +1,5 @@
 import { type Accessor, createMemo, createSignal } from "solid-js";
-import { worker } from "../../worker/client.ts";
+import { settingKey, worker } from "../../worker/client.ts";
 import type { ToolEntry } from "../../worker/tools/view.ts";
 import { createQuery } from "../kit/query.ts";
 import { reportFailure } from "../kit/toast.ts";
@@ -10,6 +10,8 @@ import { withSetting } from "./tool-groups.ts";
 
 /** Counts changes to the choices about approvals, which live in the profile and so have no event. */
 const [choices, setChoices] = createSignal(0);
+// Another tab may have made one.
+addEventListener("focus", () => setChoices((count) => count + 1));
 
 /** The open conversation's tools, kept current. */
 export function createToolEntries(place: "browser" | "mcp"): Accessor<ToolEntry[]> {
@@ -30,13 +32,15 @@ export function createToolEntries(place: "browser" | "mcp"): Accessor<ToolEntry[
 }
 
 export function switchTools(entries: readonly ToolEntry[], enabled: boolean): void {
-  const keys = entries.map(({ key }) => key);
+  const keys = entries.map(settingKey);
   void changeSettings({ tools: withSetting(settings().tools, keys, { enabled }) });
 }
 
-export function reword({ key, description: own }: ToolEntry, text: string): Promise<void> {
+export function reword(entry: ToolEntry, text: string): Promise<void> {
   return changeSettings({
-    tools: withSetting(settings().tools, [key], { description: text === own ? undefined : text }),
+    tools: withSetting(settings().tools, [settingKey(entry)], {
+      description: text === entry.description ? undefined : text,
+    }),
   });
 }
 

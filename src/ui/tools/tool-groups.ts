@@ -1,4 +1,5 @@
 import type { Settings, ToolSetting } from "../../agent/settings.ts";
+import { settingKey } from "../../worker/client.ts";
 import type { ToolEntry } from "../../worker/tools/view.ts";
 
 export interface ToolGroup {
@@ -33,7 +34,7 @@ export function groupTools(entries: readonly ToolEntry[], query = ""): ToolGroup
 }
 
 export function isOn(entry: ToolEntry, { tools }: Pick<Settings, "tools">): boolean {
-  return tools[entry.key]?.enabled ?? entry.onByDefault;
+  return tools[settingKey(entry)]?.enabled ?? entry.onByDefault;
 }
 
 /** Whether the next request would carry it. */

@@ -1,5 +1,6 @@
 import { ChevronRight, ClipboardPaste, Plus } from "lucide";
 import { createMemo, createSignal, createUniqueId, For, lazy, Show } from "solid-js";
+import { settingKey } from "../../worker/client.ts";
 import type { ToolEntry } from "../../worker/tools/view.ts";
 import { t } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
@@ -121,7 +122,7 @@ function ToolRow(props: { entry: ToolEntry }) {
   const id = createUniqueId();
   const on = () => isOn(props.entry, settings());
   const offered = () => isOffered(props.entry, settings());
-  const override = () => settings().tools[props.entry.key]?.description;
+  const override = () => settings().tools[settingKey(props.entry)]?.description;
 
   return (
     <li class={{ offered: offered() }}>

@@ -26,14 +26,21 @@ interface StartingPoint {
 /** Runs a variant as a branch of the conversation, filling in `column` as it goes. It never rejects. */
 export async function runColumn(
   host: Host,
-  { run: { conversation, signal }, history, turnId, shared, comparesApis }: StartingPoint,
+  { run, history, turnId, shared, comparesApis }: StartingPoint,
   lane: Lane,
   column: Column,
 ): Promise<void> {
+  const { conversation } = run;
   const conversationId = conversation.id;
   const { settings: own } = conversation.header;
-  const settings = { ...own, ...variantChanges(own, column.variant), ...(comparesApis && { convertsApi: true }) };
-  const tools = new ColumnTools(host, shared, { conversationId, toolCallId: lane.id, signal });
+  let settings = { ...own, ...variantChanges(own, column.variant), ...(comparesApis && { convertsApi: true }) };
+  const tools = new ColumnTools(host, run, shared, lane.id);
+  /** The columns keep the settings that they began with, but which tools may run is the user's to change. */
+  function followSwitches(): void {
+    const { settings: now } = conversation.header;
+    const { tools: switches } = variantChanges(now, { ...column.variant, tools: settings.tools });
+    settings = { ...settings, mode: now.mode, userTools: now.userTools, tools: switches ?? {} };
+  }
   const branch = () => [...history, ...column.messages];
   const show = () => host.publish("compare", { type: "column", conversationId, column: { ...column } });
   let changes: FileChanges | undefined;
@@ -58,12 +65,11 @@ export async function runColumn(
   }
 
   const { status, error } = await lane.drive({
-    async planTurn(grown) {
-      const scope = { ...conversation.toolScope(), settings, workspace };
-      const { plan, ...rest } = await planTurn(host, scope, { history: grown, turnId });
-      return { ...rest, plan: { ...plan, tools: plan.tools.map((tool) => tools.wrap(tool)) } };
+    planTurn(grown) {
+      followSwitches();
+      return planTurn(host, { ...conversation.toolScope(), settings, workspace }, { history: grown, turnId });
     },
-    approve: (entry, call, input) => tools.approve(entry, call, input),
+    clear: (call, toolCall) => tools.clear(call, toolCall),
     annotate(message) {
       if (message.environment) message.environment.mode = settings.mode;
       if (changes) message.fileChanges = changes;

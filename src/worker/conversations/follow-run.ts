@@ -2,11 +2,14 @@ import { createResult, unansweredCalls } from "../../agent/interruption.ts";
 import type { Message } from "../../agent/message.ts";
 import type { Database } from "../../storage/database.ts";
 import type { Journal, JournalEntry } from "../../storage/schema.ts";
+import { questionOf } from "../../tools/question.ts";
 import { isLockHeld, takeLock } from "../locks.ts";
 import type { LoadedConversation } from "./loaded-conversation.ts";
 
 /** Without Web Locks, a run is taken for dead when no tab has claimed it by then. */
 const CLAIM_WAIT_MS = 500;
+
+const UNANSWERED = "The page was closed before the user answered. Their next message may hold the answer.";
 
 const followed = new WeakSet<LoadedConversation>();
 
@@ -70,6 +73,8 @@ function closingMessages(
     return [{ id, role: "assistant", content, turn: { ...turn, finishReason: "aborted" } }];
   }
   return unansweredCalls(tree.branchTo(leafId)).map((call) =>
-    createResult(call, call.toolCallId === toolCallId ? "unknown" : "cancelled"),
+    questionOf(call)
+      ? createResult(call, "cancelled", UNANSWERED)
+      : createResult(call, call.toolCallId === toolCallId ? "unknown" : "cancelled"),
   );
 }

@@ -53,6 +53,7 @@ export class LoadedConversation {
   readonly #awaitingIdle: (() => void)[] = [];
   readonly #damaged: number;
   readonly #listener: ConversationListener;
+  readonly #toolScopeWatchers = new Set<() => void>();
 
   constructor(stored: StoredConversation, database: Database, listener: ConversationListener) {
     this.id = stored.conversation.id;
@@ -124,6 +125,12 @@ export class LoadedConversation {
     };
   }
 
+  /** Tells of each change to the settings or the files, from any tab. Returns the function that stops. */
+  onToolScopeChange(watcher: () => void): () => void {
+    this.#toolScopeWatchers.add(watcher);
+    return () => void this.#toolScopeWatchers.delete(watcher);
+  }
+
   requireIdle(): void {
     if (this.#run) throw new FailureError(RUN_UNDER_WAY);
   }
@@ -178,6 +185,9 @@ export class LoadedConversation {
     const showView = () => show(() => ({ conversationId, type: "view", view: this.view() }));
     const showHeader = () => show(() => ({ conversationId, type: "header", conversation: this.#header }));
     const { leafId, settings } = this.#header;
+
+    if (change.type === "settings" || (change.type === "header" && "pendingFiles" in change.change))
+      for (const watcher of this.#toolScopeWatchers) queueMicrotask(watcher);
 
     switch (change.type) {
       case "header":

@@ -3,7 +3,7 @@ import { partsOf, type ToolResultPart } from "../../agent/message.ts";
 import { outputText } from "../../agent/model-text.ts";
 import { say } from "../../agent/say.ts";
 import type { Settings } from "../../agent/settings.ts";
-import { toolKey } from "../../agent/tool.ts";
+import { settingKey, toolKey } from "../../agent/tool.ts";
 import { offeredTools } from "../../analysis/offered-tools.ts";
 import { replyText, type TurnRecord, writtenInput } from "../../analysis/turn-record.ts";
 import { callStarters } from "../../models/by-hand/call-starters.ts";
@@ -52,8 +52,8 @@ export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Pr
       turnId: place.messageId,
       standIn: createHandModel(() => Promise.resolve(undefined)),
     });
-    const keys = available.map((entry) => toolKey(entry.tool));
-    const entry = available[keys.indexOf(toolKey(tool))];
+    const keys = available.map((entry) => settingKey(entry.tool));
+    const entry = available.find((candidate) => toolKey(candidate.tool) === toolKey(tool));
     if (!entry) {
       throw new FailureError({
         code: "tool-gone",
@@ -70,7 +70,7 @@ export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Pr
     }
     const off = how === "only" ? keys.map((key) => [key, { enabled: false }] as const) : [];
     return {
-      tools: { ...Object.fromEntries(off), [toolKey(tool)]: { enabled: true } },
+      tools: { ...Object.fromEntries(off), [settingKey(entry.tool)]: { enabled: true } },
       toolChoice: how === "force" ? tool : undefined,
     };
   }

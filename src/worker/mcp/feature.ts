@@ -1,12 +1,15 @@
 import { FailureError } from "../../agent/failure.ts";
 import { say } from "../../agent/say.ts";
+import { settingKey } from "../../agent/tool.ts";
 import type { Attachable } from "../../mcp/attachables.ts";
 import { commandLineOf } from "../../mcp/bridge.ts";
 import type { Elicit } from "../../mcp/call.ts";
 import type { ImportedConfig } from "../../mcp/config/read-config.ts";
+import type { ConfiguredServer } from "../../mcp/config/read-entry.ts";
 import type { AttachedPart } from "../../mcp/content.ts";
 import type { ServerConfig } from "../../mcp/server-config.ts";
 import type { AvailableTool, Host, ToolSource } from "../host.ts";
+import { commandOf, twinOf } from "./server-drafts.ts";
 import { ServerList } from "./server-list.ts";
 import { CALLBACK_URL, listenForSignIns } from "./sign-in-callback.ts";
 import type { LogEntry, ServerDraft, ServerView, StoredServer } from "./view.ts";
@@ -49,25 +52,29 @@ export default function mcpFeature(host: Host) {
       if (server.state.failure) throw new FailureError(server.state.failure);
     },
 
-    readConfig,
+    /** `knownAs` has, for each of its servers, the name under which that is here already. */
+    async readConfig(text: string) {
+      const [config] = await Promise.all([readConfig(text), servers.sync()]);
+      const known = servers.all.map(({ stored }) => stored);
+      return { ...config, knownAs: config.servers.map((server) => twinOf(draftOf(server), known)?.name) };
+    },
 
     /** `chosen` are indices into the config's servers. */
     async addFromConfig(text: string, values: Record<string, string>, chosen: number[], remember?: boolean) {
       const config = await readConfig(text, values);
-      const drafts = config.servers
-        .filter((_, index) => chosen.includes(index))
-        .map((server) =>
-          server.kind === "stdio" ? { ...server, commandLine: commandLineOf(server.launch) } : server,
-        );
+      const drafts = config.servers.filter((_, index) => chosen.includes(index)).map(draftOf);
       await servers.add(drafts.map((draft) => ({ ...draft, remember })));
     },
 
     /** With its credentials, for the form that edits them. */
-    settings: (id: string): StoredServer => servers.get(id).stored,
+    settings(id: string): StoredServer {
+      const { stored } = servers.get(id);
+      return { ...stored, commandLine: commandOf(stored) };
+    },
     callbackUrl: (): string => CALLBACK_URL,
     change: (
       id: string,
-      change: Partial<ServerConfig & Pick<StoredServer, "enabled" | "remember">>,
+      change: Partial<ServerConfig & Pick<StoredServer, "enabled" | "remember" | "commandLine">>,
     ): Promise<void> => servers.change(id, change),
     useBridge: (id: string): Promise<void> => servers.change(id, servers.bridgeFor(servers.get(id).stored)),
     restart: (id: string): Promise<void> => servers.sync(id),
@@ -97,7 +104,8 @@ export default function mcpFeature(host: Host) {
     abandonPreview: (previewId: string): void => previews.get(previewId)?.abort(),
   };
 
-  const listTools: ToolSource = async ({ conversationId, isForeign }) => {
+  const listTools: ToolSource = async (scope) => {
+    const { conversationId, isForeign } = scope;
     await servers.sync();
     await Promise.all(servers.all.map((server) => server.settled()));
     const connections = servers.connections();
@@ -109,7 +117,7 @@ export default function mcpFeature(host: Host) {
     const tools = servers.all.flatMap(({ connection, stored }): AvailableTool[] =>
       (connection ? serverTools(connection, elicit) : []).map((tool) => ({
         ...offer,
-        tool,
+        tool: { ...tool, serverKey: stored.key },
         grantKey: `mcp ${identityOf(stored)} ${tool.name}`,
       })),
     );
@@ -119,10 +127,24 @@ export default function mcpFeature(host: Host) {
     const instructions = connections.flatMap(({ server, state }) =>
       state.catalog?.instructions ? [[server.name, state.catalog.instructions] as const] : [],
     );
-    return { tools, serverInstructions: Object.fromEntries(instructions) };
+    const listed = servers.all;
+    const followed = tools.map((entry): AvailableTool => ({
+      ...entry,
+      async current() {
+        await servers.sync();
+        if (listed.every((server) => servers.all.includes(server))) return entry;
+        return (await listTools(scope)).tools.find(({ tool }) => settingKey(tool) === settingKey(entry.tool));
+      },
+    }));
+    return { tools: followed, serverInstructions: Object.fromEntries(instructions) };
   };
 
   return { api, listTools };
+}
+
+function draftOf(server: ConfiguredServer): ServerDraft & { enabled: boolean } {
+  const draft = server.kind === "stdio" ? { ...server, commandLine: commandLineOf(server.launch) } : server;
+  return { ...draft, isFromConfig: true };
 }
 
 /**

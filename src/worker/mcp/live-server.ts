@@ -67,6 +67,7 @@ export class LiveServer {
     const key = grantKeyOf(this.stored);
     this.connection ??= new ServerConnection(this.stored, {
       canElicit: true,
+      showsDefaults: true,
       signIn: {
         redirectUrl: CALLBACK_URL,
         load: async () => {

@@ -1,18 +1,16 @@
-import { FailureError } from "../../agent/failure.ts";
+import { type Failure, FailureError } from "../../agent/failure.ts";
 import { newId } from "../../agent/id.ts";
 import { say } from "../../agent/say.ts";
 import { bridgeTo, commandLineOf, relayOf } from "../../mcp/bridge.ts";
 import type { ServerConnection } from "../../mcp/connection.ts";
-import { checkServerConfig } from "../../mcp/server-config.ts";
 import type { Grant } from "../../mcp/sign-in.ts";
 import type { Host } from "../host.ts";
+import { takeLock } from "../locks.ts";
 import { LiveServer, type LiveServerOptions } from "./live-server.ts";
-import { nameFromCommand, nameFromUrl, uniqueName } from "./server-names.ts";
+import { commandOf, freePort, keyOf, namesFor, newBridge, settle, twinOf, withCredentialsOf } from "./server-drafts.ts";
 import { serverStore } from "./server-store.ts";
 import type { ServerDraft, ServerView, StoredServer } from "./view.ts";
 
-/** Away from the ports that model servers and development servers usually take. */
-const FIRST_BRIDGE_PORT = 7801;
 const BRIDGE_HELPS = ["mcp-cors", "mcp-header-not-allowed", "mcp-header-not-exposed", "mcp-mixed-content"];
 const LOG_BATCH_MS = 200;
 
@@ -21,6 +19,9 @@ export class ServerList {
   readonly #stored: ReturnType<typeof serverStore>;
   readonly #host: Host;
   readonly #options: LiveServerOptions;
+  readonly #tabs = new BroadcastChannel("wireloupe-servers");
+  /** The latest edit of the list. The next one waits for it. */
+  #edits: Promise<unknown> = Promise.resolve();
   #live = new Map<string, LiveServer>();
   #logRevision = 0;
   #logTimer: ReturnType<typeof setTimeout> | undefined;
@@ -28,6 +29,7 @@ export class ServerList {
   constructor(host: Host) {
     this.#host = host;
     this.#stored = serverStore(host.profile);
+    this.#tabs.addEventListener("message", () => void this.sync());
     this.#options = {
       grants: host.profile.collection<Grant>("mcp-grants"),
       onChange: () => host.publish("mcp-servers", this.views()),
@@ -75,43 +77,60 @@ export class ServerList {
     if (gone.length > 0 || next.length !== before.length) this.#options.onChange();
   }
 
-  /** Adds all of the drafts or, if one is unusable, none. Returns their ids. */
-  async add(drafts: (ServerDraft & { enabled?: boolean })[]): Promise<string[]> {
-    await this.sync();
-    const known = this.all.map(({ stored }) => stored);
-    const added = drafts.map((draft) => {
-      const addedAt = Math.max(Date.now(), (known.at(-1)?.addedAt ?? 0) + 1);
-      const server = { id: newId(), enabled: draft.enabled ?? true, addedAt, ...settle(draft, known) };
-      known.push(server);
-      return server;
+  /**
+   * Adds all of the drafts or, if one is unusable, none. Returns their ids. A server that is here already is
+   * not added again, but takes any credentials that its draft brings.
+   */
+  add(drafts: (ServerDraft & { enabled?: boolean })[]): Promise<string[]> {
+    return this.#edit(async (known) => {
+      const servers = drafts.map((draft): StoredServer => {
+        const twin = twinOf(draft, known);
+        if (twin) return withCredentialsOf(draft, twin);
+        const addedAt = Math.max(Date.now(), (known.at(-1)?.addedAt ?? 0) + 1);
+        const server = { id: newId(), enabled: draft.enabled ?? true, addedAt, ...settle(draft, known) };
+        known.push(server);
+        return server;
+      });
+      for (const server of servers) await this.#save(server);
+      return servers.map(({ id }) => id);
     });
-    for (const server of added) await this.#save(server);
-    await this.sync();
-    return added.map(({ id }) => id);
   }
 
-  async change(id: string, change: Partial<StoredServer>): Promise<void> {
-    const others = this.all.map(({ stored }) => stored).filter((other) => other.id !== id);
-    const { stored } = this.get(id);
-    const server = { ...stored, ...change, ...settle({ ...stored, ...change }, others) };
-    if (server.url !== stored.url) {
-      server.startCommand = change.startCommand;
-      await this.#forgetGrants(id);
-    }
-    await this.#save(server);
-    await this.sync(id);
+  /** Another `commandLine` gets a new bridge. */
+  change(id: string, change: Partial<StoredServer>): Promise<void> {
+    return this.#edit(async (known) => {
+      const { stored } = this.get(id);
+      const { commandLine = commandOf(stored) } = change;
+      const isNewCommand = commandLine !== undefined && commandLine !== commandOf(stored) && !change.startCommand;
+      const wanted = isNewCommand ? { ...change, ...newBridge(commandLine, known) } : change;
+      const others = known.filter((other) => other.id !== id);
+      const server = { ...stored, ...wanted, ...settle({ ...stored, ...wanted }, others, keyOf(stored)) };
+      if ("headers" in wanted) server.lacksCredentials = undefined;
+      if (server.url !== stored.url) {
+        server.startCommand = wanted.startCommand;
+        server.commandLine = wanted.startCommand && wanted.commandLine;
+        await Promise.all([this.#forgetGrants(id), this.#forgetApprovals(id)]);
+      }
+      await this.#save(server);
+    }, id);
   }
 
-  async remove(id: string): Promise<void> {
-    await this.#stored.delete(id);
-    await this.signOut(id);
+  remove(id: string): Promise<void> {
+    return this.#edit(async () => {
+      this.#live.get(id)?.close();
+      await Promise.all([this.#stored.delete(id), this.#forgetGrants(id)]);
+    });
   }
 
   /** Undoes `remove`, but for the sign-in. */
-  async restore(removed: StoredServer): Promise<void> {
-    const taken = this.all.map(({ stored }) => stored.name);
-    await this.#save({ ...removed, name: uniqueName(removed.name, taken) });
-    await this.sync();
+  restore(removed: StoredServer): Promise<void> {
+    return this.#edit(async (known) => {
+      if (known.some(({ id }) => id === removed.id)) return;
+      const names = namesFor(removed.name, known, keyOf(removed));
+      // Its switches have passed to a server that took its name meanwhile, so it must ask again.
+      if (keyOf(names) !== keyOf(removed)) await this.#forgetApprovals(removed.id);
+      await this.#save({ ...removed, ...names });
+    });
   }
 
   async signOut(id: string): Promise<void> {
@@ -131,8 +150,27 @@ export class ServerList {
       const { id, name, url, enabled, startCommand } = stored;
       const needsBridge = !startCommand && BRIDGE_HELPS.includes(state.failure?.code ?? "");
       const bridgeCommand = needsBridge ? this.bridgeFor(stored).startCommand : undefined;
-      return { ...state, id, name, url, enabled, startCommand, isSignedIn, bridgeCommand };
+      const failure = state.failure && explained(state.failure, stored);
+      return { ...state, failure, id, name, url, enabled, startCommand, isSignedIn, bridgeCommand };
     });
+  }
+
+  /** Edits take turns, in all tabs, and each starts from the list as it is then. */
+  #edit<Result>(edit: (known: StoredServer[]) => Promise<Result>, restartId?: string): Promise<Result> {
+    const edited = this.#edits.then(async () => {
+      const lock = await takeLock("wireloupe-servers");
+      try {
+        await this.sync();
+        const result = await edit(this.all.map(({ stored }) => stored));
+        await this.sync(restartId);
+        this.#tabs.postMessage("changed");
+        return result;
+      } finally {
+        lock?.release();
+      }
+    });
+    this.#edits = Promise.allSettled([edited]);
+    return edited;
   }
 
   /** The user has chosen this address, so a setup link that names it need not ask again. */
@@ -141,30 +179,24 @@ export class ServerList {
     await this.#stored.save(server);
   }
 
+  /** An address can come back, as a bridge's port does, with another program behind it. */
+  async #forgetApprovals(id: string): Promise<void> {
+    const { approvals } = this.#host.profile;
+    for (const [key] of await approvals.entries(`mcp ${id} `)) await approvals.delete(key);
+  }
+
   async #forgetGrants(id: string): Promise<void> {
     const { grants } = this.#options;
     for (const [key] of await grants.entries(`${id} `)) await grants.delete(key);
   }
 }
 
-/** Gives a draft its name and, for a command, its bridge. Throws if it cannot work. */
-function settle(draft: ServerDraft, others: readonly StoredServer[]) {
-  const taken = others.map(({ name }) => name);
-  const suggested = "url" in draft ? nameFromUrl(draft.url) : nameFromCommand(draft.commandLine);
-  const name = uniqueName(draft.name.trim() || suggested, taken);
-  const place =
-    "url" in draft
-      ? { url: draft.url.trim(), headers: draft.headers, oauthClient: draft.oauthClient }
-      : bridgeTo(draft.commandLine.trim(), { port: freePort(others), key: newId(24) });
-  const { timeoutMs, handshakeOnly, remember } = draft;
-  const server = { name, timeoutMs, handshakeOnly, remember, ...place };
-  checkServerConfig(server);
-  return server;
-}
-
-function freePort(servers: readonly StoredServer[]): number {
-  const used = new Set(servers.map(({ url }) => Number(new URL(url).port)));
-  let port = FIRST_BRIDGE_PORT;
-  while (used.has(port)) port++;
-  return port;
+/** A refusal is no surprise when the page itself has dropped the token. */
+function explained(failure: Failure, { name, lacksCredentials }: StoredServer): Failure {
+  if (!lacksCredentials || failure.code !== "mcp-unauthorized") return failure;
+  return {
+    code: "mcp-credentials-forgotten",
+    message: say`The token or headers of ${name} were not remembered, so this tab does not have them.`,
+    remedy: say`Press Edit and enter them again. Remember on this device keeps them.`,
+  };
 }

@@ -3,7 +3,7 @@ import type { Profile } from "../profile/profile.ts";
 import { secretsOfServer } from "../profile/secrets-of.ts";
 import type { StoredServer } from "./view.ts";
 
-type TabCredentials = Pick<StoredServer, "url" | "headers" | "oauthClient">;
+type TabCredentials = Pick<StoredServer, "url" | "headers" | "oauthClient" | "lacksCredentials">;
 
 /** The profile's servers. Credentials that are not to be remembered stay in this tab's memory. */
 export function serverStore(profile: Profile) {
@@ -13,8 +13,13 @@ export function serverStore(profile: Profile) {
   async function put(server: StoredServer): Promise<void> {
     if (!isForgetful(server)) return stored.put(server.id, server);
     const { headers, oauthClient, ...open } = server;
-    await inTab.put(server.id, { url: server.url, headers, oauthClient }, { remember: false });
-    await stored.put(server.id, { ...open, oauthClient: oauthClient && { id: oauthClient.id } });
+    const { url, lacksCredentials } = server;
+    await inTab.put(server.id, { url, headers, oauthClient, lacksCredentials }, { remember: false });
+    await stored.put(server.id, {
+      ...open,
+      oauthClient: oauthClient && { id: oauthClient.id },
+      lacksCredentials: hasCredentials(server) || lacksCredentials,
+    });
   }
 
   return {
@@ -39,6 +44,10 @@ export function serverStore(profile: Profile) {
       await Promise.all([stored.delete(id), inTab.delete(id)]);
     },
   };
+}
+
+export function hasCredentials({ headers = {}, oauthClient }: Pick<StoredServer, "headers" | "oauthClient">) {
+  return Object.keys(headers).length > 0 || oauthClient?.secret !== undefined;
 }
 
 /** A bridge's key is always stored, because we generated it and the user could not type it again. */

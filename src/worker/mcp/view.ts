@@ -20,16 +20,22 @@ declare module "../topics.ts" {
 /** A server as the profile keeps it. */
 export interface StoredServer extends ServerConfig {
   id: string;
+  /** The name that it had first, once it has another. Its tools' switches and wordings stay under it. */
+  key?: string;
   enabled: boolean;
   addedAt: number;
   /** With `false`, its headers and client secret last until the tab closes or reloads. */
   remember?: boolean;
   /** The bridge that the user has to run, when `url` is a bridge's. */
   startCommand?: string;
+  /** What that bridge runs. The first release kept it only inside `startCommand`. */
+  commandLine?: string;
+  /** It was given credentials that were not to be remembered, and this tab does not have them. */
+  lacksCredentials?: boolean;
 }
 
 /** What the user typed. A blank name is made up from the address or the command. */
-export type ServerDraft = Pick<StoredServer, "remember"> &
+export type ServerDraft = Pick<StoredServer, "remember"> & { isFromConfig?: boolean } &
   (ServerConfig | (Pick<ServerConfig, "name" | "timeoutMs" | "handshakeOnly"> & { commandLine: string }));
 
 export interface ServerView

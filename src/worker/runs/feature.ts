@@ -2,6 +2,7 @@ import { createMessage, type Part } from "../../agent/message.ts";
 import type { ModelChoice, Settings } from "../../agent/settings.ts";
 import { definitionOf } from "../../agent/tool.ts";
 import { titleOf } from "../../formats/title-of.ts";
+import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import type { Host } from "../host.ts";
 import { createModel, isOn, listTools, requireModel } from "./plan-turn.ts";
 import { readAhead } from "./read-ahead.ts";
@@ -10,6 +11,16 @@ import { type RunRequest, startRun } from "./start-run.ts";
 
 export default function runsFeature(host: Host) {
   const { conversations } = host;
+  /** What each conversation's latest run was asked to do. */
+  const wishes = new WeakMap<LoadedConversation, string>();
+
+  /** A double click asks twice for the same run. That is no error, since the wish is being met. */
+  async function startOnce(conversation: LoadedConversation, wish: unknown[], request: RunRequest) {
+    const text = JSON.stringify(wish);
+    if (!conversations.runs.has(conversation.id)) wishes.set(conversation, text);
+    else if (wishes.get(conversation) === text) return;
+    await startRun(host, conversation, request);
+  }
 
   /** Runs an assistant message's turn again as a new branch. `settings` stay changed; `firstTurn` does not. */
   async function rerun(
@@ -20,7 +31,7 @@ export default function runsFeature(host: Host) {
     const conversation = await conversations.get(id);
     const { parentId } = conversation.message(messageId);
     if (!firstTurn?.model) requireModel({ ...conversation.header.settings, ...settings });
-    return startRun(host, conversation, {
+    return startOnce(conversation, [messageId, settings, firstTurn?.settings], {
       firstTurn: { ...firstTurn, turnId: messageId },
       prepare() {
         conversation.changeSettings(settings);
@@ -42,14 +53,14 @@ export default function runsFeature(host: Host) {
       const input = [createMessage("user", content)];
       const prepare = () =>
         conversation.update({ draft: undefined, title: conversation.header.title || titleOf(input) });
-      await startRun(host, conversation, { input, prepare });
+      await startOnce(conversation, [input[0]?.id], { input, prepare });
     },
 
     /** Goes on from the end of the branch. After a failed turn, that turn becomes a side branch. */
     async resume(id: string) {
       const conversation = await conversations.get(id);
       requireModel(conversation.header.settings);
-      await startRun(host, conversation, {
+      await startOnce(conversation, ["resume"], {
         prepare() {
           const spoilt = spoiltTurn(conversation);
           if (spoilt) conversation.update({ leafId: spoilt.parentId });

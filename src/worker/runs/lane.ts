@@ -2,7 +2,7 @@ import type { RunEvent, RunResult } from "../../agent/events.ts";
 import { newId } from "../../agent/id.ts";
 import { batchDelta } from "../../agent/live-reply.ts";
 import { runAgent } from "../../agent/loop/run-agent.ts";
-import type { Approval, RunOptions } from "../../agent/loop/run-options.ts";
+import type { Clearance, RunOptions } from "../../agent/loop/run-options.ts";
 import type { Message, ToolCallPart } from "../../agent/message.ts";
 import type { ExchangeLog, SentRequest } from "../../agent/model.ts";
 import type { ReplyDelta } from "../../agent/protocol.ts";
@@ -11,6 +11,7 @@ import { recordExchange } from "../../wire/recorder.ts";
 import type { LaneState } from "../conversations/run-state.ts";
 import type { AvailableTool } from "../host.ts";
 import type { ActiveRun } from "./begin-run.ts";
+import type { ProposedCall } from "./call-gate.ts";
 import type { PlannedTurn } from "./plan-turn.ts";
 
 /** About two frames. */
@@ -18,7 +19,7 @@ const BATCH_MS = 32;
 
 interface LaneOptions extends Pick<RunOptions, "input" | "asItStands" | "hooks" | "annotate" | "onEvent"> {
   planTurn(history: readonly Message[]): Promise<PlannedTurn>;
-  approve?(entry: AvailableTool, call: ToolCallPart, input: unknown): Promise<Approval | undefined>;
+  clear?(call: ProposedCall, toolCall: ToolCallPart): Promise<Clearance>;
 }
 
 /** Runs the loop on one branch of a conversation, and keeps its messages, live reply, wire and journal. */
@@ -41,20 +42,22 @@ export class Lane {
   async drive(options: LaneOptions): Promise<RunResult> {
     const { conversation, signal } = this.#run;
     let available: AvailableTool[] = [];
+    let { settings } = conversation.header;
     const result = await runAgent({
       ...options,
       history: this.#history,
       signal,
       keepEmptyTurns: true,
       planTurn: async () => {
+        ({ settings } = conversation.header);
         const planned = await options.planTurn(this.#history);
         available = planned.available;
         conversation.addSetup(planned.setup);
         return planned.plan;
       },
-      approve({ tool, toolCall, input }) {
+      clear({ tool, toolCall, input }) {
         const entry = available.findLast((candidate) => toolKey(candidate.tool) === toolKey(tool));
-        return entry && options.approve?.(entry, toolCall, input);
+        return entry && options.clear?.({ entry, input, settings }, toolCall);
       },
       // A tool starts only once the journal says so, or a crash could hide that it ran.
       settle: () => (signal.aborted ? undefined : conversation.queue.settled()),

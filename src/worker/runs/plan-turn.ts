@@ -1,9 +1,10 @@
 import { FailureError } from "../../agent/failure.ts";
+import { withoutUndefined } from "../../agent/json.ts";
 import type { Message } from "../../agent/message.ts";
 import type { Model } from "../../agent/model.ts";
 import { say } from "../../agent/say.ts";
 import type { ModelChoice, Settings, Setup } from "../../agent/settings.ts";
-import { definitionOf, toolKey } from "../../agent/tool.ts";
+import { definitionOf, settingKey, toolKey } from "../../agent/tool.ts";
 import type { TurnPlan } from "../../agent/turn-plan.ts";
 import type { RequestWriter } from "../../apis/adjust.ts";
 import type { ByHandAsk, HandReply } from "../../models/by-hand/hand-reply.ts";
@@ -97,11 +98,11 @@ export async function planTurn(host: Host, scope: ToolScope, options: PlanOption
   const model = writer ? await (await host.lazyFeature(loadEndpoints)).createModel(endpoint, writer) : chosen;
 
   const verdicts = available.map((entry) => ({ tool: entry.tool, reason: whyWithheld(entry, settings) }));
-  const withheld = verdicts.flatMap(({ tool: { name, server }, reason }) =>
-    reason ? [{ name, ...(server !== undefined && { server }), reason }] : [],
+  const withheld = verdicts.flatMap(({ tool: { name, server, serverKey }, reason }) =>
+    reason ? [withoutUndefined({ name, server, serverKey, reason })] : [],
   );
   const tools = verdicts.flatMap(({ tool, reason }) =>
-    reason ? [] : [{ ...tool, description: settings.tools[toolKey(tool)]?.description ?? tool.description }],
+    reason ? [] : [{ ...tool, description: settings.tools[settingKey(tool)]?.description ?? tool.description }],
   );
   if (settings.outputSchema) tools.push(outputTool(settings.outputSchema));
   const instructions = Object.entries(allInstructions).filter(([server]) =>
@@ -138,10 +139,10 @@ export function setupOf(record: Omit<Setup, "id">): Setup {
 }
 
 export function isOn({ tool, onByDefault }: AvailableTool, settings: Settings): boolean {
-  return settings.tools[toolKey(tool)]?.enabled ?? onByDefault;
+  return settings.tools[settingKey(tool)]?.enabled ?? onByDefault;
 }
 
-function whyWithheld(entry: AvailableTool, settings: Settings): "switched-off" | "plan-mode" | undefined {
+export function whyWithheld(entry: AvailableTool, settings: Settings): "switched-off" | "plan-mode" | undefined {
   if (!isOn(entry, settings)) return "switched-off";
   return settings.mode === "plan" && !entry.tool.readOnly ? "plan-mode" : undefined;
 }

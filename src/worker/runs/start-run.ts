@@ -7,8 +7,8 @@ import type { Settings } from "../../agent/settings.ts";
 import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import type { Host } from "../host.ts";
 import { annotate } from "./annotate.ts";
-import { approveCall } from "./approve-call.ts";
 import { type ActiveRun, beginRun } from "./begin-run.ts";
+import { CallGate } from "./call-gate.ts";
 import { Lane } from "./lane.ts";
 import { type PlannedTurn, planTurn } from "./plan-turn.ts";
 
@@ -50,7 +50,7 @@ export async function startRun(
 
 async function chat(host: Host, run: ActiveRun, request: RunRequest): Promise<void> {
   const { input, asItStands, firstTurn, isEdited } = request;
-  const { conversation, signal } = run;
+  const { conversation } = run;
   let override = firstTurn;
   conversation.update({ lastRun: undefined });
   const { status, error } = await new Lane(run, conversation.branch()).drive({
@@ -65,8 +65,7 @@ async function chat(host: Host, run: ActiveRun, request: RunRequest): Promise<vo
       const planned = await planTurn(host, wanted, { history, turnId, standIn });
       return revise?.(planned) ?? planned;
     },
-    approve: (entry, { toolCallId }, callInput) =>
-      approveCall(host, entry, callInput, { conversationId: conversation.id, toolCallId, signal }),
+    clear: (call, { toolCallId }) => new CallGate(host, run, call, toolCallId).clear(),
     annotate(message) {
       annotate(conversation, message);
       if (isEdited) markEdited(message);

@@ -1,5 +1,5 @@
 import type { UserTool } from "../../agent/settings.ts";
-import { definitionOf } from "../../agent/tool.ts";
+import { definitionOf, toolKey } from "../../agent/tool.ts";
 import type { BuiltInTool, ToolServices } from "../../tools/built-in-tool.ts";
 import { builtInTools } from "../../tools/built-in-tools.ts";
 import { scriptResult } from "../../tools/sandbox/script.ts";
@@ -71,5 +71,10 @@ function fromUser(userTool: UserTool): AvailableTool {
     onByDefault: true,
     asks: body.kind === "script" ? "yes" : "no",
     grantKey: userGrantKey(userTool),
+    script: body.kind === "script" ? body.source : undefined,
+    current({ userTools }) {
+      const found = userTools.find((other) => toolKey(other) === toolKey(userTool));
+      return Promise.resolve(found && fromUser(found));
+    },
   };
 }

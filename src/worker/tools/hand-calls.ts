@@ -38,6 +38,7 @@ export function handCalls(host: Host) {
       input: unknown,
       toolCallId: string,
     ): Promise<HandResult | undefined> {
+      if (underWay.has(toolCallId)) return undefined;
       const controller = new AbortController();
       underWay.set(toolCallId, controller);
       try {

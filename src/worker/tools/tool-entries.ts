@@ -1,7 +1,6 @@
 import { FailureError } from "../../agent/failure.ts";
-import type { JsonSchema } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
-import { definitionOf, toolKey } from "../../agent/tool.ts";
+import { definitionOf, settingKey, toolKey } from "../../agent/tool.ts";
 import { knownFormat } from "../../protocols/catalogue.ts";
 import { fileTools } from "../../tools/workspace/file-tools.ts";
 import type { ToolScope } from "../conversations/workspace.ts";
@@ -34,7 +33,7 @@ export async function listEntries(host: Host, id: string, place: "browser" | "mc
   return listed.map(({ tool, source, onByDefault, asks, grantKey }) => {
     const key = toolKey(tool);
     const definition = definitionOf(tool);
-    const description = toolSettings[key]?.description ?? tool.description;
+    const description = toolSettings[settingKey(tool)]?.description ?? tool.description;
     const choice = asks === "always" ? undefined : choices.get(grantKey);
     return {
       ...definition,
@@ -45,19 +44,6 @@ export async function listEntries(host: Host, id: string, place: "browser" | "mc
       tokens: estimateTokens(protocol.describeTool({ ...definition, description })),
     };
   });
-}
-
-/** What an approval shows besides the call. `script` is the code of a tool that a user wrote. */
-export async function describeTool(
-  host: Host,
-  id: string,
-  key: string,
-): Promise<{ inputSchema: JsonSchema; script?: string }> {
-  const scope = await scopeOf(host, id);
-  const { tool, source } = await requireTool(host, scope, key);
-  const { userTools } = scope.settings;
-  const body = source === "user" ? userTools.find((other) => toolKey(other) === key)?.body : undefined;
-  return { inputSchema: tool.inputSchema, script: body?.kind === "script" ? body.source : undefined };
 }
 
 export async function setAsks(host: Host, id: string, key: string, asks: boolean): Promise<void> {

@@ -35,6 +35,16 @@ export function workspaceApi({ conversations }: Host) {
       return stored;
     },
 
+    /** Saves an edit of `opened`. If the file holds something else by now, nothing is written, and that is given. */
+    async saveEdit(id: string, path: string, opened: string | undefined, text: string) {
+      const { writablePath } = await import("../../tools/workspace/workspace-rules.ts");
+      const workspace = await workspaceOf(id);
+      const now = workspace.files().get(path);
+      if (now !== opened && now !== text) return { now };
+      workspace.write(writablePath(path, text, workspace.files()), text);
+      return undefined;
+    },
+
     async deleteFile(id: string, path: string): Promise<void> {
       (await workspaceOf(id)).write(path, null);
     },

@@ -2,6 +2,7 @@ import { say } from "../../agent/say.ts";
 import { defaultSettings } from "../../agent/settings.ts";
 import { readSnapshot } from "../../formats/snapshot/read-snapshot.ts";
 import type { Host } from "../host.ts";
+import { withSwitchesKept } from "../tools/imported-switches.ts";
 import recording from "./example.json" with { type: "json" };
 import type { ImportReport } from "./imports.ts";
 
@@ -9,7 +10,8 @@ import type { ImportReport } from "./imports.ts";
  * Adds the first screen's example, unless it is there already. `example.json` is a snapshot of a real
  * model's run, as exported: to change it, record another.
  */
-export async function addExample({ conversations }: Host): Promise<ImportReport> {
+export async function addExample(host: Host): Promise<ImportReport> {
+  const { conversations } = host;
   const data = readSnapshot(recording);
   const { id, settings } = data.conversation;
   if (await conversations.bringBack(id)) return { ids: [id] };
@@ -22,5 +24,5 @@ export async function addExample({ conversations }: Host): Promise<ImportReport>
     settings: { ...defaultSettings(), protocol: settings.protocol },
     origin: { format: "example", label, omissions: [] },
   };
-  return { ids: [(await conversations.add({ ...data, conversation })).id] };
+  return { ids: [(await conversations.add(await withSwitchesKept(host, { ...data, conversation }))).id] };
 }

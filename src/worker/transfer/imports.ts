@@ -4,6 +4,7 @@ import { isBackup } from "../../formats/backup.ts";
 import type { ConversationData } from "../../formats/conversation.ts";
 import { importBlob } from "../../formats/import-file.ts";
 import type { Host } from "../host.ts";
+import { withSwitchesKept } from "../tools/imported-switches.ts";
 import { restore, type Restored } from "./restore.ts";
 
 export interface ImportReport {
@@ -31,8 +32,9 @@ export async function servedFile(): Promise<Blob> {
   });
 }
 
-export async function addAll({ conversations }: Host, imported: ConversationData[]): Promise<ImportReport> {
+export async function addAll(host: Host, imported: ConversationData[]): Promise<ImportReport> {
   const ids: string[] = [];
-  for (const data of imported) ids.push((await conversations.add(data)).id);
+  for (const data of imported)
+    ids.push((await host.conversations.add(await withSwitchesKept(host, data))).id);
   return { ids, hasOmissions: Boolean(imported[0]?.conversation.origin?.omissions.length) };
 }

@@ -7,7 +7,7 @@ const fields =
     required: ["city"],
     $defs: { Unit: { title: "Unit", enum: ["c", "f"] }, Loop: { $ref: "#/$defs/Loop" } },
     properties: {
-      city: { type: "string" },
+      city: { type: "string", minLength: 1 },
       days: { anyOf: [{ type: "integer" }, { type: "null" }], default: 3 },
       unit: { $ref: "#/$defs/Unit" },
       exact: { type: "boolean" },
@@ -41,4 +41,19 @@ test("a missing or unreadable field is named", () => {
 test("a schema that takes arguments without naming them has no form", () => {
   expect(fieldsOf({ type: "object", additionalProperties: true })).toBeUndefined();
   expect(fieldsOf({ type: "object" })).toEqual([]);
+});
+
+test("a required text may be empty, unless its schema says otherwise", () => {
+  const properties = { note: { type: "string" }, name: { type: "string", minLength: 1 } };
+  const { value, problems } = valueOf(fieldsOf({ required: ["note", "name"], properties }) ?? [], new Map());
+  expect([value, Object.fromEntries(problems)]).toEqual([{ note: "" }, { name: "missing" }]);
+});
+
+test.each([
+  [{ type: "array", items: { enum: [1, 2] }, maxItems: 1 }, "[1,2]", "too-many"],
+  [{ type: "array", items: { enum: [1, 2] }, minItems: 2 }, "[1]", "too-few"],
+  [{ type: "integer" }, "12345678901234567891", "inexact"],
+])("%j does not send %s", (n, draft, problem) => {
+  const { problems } = valueOf(fieldsOf({ properties: { n } }) ?? [], new Map([["n", draft]]));
+  expect(problems.get("n")).toBe(problem);
 });

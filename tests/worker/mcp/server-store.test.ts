@@ -23,7 +23,9 @@ test("credentials reach another tab only while they are to be remembered", async
 
   await tab.save({ ...SERVER, remember: false });
   expect(await tab.list()).toEqual([{ ...SERVER, remember: false }]);
-  expect(await newTab().list()).toEqual([{ ...OPEN, remember: false, oauthClient: { id: "client" } }]);
+  expect(await newTab().list()).toEqual([
+    { ...OPEN, remember: false, oauthClient: { id: "client" }, lacksCredentials: true },
+  ]);
 });
 
 test("a tab's credentials do not follow a server that another tab has moved", async () => {

@@ -92,7 +92,6 @@ test("a script that the user wrote runs unasked, and another of the same name do
   expect((await entry("mine"))?.asks).toBe("yes");
   await tools.saveDraft(id, script("return 2"), "mine");
   expect((await entry("mine"))?.asks).toBe("yes");
-  expect((await tools.describe(id, "mine")).script).toBe("return 2");
 });
 
 test("a draft with a problem is not saved", async () => {

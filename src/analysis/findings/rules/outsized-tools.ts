@@ -35,7 +35,7 @@ export const outsizedTools: Rule = (turn) => {
       title: say`The definition of ${tool.name} is ${percent(largest.tokens)}% of the prompt`,
       explanation: say`It is about ${largest.tokens} tokens, sent again with every request.`,
       evidence: quote("definition", `${tool.description}\n${JSON.stringify(tool.inputSchema)}`),
-      fixes: [reword(tool), withhold(toolKey(tool))],
+      fixes: [reword(tool), withhold(tool)],
     };
 
   if (!exceeds(sum, ALL_TOOLS)) return [];

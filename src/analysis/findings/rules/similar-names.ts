@@ -18,7 +18,7 @@ export const similarNames: Rule = (turn) => {
       title: say`The names ${toolKey(twin)} and ${key} are nearly the same`,
       explanation: say`Models mix up such tools. Keep one, or say in each description when to use which.`,
       evidence: quote("definition", `${toolKey(twin)}\n${key}`),
-      fixes: [withhold(key), reword(tool)],
+      fixes: [withhold(tool), reword(tool)],
     };
   });
 };
