@@ -83,3 +83,28 @@ test("a check compiles a script and runs none of it", async () => {
   });
   expect(await run("return 1;\nlet = = 2", { checkOnly: true })).toMatchObject({ kind: "threw", line: 2 });
 });
+
+const FAILS = 'async function load() {\n  throw new Error("No data");\n}\n';
+
+test.each([
+  `${FAILS}load(); 1`,
+  `${FAILS}load(); return 1`,
+  `${FAILS}const later = load(); 1`,
+  `${FAILS}load().then(() => {}); 1`,
+  `${FAILS}(async () => { await load(); })(); 1`,
+  `${FAILS}[1].forEach(async () => { await load(); }); 1`,
+  `${FAILS}const job = { run: async () => load() }; job.run(); 1`,
+])("an error that nothing awaits is reported: %j", async (source) => {
+  const message = "Error: No data, in a promise that nothing awaited";
+  expect(await run(source)).toMatchObject({ kind: "threw", message, line: 2 });
+});
+
+test.each([
+  ["load().catch(() => {}); 1", 1],
+  ["const later = load(); try { await later; } catch {} 1", 1],
+  ["(await Promise.allSettled([load(), load().finally(() => {})])).length", 2],
+  ["const outer = async () => load(); await outer().catch(() => 1)", 1],
+  ["['load()', `\nload()`, /load()/.source].join() // load()", "load(),\nload(),load()"],
+])("an error that is handled is not, and text stays as written: %j", async (source, value) => {
+  expect(await run(FAILS + source)).toMatchObject({ kind: "returned", value });
+});

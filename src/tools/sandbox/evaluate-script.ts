@@ -6,6 +6,7 @@ import {
   type QuickJSHandle,
 } from "quickjs-emscripten-core";
 import { isJsonObject, parseJson } from "../../agent/json.ts";
+import { TRACKER, withCallsNoted } from "./dropped-promises.ts";
 import { SCRIPT_LIMITS, type ScriptEnding, type ScriptJob, type ScriptOutcome } from "./script.ts";
 
 const PAGES_PER_MEGABYTE = 16;
@@ -104,7 +105,15 @@ function run(vm: QuickJSContext, job: ScriptJob, print: (line: string) => void):
   // A script that says `return` is a function's body; any other gives its last value.
   const asScript = vm.evalCode(job.source, FILE, ASYNC | COMPILE_ONLY);
   const isBody = asScript.error !== undefined && describeError(vm, asScript.error).message.includes("return");
-  const source = isBody ? `(async () => {${job.source}\n})()` : job.source;
+  const wrapped = (text: string) => (isBody ? `(async () => {${text}\n})()` : text);
+  function compiles(text: string): boolean {
+    const compiled = vm.evalCode(wrapped(text), FILE, ASYNC | COMPILE_ONLY);
+    compiled.dispose();
+    return compiled.error === undefined;
+  }
+  const usesPromises = !job.checkOnly && /\b(?:async|Promise)\b/.test(job.source);
+  const listDropped = usesPromises ? vm.evalCode(TRACKER, "prelude.js").unwrap() : undefined;
+  const source = wrapped(usesPromises ? withCallsNoted(job.source, compiles) : job.source);
   const started = vm.evalCode(source, FILE, job.checkOnly ? ASYNC | COMPILE_ONLY : ASYNC);
   if (started.error) return describeError(vm, started.error);
   if (job.checkOnly) return { kind: "returned", value: undefined };
@@ -114,14 +123,25 @@ function run(vm: QuickJSContext, job: ScriptJob, print: (line: string) => void):
   // The last value comes wrapped as `{ value }`, and may be a promise itself.
   const last =
     finished.type === "fulfilled" ? vm.getPromiseState(vm.getProp(finished.value, "value")) : finished;
-  if (last.type === "pending") return { kind: "never-settled" };
   if (last.type === "rejected") return describeError(vm, last.error);
+  const dropped = listDropped && firstRejection(vm, vm.callFunction(listDropped, vm.undefined).unwrap());
+  if (dropped) return { ...dropped, message: `${dropped.message}, in a promise that nothing awaited` };
+  if (last.type === "pending") return { kind: "never-settled" };
 
   const json = vm.callFunction(serialise, vm.undefined, last.value);
   if (json.error) return describeError(vm, json.error);
   if (vm.getNumber(vm.getProp(json.value, "length")) > SCRIPT_LIMITS.outputCharacters)
     return { kind: "too-much-output" };
   return { kind: "returned", value: parseJson(vm.getString(json.value)) };
+}
+
+function firstRejection(vm: QuickJSContext, promises: QuickJSHandle) {
+  const count = vm.getNumber(vm.getProp(promises, "length"));
+  for (let index = 0; index < count; index++) {
+    const state = vm.getPromiseState(vm.getProp(promises, index));
+    if (state.type === "rejected") return describeError(vm, state.error);
+  }
+  return undefined;
 }
 
 function describeError(vm: QuickJSContext, handle: QuickJSHandle): ScriptEnding & { kind: "threw" } {
