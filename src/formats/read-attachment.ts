@@ -3,7 +3,7 @@ import { decodeText } from "../agent/decode-text.ts";
 import { FailureError } from "../agent/failure.ts";
 import type { FilePart, ImagePart } from "../agent/message.ts";
 import { say } from "../agent/say.ts";
-import { binaryKindOf } from "./binary-kind.ts";
+import { isBinary } from "./binary-kind.ts";
 
 const MAX_IMAGE_BYTES = 10_000_000;
 const MAX_TEXT_BYTES = 2_000_000;
@@ -31,7 +31,7 @@ export async function readAttachment(file: File): Promise<ImagePart | FilePart> 
   }
   const bytes = new Uint8Array(await file.arrayBuffer());
   if (mediaType) return { type: "image", mediaType, data: encodeBase64(bytes), name };
-  if (!binaryKindOf(bytes)) return { type: "file", name, text: decodeText(bytes) };
+  if (!isBinary(bytes)) return { type: "file", name, text: decodeText(bytes) };
   throw new FailureError({
     code: "attachment-unreadable",
     message: say`${name} is neither text nor a PNG, JPEG, GIF or WebP image.`,

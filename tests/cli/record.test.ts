@@ -324,6 +324,7 @@ describe("the command line", () => {
     [["record", "--upstream", "http://me:secret@127.0.0.1:1"], "no user or password"],
     [["record", "--upstream", "http://127.0.0.1:1", "--page-port", "x"], "--page-port takes a number"],
     [["replay"], "Name one file"],
+    [["open", "a", "--encoding", "ansi"], "--encoding: There is no encoding called"],
     [["open", "a", "--prot", "1"], "--prot"],
   ])("%j is refused with its cause", (args, cause) => {
     expect(run(...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });

@@ -3,6 +3,7 @@ import type { Page } from "@playwright/test";
 import { assistant, caseText, logged, stream, user } from "../formats/sample-captures.ts";
 import { chat, expect, handles } from "../support/browser.ts";
 import { button, chooseFromMenu, expectAccessible, test } from "../support/chat-page.ts";
+import { readStore } from "../support/stored.ts";
 
 const ANSWER = "Ohio has a flood watch until 6 pm.";
 
@@ -72,6 +73,69 @@ test("a damaged file gets an alert, and a capture can be dropped or pasted", asy
   );
   await button(page, "Open it").click();
   await expect(handles(page).log).toContainText("From the composer");
+});
+
+test("a file that is not UTF-8 is read in the encoding chosen from a preview, and a CSV keeps its mark", async ({
+  page,
+}) => {
+  async function choose(encoding: string, preview: string) {
+    await expect(page.getByRole("dialog").getByRole("alert")).toContainText("is not valid UTF-8");
+    await page.getByRole("combobox", { name: "Encoding" }).selectOption(encoding);
+    await expect(page.getByRole("region", { name: "Preview" })).toContainText(preview);
+    await button(page, "Read it this way").click();
+  }
+  const western = Buffer.from(JSON.stringify([user("informação")]), "latin1");
+  await page.goto("./");
+  await importText(page, "chat.json", western);
+  await button(page, "Cancel").click();
+  await expect(page.getByRole("alert")).toContainText("chat.json: The file is not valid UTF-8");
+  await importText(page, "chat.json", western);
+  await expect(page.getByRole("region", { name: "Preview" })).toContainText("informa\uFFFD");
+  await expectAccessible(page);
+  await choose("windows-1252", "informação");
+  await expect(handles(page).log).toContainText("informação");
+
+  await page.getByRole("tab", { name: "Files" }).click();
+  await page.getByLabel("Files for the workspace").setInputFiles([
+    { name: "gbk.txt", mimeType: "text/plain", buffer: Buffer.from("c9cfbaa3", "hex") },
+    { name: "marked.csv", mimeType: "text/csv", buffer: Buffer.from("\uFEFF城市") },
+  ]);
+  await choose("gb18030", "上海");
+  expect(await downloadOf(page, () => button(page, "Download gbk.txt").click())).toBe("上海");
+  expect(await downloadOf(page, () => button(page, "Download marked.csv").click())).toBe("\uFEFF城市");
+});
+
+test("a backup restored in two tabs at once is added once, and an outdated tab still chats and exports", async ({
+  page,
+  context,
+  model,
+  browser,
+  baseURL,
+}) => {
+  const source = await browser.newPage();
+  await source.goto(baseURL!);
+  await importText(
+    source,
+    "llm.log",
+    ["A", "B", "C"].map((text) => logged([user(text)], stream(text))).join(""),
+  );
+  await expect(source.getByText("Added 3 conversations")).toBeVisible();
+  const backup = await exported(source, "Backup");
+  await source.close();
+
+  const tabs = [page, await context.newPage()];
+  await tabs[1]!.goto(baseURL!);
+  await Promise.all(tabs.map((tab) => importText(tab, "backup.jsonl", backup)));
+  for (const tab of tabs) await button(tab, "Close").click();
+  expect(await readStore(page, "messages")).toHaveLength(6);
+
+  await tabs[1]!.evaluate(() => void indexedDB.open("wireloupe", 999));
+  await expect(page.getByRole("alert")).toContainText("A newer version of Wireloupe");
+  await button(page, "New conversation").click();
+  model.enqueue("Still here");
+  await chat(page, "Hello", "Still here");
+  expect((await exported(page, "Backup")).match(/"format":"wireloupe"/g)).toHaveLength(4);
+  await expect(page.getByText("The file may be incomplete")).toBeVisible();
 });
 
 test("key-shaped text is pointed out before a download, and each format is saved", async ({ page }) => {

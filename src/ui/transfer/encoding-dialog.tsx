@@ -1,9 +1,8 @@
-import { createMemo, createSignal, For, Show } from "solid-js";
+import { createMemo, createSignal, For } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { Boundary } from "../kit/boundary.tsx";
 import { Button } from "../kit/button.tsx";
-import { Callout } from "../kit/callout.tsx";
 import { Dialog } from "../kit/dialog.tsx";
 import { Field } from "../kit/field.tsx";
 import type { EncodingQuestion } from "./ask-encoding.ts";
@@ -56,11 +55,11 @@ export default function EncodingDialog(props: { question: EncodingQuestion }) {
         <pre class="encoding-preview" role="region" aria-label={t`Preview`} tabindex="0">
           {preview().lines}
         </pre>
-        <Show when={!preview().isValid}>
-          <Callout tone="warning">
-            <p>{t`Some bytes are not valid in this encoding. They would be read as �.`}</p>
-          </Callout>
-        </Show>
+        <p class={preview().isValid ? "hint" : "field-error"} role="status">
+          {preview().isValid
+            ? t`The whole file is valid in this encoding.`
+            : t`Bytes that are not valid would be read as �.`}
+        </p>
       </Boundary>
     </Dialog>
   );

@@ -1,7 +1,7 @@
 import { decodeText } from "../../agent/decode-text.ts";
 import { FailureError } from "../../agent/failure.ts";
 import { say } from "../../agent/say.ts";
-import { binaryKindOf } from "../../formats/binary-kind.ts";
+import { isBinary } from "../../formats/binary-kind.ts";
 import { MAX_FILE_CHARACTERS, refuseLargeFile } from "../../tools/workspace/workspace-rules.ts";
 
 const MOST_BYTES_A_CHARACTER = 4;
@@ -10,7 +10,7 @@ const MOST_BYTES_A_CHARACTER = 4;
 export async function readTextFile(path: string, file: Blob): Promise<string> {
   if (file.size > MAX_FILE_CHARACTERS * MOST_BYTES_A_CHARACTER) refuseLargeFile(path);
   const bytes = new Uint8Array(await file.arrayBuffer());
-  if (!binaryKindOf(bytes)) return decodeText(bytes, { keepMark: true });
+  if (!isBinary(bytes)) return decodeText(bytes, { keepMark: true });
   throw new FailureError({
     code: "not-text",
     message: say`${path} is not text.`,

@@ -12,7 +12,7 @@ test.each([
 ])("a file in %s is read", async (_, bytes, text) => expect(await read(bytes)).toBe(text));
 
 test("a binary file is refused", () =>
-  expect(read(Buffer.from([0x50, 0x4b, 3, 4, 0]))).rejects.toThrow("is not text"));
+  expect(read(Buffer.from([0x50, 0x4b, 0, 0]))).rejects.toThrow("is not text"));
 
 test("a file in another encoding is refused, not guessed at", () =>
   expect(read(Buffer.from("informação", "latin1"))).rejects.toMatchObject({ code: "invalid-encoding" }));
