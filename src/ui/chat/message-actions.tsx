@@ -26,6 +26,7 @@ import { Field } from "../kit/field.tsx";
 import { Menu, type MenuItem } from "../kit/menu.tsx";
 import { reportFailure } from "../kit/toast.ts";
 import { conversation, conversationId, isRunning } from "../state/conversation.ts";
+import { editorDraft } from "../state/conversation-draft.ts";
 import { setMainView } from "../state/layout.ts";
 import { showConversation } from "../state/navigate.ts";
 import { editRequest, regenerate } from "../state/runs.ts";
@@ -81,14 +82,14 @@ export function MessageActions(props: { message: Message; onEdit: () => void }) 
 
 function NamePointDialog(props: { messageId: string; onClose: () => void }) {
   const formId = createUniqueId();
-  let input!: HTMLInputElement;
+  const draft = editorDraft<string>(() => ["point", props.messageId]);
   const suggestion = () => t`Point ${conversation().checkpoints.length + 1}`;
 
   function save(event: SubmitEvent) {
     event.preventDefault();
     worker.conversations
-      .addCheckpoint(conversationId(), props.messageId, input.value.trim() || suggestion())
-      .catch(reportFailure);
+      .addCheckpoint(conversationId(), props.messageId, draft.value()?.trim() || suggestion())
+      .then(draft.discard, reportFailure);
     props.onClose();
   }
 
@@ -103,7 +104,14 @@ function NamePointDialog(props: { messageId: string; onClose: () => void }) {
           label={t`Name`}
           hint={t`The bookmark in the header returns to it, with the settings and files of that moment.`}
         >
-          <input ref={input} autofocus autocomplete="off" maxlength={100} placeholder={suggestion()} />
+          <input
+            value={draft.value() ?? ""}
+            onInput={(event) => draft.set(event.currentTarget.value)}
+            autofocus
+            autocomplete="off"
+            maxlength={100}
+            placeholder={suggestion()}
+          />
         </Field>
       </form>
     </Dialog>

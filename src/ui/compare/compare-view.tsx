@@ -21,7 +21,7 @@ import { agreementOf } from "./differences.ts";
 import { replayedId, setReplayedId } from "./replay-request.ts";
 import { comparison } from "./state.ts";
 import { VariantList } from "./variant-list.tsx";
-import { bothProtocols } from "./variants.ts";
+import { bothProtocols, withUnsetKeys } from "./variants.ts";
 
 const question = () => conversationDraft<string>("compared question");
 const text = () => question().value() ?? "";
@@ -29,7 +29,7 @@ const edited = () => conversationDraft<Variant[]>("compared variants");
 
 export default function CompareView() {
   const [starting, setStarting] = createSignal(false);
-  const variants = createMemo(() => edited().value() ?? bothProtocols(settings()));
+  const variants = createMemo(() => edited().value()?.map(withUnsetKeys) ?? bothProtocols(settings()));
   const tools = createQuery(conversationId, (id) => worker.runs.enabledTools(id));
   const turns = createMemo(() => shownMessages().filter(({ role }) => role === "assistant"));
   const replayed = () => turns().find(({ id }) => id === replayedId());
@@ -51,6 +51,7 @@ export default function CompareView() {
     <div class="workbench stack">
       <VariantList
         variants={variants()}
+        draft={edited()}
         least={2}
         tools={
           tools()?.map((tool) => ({

@@ -9,7 +9,9 @@ import { t } from "../i18n/index.ts";
 import { Boundary } from "../kit/boundary.tsx";
 import { Button, IconButton } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
+import { DiscardButton } from "../kit/discard-button.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
+import { type Draft } from "../kit/draft.ts";
 import { Icon } from "../kit/icon.tsx";
 import { toast } from "../kit/toast.ts";
 import { type ToolWording, VariantOptions } from "./variant-options.tsx";
@@ -23,6 +25,8 @@ export function VariantList(props: {
   onChange: (variants: Variant[]) => void;
   tools: ToolWording[];
   least: number;
+  /** Where edited variants are kept. Without them, the variants follow the conversation's settings. */
+  draft: Draft<Variant[]>;
 }) {
   const [choosing, setChoosing] = createSignal<{ index: number }>();
   const change = (index: number, changes: Partial<Variant>) =>
@@ -85,16 +89,17 @@ export function VariantList(props: {
           )}
         </For>
       </div>
-      <Show when={props.variants.length < MAX_VARIANTS}>
-        <div class="row">
+      <div class="row">
+        <Show when={props.variants.length < MAX_VARIANTS}>
           <Button
             small
             variant="ghost"
             icon={Plus}
             onClick={() => props.onChange([...props.variants, props.variants.at(-1)!])}
           >{t`Add a variant`}</Button>
-        </div>
-      </Show>
+        </Show>
+        <DiscardButton small draft={props.draft} />
+      </div>
       <Show when={choosing()} keyed>
         {({ index }) => (
           <Dialog wide title={t`Choose a model`} onClose={() => setChoosing(undefined)}>

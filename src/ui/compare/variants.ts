@@ -36,6 +36,17 @@ export function bothProtocols({
   return [own, { ...own, protocol: otherProtocol(protocol) }];
 }
 
+/** A stored variant has lost the keys without a value, by which it unsets the conversation's own. */
+export function withUnsetKeys(stored: Variant): Variant {
+  return {
+    dialect: undefined,
+    xmlTemplate: undefined,
+    strict: undefined,
+    constrainCalls: undefined,
+    ...stored,
+  };
+}
+
 function apiOf({ model }: Variant): string | undefined {
   return model?.kind === "endpoint" ? model.api : undefined;
 }

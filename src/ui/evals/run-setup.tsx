@@ -14,7 +14,8 @@ import { createQuery } from "../kit/query.ts";
 import { settings } from "../state/conversation.ts";
 import { refresh, setChosenRunId, setTab } from "./state.ts";
 
-const { value: edited, set: setEdited } = draftOf<Variant[]>(["evaluation", "variants"]);
+const draft = draftOf<Variant[]>(["evaluation", "variants"]);
+const { value: edited, set: setEdited } = draft;
 const [repeats, setRepeats] = createSignal<number | undefined>(1);
 const [concurrency, setConcurrency] = createSignal<number | undefined>(4);
 
@@ -47,7 +48,7 @@ export function RunSetup(props: { entry: SuiteEntry }) {
 
   return (
     <div class="stack">
-      <VariantList variants={variants()} least={1} tools={tools() ?? []} onChange={setEdited} />
+      <VariantList variants={variants()} draft={draft} least={1} tools={tools() ?? []} onChange={setEdited} />
       <div class="run-options row wrap">
         <NumberField
           label={t`Repeats`}

@@ -19,7 +19,7 @@ export function Segmented<Value extends string>(props: {
               checked={option().value === props.value}
               onChange={() => props.onChange(option().value)}
             />
-            {option().label}
+            <span class="truncate">{option().label}</span>
           </label>
         )}
       </For>

@@ -20,7 +20,7 @@ export function Toasts() {
         {(toast) => (
           <div class="toast row" role={toast.failed ? "alert" : "status"}>
             {toast.failed && <Icon icon={CircleAlert} />}
-            <p>{toast.message}</p>
+            <p class="grow">{toast.message}</p>
             {toast.action && (
               <Button
                 small

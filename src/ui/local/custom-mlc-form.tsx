@@ -1,16 +1,18 @@
-import { createSignal } from "solid-js";
 import type { LocalChoice } from "../../models/local/local-choice.ts";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { createAction } from "../kit/action.ts";
 import { Button } from "../kit/button.tsx";
+import { draftOf, neverStored } from "../kit/draft.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { TextField } from "../kit/field.tsx";
 
 export function CustomMlcForm(props: { onGet: (choice: LocalChoice) => Promise<void> }) {
   const action = createAction();
-  const [weights, setWeights] = createSignal("");
-  const [library, setLibrary] = createSignal("");
+  // A signed address is a credential.
+  const typed = (field: string) => draftOf<string>(["own MLC model", field], neverStored);
+  const weights = () => typed("weights").value() ?? "";
+  const library = () => typed("library").value() ?? "";
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
@@ -25,7 +27,8 @@ export function CustomMlcForm(props: { onGet: (choice: LocalChoice) => Promise<v
         type="url"
         required
         value={weights()}
-        onText={setWeights}
+        value={weights()}
+        onText={typed("weights").set}
       />
       <TextField
         label={t`Address of the model library`}
@@ -33,7 +36,8 @@ export function CustomMlcForm(props: { onGet: (choice: LocalChoice) => Promise<v
         type="url"
         required
         value={library()}
-        onText={setLibrary}
+        value={library()}
+        onText={typed("library").set}
       />
       <div class="row">
         <Button type="submit" busy={action.busy()}>{t`Add the model`}</Button>

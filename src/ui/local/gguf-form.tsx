@@ -1,11 +1,11 @@
 import { FolderOpen } from "lucide";
-import { createSignal } from "solid-js";
 import type { Cpu } from "../../models/local/device.ts";
 import type { LocalChoice } from "../../models/local/local-choice.ts";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { createAction } from "../kit/action.ts";
 import { Button } from "../kit/button.tsx";
+import { draftOf, neverStored } from "../kit/draft.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Field } from "../kit/field.tsx";
 
@@ -16,7 +16,9 @@ export function GgufForm(props: {
   onUse: (choice: LocalChoice) => void;
 }) {
   const action = createAction();
-  const [address, setAddress] = createSignal("");
+  // A signed address is a credential.
+  const typed = draftOf<string>(["GGUF model", "address"], neverStored);
+  const address = () => typed.value() ?? "";
   let picker!: HTMLInputElement;
 
   function fromAddress(event: SubmitEvent): void {
@@ -48,7 +50,8 @@ export function GgufForm(props: {
             autocapitalize="off"
             placeholder="https://huggingface.co/owner/repository/blob/main/model.gguf"
             value={address()}
-            onInput={(event) => setAddress(event.currentTarget.value)}
+            value={address()}
+            onInput={(event) => typed.set(event.currentTarget.value)}
           />
         </Field>
         <Button type="submit" busy={action.busy()}>{t`Download the file`}</Button>

@@ -1,5 +1,5 @@
 import { Pencil, RotateCcw, Trash } from "lucide";
-import { createMemo, createSignal, Show } from "solid-js";
+import { createMemo, createSignal, onSettled, Show } from "solid-js";
 import type { UserTool } from "../../agent/settings.ts";
 import { settingKey, toolKey, worker } from "../../worker/client.ts";
 import type { ToolEntry } from "../../worker/tools/view.ts";
@@ -55,6 +55,13 @@ function Description(props: { entry: ToolEntry }) {
   const override = () => settings().tools[settingKey(props.entry)]?.description;
   const saved = createMemo(() => override() ?? props.entry.description);
   const draft = () => conversationDraft<string>("description", props.entry.key);
+  function apply() {
+    const typed = draft().value();
+    if (typed !== undefined) void reword(props.entry, typed);
+    draft().discard();
+  }
+  // Text from before a reload would look as if it held.
+  onSettled(() => queueMicrotask(apply));
   return (
     <div class="stack tight">
       <TextArea
@@ -62,11 +69,7 @@ function Description(props: { entry: ToolEntry }) {
         class="growing"
         value={draft().value() ?? saved()}
         onText={(text) => draft().set(text)}
-        onBlur={() => {
-          const typed = draft().value();
-          if (typed !== undefined) void reword(props.entry, typed);
-          draft().discard();
-        }}
+        onBlur={apply}
       />
       <div class="tool-rewording row">
         <p class="hint grow">{t`A change holds from the next request on.`}</p>
