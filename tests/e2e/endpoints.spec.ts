@@ -45,6 +45,9 @@ test("a key and headers reach their endpoint, no export, and the next visit only
   await page.goto("./");
   await openPicker(page);
   await enter(page, "Base URL", endpoint.url);
+  await expect(page.getByText("The endpoint wants a key.")).toBeVisible();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await page.getByRole("button", { name: "List models" }).click();
   await expect(page.getByRole("alert")).toContainText("wants an API key");
   await enter(page, "API key", KEY);
   await page.getByText("Extra headers").click();

@@ -12,7 +12,7 @@ import {
   RefreshCw,
   RotateCcw,
 } from "lucide";
-import { type Component, createSignal, createUniqueId, Show } from "solid-js";
+import { type Component, createSignal, createUniqueId, Show, untrack } from "solid-js";
 import { Dynamic } from "@solidjs/web";
 import type { Message } from "../../agent/message.ts";
 import { textOf, worker } from "../../worker/client.ts";
@@ -82,7 +82,10 @@ export function MessageActions(props: { message: Message; onEdit: () => void }) 
 
 function NamePointDialog(props: { messageId: string; onClose: () => void }) {
   const formId = createUniqueId();
-  const draft = editorDraft<string>(() => ["point", props.messageId]);
+  const draft = editorDraft<string>(
+    "point",
+    untrack(() => props.messageId),
+  );
   const suggestion = () => t`Point ${conversation().checkpoints.length + 1}`;
 
   function save(event: SubmitEvent) {

@@ -15,7 +15,10 @@ import { withText } from "./with-text.ts";
 /** Changes a message's text on a new branch. A user's message is then answered again. Escape keeps the edit for later. */
 export function MessageEditor(props: { message: Message; onClose: () => void }) {
   /** `removed` has the positions of attachments in the message. */
-  const draft = editorDraft<{ text: string; removed: number[] }>(() => ["edited message", props.message.id]);
+  const draft = editorDraft<{ text: string; removed: number[] }>(
+    "edited message",
+    untrack(() => props.message.id),
+  );
   const edit = () => draft.value() ?? { text: textOf(props.message), removed: [] };
   const remaining = () => props.message.content.filter((_, index) => !edit().removed.includes(index));
   const [saving, setSaving] = createSignal(false);

@@ -60,9 +60,8 @@ export function ColumnView(props: { comparison: Comparison; column: Column; inde
     const { conversationId } = props.comparison;
     const last = props.column.messages.at(-1);
     if (!last) return;
-    await withUndo(() =>
-      worker.compare.open(conversationId, last.id, adopt ? props.column.variant : undefined),
-    );
+    const adopted = adopt ? props.column.variant : undefined;
+    await withUndo(() => worker.compare.open(conversationId, last.id, adopted));
     showConversation(conversationId);
     const reply = props.column.messages.find(({ role }) => role === "assistant");
     if (reply && !adopt) showExchange(reply.id);

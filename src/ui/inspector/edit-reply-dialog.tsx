@@ -1,3 +1,4 @@
+import { untrack } from "solid-js";
 import type { HandReply } from "../../models/by-hand/hand-reply.ts";
 import { worker } from "../../worker/client.ts";
 import { ReplyEditor } from "../by-hand/reply-editor.tsx";
@@ -6,7 +7,10 @@ import { editorDraft } from "../state/conversation-draft.ts";
 import { BranchDialog } from "./branch-dialog.tsx";
 
 export default function EditReplyDialog(props: { messageId: string; onClose: () => void }) {
-  const draft = editorDraft<HandReply>(() => ["reply", props.messageId]);
+  const draft = editorDraft<HandReply>(
+    "reply",
+    untrack(() => props.messageId),
+  );
   return (
     <BranchDialog
       title={t`Edit the reply`}

@@ -1,4 +1,4 @@
-import { createSignal, For, Show } from "solid-js";
+import { createSignal, For, Show, untrack } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { Editables, Place } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
@@ -15,7 +15,10 @@ export default function EditResultDialog(props: {
   onClose: () => void;
 }) {
   const [chosenId, setChosenId] = createSignal(() => props.toolCallId);
-  const draft = editorDraft<Record<string, Result>>(() => ["results", props.messageId]);
+  const draft = editorDraft<Record<string, Result>>(
+    "results",
+    untrack(() => props.messageId),
+  );
   const setEdited = (result: Result) => draft.set({ ...draft.value(), [result.toolCallId]: result });
 
   function current({ results }: Editables) {

@@ -1,4 +1,4 @@
-import { createMemo, createSignal, For, Show } from "solid-js";
+import { createMemo, createSignal, For, Show, untrack } from "solid-js";
 import type { Settings } from "../../agent/settings.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
 import { settingKey, toolKey } from "../../worker/client.ts";
@@ -20,11 +20,11 @@ export default function RunAgainDialog(props: {
   onClose: () => void;
 }) {
   // As entries, since JSON would drop a key whose setting is to be unset.
-  const draft = editorDraft<[key: string, value?: unknown][]>(() => [
+  const draft = editorDraft<[key: string, value?: unknown][]>(
     "changes",
-    props.messageId,
-    props.toolKey ?? "",
-  ]);
+    untrack(() => props.messageId),
+    untrack(() => props.toolKey ?? ""),
+  );
   const patch = (): Partial<Settings> =>
     Object.fromEntries((draft.value() ?? []).map(([key, value]) => [key, value ?? undefined]));
   const change = (part: Partial<Settings>) => draft.set(Object.entries({ ...patch(), ...part }));

@@ -27,7 +27,6 @@ export function CustomMlcForm(props: { onGet: (choice: LocalChoice) => Promise<v
         type="url"
         required
         value={weights()}
-        value={weights()}
         onText={typed("weights").set}
       />
       <TextField
@@ -35,7 +34,6 @@ export function CustomMlcForm(props: { onGet: (choice: LocalChoice) => Promise<v
         hint={t`The model's compiled .wasm file. It is code and runs in this page, so use only one that you trust.`}
         type="url"
         required
-        value={library()}
         value={library()}
         onText={typed("library").set}
       />

@@ -50,7 +50,6 @@ export function GgufForm(props: {
             autocapitalize="off"
             placeholder="https://huggingface.co/owner/repository/blob/main/model.gguf"
             value={address()}
-            value={address()}
             onInput={(event) => typed.set(event.currentTarget.value)}
           />
         </Field>

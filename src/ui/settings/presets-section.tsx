@@ -16,7 +16,7 @@ import { Section } from "./section.tsx";
 export function PresetsSection() {
   const [revision, setRevision] = createSignal(0);
   const presets = createQuery(revision, () => worker.settings.presets());
-  const draft = editorDraft<string>(() => ["preset name"]);
+  const draft = editorDraft<string>("preset name");
   const name = () => draft.value() ?? "";
 
   const store = (change: Promise<void>) =>

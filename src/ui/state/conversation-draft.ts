@@ -8,6 +8,6 @@ export function conversationDraft<Value>(...field: string[]): Draft<Value> {
 }
 
 /** The same for an editor, which stays with the thing that it was opened for. */
-export function editorDraft<Value>(field: () => string[]): Draft<Value> {
-  return untrack(() => conversationDraft(...field()));
+export function editorDraft<Value>(...field: string[]): Draft<Value> {
+  return untrack(() => conversationDraft(...field));
 }

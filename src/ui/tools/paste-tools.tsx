@@ -27,7 +27,7 @@ async function read(text: string): Promise<Parsed> {
 }
 
 export default function PasteTools(props: { onClose: () => void }) {
-  const draft = editorDraft<string>(() => ["tool list"]);
+  const draft = editorDraft<string>("tool list");
   const text = () => draft.value() ?? "";
   const answer = createQuery(text, async (pasted) => ({ pasted, ...(await read(pasted)) }), { pauseMs: 300 });
   const parsed = (): Parsed => (answer()?.pasted === text() && answer()) || {};

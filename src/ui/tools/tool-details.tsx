@@ -79,7 +79,7 @@ function Description(props: { entry: ToolEntry }) {
             variant="ghost"
             icon={RotateCcw}
             title={props.entry.description}
-            onClick={() => withUndo(() => reword(props.entry, props.entry.description))}
+            onClick={() => restoreWording(props.entry)}
           >
             {t`Restore the original`}
           </Button>
@@ -88,6 +88,8 @@ function Description(props: { entry: ToolEntry }) {
     </div>
   );
 }
+
+const restoreWording = (entry: ToolEntry) => withUndo(() => reword(entry, entry.description));
 
 function OwnerActions(props: { tool: UserTool }) {
   const [editing, setEditing] = createSignal(false);

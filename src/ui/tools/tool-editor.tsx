@@ -42,7 +42,7 @@ export default function ToolEditor(props: { tool?: UserTool; onClose: () => void
   const former = untrack(() => props.tool);
   const formerKey = former && toolKey(former);
   const formId = createUniqueId();
-  const typed = editorDraft<Fields>(() => ["tool", formerKey ?? ""]);
+  const typed = editorDraft<Fields>("tool", formerKey ?? "");
   const fields = () => typed.value() ?? fieldsOf(former);
   const [tried, setTried] = createSignal(false);
   const [saving, setSaving] = createSignal(false);

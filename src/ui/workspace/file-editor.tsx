@@ -22,7 +22,7 @@ export default function FileEditor(props: { path?: string; onClose: () => void }
   const stored = createMemo(
     async () => (existing && (await worker.tools.readFile(conversationId(), existing))) ?? "",
   );
-  const draft = editorDraft<{ path: string; text: string; opened: string }>(() => ["file", existing ?? ""]);
+  const draft = editorDraft<{ path: string; text: string; opened: string }>("file", existing ?? "");
   const path = () => draft.value()?.path ?? existing ?? "";
   const typed = () => draft.value()?.text ?? (existing === undefined ? "" : undefined);
   /** The file as it was when the edit began. */

@@ -1,5 +1,5 @@
 import { Braces, Send } from "lucide";
-import { createMemo, createSignal, flush, onSettled, Show } from "solid-js";
+import { createMemo, createSignal, flush, onSettled, Show, untrack } from "solid-js";
 import type { ModelChoice, Settings } from "../../../agent/settings.ts";
 import { worker } from "../../../worker/client.ts";
 import type { Resend } from "../../../worker/inspector/resend/views.ts";
@@ -48,10 +48,10 @@ export default function ResendDialog(props: { resend: Resend }) {
     preview()?.model !== undefined &&
     !preview()?.problem;
 
-  const draft = editorDraft<string>(() => [
+  const draft = editorDraft<string>(
     "request",
-    JSON.stringify({ ...props.resend, conversationId: undefined }),
-  ]);
+    untrack(() => JSON.stringify({ ...props.resend, conversationId: undefined })),
+  );
   function edit(text: string) {
     draft.set(text);
     setEdited(text);
