@@ -9,7 +9,7 @@ const DEFAULT_TIMEOUT_MS = 30_000;
 /** `setTimeout` fires at once for anything longer. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-interface Execution extends Pick<ToolResultPart, "output" | "isError" | "attachments"> {
+interface Execution extends Pick<ToolResultPart, "output" | "isError" | "attachments" | "source"> {
   /** The tool threw or ran out of time, as opposed to reporting an error of its own. */
   broke: boolean;
 }
@@ -43,8 +43,15 @@ export async function executeTool(
     });
     const value = await untilAborted(work, signal);
     if (signal.reason === timeout) throw timeout;
-    const { output, isError, attachments } = value instanceof ToolOutput ? value : new ToolOutput(value);
-    return { output: asJson(output), isError, ...(attachments.length > 0 && { attachments }), broke: false };
+    const { output, isError, attachments, source } =
+      value instanceof ToolOutput ? value : new ToolOutput(value);
+    return {
+      output: asJson(output),
+      isError,
+      ...(attachments.length > 0 && { attachments }),
+      ...(source && { source }),
+      broke: false,
+    };
   } catch (thrown) {
     context.signal.throwIfAborted();
     const cause = signal.reason === timeout ? timeout : thrown;

@@ -86,6 +86,8 @@ export interface ToolResultPart {
   isError: boolean;
   /** Absent means `ran`. */
   outcome?: CallOutcome;
+  /** Set when no tool made it: it is a fixed answer, or the user wrote it. */
+  source?: "canned" | "edited";
   attachments?: Attachment[];
   /** The number of characters that the model's copy is cut to. */
   cappedAt?: number;
@@ -137,6 +139,8 @@ export interface Turn extends CallFormat {
   constrained?: boolean;
   /** The user wrote its request, so the history and the setup may not be what the model got. */
   editedRequest?: boolean;
+  /** The user changed its text afterwards. */
+  editedReply?: boolean;
   /** As reported by the model. */
   usage?: Usage;
   /** Our own count, uncorrected. */

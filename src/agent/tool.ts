@@ -60,14 +60,17 @@ export class ToolOutput {
   readonly output: unknown;
   readonly isError: boolean;
   readonly attachments: Attachment[];
+  /** See `ToolResultPart`. */
+  readonly source?: "canned" | "edited";
 
   constructor(
     output: unknown,
-    { isError = false, attachments = [] }: { isError?: boolean; attachments?: Attachment[] } = {},
+    { isError = false, attachments = [], source }: Partial<Omit<ToolOutput, "output">> = {},
   ) {
     this.output = output;
     this.isError = isError;
     this.attachments = attachments;
+    this.source = source;
   }
 }
 
@@ -77,7 +80,15 @@ export function toolKey(tool: { name: string; server?: string }): string {
 }
 
 /** Where a tool's switch and wording are kept. It is the `toolKey` that the tool first had. */
-export function settingKey({ name, server, serverKey }: { name: string; server?: string; serverKey?: string }): string {
+export function settingKey({
+  name,
+  server,
+  serverKey,
+}: {
+  name: string;
+  server?: string;
+  serverKey?: string;
+}): string {
   return toolKey({ name, server: serverKey ?? server });
 }
 

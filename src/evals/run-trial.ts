@@ -113,7 +113,7 @@ function cannedResults({ expect, results = [] }: Case, { matching }: Suite) {
 
   function execute(): ToolOutput {
     if (next) played.add(next);
-    return new ToolOutput(next?.output, { isError: next?.isError });
+    return new ToolOutput(next?.output, { isError: next?.isError, source: "canned" });
   }
 
   const hooks: Hooks = {

@@ -47,6 +47,8 @@ export interface Conversation {
   kept?: boolean;
   /** The end of the open branch. */
   leafId?: string;
+  /** For each fork that the open branch has passed: the message by which it last did. */
+  takenIds?: string[];
   settings: Settings;
   draft?: string;
   checkpoints: Checkpoint[];

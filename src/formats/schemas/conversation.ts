@@ -29,6 +29,7 @@ export const conversationSchema = v.object({
   deletedAt: v.optional(instant),
   kept: optionalFlag,
   leafId: optionalText,
+  takenIds: v.optional(v.array(text)),
   settings: settingsSchema,
   draft: optionalText,
   checkpoints: v.array(checkpoint),

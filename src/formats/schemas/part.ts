@@ -1,5 +1,14 @@
 import * as v from "valibot";
-import { figure, anything, instant, jsonObject, optionalFlag, optionalNumber, optionalText, text } from "./values.ts";
+import {
+  figure,
+  anything,
+  instant,
+  jsonObject,
+  optionalFlag,
+  optionalNumber,
+  optionalText,
+  text,
+} from "./values.ts";
 
 const mistake = v.object({
   kind: v.picklist([
@@ -54,6 +63,7 @@ const toolResult = v.object({
   output: anything,
   isError: v.boolean(),
   outcome: v.optional(v.picklist(["ran", "refused", "denied", "skipped", "cancelled", "unknown"])),
+  source: v.optional(v.picklist(["canned", "edited"])),
   attachments: v.optional(v.array(attachment)),
   cappedAt: optionalNumber,
   editedInput: v.optional(v.unknown()),

@@ -37,6 +37,7 @@ const PreferencesDialog = onDemand(() => import("./preferences-dialog.tsx"));
 const ResendDialog = onDemand(() => import("../inspector/resend/resend-dialog.tsx"));
 const ServerDialog = onDemand(() => import("../mcp/server-dialog.tsx"));
 const WatchBar = onDemand(() => import("../watch/watch-bar.tsx"));
+const BranchMap = onDemand(() => import("../chat/branch-map.tsx"));
 const KeysDialog = onDemand(() => import("../transfer/keys-dialog.tsx"));
 const UnplacedPending = onDemand(() => import("./unplaced-pending.tsx"));
 
@@ -80,6 +81,7 @@ export function App() {
           {pageDialog()?.name === "preferences" && <PreferencesDialog />}
           {pageDialog()?.name === "mcp-server" && <ServerDialog onClose={() => setPageDialog(undefined)} />}
           {pageDialog()?.name === "bin" && <BinDialog onClose={() => setPageDialog(undefined)} />}
+          {pageDialog()?.name === "branches" && <BranchMap />}
           {pageDialog()?.name === "best-format" && <BestFormatDialog />}
           <Show when={shownResend()} keyed>
             {(resend) => <ResendDialog resend={resend} />}

@@ -11,7 +11,7 @@ import { FailureView } from "../kit/failure-view.tsx";
 import { formatCost, formatCount, formatDuration } from "../kit/format.ts";
 import { liveTurn, messages, openLane } from "../state/conversation.ts";
 import { selectedTurnId } from "../state/layout.ts";
-import { BranchSwitch } from "./branch-switch.tsx";
+import { BranchSwitch, ResultSwitches } from "./branch-switch.tsx";
 import { tokensOf } from "./context-use.ts";
 import { MessageActions } from "./message-actions.tsx";
 import { MessageEditor } from "./message-editor.tsx";
@@ -49,6 +49,9 @@ export function AssistantTurn(props: { row: Row }) {
         <Show when={turn()?.editedRequest}>
           <Badge tone="warning">{t`Edited request`}</Badge>
         </Show>
+        <Show when={turn()?.editedReply}>
+          <Badge tone="warning">{t`Edited`}</Badge>
+        </Show>
         <Show when={props.row.message}>
           {(message) => (
             <>
@@ -62,6 +65,7 @@ export function AssistantTurn(props: { row: Row }) {
         {(message) => <MessageEditor message={message()} onClose={() => setEditing(false)} />}
       </Show>
       <ReplyParts row={props.row} lane={openLane()} hideText={editing()} />
+      <ResultSwitches results={props.row.answers} />
       <For each={notices()}>{(notice) => <p class="turn-notice">{translate(notice)}</p>}</For>
       <FailureView failure={oldFailure()} quiet />
       <Show when={source()}>

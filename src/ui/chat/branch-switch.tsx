@@ -1,30 +1,44 @@
 import { ChevronLeft, ChevronRight } from "lucide";
-import { Show } from "solid-js";
-import { worker } from "../../worker/client.ts";
+import { createEffect, For, Show } from "solid-js";
+import type { Message } from "../../agent/message.ts";
 import { t } from "../i18n/index.ts";
 import { IconButton } from "../kit/button.tsx";
-import { conversationId, isRunning, siblings } from "../state/conversation.ts";
+import { isRunning, siblings } from "../state/conversation.ts";
+import { revealed, switchTo } from "../state/revealed.ts";
+import { holdPlace } from "./hold-place.ts";
+import { resultOf } from "./rows.ts";
 
-/** Moves between a message and its alternatives, if it has any. */
+/** Moves between a message of any role and its alternatives, if it has any. It stays where it is on the screen. */
 export function BranchSwitch(props: { messageId: string }) {
+  let element: HTMLSpanElement | undefined;
   const ids = () => siblings()[props.messageId] ?? [];
   const index = () => ids().indexOf(props.messageId);
   const cannotMove = (step: number) => isRunning() || ids()[index() + step] === undefined;
 
   async function move(step: number) {
     const id = ids()[index() + step];
-    if (id === undefined) return;
-    await worker.conversations.switchBranch(conversationId(), id);
-    // This control was removed with its message, so the focus moves to the one on the new branch.
-    const buttons = document.querySelectorAll<HTMLElement>(
-      `[data-branch="${CSS.escape(id)}"] button:enabled`,
-    );
-    [...buttons].at(step < 0 ? 0 : -1)?.focus({ preventScroll: true });
+    if (id !== undefined && element) await switchTo(id, { top: element.getBoundingClientRect().top, step });
   }
+
+  // The control that was pressed went with its message, and this one takes its place and the focus.
+  createEffect(
+    () => (revealed()?.messageId === props.messageId ? revealed()?.from : undefined),
+    (from) => {
+      const control = element;
+      if (!from || !control) return undefined;
+      [...control.querySelectorAll<HTMLElement>("button:enabled")]
+        .at(from.step < 0 ? 0 : -1)
+        ?.focus({ preventScroll: true });
+      return holdPlace(
+        control,
+        (scroller) => (scroller.scrollTop += control.getBoundingClientRect().top - from.top),
+      );
+    },
+  );
 
   return (
     <Show when={ids().length > 1}>
-      <span class="branch-switch hint" data-branch={props.messageId}>
+      <span ref={element} class="branch-switch hint">
         <IconButton
           small
           repeats
@@ -46,5 +60,19 @@ export function BranchSwitch(props: { messageId: string }) {
         />
       </span>
     </Show>
+  );
+}
+
+/** A result has no heading of its own for the switch to stand in. */
+export function ResultSwitches(props: { results: Message[] }) {
+  return (
+    <For each={props.results.filter(({ id }) => siblings()[id])} keyed={(result) => result.id}>
+      {(result) => (
+        <div class="row hint">
+          <span class="truncate">{t`The result of ${resultOf(result())?.toolName ?? ""}`}</span>
+          <BranchSwitch messageId={result().id} />
+        </div>
+      )}
+    </For>
   );
 }

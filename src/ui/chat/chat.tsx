@@ -11,6 +11,7 @@ import {
   conversation,
   conversationId,
   damagedCount,
+  following,
   isRunning,
   laterCount,
   messages,
@@ -42,7 +43,7 @@ export function Chat() {
   let scroller!: HTMLDivElement;
   let log!: HTMLDivElement;
   const servers = createTopic("mcp-servers", []);
-  const isEmpty = createMemo(() => messages().length === 0 && !isRunning());
+  const isEmpty = createMemo(() => messages().length === 0 && !isRunning() && !following());
   const follower = createScrollFollower(
     () => ({ scroller, content: log }),
     () => !isEmpty(),

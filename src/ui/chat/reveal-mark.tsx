@@ -1,45 +1,38 @@
 import { onSettled } from "solid-js";
+import { holdPlace } from "./hold-place.ts";
 
 /** The name that the style sheet knows the marked words by. */
 const HIGHLIGHT = "revealed";
 const MOST_MARKED = 200;
-const USER_MOVES = ["wheel", "touchstart", "pointerdown", "keydown"];
 
 /** Brings the element after it into sight and marks the words in it. */
 export function RevealMark(props: { words: string[] }) {
   let anchor!: HTMLSpanElement;
 
   onSettled(() => {
-    const [target, log] = [anchor.nextElementSibling, anchor.parentElement];
-    const scroller = anchor.closest(".chat-scroller");
-    if (!(target instanceof HTMLElement) || !log || !scroller) return undefined;
+    const target = anchor.nextElementSibling;
+    if (!(target instanceof HTMLElement)) return undefined;
     let ranges: Range[] = [];
     const mark = () => {
       ranges = rangesOf(props.words, target);
       // Older browsers have no highlights. They still show the message's frame.
       if ("highlights" in CSS) CSS.highlights.set(HIGHLIGHT, new Highlight(...ranges));
     };
-    const bringIntoSight = () => {
+    const bringIntoSight = (scroller: Element) => {
       target.scrollIntoView({ block: target.offsetHeight < scroller.clientHeight ? "center" : "start" });
       if (ranges[0]) scrollToRange(ranges[0], scroller);
     };
 
-    // Text is drawn and coloured in slices, so the place is held until the user moves.
     const edits = new MutationObserver(mark);
     edits.observe(target, { subtree: true, childList: true, characterData: true });
-    const sizes = new ResizeObserver(bringIntoSight);
-    sizes.observe(log);
-    const listening = new AbortController();
-    for (const type of USER_MOVES)
-      addEventListener(type, () => sizes.disconnect(), { passive: true, signal: listening.signal });
+    const release = holdPlace(target, bringIntoSight);
     mark();
     target.tabIndex = -1;
     target.focus({ preventScroll: true });
 
     return () => {
       edits.disconnect();
-      sizes.disconnect();
-      listening.abort();
+      release();
       if ("highlights" in CSS) CSS.highlights.delete(HIGHLIGHT);
     };
   });

@@ -19,7 +19,15 @@ import { type Argument, argumentRows, argumentsOf } from "./call-arguments.ts";
 import { PendingCard } from "./pending-card.tsx";
 import "./tool-card.css";
 
-type State = CallOutcome | "failed" | "streaming" | "queued" | "waiting" | "running" | "unanswered";
+type State =
+  | CallOutcome
+  | NonNullable<ToolResultPart["source"]>
+  | "failed"
+  | "streaming"
+  | "queued"
+  | "waiting"
+  | "running"
+  | "unanswered";
 
 const STATES: Record<State, [label: () => string, tone: Tone]> = {
   streaming: [() => t`Streaming`, "accent"],
@@ -27,6 +35,8 @@ const STATES: Record<State, [label: () => string, tone: Tone]> = {
   waiting: [() => t`Waiting for you`, "warning"],
   running: [() => t`Running`, "accent"],
   ran: [() => t`Done`, "success"],
+  canned: [() => t`Canned`, "warning"],
+  edited: [() => t`Edited`, "warning"],
   failed: [() => t`Failed`, "danger"],
   refused: [() => t`Refused`, "danger"],
   denied: [() => t`Denied`, "neutral"],
@@ -68,7 +78,8 @@ export function ToolCard(props: {
     openId() !== undefined && props.lane?.call?.toolCallId === openId() ? props.lane?.call : undefined;
 
   const state = createMemo((): State => {
-    const { outcome = "ran", isError } = props.result ?? {};
+    const { outcome = "ran", isError, source } = props.result ?? {};
+    if (source) return source;
     if (props.result) return outcome === "ran" && isError ? "failed" : outcome;
     if (!finished()) return "streaming";
     if (pending().length > 0) return "waiting";
@@ -87,7 +98,7 @@ export function ToolCard(props: {
       <span class="tool-name grow truncate">
         {toolKey({ name: props.call.toolName, server: props.call.server })}
       </span>
-      <Show when={props.result?.timing}>
+      <Show when={!props.result?.source && props.result?.timing}>
         {(timing) => (
           <span class="muted small numeric">{formatDuration(timing().endedAt - timing().startedAt)}</span>
         )}
@@ -138,6 +149,15 @@ export function ToolCard(props: {
               </Show>
               <p class="hint prewrap">{progress().message}</p>
             </div>
+          )}
+        </Show>
+        <Show when={props.result?.source}>
+          {(source) => (
+            <p class="tool-section hint">
+              {source() === "canned"
+                ? t`No tool ran. This is a fixed result, which may not fit these arguments.`
+                : t`You wrote this result in place of the tool's.`}
+            </p>
           )}
         </Show>
         <Show when={props.result}>

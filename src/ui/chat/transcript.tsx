@@ -22,7 +22,9 @@ import {
 import { revealed } from "../state/revealed.ts";
 import { watchedLane, WatchedReply } from "../watch/watched-reply.tsx";
 import { AssistantTurn } from "./assistant-turn.tsx";
+import { ResultSwitches } from "./branch-switch.tsx";
 import { EarlierMessages } from "./earlier-messages.tsx";
+import { FollowingMessages } from "./following-messages.tsx";
 import { LaterMessages } from "./later-messages.tsx";
 import { RevealMark } from "./reveal-mark.tsx";
 import { holds, resultOf, type Row, rowsOf, viewStart } from "./rows.ts";
@@ -50,16 +52,20 @@ export default function Transcript() {
             <Show when={start()?.messageId === row().id && start()}>
               {(start) => <CompactionMarker compaction={start().compaction} />}
             </Show>
-            <Show when={holds(row(), revealed()?.messageId) && revealed()} keyed>
+            <Show when={holds(row(), revealed()?.messageId) && !revealed()?.from && revealed()} keyed>
               {(place) => <RevealMark words={place.words} />}
             </Show>
             <RowView row={row()} />
+            <Show when={row().message?.role === "tool" && row().message}>
+              {(result) => <ResultSwitches results={[result()]} />}
+            </Show>
             <NamedPoints row={row()} />
           </Boundary>
         )}
       </For>
       <Show when={laterCount() === 0} fallback={<LaterMessages />}>
         <RunStatus />
+        <FollowingMessages />
         <Show when={watchedLane()} fallback={<RunEnding />}>
           {(lane) => <WatchedReply lane={lane()} />}
         </Show>

@@ -8,6 +8,7 @@ import { Badge } from "../kit/badge.tsx";
 import { Button } from "../kit/button.tsx";
 import { Spinner } from "../kit/icon.tsx";
 import { isRunning, laneById } from "../state/conversation.ts";
+import { showMessage } from "../state/navigate.ts";
 import { createTopic } from "../state/topic.ts";
 
 const TONES = {
@@ -58,9 +59,7 @@ export function SamplesView(props: Place) {
                     variant="ghost"
                     aria-label={t`Open reply ${index + 1}`}
                     disabled={isRunning()}
-                    onClick={() =>
-                      worker.conversations.switchBranch(props.conversationId, sample().messageId)
-                    }
+                    onClick={() => showMessage(sample().messageId, { id: props.conversationId })}
                   >
                     {t`Open`}
                   </Button>

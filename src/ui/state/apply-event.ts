@@ -19,12 +19,14 @@ export function applyEvent(view: ConversationView, event: ConversationEvent): Co
       const lane = laneAt(view.run, message.parentId);
       const run =
         lane && applyRunChange(view.run, { type: "lane", laneId: lane.id, change: { leafId: message.id } });
-      return { ...view, messages: [...view.messages, message], run: run ?? view.run };
+      return { ...view, messages: [...view.messages, message], following: undefined, run: run ?? view.run };
     }
     case "siblings": {
       const entries = event.ids.map((id) => [id, event.ids] as const);
       return { ...view, siblings: { ...view.siblings, ...Object.fromEntries(entries) } };
     }
+    case "forks":
+      return { ...view, hasFork: event.hasFork, following: event.following };
     case "deleted":
       return view;
     default:

@@ -23,9 +23,12 @@ const [unconfirmed, setUnconfirmed] = createSignal<{ id: string; change: Partial
 
 let arriving: Promise<void> | undefined;
 
+/** While a branch is being opened at some message, its end is not drawn first. */
+let switches = 0;
+
 function show(view: PageView): void {
   current = view;
-  publish(view);
+  if (switches === 0) publish(view);
 }
 
 /** One piece of the view, which wakes its readers only when it changes. The page is drawn once there is a view. */
@@ -62,6 +65,8 @@ export const laterCount = select(({ stretch, earlier, messages }) =>
 );
 export const branchEdition = select((view) => view.edition);
 export const siblings = select((view) => view.siblings);
+export const following = select((view) => view.following);
+export const hasBranches = select((view) => view.hasFork || view.following !== undefined);
 export const damagedCount = select((view) => view.damaged);
 export const isRunning = select((view) => view.run !== undefined);
 export const runsElsewhere = select((view) => view.run?.elsewhere === true);
@@ -154,6 +159,24 @@ export async function loadAround(
     show(withPage(current, page));
   }
   return { conversationId: id, edition: current.edition };
+}
+
+/** Opens the path last taken through a message, and has the chat show that message. `onShow` takes effect in the same frame. */
+export async function loadBranch(
+  messageId: string,
+  onShow: (place: { conversationId: string; edition: number }) => void,
+): Promise<void> {
+  if (!current) return;
+  const { id } = current.conversation;
+  let page: BranchPage | undefined;
+  switches++;
+  try {
+    page = await worker.conversations.switchBranch(id, messageId);
+  } finally {
+    switches--;
+    show(page && current.conversation.id === id ? withPage(current, page) : current);
+  }
+  if (current.conversation.id === id) onShow({ conversationId: id, edition: current.edition });
 }
 
 export function showEnd(): void {

@@ -109,6 +109,7 @@ type PageDialog =
   | { name: "resend"; resend: Resend }
   | { name: "preferences" | "bin" }
   | { name: "mcp-server" }
+  | { name: "branches" }
   | { name: "best-format" };
 
 export const [pageDialog, setPageDialog] = createSignal<PageDialog>();

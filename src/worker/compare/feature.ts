@@ -81,11 +81,10 @@ export default function compareFeature(host: Host) {
       }
       // A column can be looked at while the others still stream.
       if (!endings.has(conversationId)) conversation.requireIdle();
-      const { id } = conversation.message(lastId);
-      // A column that still runs may have grown since the page saw it.
-      const leafId = endings.has(conversationId) ? conversation.tree.latestLeafUnder(id) : id;
+      // The column may have grown since the page saw it, or the user may have gone on with it.
+      const leafId = conversation.leafUnder(lastId);
       if (adopted) conversation.changeSettings(variantChanges(conversation.header.settings, adopted));
-      conversation.update({ leafId, lastRun: undefined });
+      conversation.update({ leafId });
     },
   };
   return { api };

@@ -19,12 +19,12 @@ export function editMessage(conversation: LoadedConversation, messageId: string,
       model: turn.model,
       setupId: turn.setupId,
       closing: turn.closing,
+      editedReply: true,
       finishReason: "stop",
     };
-  conversation.add(copy);
-
   // The turn's other results stay as they were.
-  const end = original.role === "user" ? messageId : conversation.tree.endOfTurn(messageId);
+  const end = original.role === "user" ? messageId : conversation.endOfTurn(messageId);
+  conversation.add(copy);
   const branch = conversation.tree.branchTo(end);
   const kept = new Set(content.flatMap((part) => (part.type === "tool-call" ? [part.toolCallId] : [])));
   let leafId = copy.id;
@@ -45,7 +45,7 @@ export async function forkData(
   conversation: LoadedConversation,
   messageId: string,
 ): Promise<ConversationData> {
-  const leafId = conversation.tree.endOfTurn(conversation.message(messageId).id);
+  const leafId = conversation.endOfTurn(messageId);
   const { conversation: whole, setups, wire } = await conversation.data();
   const { draft: _draft, pendingFiles: _files, lastRun: _run, ...header } = whole;
   const messages = conversation.tree.branchTo(leafId);
@@ -86,7 +86,7 @@ export function createCheckpoint(
   messageId: string,
   name: string,
 ): Checkpoint {
-  const end = conversation.tree.endOfTurn(conversation.message(messageId).id);
+  const end = conversation.endOfTurn(messageId);
   const { leafId, settings, pendingFiles } = conversation.header;
   const point = { id: newId(), name, messageId: end, createdAt: Date.now() };
   if (end === leafId) return { ...point, settings, ...(pendingFiles && { pendingFiles }) };
@@ -95,7 +95,7 @@ export function createCheckpoint(
 
 /** Those of the message's own turn, or for a user message those of the turn that answered it. */
 function settingsAt(conversation: LoadedConversation, messageId: string): Settings | undefined {
-  const branch = conversation.tree.branchTo(conversation.tree.latestLeafUnder(messageId));
+  const branch = conversation.tree.branchTo(conversation.leafUnder(messageId));
   const index = branch.findIndex((message) => message.id === messageId);
   const turn =
     branch[index]?.role === "user"

@@ -29,6 +29,14 @@ export default function conversationsFeature({ conversations, profile }: Host) {
     await Promise.all(Object.entries(carried).map(([key, value]) => defaults.put(key, value)));
   }
 
+  /** Opens the path last taken through a message, and gives the stretch around that. */
+  async function switchBranch(id: string, messageId: string) {
+    const conversation = await conversations.get(id);
+    conversation.requireIdle();
+    conversation.update({ leafId: conversation.leafUnder(messageId) });
+    return conversation.tree.pageAround(messageId, conversation.header.leafId);
+  }
+
   /** Whatever changes a branch is refused with the code `run-under-way` during a run. */
   const api = {
     /** Pinned first, then the latest. With a query: those whose title or messages hold it. */
@@ -72,12 +80,12 @@ export default function conversationsFeature({ conversations, profile }: Host) {
       return conversation.tree.pageAfter(afterMessageId, conversation.header.leafId);
     },
 
-    /** The stretch around a message. If that is not on the open branch, the latest branch through it opens. */
+    /** The stretch around a message. If that is not on the open branch, the path last taken through it opens. */
     async around(id: string, messageId: string) {
       const conversation = await conversations.get(id);
-      const page = () => conversation.tree.pageAround(messageId, conversation.header.leafId);
-      if (!page()) await api.switchBranch(id, messageId);
-      return page();
+      return (
+        conversation.tree.pageAround(messageId, conversation.header.leafId) ?? switchBranch(id, messageId)
+      );
     },
 
     async update(id: string, change: Partial<Pick<Conversation, "title" | "pinned" | "draft" | "kept">>) {
@@ -152,12 +160,9 @@ export default function conversationsFeature({ conversations, profile }: Host) {
       return (await conversations.find(id)) !== undefined;
     },
 
-    /** Opens the latest branch through a message. */
-    async switchBranch(id: string, messageId: string) {
-      const conversation = await conversations.get(id);
-      conversation.requireIdle();
-      conversation.update({ leafId: conversation.tree.latestLeafUnder(conversation.message(messageId).id) });
-    },
+    switchBranch,
+
+    branchMap: async (id: string) => (await import("./branch-map.ts")).branchMap(await conversations.get(id)),
 
     /** Branches with a changed copy of a message, and starts no run. Gives the copy's id. */
     async editMessage(id: string, messageId: string, content: Part[]) {

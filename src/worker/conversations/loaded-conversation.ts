@@ -12,7 +12,7 @@ import { WriteQueue } from "../../storage/write-queue.ts";
 import { isCapture } from "./is-capture.ts";
 import { MessageTree } from "./message-tree.ts";
 import { applyRunChange, laneAt, type LaneState, type RunChange, type RunState } from "./run-state.ts";
-import type { ConversationEvent, ConversationView } from "./view.ts";
+import type { ConversationEvent, ConversationView, Forks } from "./view.ts";
 import { filesOf, type ToolScope, withoutMarks, type Workspace } from "./workspace.ts";
 
 export const RUN_UNDER_WAY: Failure = {
@@ -98,11 +98,33 @@ export class LoadedConversation {
     return this.tree.branchTo(this.#header.leafId);
   }
 
-  /** The open branch if the message is on it, or else the latest one through it. */
+  /** The open branch if the message is on it, or else the one through it that was taken last. */
   branchThrough(messageId: string): Message[] {
     const open = this.branch();
     if (open.some(({ id }) => id === messageId)) return open;
-    return this.tree.branchTo(this.tree.latestLeafUnder(this.message(messageId).id));
+    return this.tree.branchTo(this.leafUnder(messageId));
+  }
+
+  /** The messages by which forks were last passed, one for each fork that has been. */
+  takenIds(): Set<string> {
+    const taken = new Set(this.#header.takenIds);
+    for (const message of this.tree.hasFork ? this.branch() : []) {
+      const siblings = this.tree.siblingsOf(message);
+      for (const id of siblings ?? []) taken.delete(id);
+      if (siblings) taken.add(message.id);
+    }
+    return taken;
+  }
+
+  /** Where the path last taken from a message ends. */
+  leafUnder(messageId: string): string {
+    return (this.#pathAfter(messageId).at(-1) ?? this.message(messageId)).id;
+  }
+
+  /** The last of the results that follow a message on that path, or the message itself. */
+  endOfTurn(messageId: string): string {
+    const path = [this.message(messageId), ...this.#pathAfter(messageId)];
+    return path.find((_, at) => path[at + 1]?.role !== "tool")!.id;
   }
 
   message(id: string): Message {
@@ -141,7 +163,7 @@ export class LoadedConversation {
 
   view(): ConversationView {
     const page = this.tree.pageEndingAt(this.#header.leafId);
-    return { ...page, conversation: this.#header, run: this.#run, damaged: this.#damaged };
+    return { ...page, ...this.#forks(), conversation: this.#header, run: this.#run, damaged: this.#damaged };
   }
 
   async data(): Promise<ConversationData> {
@@ -150,7 +172,9 @@ export class LoadedConversation {
   }
 
   /** `undefined` unsets a key. */
-  update(change: Partial<HeaderFields>): void {
+  update(fields: Partial<HeaderFields>): void {
+    const leaves = "leafId" in fields && fields.leafId !== this.#header.leafId && this.tree.hasFork;
+    const change = leaves ? { ...fields, takenIds: [...this.takenIds()] } : fields;
     for (const key of Object.keys(change) as (keyof HeaderFields)[]) this.queue.add({ store: "header", key });
     this.#make({ type: "header", change });
   }
@@ -203,6 +227,7 @@ export class LoadedConversation {
         this.tree.add(message);
         const ids = this.tree.siblingsOf(message);
         if (ids) show(() => ({ conversationId, type: "siblings", ids }));
+        if (ids || !change.extends) show(() => ({ conversationId, type: "forks", ...this.#forks() }));
         if (!change.extends) return;
         this.#header = { ...this.#header, leafId: message.id };
         if (message.parentId !== leafId) return showView();
@@ -213,6 +238,18 @@ export class LoadedConversation {
         if (!this.#run) for (const resolve of this.#awaitingIdle.splice(0)) resolve();
         return show(() => ({ conversationId, ...change }));
     }
+  }
+
+  #pathAfter(messageId: string | undefined): Message[] {
+    if (this.tree.childrenOf(messageId).length === 0) return [];
+    const [path, taken]: [Message[], Set<string>] = [[], this.takenIds()];
+    for (let next; (next = this.tree.childTaken(path.at(-1)?.id ?? messageId, taken));) path.push(next);
+    return path;
+  }
+
+  #forks(): Forks {
+    const path = this.#pathAfter(this.#header.leafId);
+    return { hasFork: this.tree.hasFork, following: path[0] && { firstId: path[0].id, count: path.length } };
   }
 
   #make(change: Change): void {

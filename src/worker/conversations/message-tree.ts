@@ -7,6 +7,7 @@ const PAGE_LENGTH = 40;
 export class MessageTree {
   readonly #byId = new Map<string, Message>();
   readonly #children = new Map<string | undefined, string[]>();
+  #hasFork = false;
 
   constructor(messages: readonly Message[]) {
     for (const message of messages) this.add(message);
@@ -14,6 +15,10 @@ export class MessageTree {
 
   get size(): number {
     return this.#byId.size;
+  }
+
+  get hasFork(): boolean {
+    return this.#hasFork;
   }
 
   all(): Message[] {
@@ -28,6 +33,7 @@ export class MessageTree {
     if (this.#byId.has(message.id)) return;
     this.#byId.set(message.id, message);
     const siblings = this.#children.get(message.parentId);
+    this.#hasFork ||= siblings !== undefined;
     if (siblings) siblings.push(message.id);
     else this.#children.set(message.parentId, [message.id]);
   }
@@ -53,17 +59,15 @@ export class MessageTree {
     return siblings.length > 1 ? [...siblings] : undefined;
   }
 
-  latestLeafUnder(id: string): string {
-    let leaf = id;
-    for (let child: string | undefined = id; child; child = this.#children.get(child)?.at(-1)) leaf = child;
-    return leaf;
+  /** Oldest first. Without an id, the roots. */
+  childrenOf(id: string | undefined): Message[] {
+    return (this.#children.get(id) ?? []).map((child) => this.#byId.get(child)!);
   }
 
-  /** The last of the results that follow a message, or the message itself. */
-  endOfTurn(id: string): string {
-    let end = id;
-    for (let next = this.#lastChild(end); next?.role === "tool"; next = this.#lastChild(end)) end = next.id;
-    return end;
+  /** The child that is among `taken`, or else the newest. */
+  childTaken(id: string | undefined, taken: ReadonlySet<string>): Message | undefined {
+    const children = this.#children.get(id) ?? [];
+    return this.get(children.find((child) => taken.has(child)) ?? children.at(-1));
   }
 
   pageEndingAt(id: string | undefined): BranchPage {
@@ -94,9 +98,5 @@ export class MessageTree {
       return ids ? [[message.id, ids] as const] : [];
     });
     return { messages, earlier, siblings: Object.fromEntries(siblings) };
-  }
-
-  #lastChild(id: string): Message | undefined {
-    return this.get(this.#children.get(id)?.at(-1));
   }
 }

@@ -11,7 +11,14 @@ export interface BranchPage {
   siblings: Record<string, string[]>;
 }
 
-export interface ConversationView extends BranchPage {
+/** What there is besides the open branch. */
+export interface Forks {
+  hasFork: boolean;
+  /** The messages after its end, on the path that was taken last. */
+  following?: { firstId: string; count: number };
+}
+
+export interface ConversationView extends BranchPage, Forks {
   conversation: Conversation;
   run?: RunState;
   /** The number of stored messages that could not be read. */
@@ -27,6 +34,7 @@ export type ConversationEvent = { conversationId: string } &
     | { type: "message"; message: Message }
     /** These messages are alternatives to each other, oldest first. */
     | { type: "siblings"; ids: string[] }
+    | ({ type: "forks" } & Forks)
     | RunChange
     | { type: "deleted" }
   );

@@ -145,6 +145,7 @@ export function tryAgainApi(host: Host, readerOf: (conversationId: string) => Pr
           toolName,
           output: edited.text,
           isError: edited.isError,
+          source: "edited",
         };
         editMessage(conversation, message.id, [part]);
         return runs.api.resume(conversation.id);

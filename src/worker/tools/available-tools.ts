@@ -1,5 +1,5 @@
 import type { UserTool } from "../../agent/settings.ts";
-import { definitionOf, toolKey } from "../../agent/tool.ts";
+import { definitionOf, toolKey, ToolOutput } from "../../agent/tool.ts";
 import type { BuiltInTool, ToolServices } from "../../tools/built-in-tool.ts";
 import { builtInTools } from "../../tools/built-in-tools.ts";
 import { scriptResult } from "../../tools/sandbox/script.ts";
@@ -64,7 +64,7 @@ function fromUser(userTool: UserTool): AvailableTool {
       ...definitionOf(userTool),
       execute: async (input, { signal }) =>
         body.kind === "canned"
-          ? body.result
+          ? new ToolOutput(body.result, { source: "canned" })
           : scriptResult(await runScript({ source: body.source, input }, signal)),
     },
     source: "user",

@@ -52,7 +52,7 @@ test("each lane is closed on its own branch", async () => {
   const conversation = await reopened("a", { savedAt: 1, lanes });
   const { tree } = conversation;
   expect(outcomesOn(conversation.branch())).toEqual(["cancelled", "cancelled"]);
-  expect(outcomesOn(tree.branchTo(tree.latestLeafUnder("b")))).toEqual(["unknown", "cancelled"]);
+  expect(outcomesOn(tree.branchTo(conversation.leafUnder("b")))).toEqual(["unknown", "cancelled"]);
   expect(tree.branchTo("half").map(textOf)).toEqual(["Go.", "Half"]);
   expect([conversation.run, conversation.header.lastRun?.status]).toEqual([undefined, "interrupted"]);
 });
