@@ -17,6 +17,9 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
+/** The bundler's advice on its own speed would be the first thing that `npm start` prints on a slow machine. */
+const QUIET = { checks: { bundlerTimings: false } };
+
 export default defineConfig({
   base: "./",
   plugins: [solid(), contentSecurityPolicy, serviceWorker("src/worker/offline/service-worker.ts")],
@@ -24,8 +27,14 @@ export default defineConfig({
   appType: "mpa",
   server: { host: "127.0.0.1", headers: ISOLATION_HEADERS },
   preview: { port: DEFAULT_PORT, headers: SITE_HEADERS },
-  build: { outDir: "dist/app", target: "es2023", reportCompressedSize: false, chunkSizeWarningLimit: 7000 },
-  worker: { format: "es" },
+  build: {
+    outDir: "dist/app",
+    target: "es2023",
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 7000,
+    rolldownOptions: QUIET,
+  },
+  worker: { format: "es", rolldownOptions: QUIET },
   // The scanner does not follow `new Worker(…)`; a dependency found late reloads the page.
   optimizeDeps: { entries: ["index.html", "src/**/*.worker.ts"] },
   test: { include: ["tests/**/*.test.{ts,tsx}"], testTimeout: 30_000 },

@@ -10,6 +10,9 @@ export type Outcome =
   /** The user or a hook kept a call from running. */
   | "not-run"
   | "no-result"
+  /** A result is a fixed answer, or the user's. */
+  | "canned"
+  | "edited"
   | "called"
   | "answered";
 
@@ -34,6 +37,8 @@ export function outcomeOf(reply: Message, results: readonly ToolResultPart[]): O
   if (results.some(isFailedResult)) return "call-failed";
   if (results.some(({ outcome = "ran" }) => outcome !== "ran")) return "not-run";
   if (results.length < calls.length) return "no-result";
+  const source = results.find((result) => result.source)?.source;
+  if (source) return source;
   return calls.length > 0 ? "called" : "answered";
 }
 

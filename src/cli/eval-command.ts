@@ -50,7 +50,11 @@ export async function evalCommand(args: string[]): Promise<number> {
 
   const { json, out, minPassRate = 0 } = job.options;
   process.stdout.write(json ? `${JSON.stringify({ results: report.results })}\n` : evalTable(report));
-  if (out) await writeFile(out, writeReport(report, /\.csv$/i.test(out) ? "csv" : "json"));
+  if (out)
+    await writeFile(
+      out,
+      writeReport(report, /\.csv$/i.test(out) ? "csv" : /\.xml$/i.test(out) ? "xml" : "json"),
+    );
   if (controller.signal.aborted) return EXIT.interrupted;
   if (!complete) return EXIT.endpointFailed;
   // Errors count as failures here, or a run could reach the rate by losing its hard cases to them.

@@ -37,7 +37,7 @@ FILE is a suite, a BFCL question file, or "starter" for the built-in suite.
   --no-constrain       sends no grammar in XML mode, even to a server that takes one
   --min-pass-rate R    exits with 1 below this rate, such as 0.9 or 90%
   --json               prints {"results": [...]} in place of the table
-  --out FILE           also writes every trial, as CSV or JSON by the suffix
+  --out FILE           also writes every trial, as CSV (.csv), JUnit (.xml) or else JSON
   -h, --help
 
 Exit status: 0 done, 1 below the pass rate, 2 a bad option or file,

@@ -15,7 +15,7 @@ const HEADER = [
   "Time",
 ];
 
-/** A report for a terminal. Tokens and time are means of a trial. */
+/** A report for a terminal. Tokens and time are means of a trial, and `~` marks an estimate. */
 export function evalTable({ results, verdicts }: Report): string {
   const percent = (rate: number) => Math.round(rate * 100);
   const rows = results.map((row) => [
@@ -29,7 +29,7 @@ export function evalTable({ results, verdicts }: Report): string {
     String(row.atOnce),
     String(row.afterRepair),
     String(row.errors),
-    `${row.inputTokens}/${row.outputTokens}`,
+    `${row.estimated ? "~" : ""}${row.inputTokens}/${row.outputTokens}`,
     `${(row.ms / 1000).toFixed(1)} s`,
   ]);
   const widths = HEADER.map((title, column) =>

@@ -7,11 +7,13 @@ import {
   partsOf,
   textOf,
   type ToolCallPart,
+  type ToolResultPart,
 } from "../agent/message.ts";
 import { modelText, paragraphs } from "../agent/model-text.ts";
 import { definitionOf } from "../agent/tool.ts";
+import { callsInProse } from "../analysis/findings/rules/written-call.ts";
 import { resultOf, resultsAfter, type TurnRecord } from "../analysis/turn-record.ts";
-import type { Case, ExpectedCall } from "./suite.ts";
+import type { AnsweredCall, Case, ExpectedCall } from "./suite.ts";
 
 /** A case's messages as a history. */
 export function historyOf({ messages }: Case): Message[] {
@@ -37,12 +39,15 @@ export function historyOf({ messages }: Case): Message[] {
   });
 }
 
-/** A case that asks for a turn again, and expects the calls that it made. */
-export function caseOf(id: string, { history, message, setup }: TurnRecord): Case {
+/** A case that asks for a turn again, and expects the calls that it made, or wrote as text. They get the results that they got. */
+export function caseOf(id: string, turn: TurnRecord): Case {
+  const { history, message, setup } = turn;
+  const results = answeredCalls(message, turn.results).map(({ arguments: _input, ...result }) => result);
   const systemPrompt = setup?.settings.systemPrompt;
   return {
     id,
-    expect: { calls: partsOf(message, "tool-call").map(writtenCall) },
+    expect: { calls: [...partsOf(message, "tool-call"), ...callsInProse(turn)].map(writtenCall) },
+    ...(results.length > 0 && { results }),
     messages: history.flatMap((_, index) => caseMessage(history, index) ?? []),
     ...(systemPrompt && { systemPrompt }),
     tools: setup?.tools.map(definitionOf) ?? [],
@@ -59,13 +64,7 @@ function caseMessage(history: readonly Message[], index: number): Case["messages
   const files = partsOf(message, "file").map(({ name, text }) => `${name}:\n${text}`);
   const content = paragraphs(textOf(message), ...files);
   const images = partsOf(message, "image").map(({ mediaType, data }) => ({ mediaType, data }));
-  const results = resultsAfter(history, index);
-  const calls = partsOf(message, "tool-call").flatMap((call) => {
-    const result = resultOf(results, call);
-    return result
-      ? { ...writtenCall(call), output: modelText(result), ...(result.isError && { isError: true }) }
-      : [];
-  });
+  const calls = answeredCalls(message, resultsAfter(history, index));
   if (!content && images.length + calls.length === 0) return undefined;
   return {
     role: message.role,
@@ -73,4 +72,13 @@ function caseMessage(history: readonly Message[], index: number): Case["messages
     ...(images.length > 0 && { images }),
     ...(calls.length > 0 && { calls }),
   };
+}
+
+function answeredCalls(reply: Message, results: ToolResultPart[]): AnsweredCall[] {
+  return partsOf(reply, "tool-call").flatMap((call) => {
+    const result = resultOf(results, call);
+    return result
+      ? { ...writtenCall(call), output: modelText(result), ...(result.isError && { isError: true }) }
+      : [];
+  });
 }

@@ -1,4 +1,5 @@
 import { clip } from "../agent/clip.ts";
+import { objectOf, objectsIn } from "../agent/fields.ts";
 import { isJsonObject, type JsonObject } from "../agent/json.ts";
 import { say } from "../agent/say.ts";
 import type { Path } from "./json-source.ts";
@@ -69,8 +70,11 @@ function mayBeAbsent(pattern: unknown, matching: Matching): boolean {
   return matching === "bfcl" && Array.isArray(options) && options.includes(null);
 }
 
-/** A misspelt matcher would be taken for a literal object, which no model ever gives. */
-export function patternProblem(pattern: unknown, path: Path): [Path, string] | undefined {
+/**
+ * A misspelt or unknown matcher would be taken for a literal object, which no model ever gives. Where the
+ * tool's `schema` takes such an object, as for a database's filter, it is one.
+ */
+export function patternProblem(pattern: unknown, schema: unknown, path: Path): [Path, string] | undefined {
   if (typeof pattern !== "object" || pattern === null) return undefined;
   const keys = Object.keys(pattern);
   if (keys.some((key) => /^\$(one_?of|any|optional)$/i.test(key))) {
@@ -78,10 +82,32 @@ export function patternProblem(pattern: unknown, path: Path): [Path, string] | u
     const isWhole = $oneOf === undefined ? $any === true : Array.isArray($oneOf) && $any === undefined;
     if (!isWhole || !keys.every((key) => MATCHER_KEYS.includes(key)))
       return [path, say`Write "$oneOf" with a list or "$any" with true, and beside it at most "$optional".`];
+    return [$oneOf ?? []]
+      .flat()
+      .map((option, at) => patternProblem(option, schema, [...path, "$oneOf", at]))
+      .find(Boolean);
   }
+  const { properties, items } = objectOf(schema);
+  const unknown = keys.find((key) => key.startsWith("$") && !(key in objectOf(properties)));
+  if (unknown !== undefined && !takesAnyObject(schema))
+    return [
+      [...path, unknown],
+      say`There is no matcher ${unknown}. Give the value itself, "$oneOf" with a list, or "$any" with true.`,
+    ];
   return Object.entries(pattern)
-    .map(([key, inner]) => patternProblem(inner, [...path, Array.isArray(pattern) ? Number(key) : key]))
+    .map(([key, inner]) =>
+      Array.isArray(pattern)
+        ? patternProblem(inner, items, [...path, Number(key)])
+        : patternProblem(inner, objectOf(properties)[key], [...path, key]),
+    )
     .find(Boolean);
+}
+
+function takesAnyObject(schema: unknown): boolean {
+  const { type = "object", anyOf, oneOf, additionalProperties } = objectOf(schema);
+  const options = objectsIn(anyOf ?? oneOf);
+  if (options.length > 0) return options.some(takesAnyObject);
+  return [type].flat().includes("object") && additionalProperties !== false;
 }
 
 function typeOf(value: unknown): string {

@@ -86,9 +86,9 @@ function problemOf(testCase: Case, suite: Suite, takenIds: ReadonlySet<string>):
     [["results"], results],
   ] as const) {
     for (const [index, call] of calls.entries()) {
-      if (!findTool(offered, { toolName: call.name, server: call.server }))
-        return [[...path, index, "name"], say`The case offers no tool ${toolKey(call)}.`];
-      const problem = patternProblem(call.arguments, [...path, index, "arguments"]);
+      const tool = findTool(offered, { toolName: call.name, server: call.server });
+      if (!tool) return [[...path, index, "name"], say`The case offers no tool ${toolKey(call)}.`];
+      const problem = patternProblem(call.arguments, tool.inputSchema, [...path, index, "arguments"]);
       if (problem) return problem;
     }
   }

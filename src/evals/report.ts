@@ -1,5 +1,6 @@
 import { say } from "../agent/say.ts";
 import type { CallFormat } from "../agent/settings.ts";
+import { writeJunit } from "./junit.ts";
 import type { Trial } from "./run-suite.ts";
 import { caseRatesOf, summarize, verdictOf, type Summary, type Verdict } from "./summarize.ts";
 
@@ -64,8 +65,13 @@ export function changesSince(
   });
 }
 
-/** The text of a report's file. Either form has an entry for each trial, under its case's id. */
-export function writeReport({ cases, trials, ...report }: Report, format: "json" | "csv"): string {
+/** By the suffix of its file. XML is JUnit's. */
+export type ReportFormat = "json" | "csv" | "xml";
+
+/** The text of a report's file. Each form has an entry for each trial, under its case's id. */
+export function writeReport(whole: Report, format: ReportFormat): string {
+  if (format === "xml") return writeJunit(whole);
+  const { cases, trials, ...report } = whole;
   if (format === "json")
     return `${JSON.stringify({ ...report, trials: trials.map((trial) => ({ ...trial, case: cases[trial.case] })) }, undefined, 2)}\n`;
   const rows = trials.map((trial) => {
@@ -79,10 +85,11 @@ export function writeReport({ cases, trials, ...report }: Report, format: "json"
       ...spent,
       dialect,
       String(trial.constrained ?? false),
+      String(trial.estimated ?? false),
     ];
   });
   const header =
-    "case,variant,model,protocol,repeat,outcome,kind,detail,reply,input_tokens,output_tokens,ms,dialect,constrained";
+    "case,variant,model,protocol,repeat,outcome,kind,detail,reply,input_tokens,output_tokens,ms,dialect,constrained,tokens_estimated";
   // Without the byte order mark, Excel misreads anything but ASCII.
   return `\uFEFF${[header, ...rows.map((row) => row.map(csvField).join(","))].join("\r\n")}\r\n`;
 }

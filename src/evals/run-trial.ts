@@ -37,6 +37,8 @@ export interface TrialCost {
   inputTokens: number;
   outputTokens: number;
   ms: number;
+  /** The endpoint reported no usage, so the tokens are our own count. */
+  estimated?: boolean;
   /** A grammar held the calls of every reply. */
   constrained?: boolean;
 }
@@ -78,6 +80,7 @@ export async function runTrial(
       inputTokens: usage.inputTokens,
       outputTokens: usage.outputTokens,
       ms: Date.now() - startedAt,
+      ...(replies.some(({ turn }) => !turn?.usage) && { estimated: true }),
       ...(constrained && { constrained }),
     },
     messages,

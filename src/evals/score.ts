@@ -82,8 +82,13 @@ function missInCalls(
 ): Miss | undefined {
   if (expected?.length === 0) {
     const [called] = calls.map(calledKey);
-    if (called === undefined) return undefined;
-    return { kind: "unexpected-call", detail: say`It called ${called} where no call was expected.` };
+    if (called !== undefined)
+      return { kind: "unexpected-call", detail: say`It called ${called} where no call was expected.` };
+    // XML mode would have run it, and the model's choice was the same.
+    const written = last?.turn?.notices?.find(({ code }) => code === "call-written-as-text");
+    return (
+      written && { kind: "unexpected-call", detail: say`It wrote a call as text where no call was expected.` }
+    );
   }
   const unreadable = mistakeAmong(calls, UNREADABLE);
   // Some of BFCL's accepted answers break their own schema.

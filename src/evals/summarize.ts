@@ -24,6 +24,8 @@ export interface Summary {
   inputTokens: number;
   outputTokens: number;
   ms: number;
+  /** Some of the tokens are our own count. */
+  estimated: boolean;
 }
 
 export interface Verdict {
@@ -70,6 +72,7 @@ export function summarize(trials: readonly Trial[]): Summary {
     inputTokens: mean((trial) => trial.inputTokens),
     outputTokens: mean((trial) => trial.outputTokens),
     ms: mean((trial) => trial.ms),
+    estimated: judged.some((trial) => trial.estimated),
   };
 }
 

@@ -7,11 +7,12 @@ const PLACEHOLDER = /\$([A-Z_][A-Z0-9_]*)/;
 const COMPUTED = /^(?::.*|content-length|host|connection|accept-encoding|transfer-encoding)$/i;
 
 /**
- * A POSIX shell command. The body goes through stdin, because an argument cannot be longer than 128 kB
+ * A POSIX shell command, which stops at a variable that is not set. The body goes through stdin, because an argument cannot be longer than 128 kB
  * and curl reads one that starts with `@` as a file's name.
  */
 export function asCurl(request: SentRequest): string {
-  const word = (text: string) => fill(text, shellQuote, (variable) => `"$${variable}"`).join("");
+  const word = (text: string) =>
+    fill(text, shellQuote, (variable) => `"\${${variable}:?Set this variable first.}"`).join("");
   const headers = replayedHeaders(request).map(([name, value]) => `-H ${word(`${name}: ${value}`)}`);
   const curl = [`curl --no-buffer --globoff --url ${word(request.url)}`, ...headers, "--data-binary @-"];
   return `printf '%s' ${shellQuote(request.body)} |\n${curl.join(" \\\n  ")}`;
@@ -24,7 +25,15 @@ export function asFetch(request: SentRequest): string {
   const headers = replayedHeaders(request).map(
     ([name, value]) => `    ${JSON.stringify(name)}: ${expression(value)},`,
   );
+  const values = [request.url, ...replayedHeaders(request).map(([, value]) => value)];
+  const variables = new Set(
+    values.flatMap((text) => text.split(PLACEHOLDER).filter((_, at) => at % 2)).map(variableFor),
+  );
   return [
+    ...Array.from(
+      variables,
+      (name) => `if (!process.env.${name}) throw new Error("Set the variable ${name} first.");`,
+    ),
     `const response = await fetch(${expression(request.url)}, {`,
     `  method: "POST",`,
     `  headers: {`,

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { chat, expect, handles, openSetupLink, test } from "../support/browser.ts";
+import { chooseFromMenu } from "../support/chat-page.ts";
 import { startEverything } from "../support/mcp-servers.ts";
 import {
   createGate,
@@ -169,4 +170,52 @@ test("a turn becomes a test case, and a second run shows its regression", async 
     endpoint.enqueue("No idea.", "No idea.");
   }
   await expect(page.getByRole("region", { name: "Against an earlier run" })).toContainText("Worse time");
+});
+
+test("a run survives its worker and a reload, and asks for its forgotten key before it goes on", async ({
+  page,
+}) => {
+  const gate = createGate();
+  const keyed = await startEndpoint((_, index) => (index === 4 ? { text: [gate, "No."] } : "No."), {
+    apiKey: "sk-for-this-run",
+  });
+  await page.getByRole("button", { name: /^scripted/ }).click();
+  await page.getByLabel("Base URL").fill(keyed.url);
+  await page.getByLabel("API key").fill("sk-for-this-run");
+  await button(page, "Use this model").click();
+  await button(page, "Evaluate").click();
+  await page.getByRole("button", { name: /^Run/ }).click();
+  await gate.reached;
+  await page.workers()[0].evaluate(() => void setTimeout(close));
+  await expect(page.getByLabel(`API key for ${keyed.url}`)).toBeVisible();
+  await expect(button(page, "Stop")).toBeHidden();
+
+  await page.reload();
+  await button(page, "Evaluate").click();
+  await button(page, "Show the run").click();
+  await page.getByLabel(`API key for ${keyed.url}`).fill("sk-for-this-run");
+  await button(page, "Resume").click();
+  await expect(page.getByRole("row", { name: /^Passed/ })).toHaveText(/\/ 32.*\/ 32/);
+  await expect(page.getByRole("row", { name: /is an estimate/ })).toContainText("~");
+  expect(keyed.requests.filter(({ headers }) => !headers.authorization)).toEqual([]);
+  await keyed.close();
+});
+
+test("a turn is saved as a case with a text that its answer must hold, and mistakes are told in the form's words", async ({
+  page,
+}) => {
+  await chat(page, "What time is it?", "Noon in Lima.");
+  await chooseFromMenu(
+    page,
+    button(page.locator("[data-role=assistant]").first(), "More actions"),
+    "Save as test case",
+  );
+  const dialog = page.getByRole("dialog");
+  await dialog.getByLabel("The answer contains").fill("Lima");
+  await dialog.getByLabel("Id", { exact: true }).fill("");
+  await button(dialog, "Save").click();
+  await expect(dialog.getByRole("alert")).toContainText("The case has no id.");
+  await dialog.getByLabel("Id", { exact: true }).fill("lima");
+  await button(dialog, "Save").click();
+  await expect(page.getByText("The case was saved.")).toBeVisible();
 });

@@ -1,9 +1,11 @@
+import { JSDOM } from "jsdom";
 import { describe, expect, test } from "vitest";
 import { isJsonObject } from "../../src/agent/json.ts";
 import { Masker } from "../../src/agent/masker.ts";
 import { turnAt } from "../../src/analysis/turn-record.ts";
 import { caseOf } from "../../src/evals/case-messages.ts";
 import { readCase, readSuite } from "../../src/evals/read-suite.ts";
+import { reportOf, writeReport } from "../../src/evals/report.ts";
 import { STARTER_SUITE } from "../../src/evals/starter-suite.ts";
 import { repliesFor, trialOf } from "./oracle.ts";
 
@@ -146,4 +148,55 @@ test("a case made of a turn sends that turn's request again, and expects its cal
   const withoutIds = (request: unknown) => JSON.stringify(request).replace(/id":"\w+"/g, "");
   expect(withoutIds(again.requests[0])).toBe(withoutIds(requests[1]));
   expect(again.score.outcome).toBe("passed");
+});
+
+describe("a call that is written as text", () => {
+  const written = '<tool_call>\n{"name": "get_weather", "arguments": {"city": "Oslo"}}\n</tool_call>';
+  const noCall = { ...starter("weather"), expect: { calls: [] } };
+
+  test.each(["xml", "native"] as const)("fails where none is expected, under %s", async (protocol) => {
+    const { score } = await trialOf(STARTER_SUITE, noCall, [written], { protocol });
+    expect(score).toMatchObject({ outcome: "failed", kind: "unexpected-call" });
+  });
+
+  test("is what a case made of its turn expects", async () => {
+    const { messages, setup } = await trialOf(STARTER_SUITE, noCall, [written]);
+    const made = caseOf("made", turnAt(messages, 1, new Map([[setup.id, setup]])));
+    expect(made.expect).toEqual({ calls: [{ name: "get_weather", arguments: { city: "Oslo" } }] });
+  });
+});
+
+test("an unknown operator is refused by name, unless the tool takes such an object", () => {
+  const properties = {
+    city: { type: "string" },
+    note: { anyOf: [{ type: "string" }, { type: "null" }] },
+    filter: { type: "object" },
+    $top: { type: "number" },
+  };
+  const read = (pattern) => () =>
+    readCase(
+      JSON.stringify({
+        id: "a",
+        tools: [{ name: "find", inputSchema: { type: "object", properties } }],
+        messages: [{ role: "user", content: "Go" }],
+        expect: { calls: [{ name: "find", arguments: pattern }] },
+      }),
+      { name: "s", cases: [] },
+    );
+  expect(read({ city: { $regex: "^O" } })).toThrow("There is no matcher $regex.");
+  expect(read({ note: { $oneOf: [{ $contains: "a" }] } })).toThrow("There is no matcher $contains.");
+  expect(read({ filter: { age: { $gt: 5 } }, $top: 3 })).not.toThrow();
+});
+
+test("tokens that no endpoint reported are marked as estimates, and JUnit keeps a reply as text", async () => {
+  const { score, spent } = await trialOf(STARTER_SUITE, starter("weather"), ["</failure>&\u0001"]);
+  const trials = [{ case: 0, variant: 0, repeat: 0, ...score, ...spent }];
+  const report = reportOf("Suite", ["weather"], [{ label: 'a "b"', model: "m", protocol: "native" }], trials);
+  expect(report.results[0].estimated).toBe(true);
+  expect(writeReport(report, "csv")).toMatch(/tokens_estimated\r\n.*,true\r\n$/s);
+  const { document } = new JSDOM(writeReport(report, "xml"), { contentType: "text/xml" }).window;
+  expect(
+    document.querySelector("testsuite[failures='1'] > testcase[name=weather] > failure[type=no-call]")
+      .textContent,
+  ).toBe("</failure>&\uFFFD");
 });

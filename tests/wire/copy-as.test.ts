@@ -38,3 +38,15 @@ test("the fetch code makes the same request", async () => {
   expect(stdout).toContain("Hello");
   expect(endpoint.requests[0]?.body.messages[0]?.content).toBe(content);
 });
+
+test("each names the variable that it lacks, and sends nothing without it", async () => {
+  const request = { url: "http://127.0.0.1:1/v1", headers, body };
+  const bare = { env: { PATH: env.PATH } };
+  await expect(run("sh", ["-c", `curl() { echo sent; }\n${asCurl(request)}`], bare)).rejects.toMatchObject({
+    stdout: "",
+    stderr: expect.stringContaining("API_KEY: Set this variable first."),
+  });
+  await expect(run(process.execPath, ["--input-type=module", "-e", asFetch(request)], bare)).rejects.toThrow(
+    "Error: Set the variable API_KEY first.",
+  );
+});

@@ -1,16 +1,24 @@
 import type { JSX } from "@solidjs/web";
 import { createMemo, Show, untrack } from "solid-js";
 import type { Case } from "../../evals/suite.ts";
-import { worker } from "../../worker/client.ts";
+import { FailureError, worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { createAction } from "../kit/action.ts";
 import { Button } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
 import { DiscardButton } from "../kit/discard-button.tsx";
 import { type DraftName, draftOf as keptDraft } from "../kit/draft.ts";
+import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Tabs } from "../kit/tabs.tsx";
-import { caseOfDraft, draftOf, offeredTools, type ToolAddress, type CaseDraft } from "./case-draft.ts";
+import {
+  caseOfDraft,
+  draftOf,
+  offeredTools,
+  requireFilledIn,
+  type ToolAddress,
+  type CaseDraft,
+} from "./case-draft.ts";
 import { CaseForm } from "./case-form.tsx";
 import { refresh } from "./state.ts";
 import "./evals.css";
@@ -44,8 +52,14 @@ export function CaseDialog(props: {
   }
 
   async function save() {
-    const written = text();
-    await worker.evals.checkCase(props.suiteId, written, props.index);
+    const [written, isForm] = [text(), json() === undefined];
+    if (isForm) requireFilledIn(draft());
+    await worker.evals.checkCase(props.suiteId, written, props.index).catch((thrown: unknown) => {
+      // The form has no lines for the reader's message to point at.
+      throw isForm
+        ? new FailureError({ ...failureOf(thrown), message: t`The case cannot be saved as it is.` })
+        : thrown;
+    });
     const suiteId = props.suiteId ?? (await worker.evals.createSuite(t`My suite`));
     await worker.evals.saveCase(suiteId, written, props.index);
     typed.discard();

@@ -13,7 +13,10 @@ export interface CaseDraft {
   id: string;
   question: string;
   /** Undefined when any calls will do. */
-  calls?: (ToolAddress & { argumentsText: string })[];
+  calls?: (ToolAddress & {
+    argumentsText: string;
+    /** For a tool that `base` has no result of. */ resultText?: string;
+  })[];
   /** A text a line. */
   contains: string;
 }
@@ -35,11 +38,17 @@ export function draftOf(base: Case): CaseDraft {
   };
 }
 
+/** Whether the model has to be given a result of this call, and the case has none. */
+export function lacksResult({ base, contains }: CaseDraft, call: ToolAddress): boolean {
+  return contains.trim() !== "" && !base.results?.some((result) => toolKey(result) === toolKey(call));
+}
+
 /** Throws if some arguments are no JSON object. */
-export function caseOfDraft({ base, id, question, calls, contains }: CaseDraft): Case {
+export function caseOfDraft(draft: CaseDraft): Case {
+  const { base, id, question, calls, contains } = draft;
   const asked = questionIndex(base);
   const texts = contains.split("\n").filter((line) => line.trim());
-  const expected = calls?.map(({ argumentsText, ...tool }) => {
+  const expected = calls?.map(({ argumentsText, resultText: _result, ...tool }) => {
     const pattern = parseJson(argumentsText);
     if (isJsonObject(pattern)) return { ...tool, arguments: pattern };
     if (argumentsText.trim() === "") return tool;
@@ -49,8 +58,12 @@ export function caseOfDraft({ base, id, question, calls, contains }: CaseDraft):
       remedy: t`Correct them, or leave them empty to accept any.`,
     });
   });
+  const added = (calls ?? [])
+    .filter((call) => lacksResult(draft, call))
+    .map(({ argumentsText: _arguments, resultText = "", ...tool }) => ({ ...tool, output: resultText }));
   return {
     ...base,
+    ...(added.length > 0 && { results: [...(base.results ?? []), ...added] }),
     id: id.trim(),
     messages: base.messages.map((message, index) =>
       index === asked ? { ...message, content: question } : message,
@@ -60,6 +73,18 @@ export function caseOfDraft({ base, id, question, calls, contains }: CaseDraft):
       ...(texts.length > 0 && { contains: texts }),
     },
   };
+}
+
+/** What the form can say in its own words, where the reader of cases would speak of JSON. */
+export function requireFilledIn({ base, id, calls, contains }: CaseDraft): void {
+  const refuse = (message: string, remedy: string) =>
+    new FailureError({ code: "bad-suite", message, remedy });
+  if (!id.trim()) throw refuse(t`The case has no id.`, t`Enter one that no other case of the suite has.`);
+  if (!calls && !base.expect.anyCall && !contains.trim())
+    throw refuse(
+      t`The case expects nothing, so every reply would pass.`,
+      t`Check the calls, or enter a text that the answer must contain.`,
+    );
 }
 
 export function offeredTools({ tools }: Case, shared: readonly ToolAddress[]): ToolAddress[] {

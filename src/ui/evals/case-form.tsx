@@ -5,7 +5,7 @@ import { t } from "../i18n/index.ts";
 import { Button, IconButton } from "../kit/button.tsx";
 import { TextArea, TextField } from "../kit/field.tsx";
 import { Toggle } from "../kit/toggle.tsx";
-import type { CaseDraft, ToolAddress } from "./case-draft.ts";
+import { type CaseDraft, lacksResult, type ToolAddress } from "./case-draft.ts";
 
 const MATCHERS = '{"$oneOf": ["a", "b"]}, {"$any": true}';
 
@@ -99,6 +99,19 @@ export function CaseForm(props: {
         value={props.draft.contains}
         onText={(contains) => change({ contains })}
       />
+      <For each={calls()} keyed={false}>
+        {(call, index) => (
+          <Show when={lacksResult(props.draft, call())}>
+            <TextArea
+              label={t`The result of ${toolKey(call())}`}
+              hint={t`No tool runs in an evaluation. The model gets this, and then answers.`}
+              rows="2"
+              value={call().resultText ?? ""}
+              onText={(resultText) => change({ calls: calls().with(index, { ...call(), resultText }) })}
+            />
+          </Show>
+        )}
+      </For>
     </div>
   );
 }

@@ -7,16 +7,26 @@ import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { formatCount, formatDuration } from "../kit/format.ts";
+import { createQuery } from "../kit/query.ts";
+import { createTopic } from "../state/topic.ts";
+import { MissingKeys } from "./missing-keys.tsx";
 import { activity } from "./state.ts";
 
 /** Stop and a progress bar during a run, Resume while trials are left, and nothing once all are judged. */
 export function RunProgress(props: { run: StoredRun; report: Report | undefined }) {
   const state = createMemo(() => activity()?.[props.run.id]);
+  const isRunning = createMemo(() => state()?.progress !== undefined);
   const left = () => {
     const { caseIds, variants, repeats } = props.run;
     const judged = props.report?.results.reduce((sum, { total }) => sum + total, 0);
     return judged === undefined ? 0 : caseIds.length * variants.length * repeats - judged;
   };
+  const endpointRevision = createTopic("endpoint-revision", 0);
+  const missingKeys = createQuery(
+    () => ({ id: props.run.id, isRunning: isRunning(), revision: endpointRevision() }),
+    ({ id }) => worker.evals.missingKeys(id),
+    { quiet: true },
+  );
   const failure = () =>
     state()?.failure ?? props.report?.trials.findLast((trial) => trial.outcome === "error")?.failure;
 
@@ -31,13 +41,18 @@ export function RunProgress(props: { run: StoredRun; report: Report | undefined 
           >
             <FailureView failure={failure()} quiet={!state()} />
             <div class="row wrap">
-              <Button
-                variant="primary"
-                icon={Play}
-                onClick={() => worker.evals.resume(props.run.id)}
-              >{t`Resume`}</Button>
+              <Show when={missingKeys()?.length === 0}>
+                <Button
+                  variant="primary"
+                  icon={Play}
+                  onClick={() => worker.evals.resume(props.run.id)}
+                >{t`Resume`}</Button>
+              </Show>
               <p class="muted">{t`Trials not yet judged: ${formatCount(left())}`}</p>
             </div>
+            <Show when={missingKeys()?.length}>
+              <MissingKeys runId={props.run.id} baseUrls={missingKeys() ?? []} />
+            </Show>
           </Show>
         </Show>
       }

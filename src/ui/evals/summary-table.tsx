@@ -2,7 +2,8 @@ import { For } from "solid-js";
 import type { Report } from "../../evals/report.ts";
 import type { FailureKind } from "../../evals/score.ts";
 import { t, translate } from "../i18n/index.ts";
-import { formatCount, formatDuration } from "../kit/format.ts";
+import { tokenLabel } from "../inspector/labels.ts";
+import { formatDuration } from "../kit/format.ts";
 import { FAILURE_NAMES, percent } from "./names.ts";
 
 type Result = Report["results"][number];
@@ -33,8 +34,13 @@ function rowsOf(results: Result[]): Row[] {
     { name: t`Constrained by a grammar`, cell: ({ constrainedTrials }) => constrainedTrials },
     { name: t`Endpoint errors`, cell: ({ errors }) => errors },
     {
-      name: t`Mean tokens in / out`,
-      cell: (result) => `${formatCount(result.inputTokens)} / ${formatCount(result.outputTokens)}`,
+      name: results.some(({ estimated }) => estimated)
+        ? t`Mean tokens in / out (~ is an estimate)`
+        : t`Mean tokens in / out`,
+      cell: (result) =>
+        [result.inputTokens, result.outputTokens]
+          .map((tokens) => tokenLabel(tokens, result.estimated))
+          .join(" / "),
     },
     { name: t`Mean time`, cell: ({ ms }) => formatDuration(ms) },
   ];

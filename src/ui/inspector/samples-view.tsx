@@ -1,5 +1,4 @@
 import { For, Show } from "solid-js";
-import { worker } from "../../worker/client.ts";
 import type { Place, Sample, SampleSeries } from "../../worker/inspector/views.ts";
 import { ReplyParts } from "../chat/reply-parts.tsx";
 import { Waiting } from "../chat/run-status.tsx";

@@ -3,8 +3,15 @@ import { createSignal } from "solid-js";
 import { t } from "../i18n/index.ts";
 import { Button } from "./button.tsx";
 
-async function copyText(text: string): Promise<void> {
-  if (isSecureContext) return navigator.clipboard.writeText(text);
+async function copyText(pending: string | Promise<string>): Promise<void> {
+  if (isSecureContext && typeof pending === "string") return navigator.clipboard.writeText(pending);
+  if (isSecureContext) {
+    // Safari lets a page write only during the click, so the clipboard gets the promise.
+    const content = Promise.resolve(pending).then((text) => new Blob([text], { type: "text/plain" }));
+    await Promise.all([content, navigator.clipboard.write([new ClipboardItem({ "text/plain": content })])]);
+    return;
+  }
+  const text = await pending;
   // Plain-http pages, common on a local network, have no clipboard API.
   const fill = (event: ClipboardEvent) => {
     event.clipboardData?.setData("text/plain", text);
@@ -25,7 +32,7 @@ export function CopyButton(props: {
 
   async function copy() {
     const text = props.text;
-    await copyText(typeof text === "string" ? text : await text());
+    await copyText(typeof text === "string" ? text : text());
     setCopied(true);
     setTimeout(() => setCopied(false), 1500);
   }

@@ -12,6 +12,8 @@ export const OUTCOMES: Record<Outcome, [label: () => string, tone: Tone]> = {
   stopped: [() => t`Stopped`, "neutral"],
   "not-run": [() => t`Not run`, "neutral"],
   "no-result": [() => t`No result`, "neutral"],
+  canned: [() => t`Canned`, "neutral"],
+  edited: [() => t`Edited`, "neutral"],
   called: [() => t`Done`, "success"],
   answered: [() => t`Answered`, "success"],
 };

@@ -8,7 +8,9 @@ export function createTopic<Topic extends keyof Topics, Initial = Topics[Topic]>
   initial: Initial,
 ): Accessor<Topics[Topic] | Initial> {
   const [latest, setLatest] = createSignal<{ value: Topics[Topic] | Initial }>({ value: initial });
+  // What a worker said of itself, such as that a run is under way, ended with it.
+  const stopHearing = watch("worker-state", () => setLatest({ value: initial }));
   const stop = watch(topic, (value) => setLatest({ value: value as Topics[Topic] }));
-  if (getOwner()) onCleanup(stop);
+  if (getOwner()) for (const undo of [stop, stopHearing]) onCleanup(undo);
   return () => latest().value;
 }

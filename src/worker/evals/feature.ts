@@ -10,6 +10,7 @@ import { isLockHeld, takeLock } from "../locks.ts";
 import { driveRun, readyVariantsOf } from "./drive-run.ts";
 import { formatSearch, isOutdated, isSearchOf, SEARCH_SIZE } from "./format-search.ts";
 import { openTrial } from "./open-trial.ts";
+import { runKeys } from "./run-keys.ts";
 import { runStore, positionsOfRun, type RunPlan, type StoredRun } from "./run-store.ts";
 import { suiteStore } from "./suite-store.ts";
 
@@ -37,6 +38,7 @@ declare module "../topics.ts" {
 export default function evalsFeature(host: Host) {
   const suites = suiteStore(host);
   const store = runStore(host.profile);
+  const keys = runKeys(host);
   const active = new Map<string, { controller: AbortController; ended: Promise<void> }>();
   const activity: Record<string, RunActivity> = {};
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -49,6 +51,14 @@ export default function evalsFeature(host: Host) {
 
   async function resume(id: string): Promise<void> {
     const run = await store.run(id);
+    const [lacking] = await keys.missing(run);
+    if (lacking !== undefined) {
+      throw new FailureError({
+        code: "key-forgotten",
+        message: say`This run began with a key for ${lacking}, which this tab does not have.`,
+        remedy: say`Enter the key again, then resume the run.`,
+      });
+    }
     const lock = await takeLock(lockOf(id), AbortSignal.timeout(LOCK_WAIT_MS));
     if (!lock || active.has(id)) {
       throw new FailureError({
@@ -115,7 +125,7 @@ export default function evalsFeature(host: Host) {
     // Both throw if the run could never work, and then nothing is stored.
     positionsOfRun(run);
     await readyVariantsOf(host, run);
-    await store.add(run, suite);
+    await store.add({ ...run, keyed: await keys.keyed(run) }, suite);
     await resume(run.id);
     return run.id;
   }
@@ -128,6 +138,18 @@ export default function evalsFeature(host: Host) {
     runs: () => store.list(),
 
     start,
+
+    missingKeys: async (id: string) => keys.missing(await store.run(id), await store.trials(id)),
+    async resumeWithKeys(id: string, entered: Record<string, string>, remember: boolean): Promise<void> {
+      await keys.enter(await store.run(id), entered, remember);
+      await resume(id);
+    },
+
+    /** The latest run, if it has trials that were never tried. */
+    async unfinishedRun(): Promise<StoredRun | undefined> {
+      const [run] = await store.list();
+      return run && (await store.trials(run.id)).length < positionsOfRun(run).length ? run : undefined;
+    },
 
     findFormat: (settings: Settings): Promise<string> => start(formatSearch(settings)),
     /** How large a search for the best format is, and the latest one on this model. */

@@ -20,6 +20,8 @@ export interface StoredRun extends RunPlan {
   suiteName: string;
   caseIds: string[];
   createdAt: number;
+  /** The base URLs that had a key when it began. */
+  keyed?: string[];
 }
 
 /** What it takes to open a trial as a conversation. */

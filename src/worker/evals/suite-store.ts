@@ -105,8 +105,12 @@ export function suiteStore({ profile, conversations }: Host) {
     /** A case made of an assistant's turn. It is not stored. */
     async draftCase(conversationId: string, messageId: string): Promise<Case> {
       const conversation = await conversations.get(conversationId);
-      const branch = conversation.tree.branchTo(conversation.message(messageId).id);
-      const turn = turnAt(branch, branch.length - 1, conversation.setups);
+      const branch = conversation.tree.branchTo(conversation.endOfTurn(messageId));
+      const turn = turnAt(
+        branch,
+        branch.findIndex((message) => message.id === messageId),
+        conversation.setups,
+      );
       const words = conversation.header.title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
       const id = [...words.slice(0, 5), messageId.slice(0, 4).toLowerCase()].join("-");
       return caseOf(id, turn);

@@ -1,4 +1,4 @@
-import { partsOf } from "../../../agent/message.ts";
+import { partsOf, type ToolCallPart } from "../../../agent/message.ts";
 import { say } from "../../../agent/say.ts";
 import { callsInText } from "../../../protocols/catalogue.ts";
 import { findWrittenCalls, type WrittenCall } from "../../../protocols/dialects/find-written-calls.ts";
@@ -7,6 +7,16 @@ import { replyText, type TurnRecord } from "../../turn-record.ts";
 import { quote } from "../evidence.ts";
 import type { Observation, Rule } from "../finding.ts";
 import { BE_LENIENT, EDIT_REPLY, RUN_AGAIN, USE_NATIVE, USE_XML } from "../fixes.ts";
+
+/** The calls that a turn which made none spelled out in its prose. */
+export function callsInProse(turn: TurnRecord): ToolCallPart[] {
+  if (partsOf(turn.message, "tool-call").length > 0) return [];
+  return findWrittenCalls(replyText(turn.message), offeredTools(turn))
+    .filter(
+      ({ place, dialect, call }) => (place === "prose" || dialect === "bare-json") && !turn.run.has(call),
+    )
+    .map(({ call }) => call);
+}
 
 /** A turn that made no call, but spelled one out where calls are not read. */
 export const writtenCall: Rule = (turn) => {
