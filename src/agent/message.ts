@@ -139,8 +139,6 @@ export interface Turn extends CallFormat {
   constrained?: boolean;
   /** The user wrote its request, so the history and the setup may not be what the model got. */
   editedRequest?: boolean;
-  /** The user changed its text afterwards. */
-  editedReply?: boolean;
   /** As reported by the model. */
   usage?: Usage;
   /** Our own count, uncorrected. */
@@ -169,6 +167,8 @@ export interface Message {
   /** On assistant messages. */
   turn?: Turn;
   fileChanges?: FileChanges;
+  /** On a reply whose text the user changed. */
+  edited?: boolean;
 }
 
 export function createMessage(role: Message["role"], content: Part[] | string): Message {

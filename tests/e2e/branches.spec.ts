@@ -119,7 +119,7 @@ test("after random edits, regenerations, points, comparisons and reloads, the ch
     async compare(turn) {
       await fromMenu(page, turn, "Compare from here");
       await button(page, "Run side by side").click();
-      await expect(button(page, "Go on with this").last()).toBeEnabled();
+      for (const column of [0, 1]) await expect(button(page, "Go on with this").nth(column)).toBeEnabled();
       await button(page, "Go on with this").last().click();
       await idle(page);
     },

@@ -46,7 +46,6 @@ const turn = v.object({
   verbatim: v.optional(v.object({ prefix: text, items: v.array(jsonObject), hasReasoning: v.boolean() })),
   constrained: v.optional(v.boolean()),
   editedRequest: v.optional(v.boolean()),
-  editedReply: v.optional(v.boolean()),
   usage: v.optional(usage),
   estimate: v.optional(v.object({ inputTokens: figure, outputTokens: figure })),
   timing: v.optional(v.object({ startedAt: instant, firstTokenAt: v.optional(instant), endedAt: instant })),
@@ -73,5 +72,6 @@ export const messageSchema = v.object({
   environment: v.optional(environment),
   turn: v.optional(turn),
   fileChanges: v.optional(fileChanges),
+  edited: v.optional(v.boolean()),
 });
 true satisfies Agree<Message, typeof messageSchema>;

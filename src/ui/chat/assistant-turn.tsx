@@ -49,7 +49,7 @@ export function AssistantTurn(props: { row: Row }) {
         <Show when={turn()?.editedRequest}>
           <Badge tone="warning">{t`Edited request`}</Badge>
         </Show>
-        <Show when={turn()?.editedReply}>
+        <Show when={props.row.message?.edited}>
           <Badge tone="warning">{t`Edited`}</Badge>
         </Show>
         <Show when={props.row.message}>

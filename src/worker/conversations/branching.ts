@@ -12,6 +12,7 @@ export function editMessage(conversation: LoadedConversation, messageId: string,
   conversation.requireIdle();
   const { turn, ...original } = conversation.message(messageId);
   const copy: Message = { ...original, id: newId(), createdAt: Date.now(), content };
+  if (copy.role === "assistant") copy.edited = true;
   // The raw text and the measurements belong to the reply that the model really gave.
   if (turn)
     copy.turn = {
@@ -19,7 +20,6 @@ export function editMessage(conversation: LoadedConversation, messageId: string,
       model: turn.model,
       setupId: turn.setupId,
       closing: turn.closing,
-      editedReply: true,
       finishReason: "stop",
     };
   // The turn's other results stay as they were.
