@@ -84,7 +84,7 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
       }
     >
       <form id={formId} class="stack" onSubmit={submit}>
-        <Show when={!props.saved}>
+        <Show when={!props.saved || props.saved.startCommand}>
           <Segmented
             label={t`How the server is reached`}
             value={kind()}
@@ -184,7 +184,7 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
             </Show>
           </div>
         </Disclosure>
-        <Show when={kind() === "address" && hasSecrets(fields())}>
+        <Show when={kind() === "address" && !props.saved?.startCommand && hasSecrets(fields())}>
           <RememberToggle checked={remember()} onChange={setRemember} />
         </Show>
         <FailureView failure={action.failure()} />

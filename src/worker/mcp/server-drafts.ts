@@ -27,7 +27,10 @@ export function settle(draft: ServerDraft, others: readonly StoredServer[], key?
 
 /** No two servers share a name, or a key: one that takes a renamed server's old name does not get its switches. */
 export function namesFor(wanted: string, others: readonly Names[], wantedKey?: string): Names {
-  const name = uniqueName(wanted, others.map((other) => other.name));
+  const name = uniqueName(
+    wanted,
+    others.map((other) => other.name),
+  );
   const key = uniqueName(wantedKey ?? name, others.map(keyOf));
   return { name, key: key === name ? undefined : key };
 }
@@ -56,13 +59,14 @@ export function twinOf(draft: ServerDraft, known: readonly StoredServer[]): Stor
   });
 }
 
-export function withCredentialsOf(draft: ServerDraft, server: StoredServer): StoredServer {
-  if (!("url" in draft) || !hasCredentials(draft)) return server;
-  const { headers, oauthClient } = draft;
-  const remember = server.remember !== false || draft.remember;
-  const renewed = { ...server, headers, oauthClient, remember, lacksCredentials: undefined };
-  checkServerConfig(renewed);
-  return renewed;
+/** A server with what its twin brings: any credentials and, from the form, what that showed. */
+export function renewedBy(draft: ServerDraft, server: StoredServer): StoredServer {
+  const { timeoutMs, handshakeOnly } = draft;
+  const renewed = draft.isFromConfig ? server : { ...server, enabled: true, timeoutMs, handshakeOnly };
+  if (!("url" in draft) || !hasCredentials(draft)) return renewed;
+  const { headers, oauthClient, remember } = draft;
+  checkServerConfig({ ...renewed, headers });
+  return { ...renewed, headers, oauthClient, remember, lacksCredentials: undefined };
 }
 
 export function newBridge(commandLine: string, servers: readonly StoredServer[]) {

@@ -7,7 +7,16 @@ import type { Grant } from "../../mcp/sign-in.ts";
 import type { Host } from "../host.ts";
 import { takeLock } from "../locks.ts";
 import { LiveServer, type LiveServerOptions } from "./live-server.ts";
-import { commandOf, freePort, keyOf, namesFor, newBridge, settle, twinOf, withCredentialsOf } from "./server-drafts.ts";
+import {
+  commandOf,
+  freePort,
+  keyOf,
+  namesFor,
+  newBridge,
+  settle,
+  twinOf,
+  renewedBy,
+} from "./server-drafts.ts";
 import { serverStore } from "./server-store.ts";
 import type { ServerDraft, ServerView, StoredServer } from "./view.ts";
 
@@ -79,13 +88,14 @@ export class ServerList {
 
   /**
    * Adds all of the drafts or, if one is unusable, none. Returns their ids. A server that is here already is
-   * not added again, but takes any credentials that its draft brings.
+   * not added again, but takes what its draft brings.
    */
   add(drafts: (ServerDraft & { enabled?: boolean })[]): Promise<string[]> {
     return this.#edit(async (known) => {
+      const earlier = [...known];
       const servers = drafts.map((draft): StoredServer => {
-        const twin = twinOf(draft, known);
-        if (twin) return withCredentialsOf(draft, twin);
+        const twin = twinOf(draft, earlier);
+        if (twin) return renewedBy(draft, twin);
         const addedAt = Math.max(Date.now(), (known.at(-1)?.addedAt ?? 0) + 1);
         const server = { id: newId(), enabled: draft.enabled ?? true, addedAt, ...settle(draft, known) };
         known.push(server);
@@ -101,7 +111,8 @@ export class ServerList {
     return this.#edit(async (known) => {
       const { stored } = this.get(id);
       const { commandLine = commandOf(stored) } = change;
-      const isNewCommand = commandLine !== undefined && commandLine !== commandOf(stored) && !change.startCommand;
+      const isNewCommand =
+        commandLine !== undefined && commandLine !== commandOf(stored) && !change.startCommand;
       const wanted = isNewCommand ? { ...change, ...newBridge(commandLine, known) } : change;
       const others = known.filter((other) => other.id !== id);
       const server = { ...stored, ...wanted, ...settle({ ...stored, ...wanted }, others, keyOf(stored)) };
