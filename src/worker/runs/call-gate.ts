@@ -1,5 +1,5 @@
 import type { Notice } from "../../agent/failure.ts";
-import type { Approval, Clearance } from "../../agent/loop/run-options.ts";
+import type { Clearance } from "../../agent/loop/run-options.ts";
 import { say } from "../../agent/say.ts";
 import type { Settings } from "../../agent/settings.ts";
 import { toolKey } from "../../agent/tool.ts";
@@ -42,15 +42,12 @@ export class CallGate {
   readonly #call: ProposedCall;
   /** The card or the column in which the question appears. */
   readonly #toolCallId: string;
-  /** The user's arguments, once they have changed the model's. */
-  #input: unknown;
 
   constructor(host: Host, run: ActiveRun, call: ProposedCall, toolCallId: string) {
     this.#host = host;
     this.#run = run;
     this.#call = call;
     this.#toolCallId = toolCallId;
-    this.#input = call.input;
   }
 
   /** With `insists`, the user is asked even about a tool that they always allow. */
@@ -66,13 +63,11 @@ export class CallGate {
 
       const answer = await this.#ask(shown, { canAlwaysAllow, isAskedAgain });
       if (!answer) continue;
-      const { always, input = this.#input, ...decision } = answer;
-      if (!decision.approved) return { approval: decision };
+      const { always, ...approval } = answer;
+      if (!approval.approved) return { approval };
       const now = await this.#look();
-      this.#input = input;
       if (!isSame(shown, now)) continue;
       if (always && canAlwaysAllow) await approvals.put(grantKey, "allow");
-      const approval: Approval = { ...decision, input };
       return { approval, tellsOfEdit: true, execute: now.entry.tool.execute };
     }
   }
@@ -81,7 +76,7 @@ export class CallGate {
     const { entry: offered, settings: earlier } = this.#call;
     const { conversation } = this.#run;
     const entry = offered.current ? await offered.current(conversation.header.settings) : offered;
-    const change = await entry?.preview?.(this.#input);
+    const change = await entry?.preview?.(this.#call.input);
     // One turn may be offered a tool that the conversation has off, so only a later change withdraws it.
     const withheld = whyWithheld(offered, conversation.header.settings);
     const reason = withheld === whyWithheld(offered, earlier) ? undefined : withheld;
@@ -95,7 +90,15 @@ export class CallGate {
     const { conversation, signal } = this.#run;
     const { entry, change } = shown;
     const { name: toolName, server, inputSchema } = entry.tool;
-    const request = { toolName, server, inputSchema, input: this.#input, script: entry.script, change, ...terms };
+    const request = {
+      toolName,
+      server,
+      inputSchema,
+      input: this.#call.input,
+      script: entry.script,
+      change,
+      ...terms,
+    };
     const { controller: card, release } = childController(signal);
     const place = { conversationId: conversation.id, toolCallId: this.#toolCallId, signal: card.signal };
     const stopWatching = conversation.onToolScopeChange(() => {
@@ -118,5 +121,7 @@ export class CallGate {
 function isSame(shown: Prospect, now: Outlook): now is Prospect {
   if ("withdrawn" in now) return false;
   const [was, is] = [shown.change, now.change];
-  return shown.entry.grantKey === now.entry.grantKey && was?.before === is?.before && was?.after === is?.after;
+  return (
+    shown.entry.grantKey === now.entry.grantKey && was?.before === is?.before && was?.after === is?.after
+  );
 }
