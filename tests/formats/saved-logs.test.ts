@@ -83,6 +83,13 @@ test.each([
   }
 });
 
+test("another conversation's request that is cut after its messages is kept", async () => {
+  const log =
+    logged([user("A")], stream("a")) + logged([user("B")], "", { temperature: 1, user: "somebody" });
+  const { conversations } = await importConversation(log.slice(0, log.lastIndexOf("body")));
+  expect(conversations.map(({ title }) => title)).toEqual(["A", "B"]);
+});
+
 test("OpenRouter's reasoning details are read, or else listed", async () => {
   const read = (...details: object[]) =>
     importConversation(JSON.stringify([user("A"), assistant("a", { reasoning_details: details })]));

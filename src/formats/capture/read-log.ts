@@ -1,4 +1,4 @@
-import { isJsonObject, parseJson } from "../../agent/json.ts";
+import { isJsonObject, type JsonObject, parseJson } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
 import { API_READERS, isRequest, readRequest } from "../../apis/index.ts";
 import type { Capture, Traffic } from "./capture.ts";
@@ -11,6 +11,7 @@ interface Section {
 }
 
 const EVENT_LINE = /^(?:data:|event:|: )/;
+const HISTORY_KEY = /^(?:messages|input|contents|system|instructions)$/;
 const DAY_MS = 86_400_000;
 
 /**
@@ -25,8 +26,8 @@ export function readLog(text: string, marker: RegExp, omit: (sentence: string) =
     // Requests that overlap are answered in order; with too few answers, the earlier ones got none.
     const unanswered = Math.max(0, requests.length - responses.length);
     for (const [at, request] of requests.entries()) {
-      const capture = captureOf(request, responses[at - unanswered]);
-      if (capture && !isStump(capture, captures.at(-1))) captures.push(capture);
+      const capture = captureOf(request, responses[at - unanswered], captures.at(-1));
+      if (capture) captures.push(capture);
       else unreadable++;
     }
     unreadable += Math.max(0, responses.length - requests.length);
@@ -34,16 +35,6 @@ export function readLog(text: string, marker: RegExp, omit: (sentence: string) =
   if (unreadable > 0)
     omit(say`Exchanges left out because their request is missing or unreadable: ${unreadable}.`);
   return captures;
-}
-
-/**
- * A request that is cut before it has said anything new, and got no answer. Its messages would match none of
- * the earlier ones, and so pass for another conversation or a branch.
- */
-function isStump({ request, requestElided, traffic }: Capture, previous: Capture | undefined): boolean {
-  if (!requestElided || traffic?.response || !previous) return false;
-  const repeated = readRequest(previous.request).messages.length + 1;
-  return readRequest(request).messages.length <= repeated;
 }
 
 function sectionsOf(text: string, marker: RegExp): Section[] {
@@ -95,9 +86,15 @@ function rounds(sections: Section[]): { requests: Section[]; responses: Section[
   return all;
 }
 
-function captureOf(request: Section, response: Section | undefined): Capture | undefined {
+function captureOf(
+  request: Section,
+  response: Section | undefined,
+  previous: Capture | undefined,
+): Capture | undefined {
   for (const { value, verbatim, flaw } of literalsIn(request.text)) {
     if (!isRequest(value)) continue;
+    const endsEarly = flaw === "cut" || flaw === "broken";
+    if (endsEarly && !response && previous && isStump(value, previous.request)) return undefined;
     return {
       request: value,
       requestElided: flaw !== undefined,
@@ -110,6 +107,16 @@ function captureOf(request: Section, response: Section | undefined): Capture | u
     };
   }
   return undefined;
+}
+
+/**
+ * Whether a request is cut within the messages that it repeats from the one before. They would match none
+ * of the earlier ones, and so pass for another conversation or a branch.
+ */
+function isStump(cut: JsonObject, previous: JsonObject): boolean {
+  const count = (request: JsonObject) => readRequest(request).messages.length;
+  const isCutInHistory = count(cut) === 0 || HISTORY_KEY.test(Object.keys(cut).at(-1) ?? "");
+  return isCutInHistory && count(cut) <= count(previous) + 1;
 }
 
 function responseOf(text: string): Pick<Traffic, "response" | "responseElided"> {
