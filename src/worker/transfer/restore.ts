@@ -38,7 +38,10 @@ async function addMissing({ conversations, profile }: Host, file: Blob) {
     let isOtherVersion = false;
     for (const id of idsByTime.get(data.conversation.createdAt) ?? []) {
       const here = await conversations.find(id);
-      if (here && hasSameContent(data, here)) return void restored.alreadyHere++;
+      if (here && hasSameContent(data, here)) {
+        restored.alreadyHere++;
+        return;
+      }
       isOtherVersion ||= id === data.conversation.id;
     }
     ids.push((await conversations.add(data)).id);
