@@ -162,5 +162,5 @@ test("after random edits, regenerations, points, comparisons and reloads, the ch
   await chooseFromMenu(page, handles(page).export, "Snapshot");
   const stored = new Set(marksIn(readFileSync(await (await download).path(), "utf8")));
   expect(stored.size).toBeGreaterThan(10);
-  expect([...reached].sort()).toEqual([...stored].sort());
+  expect(reached).toEqual(stored);
 });

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { changesSince, reportOf, writeReport } from "../../src/evals/report.ts";
+import { changesSince, reportOf } from "../../src/evals/report.ts";
 import { runSuite, positionsOf, type TrialPosition, type Trial } from "../../src/evals/run-suite.ts";
 import { signTest, wilsonInterval } from "../../src/evals/statistics.ts";
+import { writeReport } from "../../src/evals/write-report.ts";
 
 const SCORES = {
   P: { outcome: "passed" },

@@ -5,8 +5,9 @@ import { Masker } from "../../src/agent/masker.ts";
 import { turnAt } from "../../src/analysis/turn-record.ts";
 import { caseOf } from "../../src/evals/case-messages.ts";
 import { readCase, readSuite } from "../../src/evals/read-suite.ts";
-import { reportOf, writeReport } from "../../src/evals/report.ts";
+import { reportOf } from "../../src/evals/report.ts";
 import { STARTER_SUITE } from "../../src/evals/starter-suite.ts";
+import { writeReport } from "../../src/evals/write-report.ts";
 import { repliesFor, trialOf } from "./oracle.ts";
 
 const starter = (id: string) => STARTER_SUITE.cases.find((testCase) => testCase.id === id)!;

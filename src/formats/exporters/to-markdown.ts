@@ -1,10 +1,10 @@
-import { fenced, plain, safeMarkdown } from "./markdown-text.ts";
 import type { Message, Part, ToolResultPart } from "../../agent/message.ts";
 import { outputText } from "../../agent/model-text.ts";
 import { type Attachment, calledKey } from "../../agent/tool.ts";
 import { labelOfFormat } from "../../protocols/catalogue.ts";
 import type { ConversationData } from "../conversation.ts";
 import { openBranch } from "../open-branch.ts";
+import { fenced, plain, safeMarkdown } from "./markdown-text.ts";
 
 /** The open branch, for reading. What tools and files said goes in fences, so that it stays text. */
 export function toMarkdown(data: ConversationData): string {
@@ -14,14 +14,19 @@ export function toMarkdown(data: ConversationData): string {
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
-function blocksOf({ role, content, turn }: Message): string[] {
+function blocksOf({ role, content, turn, edited }: Message): string[] {
   const parts = content.flatMap(blocksOfPart);
   if (role === "tool" || (parts.length === 0 && !turn)) return parts;
   if (role === "user") return ["## User", ...parts];
   const usage = turn?.usage && `${turn.usage.inputTokens} tokens in, ${turn.usage.outputTokens} out`;
   const facts = turn && [plain(turn.model.id), plain(labelOfFormat(turn)), usage].filter(Boolean).join(" · ");
   const failure = turn?.failure && `**Failed:** ${plain(turn.failure.message)}`;
-  return ["## Assistant", facts ? `_${facts}_` : "", ...parts, failure ?? ""];
+  return [
+    edited ? "## Assistant (edited)" : "## Assistant",
+    facts ? `_${facts}_` : "",
+    ...parts,
+    failure ?? "",
+  ];
 }
 
 function blocksOfPart(part: Part): string[] {
@@ -29,7 +34,9 @@ function blocksOfPart(part: Part): string[] {
     case "text":
       return [safeMarkdown(part.text)];
     case "reasoning":
-      return part.text ? [`**Reasoning**\n\n${safeMarkdown(part.text)}`.replace(/^/gm, "> ").replace(/^> $/gm, ">")] : [];
+      return part.text
+        ? [`**Reasoning**\n\n${safeMarkdown(part.text)}`.replace(/^/gm, "> ").replace(/^> $/gm, ">")]
+        : [];
     case "image":
       return [mention(part)];
     case "file":
@@ -48,9 +55,9 @@ function blocksOfPart(part: Part): string[] {
   }
 }
 
-function resultBlocks({ toolName, output, isError, attachments = [] }: ToolResultPart): string[] {
+function resultBlocks({ toolName, output, isError, source, attachments = [] }: ToolResultPart): string[] {
   return [
-    `**${isError ? "Error" : "Result"}** ${plain(toolName)}`,
+    `**${isError ? "Error" : "Result"}** ${plain(toolName)}${source ? ` (${source})` : ""}`,
     fenced(outputText(output)),
     ...attachments.map(mention),
   ];

@@ -9,7 +9,7 @@ import { setUp, TIME_CALL } from "../inspector/set-up.ts";
 const text = (words) => [{ type: "text", text: words }];
 
 /** What a reload finds. */
-async function reopen({ conversation, id }) {
+async function reopen({ conversation }) {
   await conversation.queue.settled();
   return createHost(() => {}).host.feature(conversationsFeature).api;
 }
@@ -70,7 +70,7 @@ test("after any edits, regenerations, points and comparisons, the chat and the m
     const api = await reopen(worker);
     const all = conversation.tree.all().map((message) => message.id);
     expect((await api.branchMap(id)).reduce((sum, { length }) => sum + length, 0)).toBe(all.length);
-    expect([...(await reachedFrom(api, id))].sort()).toEqual(all.sort());
+    expect(await reachedFrom(api, id)).toEqual(new Set(all));
   });
   await fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 12) });
 });
