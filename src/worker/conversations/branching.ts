@@ -93,15 +93,22 @@ export function createCheckpoint(
   return { ...point, settings: settingsAt(conversation, end) ?? settings };
 }
 
-/** Those of the message's own turn, or for a user message those of the turn that answered it. */
+/**
+ * Those of the message's own turn, or for a user message those of the turn that answered it. What another
+ * agent, the example or a trial ran with was never the conversation's: it lacks the canned tools, for one.
+ */
 function settingsAt(conversation: LoadedConversation, messageId: string): Settings | undefined {
+  const { origin } = conversation.header;
+  if (origin && origin.format !== "wireloupe") return undefined;
   const branch = conversation.tree.branchTo(conversation.leafUnder(messageId));
   const index = branch.findIndex((message) => message.id === messageId);
   const turn =
     branch[index]?.role === "user"
       ? branch[index + 1]
       : branch.slice(0, index + 1).findLast((message) => message.turn);
-  return conversation.setups.get(turn?.turn?.setupId ?? "")?.settings;
+  const settings = conversation.setups.get(turn?.turn?.setupId ?? "")?.settings;
+  // A turn that ran in the page had a model chosen.
+  return settings?.model && settings;
 }
 
 export function restoreCheckpoint(
@@ -110,8 +117,9 @@ export function restoreCheckpoint(
 ): void {
   conversation.requireIdle();
   keepLooseFiles(conversation);
-  const unset = Object.fromEntries(Object.keys(conversation.header.settings).map((key) => [key, undefined]));
-  conversation.changeSettings({ ...unset, ...settings });
+  const { settings: present } = conversation.header;
+  const unset = Object.fromEntries(Object.keys(present).map((key) => [key, undefined]));
+  conversation.changeSettings({ ...unset, ...settings, model: settings.model ?? present.model });
   conversation.update({ leafId: messageId, pendingFiles });
 }
 

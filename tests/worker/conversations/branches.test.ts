@@ -4,6 +4,8 @@ import { partsOf, textOf } from "../../../src/agent/message.ts";
 import compareFeature from "../../../src/worker/compare/feature.ts";
 import conversationsFeature from "../../../src/worker/conversations/feature.ts";
 import { createHost } from "../../../src/worker/create-host.ts";
+import { addExample } from "../../../src/worker/transfer/example.ts";
+import { importFile } from "../../../src/worker/transfer/imports.ts";
 import { setUp, TIME_CALL } from "../inspector/set-up.ts";
 
 const text = (words) => [{ type: "text", text: words }];
@@ -96,4 +98,28 @@ test("inspecting an old column keeps what came after it", async () => {
   await chat("Go on");
   await compare.open(id, column);
   expect(conversation.branch().map(textOf)).toEqual(["Question", "Column", "Go on", "Later"]);
+});
+
+const LOG = {
+  messages: [
+    { role: "user", content: "Time?" },
+    { role: "assistant", tool_calls: [{ id: "c", function: { name: "clock", arguments: "{}" } }] },
+    { role: "tool", tool_call_id: "c", content: "Noon" },
+    { role: "assistant", content: "It is noon." },
+  ],
+  tools: [{ type: "function", function: { name: "clock", parameters: { type: "object" } } }],
+};
+
+test.each([
+  ["a log", (host) => importFile(host, new Blob([JSON.stringify(LOG)]))],
+  ["the example", addExample],
+])("a return to a point in %s keeps the tools, the limits and the model chosen since", async (_, add) => {
+  const { conversations, conversation: own, host } = await setUp([]);
+  const [id] = (await add(host)).ids;
+  const imported = await host.conversations.get(id);
+  await conversations.addCheckpoint(id, imported.branch()[0].id, "Point");
+  await conversations.changeSettings(id, { model: own.header.settings.model });
+  const { settings, checkpoints } = imported.header;
+  await conversations.restoreCheckpoint(id, checkpoints[0].id);
+  expect(imported.header.settings).toEqual(settings);
 });
