@@ -94,6 +94,7 @@ export function VariantList(props: {
           <Button
             small
             variant="ghost"
+            repeats
             icon={Plus}
             onClick={() => props.onChange([...props.variants, props.variants.at(-1)!])}
           >{t`Add a variant`}</Button>

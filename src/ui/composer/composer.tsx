@@ -132,6 +132,7 @@ export function Composer() {
           </Show>
         </span>
         <IconButton
+          repeats
           class="composer-new-line"
           icon={CornerDownLeft}
           label={t`New line`}

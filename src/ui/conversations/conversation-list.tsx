@@ -90,6 +90,7 @@ export function ConversationList() {
           <Button
             small
             variant="ghost"
+            repeats
             onClick={() => setLimit(limit() + 3 * PAGE_LENGTH)}
           >{t`Show more`}</Button>
         </Show>

@@ -81,6 +81,7 @@ export function CaseForm(props: {
         <div class="row wrap">
           <Button
             small
+            repeats
             icon={Plus}
             disabled={props.tools.length === 0}
             onClick={() => change({ calls: [...calls(), { ...props.tools[0]!, argumentsText: "" }] })}

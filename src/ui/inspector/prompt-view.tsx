@@ -45,6 +45,7 @@ export function PromptView(props: { prompt: SentPrompt; unfolded: number }) {
       <Show when={hidden() > 0}>
         <Button
           small
+          repeats
           onClick={() => setLastShown(lastShown() * 3)}
         >{t`Show more of the ${hidden()} in between`}</Button>
       </Show>

@@ -13,7 +13,7 @@ export function createPaging<Row>(
     rows: () => all().slice(0, limit()),
     More: () => (
       <Show when={all().length > limit()}>
-        <Button small onClick={() => setLimit(limit() + step)}>
+        <Button small repeats onClick={() => setLimit(limit() + step)}>
           {label(all().length - limit())}
         </Button>
       </Show>

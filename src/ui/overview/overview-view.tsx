@@ -168,6 +168,7 @@ function Turns(props: { id: string; overview: OverviewUpdate }) {
         />
         <div class="row at-end">
           <Button
+            repeats
             aria-keyshortcuts="N"
             disabled={!rows().some(({ isProblem }) => isProblem)}
             onClick={() => stepToProblem(1)}
