@@ -135,7 +135,7 @@ test("the model changes an added file once its diff is approved", async ({ page,
   await switchOf(page, "Give the model the file tools").check();
   await page.getByLabel("Files for the workspace").setInputFiles([
     { name: "计划.md", mimeType: "text/markdown", buffer: Buffer.from("buy tea\ngo home\n") },
-    { name: "photo.png", mimeType: "image/png", buffer: Buffer.from([0x89, 0, 0]) },
+    { name: "photo.png", mimeType: "image/png", buffer: Buffer.from("\x89PNG\r\n\x1a\n\0\0", "latin1") },
   ]);
   await expect(page.getByRole("alert")).toContainText("photo.png is not text");
 

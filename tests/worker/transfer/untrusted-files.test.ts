@@ -87,9 +87,11 @@ test("of a snapshot's tools, only what the user changes reaches new conversation
     worker,
     snapshotWith({ ...worker.conversation.header.settings, tools, userTools: [canned("theirs")] }),
   );
+  const imported = (await worker.conversations.open(id)).conversation.settings.tools;
+  expect(imported).toEqual({ ...tools, get_weather: { enabled: false } });
   await Promise.all([
     worker.conversations.changeSettings(id, {
-      tools: { ...tools, read_file: { ...tools.read_file, enabled: true } },
+      tools: { ...imported, read_file: { ...tools.read_file, enabled: true } },
     }),
     worker.conversations.changeSettings(id, {
       userTools: [canned("theirs"), canned("mine"), canned("gone")],
