@@ -171,6 +171,15 @@ describe("a backup", () => {
     });
   });
 
+  test("that calls a conversation deleted still lists it, and only once", async () => {
+    const backup = (await makeBackup()).replaceAll('"conversation":{', '"conversation":{"deletedAt":5,');
+    expect(backup).toContain("deletedAt");
+    const { add, conversations } = await newBrowser();
+    await add(backup);
+    await add(backup);
+    expect(await conversations.headers()).toHaveLength(2);
+  });
+
   test("that differs only in a title, a prompt or a file is added beside the older one", async () => {
     const { addOne, save, conversations } = await newBrowser();
     const conversation = await conversations.get(await addOne(caseText("proxy-xml.log")));
