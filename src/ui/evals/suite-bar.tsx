@@ -5,9 +5,11 @@ import type { SuiteEntry } from "../../worker/evals/suite-store.ts";
 import { t, translate } from "../i18n/index.ts";
 import { createAction } from "../kit/action.ts";
 import { Button } from "../kit/button.tsx";
+import { Callout } from "../kit/callout.tsx";
 import { Dialog } from "../kit/dialog.tsx";
 import { DiscardButton } from "../kit/discard-button.tsx";
 import { draftOf } from "../kit/draft.ts";
+import type { TypedEntry } from "../kit/entry-fields.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Menu } from "../kit/menu.tsx";
 import { toastWithUndo } from "../kit/toast.ts";
@@ -107,8 +109,11 @@ export function SuiteBar(props: { suites: SuiteEntry[]; suite: SuiteEntry }) {
 }
 
 function SuiteDialog(props: { id: string; text: string; onClose: () => void }) {
-  const draft = draftOf<string>([untrack(() => props.id), "as JSON"]);
-  const text = () => draft.value() ?? props.text;
+  const draft = draftOf<TypedEntry>([untrack(() => props.id), "as JSON"]);
+  const text = () => draft.value()?.text ?? props.text;
+  /** The suite as it was when the edit began. */
+  const over = () => draft.value()?.over ?? props.text;
+  const isOutdated = () => over() !== props.text;
   const action = createAction();
 
   async function save() {
@@ -126,17 +131,22 @@ function SuiteDialog(props: { id: string; text: string; onClose: () => void }) {
       footer={
         <>
           <DiscardButton draft={draft} />
-          <Button variant="primary" onClick={() => action.run(save())}>{t`Save`}</Button>
+          <Button variant="primary" onClick={() => action.run(save())}>
+            {isOutdated() ? t`Overwrite it` : t`Save`}
+          </Button>
         </>
       }
     >
+      <Show when={isOutdated()}>
+        <Callout tone="warning">{t`The suite has changed since you began this edit, and this text lacks those changes.`}</Callout>
+      </Show>
       <textarea
         class="mono"
         rows="20"
         spellcheck="false"
         aria-label="JSON"
         value={text()}
-        onInput={(event) => draft.set(event.currentTarget.value)}
+        onInput={(event) => draft.set({ text: event.currentTarget.value, over: over() })}
       />
       <FailureView failure={action.failure()} />
     </Dialog>
