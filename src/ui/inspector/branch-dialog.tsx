@@ -1,6 +1,6 @@
 import type { JSX } from "@solidjs/web";
 import { GitBranch } from "lucide";
-import type { Accessor } from "solid-js";
+import { type Accessor, Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { Editables, Place } from "../../worker/inspector/views.ts";
 import { t } from "../i18n/index.ts";
@@ -18,8 +18,8 @@ import { placeOf } from "./navigation.ts";
 export function BranchDialog(props: {
   title: string;
   messageId: string;
-  /** Discarded once the run has started. */
-  draft: Pick<Draft<unknown>, "value" | "discard">;
+  /** The draft that is on show. It is discarded once the run has started. */
+  draft: (turn: Editables) => Pick<Draft<unknown>, "value" | "discard">;
   onRun: (place: Place, turn: Editables) => Promise<void>;
   onClose: () => void;
   children: (turn: Accessor<Editables>) => JSX.Element;
@@ -29,9 +29,11 @@ export function BranchDialog(props: {
 
   function start() {
     const editables = turn();
+    if (!editables) return;
     // Once the branch is made, the turn that these belong to is gone from the page.
-    const { onRun, onClose, draft } = props;
-    if (editables) starting.run(onRun(placeOf(props.messageId), editables).then(draft.discard).then(onClose));
+    const { onRun, onClose } = props;
+    const draft = props.draft(editables);
+    starting.run(onRun(placeOf(props.messageId), editables).then(draft.discard).then(onClose));
   }
 
   return (
@@ -42,7 +44,7 @@ export function BranchDialog(props: {
       footer={
         <>
           <p class="hint grow">{t`This makes a branch. The original stays.`}</p>
-          <DiscardButton draft={props.draft} />
+          <Show when={turn()}>{(shown) => <DiscardButton draft={props.draft(shown())} />}</Show>
           <Button
             variant="primary"
             icon={GitBranch}

@@ -15,7 +15,7 @@ export default function EditReplyDialog(props: { messageId: string; onClose: () 
     <BranchDialog
       title={t`Edit the reply`}
       messageId={props.messageId}
-      draft={draft}
+      draft={() => draft}
       onClose={props.onClose}
       onRun={(place, turn) => worker.inspector.editReply(place, draft.value() ?? turn.reply)}
     >

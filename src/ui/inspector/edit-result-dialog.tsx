@@ -15,16 +15,14 @@ export default function EditResultDialog(props: {
   onClose: () => void;
 }) {
   const [chosenId, setChosenId] = createSignal(() => props.toolCallId);
-  const draft = editorDraft<Record<string, Result>>(
-    "results",
-    untrack(() => props.messageId),
-  );
-  const setEdited = (result: Result) => draft.set({ ...draft.value(), [result.toolCallId]: result });
+  const messageId = untrack(() => props.messageId);
+  /** Each call has its own, since a run takes only the result on show. */
+  const draftFor = (result?: Result) => editorDraft<Result>("result", messageId, result?.toolCallId ?? "");
+  const setEdited = (result: Result) => draftFor(result).set(result);
 
-  function current({ results }: Editables) {
-    const chosen = results.find(({ toolCallId }) => toolCallId === chosenId()) ?? results[0];
-    return chosen && (draft.value()?.[chosen.toolCallId] ?? chosen);
-  }
+  const chosen = ({ results }: Editables) =>
+    results.find(({ toolCallId }) => toolCallId === chosenId()) ?? results[0];
+  const current = (turn: Editables) => draftFor(chosen(turn)).value() ?? chosen(turn);
 
   async function save(place: Place, turn: Editables) {
     const result = current(turn);
@@ -35,7 +33,7 @@ export default function EditResultDialog(props: {
     <BranchDialog
       title={t`Edit the result`}
       messageId={props.messageId}
-      draft={draft}
+      draft={(turn) => draftFor(chosen(turn))}
       onClose={props.onClose}
       onRun={save}
     >

@@ -37,7 +37,7 @@ export default function RunAgainDialog(props: {
     <BranchDialog
       title={props.toolKey === undefined ? t`Run with changes` : t`Reword ${props.toolKey}`}
       messageId={props.messageId}
-      draft={draft}
+      draft={() => draft}
       onClose={props.onClose}
       onRun={(place) => rerun(place.messageId, patch())}
     >
