@@ -33,6 +33,9 @@ const store = new DraftStore(openStorage(), takeTabId(), (name) => revisionOf(na
 addEventListener("storage", ({ key, oldValue, newValue }) => {
   if (key !== null && oldValue !== null && newValue === null) store.removedElsewhere(key, oldValue);
 });
+/** An open tab puts back a draft that another has removed, so it has to be told when that is meant. */
+const erasures = new BroadcastChannel("wireloupe-erased-drafts");
+erasures.addEventListener("message", ({ data }: MessageEvent<string>) => store.erase(data));
 addEventListener("beforeunload", (event) => {
   if (store.isAtRisk) event.preventDefault();
 });
@@ -56,10 +59,18 @@ export function draftOf<Value>(
 
 export const hasDrafts = (owner: string): boolean => store.names(nameOf([owner])).length > 0;
 export const moveDrafts = (from: string, to: string): void => store.move(nameOf([from]), nameOf([to]));
-export const eraseDrafts = (...start: DraftName): void => store.erase(nameOf(start));
+
+/** Removes the drafts whose names begin like this, in every tab. */
+export function eraseDrafts(...start: DraftName): void {
+  store.erase(nameOf(start));
+  erasures.postMessage(nameOf(start));
+}
 
 /** As `storable`, for a draft that is likely to hold a credential somewhere. */
 export const neverStored = (): undefined => undefined;
+
+/** For `storable`. A key may be before an address's host, in its query, or a long part of its path. */
+export const mayHoldKey = (address: string): boolean => /[?@#]|[^/]\/[^/]{20}/.test(address);
 
 /** A name begins with the name of its owner, and has no line break. A part may be a whole request. */
 function nameOf(parts: DraftName): string {

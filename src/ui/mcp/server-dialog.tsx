@@ -8,7 +8,7 @@ import { Button } from "../kit/button.tsx";
 import { Dialog } from "../kit/dialog.tsx";
 import { DiscardButton } from "../kit/discard-button.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
-import { draftOf } from "../kit/draft.ts";
+import { draftOf, mayHoldKey } from "../kit/draft.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { TextArea, TextField } from "../kit/field.tsx";
 import { RememberToggle } from "../kit/remember-toggle.tsx";
@@ -193,9 +193,9 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
   );
 }
 
-/** A command line may set a key, and an address may carry one in its query or before its host. */
+/** A command line may set a key, and an address may carry one. */
 function withoutSecrets({ name, url = "", timeoutSeconds, handshakeOnly, clientId }: Partial<ServerFields>) {
-  return { name, timeoutSeconds, handshakeOnly, clientId, ...(/^[^?@]+$/.test(url) && { url }) };
+  return { name, timeoutSeconds, handshakeOnly, clientId, ...(url !== "" && !mayHoldKey(url) && { url }) };
 }
 
 function RedirectAddress() {

@@ -6,7 +6,7 @@ import { FailureError, worker } from "../../worker/client.ts";
 import type { Credentials } from "../../worker/endpoints/credentials.ts";
 import type { EndpointChoice } from "../../worker/endpoints/endpoint-models.ts";
 import { t } from "../i18n/index.ts";
-import { draftOf } from "../kit/draft.ts";
+import { draftOf, mayHoldKey } from "../kit/draft.ts";
 import { failureOf } from "../kit/failure-of.ts";
 import { reportFailure } from "../kit/toast.ts";
 import { originOf, presetAt } from "./entered-address.ts";
@@ -47,7 +47,7 @@ export function createEndpointDraft(initial: () => EndpointChoice | undefined) {
   /** What was typed over this choice. A key is not part of it, nor an address that may carry one. */
   const typed = draftOf<Pick<EndpointChoice, "baseUrl" | "modelId">>(
     ["endpoint form", JSON.stringify(untrack(initial) ?? null)],
-    (fields) => (/[?@]/.test(fields.baseUrl) ? undefined : fields),
+    (fields) => (mayHoldKey(fields.baseUrl) ? undefined : fields),
   );
 
   const origin = () => originOf(baseUrl());
