@@ -172,3 +172,51 @@ test("a conversation that is deleted during a reply is in the bin with what had 
   await button(page, "Delete for good").click();
   await expect(page.getByText("The bin is empty.")).toBeVisible();
 });
+
+test("a toast moves no button, and deleting for good erases another tab's draft", async ({
+  page,
+  context,
+  model,
+}) => {
+  model.enqueue("Hi");
+  await chat(page, "First", "Hi");
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await handles(other).message.fill("Private words");
+
+  const places = () => Promise.all(["Attach", "Import"].map((name) => page.getByLabel(name).boundingBox()));
+  const before = await places();
+  await chooseFromMenu(page, button(page, "Options"), "Delete");
+  await expect(button(page, "Undo")).toBeVisible();
+  expect(await places()).toEqual(before);
+
+  await button(page, "Bin").click();
+  await button(page, "Empty the bin").click();
+  await button(page, "Delete for good").click();
+  await button(other, "Bin").click();
+  await expect(other.getByText("The bin is empty.")).toBeVisible();
+  await expect.poll(() => other.evaluate(() => JSON.stringify(localStorage))).not.toContain("Private words");
+});
+
+test("a run from one edited result keeps the edit of another", async ({ page, model }) => {
+  const toolCalls = ["Oslo", "Tokyo"].map((city) => ({ name: "get_current_time", input: { city } }));
+  model.enqueue({ toolCalls }, "Noon", "Never");
+  await chat(page, "Time?", "Noon");
+  const result = field(page, "Result of get_current_time");
+  const call = page.getByRole("dialog").getByRole("combobox");
+  const edit = () =>
+    chooseFromMenu(
+      page,
+      handles(page).log.getByRole("button", { name: "More actions" }).nth(1),
+      "Edit the result",
+    );
+
+  await edit();
+  await result.fill("First edit");
+  await call.selectOption({ index: 1 });
+  await result.fill("Second edit");
+  await button(page, "Run from here").click();
+  await expect(handles(page).log).toContainText("Never");
+  await edit();
+  await expect(result).toHaveValue("First edit");
+});

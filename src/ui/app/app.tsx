@@ -68,6 +68,7 @@ export function App() {
           <Show when={view()} keyed fallback={<Chat />}>
             {(shown) => <ViewFrame view={shown} />}
           </Show>
+          {view() && !coveredByDrawer() && <Toasts />}
           {isWatching() && <WatchBar />}
         </main>
         <Show when={showsPanel()}>
@@ -95,7 +96,7 @@ export function App() {
           </Show>
         </div>
       </div>
-      <Toasts />
+      {coveredByDrawer() && <Toasts />}
     </div>
   );
 }

@@ -7,6 +7,7 @@ import { t } from "../i18n/index.ts";
 import { Boundary, onDemand } from "../kit/boundary.tsx";
 import { IconButton } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
+import { Toasts } from "../kit/toasts.tsx";
 import {
   conversation,
   conversationId,
@@ -18,6 +19,7 @@ import {
   settings,
   showEnd,
 } from "../state/conversation.ts";
+import { coveredByDrawer } from "../state/layout.ts";
 import { forgetRevealed, revealed } from "../state/revealed.ts";
 import { createTopic } from "../state/topic.ts";
 import { Welcome } from "../welcome/welcome.tsx";
@@ -116,6 +118,8 @@ export function Chat() {
             onClick={goToEnd}
           />
         </Show>
+        {/* Above the message box, so that its buttons stay under the pointer. */}
+        {!coveredByDrawer() && <Toasts />}
         <AddressConsent />
         <Show when={servers().some((server) => server.failure)}>
           <ServerNotices />

@@ -44,7 +44,7 @@ export function Dialog(props: {
       <Show when={footer()}>
         <div class="dialog-foot row wrap">{footer()}</div>
       </Show>
-      <Toasts />
+      <Toasts inDialog />
     </dialog>
   );
 }

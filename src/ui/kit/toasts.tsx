@@ -5,18 +5,19 @@ import { Button, IconButton } from "./button.tsx";
 import { Icon } from "./icon.tsx";
 import { dismissToast, toasts } from "./toast.ts";
 
-const [places, setPlaces] = createSignal<string[]>([], { ownedWrite: true });
+const [dialogs, setDialogs] = createSignal<string[]>([], { ownedWrite: true });
 
-/** The page has one and so has each dialog, which would cover the page's. Only the latest shows anything. */
-export function Toasts() {
+/** The page has one and so has each dialog, which would cover the page's. Only the topmost shows anything. */
+export function Toasts(props: { inDialog?: boolean }) {
   const id = createUniqueId();
   onSettled(() => {
-    setPlaces((ids) => [...ids, id]);
-    return () => setPlaces((ids) => ids.filter((other) => other !== id));
+    if (props.inDialog) setDialogs((ids) => [...ids, id]);
+    return () => setDialogs((ids) => ids.filter((other) => other !== id));
   });
+  const isTopmost = () => dialogs().at(-1) === (props.inDialog ? id : undefined);
   return (
     <div class="toasts" aria-live="polite">
-      <For each={places().at(-1) === id ? toasts().toReversed() : []}>
+      <For each={isTopmost() ? toasts().toReversed() : []}>
         {(toast) => (
           <div class="toast row" role={toast.failed ? "alert" : "status"}>
             {toast.failed && <Icon icon={CircleAlert} />}

@@ -21,6 +21,7 @@ const NAMES: Partial<Record<keyof Settings, () => string>> = {
   xmlTemplate: () => t`XML template`,
   outputSchema: () => t`Output schema`,
   model: () => t`Model`,
+  convertsApi: () => "API",
   protocol: () => t`Protocol`,
   dialect: () => t`Dialect`,
   tools: () => t`Tools`,
