@@ -216,6 +216,10 @@ test("a turn is saved as a case with a text that its answer must hold, and mista
   await button(dialog, "Save").click();
   await expect(dialog.getByRole("alert")).toContainText("The case has no id.");
   await dialog.getByLabel("Id", { exact: true }).fill("lima");
+  await dialog.getByLabel("Question", { exact: true }).fill("");
+  await button(dialog, "Save").click();
+  await expect(dialog.getByRole("alert")).toContainText("The case has no question.");
+  await dialog.getByLabel("Question", { exact: true }).fill("What time is it?");
   await button(dialog, "Save").click();
   await expect(page.getByText("The case was saved.")).toBeVisible();
 });

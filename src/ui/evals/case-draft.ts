@@ -76,10 +76,13 @@ export function caseOfDraft(draft: CaseDraft): Case {
 }
 
 /** What the form can say in its own words, where the reader of cases would speak of JSON. */
-export function requireFilledIn({ base, id, calls, contains }: CaseDraft): void {
+export function requireFilledIn({ base, id, question, calls, contains }: CaseDraft): void {
   const refuse = (message: string, remedy: string) =>
     new FailureError({ code: "bad-suite", message, remedy });
   if (!id.trim()) throw refuse(t`The case has no id.`, t`Enter one that no other case of the suite has.`);
+  const asked = base.messages[questionIndex(base)];
+  if (asked && !asked.images?.length && !question.trim())
+    throw refuse(t`The case has no question.`, t`Enter what the model is asked.`);
   if (!calls && !base.expect.anyCall && !contains.trim())
     throw refuse(
       t`The case expects nothing, so every reply would pass.`,
