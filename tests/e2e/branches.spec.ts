@@ -58,7 +58,8 @@ test("a switch early in a long conversation stays under the pointer", async ({ p
       content: [{ type: "text", text: `Message ${at}.` }],
     })),
   );
-  await page.getByRole("button", { name: /^Show earlier/ }).click();
+  // A real click would scroll to the button first, and that loads the messages and takes the button away.
+  await page.getByRole("button", { name: /^Show earlier/ }).dispatchEvent("click");
   const early = replies(page).filter({ hasText: "Message 31." });
   await button(early, "Edit").click();
   await page.getByLabel("Edited text").fill("Changed.");
