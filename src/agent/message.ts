@@ -139,6 +139,8 @@ export interface Turn extends CallFormat {
   constrained?: boolean;
   /** The user wrote its request, so the history and the setup may not be what the model got. */
   editedRequest?: boolean;
+  /** Its setup held for this request only, as when a tool was forced. */
+  oneOff?: boolean;
   /** As reported by the model. */
   usage?: Usage;
   /** Our own count, uncorrected. */

@@ -46,6 +46,7 @@ const turn = v.object({
   verbatim: v.optional(v.object({ prefix: text, items: v.array(jsonObject), hasReasoning: v.boolean() })),
   constrained: v.optional(v.boolean()),
   editedRequest: v.optional(v.boolean()),
+  oneOff: v.optional(v.boolean()),
   usage: v.optional(usage),
   estimate: v.optional(v.object({ inputTokens: figure, outputTokens: figure })),
   timing: v.optional(v.object({ startedAt: instant, firstTokenAt: v.optional(instant), endedAt: instant })),

@@ -19,6 +19,7 @@ export function editMessage(conversation: LoadedConversation, messageId: string,
       ...formatOf(turn),
       model: turn.model,
       setupId: turn.setupId,
+      ...(turn.oneOff && { oneOff: true }),
       closing: turn.closing,
       finishReason: "stop",
     };
@@ -102,11 +103,13 @@ function settingsAt(conversation: LoadedConversation, messageId: string): Settin
   if (origin && origin.format !== "wireloupe") return undefined;
   const branch = conversation.tree.branchTo(conversation.leafUnder(messageId));
   const index = branch.findIndex((message) => message.id === messageId);
-  const turn =
-    branch[index]?.role === "user"
-      ? branch[index + 1]
-      : branch.slice(0, index + 1).findLast((message) => message.turn);
-  const settings = conversation.setups.get(turn?.turn?.setupId ?? "")?.settings;
+  const own =
+    branch[index]?.role === "user" ? index + 1 : branch.slice(0, index + 1).findLastIndex(({ turn }) => turn);
+  // After a request with settings of its own, the run went on with the conversation's.
+  const lasting = branch[own]?.turn?.oneOff
+    ? branch.slice(own).find(({ turn }) => turn && !turn.oneOff)
+    : branch[own];
+  const settings = conversation.setups.get(lasting?.turn?.setupId ?? "")?.settings;
   // A turn that ran in the page had a model chosen.
   return settings?.model && settings;
 }

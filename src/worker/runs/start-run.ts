@@ -1,8 +1,8 @@
 import type { Hooks } from "../../agent/hooks.ts";
 import type { RunOptions } from "../../agent/loop/run-options.ts";
-import { say } from "../../agent/say.ts";
 import { type Message, partsOf } from "../../agent/message.ts";
 import type { Model } from "../../agent/model.ts";
+import { say } from "../../agent/say.ts";
 import type { Settings } from "../../agent/settings.ts";
 import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import type { Host } from "../host.ts";
@@ -28,7 +28,9 @@ export interface RunRequest extends Pick<RunOptions, "asItStands"> {
   isEdited?: boolean;
 }
 
-const STOP_AT_CALLS: Hooks = { afterModel: ({ assistantMessage }) => ({ stop: makesCalls(assistantMessage) }) };
+const STOP_AT_CALLS: Hooks = {
+  afterModel: ({ assistantMessage }) => ({ stop: makesCalls(assistantMessage) }),
+};
 
 const makesCalls = (reply: Message) => partsOf(reply, "tool-call").length > 0;
 
@@ -52,6 +54,7 @@ async function chat(host: Host, run: ActiveRun, request: RunRequest): Promise<vo
   const { input, asItStands, firstTurn, isEdited } = request;
   const { conversation } = run;
   let override = firstTurn;
+  let isOneOff = false;
   conversation.update({ lastRun: undefined });
   const { status, error } = await new Lane(run, conversation.branch()).drive({
     input,
@@ -60,6 +63,7 @@ async function chat(host: Host, run: ActiveRun, request: RunRequest): Promise<vo
     async planTurn(history) {
       const { turnId, settings, model: standIn, revise } = override ?? {};
       override = undefined;
+      isOneOff = Object.keys(settings ?? {}).length > 0;
       const scope = conversation.toolScope();
       const wanted = { ...scope, settings: { ...scope.settings, ...settings } };
       const planned = await planTurn(host, wanted, { history, turnId, standIn });
@@ -68,6 +72,7 @@ async function chat(host: Host, run: ActiveRun, request: RunRequest): Promise<vo
     clear: (call, { toolCallId }) => new CallGate(host, run, call, toolCallId).clear(),
     annotate(message) {
       annotate(conversation, message);
+      if (isOneOff && message.turn) message.turn.oneOff = true;
       if (isEdited) markEdited(message);
     },
     onEvent(event) {

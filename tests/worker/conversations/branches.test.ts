@@ -123,3 +123,18 @@ test.each([
   await conversations.restoreCheckpoint(id, checkpoints[0].id);
   expect(imported.header.settings).toEqual(settings);
 });
+
+test.each(["force", "only"] as const)("a point does not keep what held for one request: %s", async (how) => {
+  const { conversations, conversation, inspector, id, chat, turn, idle } = await setUp([
+    "No idea.",
+    TIME_CALL,
+    "Noon.",
+  ]);
+  await chat("Time?");
+  const { settings } = conversation.header;
+  await inspector.insist(turn(0), { name: "get_current_time" }, how).then(idle);
+  await conversations.changeSettings(id, { systemPrompt: "Later" });
+  for (const message of conversation.branch().slice(0, 2))
+    await conversations.addCheckpoint(id, message.id, "Point");
+  expect(conversation.header.checkpoints.map((point) => point.settings)).toEqual([settings, settings]);
+});
