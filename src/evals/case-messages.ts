@@ -10,7 +10,7 @@ import {
   type ToolResultPart,
 } from "../agent/message.ts";
 import { modelText, paragraphs } from "../agent/model-text.ts";
-import { definitionOf } from "../agent/tool.ts";
+import { definitionOf, toolKey } from "../agent/tool.ts";
 import { callsInProse } from "../analysis/findings/rules/written-call.ts";
 import { resultOf, resultsAfter, type TurnRecord } from "../analysis/turn-record.ts";
 import type { AnsweredCall, Case, ExpectedCall } from "./suite.ts";
@@ -42,7 +42,12 @@ export function historyOf({ messages }: Case): Message[] {
 /** A case that asks for a turn again, and expects the calls that it made, or wrote as text. They get the results that they got. */
 export function caseOf(id: string, turn: TurnRecord): Case {
   const { history, message, setup } = turn;
-  const results = answeredCalls(message, turn.results).map(({ arguments: _input, ...result }) => result);
+  // A tool's only result answers any arguments, so that it still fits when the expected ones are changed.
+  const results = answeredCalls(message, turn.results).map(({ arguments: input, ...result }, _, all) =>
+    all.filter((other) => toolKey(other) === toolKey(result)).length > 1
+      ? { ...result, arguments: input }
+      : result,
+  );
   const systemPrompt = setup?.settings.systemPrompt;
   return {
     id,

@@ -15,5 +15,7 @@ export function titleOf(messages: readonly Message[]): string {
 
 function attachedNames(messages: readonly Message[]): string {
   const parts = messages.find(({ role }) => role === "user")?.content ?? [];
-  return parts.flatMap((part) => ((part.type === "file" || part.type === "image") && part.name) || []).join(", ");
+  return parts
+    .flatMap((part) => ((part.type === "file" || part.type === "image") && part.name) || [])
+    .join(", ");
 }

@@ -35,14 +35,19 @@ export function bridgeTo(commandLine: string, { port, key }: BridgeAccess) {
  * shell would end the bridge's command at an operator, or mcp-proxy would turn `3.10` into the number 3.1.
  */
 function arrivesWhole(commandLine: string): boolean {
-  const isRewritten = (word: string) => word !== "" && !Number.isNaN(Number(word)) && `${Number(word)}` !== word;
+  const isRewritten = (word: string) =>
+    word !== "" && !Number.isNaN(Number(word)) && `${Number(word)}` !== word;
   return !/^\w+=|[;&|<>()\n]/.test(commandLine) && !splitWords(commandLine).some(isRewritten);
 }
 
 /** For a POSIX shell. A folder or a program may start with `~`. */
 export function commandLineOf({ command, args, env = {}, cwd }: StdioCommand): string {
   const variables = Object.entries(env).map(([name, value]) => quote(`${name}=${value}`));
-  const words = [...(variables.length > 0 ? ["env", ...variables] : []), quotePath(command), ...args.map(quote)];
+  const words = [
+    ...(variables.length > 0 ? ["env", ...variables] : []),
+    quotePath(command),
+    ...args.map(quote),
+  ];
   return [...(cwd ? ["cd", quotePath(cwd), "&&"] : []), ...words].join(" ");
 }
 

@@ -77,7 +77,9 @@ export class Session {
     this.client = new Client(
       { name: "wireloupe", version: "0.1.0" },
       {
-        capabilities: options.canElicit ? { elicitation: { form: { applyDefaults: !options.showsDefaults }, url: {} } } : {},
+        capabilities: options.canElicit
+          ? { elicitation: { form: { applyDefaults: !options.showsDefaults }, url: {} } }
+          : {},
         versionNegotiation: { mode: kind === "negotiated" ? "auto" : "legacy" },
         logger: { warn: (text) => this.#noteExclusion(String(text)) },
       },

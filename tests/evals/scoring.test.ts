@@ -201,3 +201,19 @@ test("tokens that no endpoint reported are marked as estimates, and JUnit keeps 
       .textContent,
   ).toBe("</failure>&\uFFFD");
 });
+
+test("a case made of a turn with two calls of one tool keeps each result with its arguments", async () => {
+  const cities = ["Oslo", "Lima"];
+  const results = cities.map((city) => ({
+    name: "get_weather",
+    arguments: { city },
+    output: `Mild in ${city}`,
+  }));
+  const testCase = {
+    ...starter("weather"),
+    results,
+    expect: { calls: results.map(({ name }) => ({ name })), contains: ["Mild"] },
+  };
+  const { messages } = await trialOf(STARTER_SUITE, testCase, [calling(...cities.map(weather)), "Mild."]);
+  expect(caseOf("made", turnAt(messages, 1, new Map())).results).toEqual(results);
+});

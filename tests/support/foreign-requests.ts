@@ -3,7 +3,16 @@ import { type ApiName, APIS } from "../../src/apis/index.ts";
 import { type ScriptedCompletion, STREAM_WRITERS } from "./scripted-streams.ts";
 
 /** Two of them are names that we would never send, and one is also a built-in tool's. */
-export const TOOL_NAMES = ["shell", "fs.read", "srv0mcp0lookup", "get_weather", "grep", "plan", "ask", "finish"];
+export const TOOL_NAMES = [
+  "shell",
+  "fs.read",
+  "srv0mcp0lookup",
+  "get_weather",
+  "grep",
+  "plan",
+  "ask",
+  "finish",
+];
 
 const SCHEMA = {
   $schema: "https://json-schema.org/draft/2020-12/schema",
@@ -31,14 +40,21 @@ export const FOREIGN_REQUESTS: Record<ApiName, (answered: boolean) => JsonObject
             {
               role: "assistant",
               tool_calls: [
-                { id: "call_1", type: "function", function: { name: "fs.read", arguments: '{"input": "a.txt"}' } },
+                {
+                  id: "call_1",
+                  type: "function",
+                  function: { name: "fs.read", arguments: '{"input": "a.txt"}' },
+                },
               ],
             },
             { role: "tool", tool_call_id: "call_1", content: "Hello." },
           ]
         : []),
     ],
-    tools: TOOL_NAMES.map((name) => ({ type: "function", function: { ...described(name), parameters: SCHEMA } })),
+    tools: TOOL_NAMES.map((name) => ({
+      type: "function",
+      function: { ...described(name), parameters: SCHEMA },
+    })),
     tool_choice: "auto",
     parallel_tool_calls: false,
     reasoning_effort: "high",
@@ -61,8 +77,11 @@ export const FOREIGN_REQUESTS: Record<ApiName, (answered: boolean) => JsonObject
     ],
     tools: TOOL_NAMES.map((name) => {
       const tool = { type: "function", ...described(name), parameters: SCHEMA };
-      if (name === "shell") return { type: "custom", name, description: "Runs shell.", format: { type: "text" } };
-      return name === "grep" ? { type: "namespace", name: "search", description: "Finds.", tools: [tool] } : tool;
+      if (name === "shell")
+        return { type: "custom", name, description: "Runs shell.", format: { type: "text" } };
+      return name === "grep"
+        ? { type: "namespace", name: "search", description: "Finds.", tools: [tool] }
+        : tool;
     }),
     tool_choice: "auto",
     parallel_tool_calls: false,
@@ -81,7 +100,10 @@ export const FOREIGN_REQUESTS: Record<ApiName, (answered: boolean) => JsonObject
       { role: "user", content: [{ type: "text", text: "Read a.txt", ...MARK }] },
       ...(answered
         ? [
-            { role: "assistant", content: [{ type: "tool_use", id: "call_1", name: "fs.read", input: { input: "a.txt" } }] },
+            {
+              role: "assistant",
+              content: [{ type: "tool_use", id: "call_1", name: "fs.read", input: { input: "a.txt" } }],
+            },
             { role: "user", content: [{ type: "tool_result", tool_use_id: "call_1", content: "Hello." }] },
           ]
         : []),
@@ -102,7 +124,11 @@ export function spelt(body: JsonObject): string {
 }
 
 /** A browser's log of these requests and their replies. */
-export function harOf(api: ApiName, baseUrl: string, exchanges: [body: string, reply: ScriptedCompletion][]): string {
+export function harOf(
+  api: ApiName,
+  baseUrl: string,
+  exchanges: [body: string, reply: ScriptedCompletion][],
+): string {
   const { path } = APIS[api];
   const write = STREAM_WRITERS[`/v1${path}` as keyof typeof STREAM_WRITERS];
   const headers = [
@@ -113,7 +139,15 @@ export function harOf(api: ApiName, baseUrl: string, exchanges: [body: string, r
   const entries = exchanges.map(([text, reply], at) => ({
     startedDateTime: new Date(at * 1000).toISOString(),
     request: { method: "POST", url: baseUrl + path, headers, postData: { text } },
-    response: { status: 200, content: { text: [write(reply, at)].flat().filter((it) => typeof it === "string").join("") } },
+    response: {
+      status: 200,
+      content: {
+        text: [write(reply, at)]
+          .flat()
+          .filter((it) => typeof it === "string")
+          .join(""),
+      },
+    },
   }));
   return JSON.stringify({ log: { entries } });
 }

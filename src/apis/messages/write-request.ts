@@ -63,7 +63,8 @@ function defaultTokenLimit({ sampling, traits }: WriteContext): number {
 }
 
 function writeToolChoice({ toolChoice: choice, parallelCalls }: ModelRequest): JsonObject | undefined {
-  const single = parallelCalls === false && choice !== "none" ? { disable_parallel_tool_use: true } : undefined;
+  const single =
+    parallelCalls === false && choice !== "none" ? { disable_parallel_tool_use: true } : undefined;
   if (typeof choice === "object") return { type: "tool", name: choice.name, ...single };
   return (choice ?? single) && { type: choice === "required" ? "any" : (choice ?? "auto"), ...single };
 }

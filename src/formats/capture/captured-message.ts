@@ -104,7 +104,8 @@ export function toCapturedMessage(sent: FiledMessage): CapturedMessage {
   const message = { ...emptyMessage(role), ...facts, skipped: contentFieldsOf(fields) };
   if (sent.role === "tool") addResult(message, sent);
   else for (const block of sent.blocks) addBlock(message, block);
-  if (!message.reasoning && holdsSomething(fields.reasoning_details)) message.skipped.push("reasoning_details");
+  if (!message.reasoning && holdsSomething(fields.reasoning_details))
+    message.skipped.push("reasoning_details");
   // Only a reply has a place for these.
   if (role !== "assistant") for (const _ of message.calls.splice(0)) message.skipped.push("tool_calls");
   return message;

@@ -90,7 +90,12 @@ export const setupSchema = v.object({
   tools: v.array(v.object(definition)),
   withheld: v.optional(
     v.array(
-      v.object({ name: text, server: optionalText, serverKey: optionalText, reason: v.picklist(["switched-off", "plan-mode"]) }),
+      v.object({
+        name: text,
+        server: optionalText,
+        serverKey: optionalText,
+        reason: v.picklist(["switched-off", "plan-mode"]),
+      }),
     ),
   ),
   serverInstructions: v.optional(recordOf(text)),

@@ -20,7 +20,9 @@ export function readCapturedUser(message: string): CapturedPiece[] {
     // The user may quote a heading, so none is looked for inside the tag that wraps their words.
     const from = wrapped ? Math.max(0, text.indexOf(`</${wrapped}>`)) : 0;
     // Text copied from a web page has no-break spaces.
-    const headings = [...text.replaceAll("\u00a0", " ").matchAll(HEADING)].filter(({ index }) => index >= from);
+    const headings = [...text.replaceAll("\u00a0", " ").matchAll(HEADING)].filter(
+      ({ index }) => index >= from,
+    );
     const sections = headings.flatMap((heading, position) =>
       readSection(
         heading,

@@ -31,14 +31,17 @@ export const TRACKER = `(() => {
 
 const ASYNC_NAME = /\basync\s+(?:function\s+)?([\w$]+)\s*\(|(?<![\w$])([\w$]+)\s*[=:]\s*async\b/g;
 /** A call by name, as in `run(` or `job.run(`, or an async function that is called where it is written. */
-const CALL = /(?<![\p{ID_Continue}$.#]|\.\s{1,80})(?:[\w$]+\.)*([\w$]+)\(|(?<=(?:^|[;{}])\s{0,80})\(\s*async\b/gu;
+const CALL =
+  /(?<![\p{ID_Continue}$.#]|\.\s{1,80})(?:[\w$]+\.)*([\w$]+)\(|(?<=(?:^|[;{}])\s{0,80})\(\s*async\b/gu;
 
 /**
  * Puts an assignment before each call of the script's own async functions. It changes no value and no line
  * number. `compiles` stands in for a parser: where even a stray `@` compiles, the place is in a string or a comment.
  */
 export function withCallsNoted(source: string, compiles: (source: string) => boolean): string {
-  const names = new Set([...source.matchAll(ASYNC_NAME)].map(([, declared, assigned]) => declared ?? assigned));
+  const names = new Set(
+    [...source.matchAll(ASYNC_NAME)].map(([, declared, assigned]) => declared ?? assigned),
+  );
   const calls = [...source.matchAll(CALL)].filter(([, name]) => name === undefined || names.has(name));
   return calls.slice(-MAX_CALLS).reduceRight((noted, { index }) => {
     const inserting = (text: string) => noted.slice(0, index) + text + noted.slice(index);

@@ -61,7 +61,8 @@ function readBlock(text: string, block: Block, newline: string, label: string): 
   const exact = linesLike(/^\s*={7}\s*$/);
   const dividers = exact.length > 0 ? exact : linesLike(DIVIDER);
   if (dividers.length === 0) throw new Error(`A block has no ======= line. ${FORMAT}`);
-  if (dividers.length > MAX_DIVIDERS) throw new Error(`${label} has too many ======= lines. Use write_to_file.`);
+  if (dividers.length > MAX_DIVIDERS)
+    throw new Error(`${label} has too many ======= lines. Use write_to_file.`);
   for (const at of dividers.toReversed()) {
     const found = locate(text, block.slice(0, at), newline, label);
     if (found) return { start: found[0], end: found[1], replace: block.slice(at + 1) };
@@ -70,7 +71,12 @@ function readBlock(text: string, block: Block, newline: string, label: string): 
 }
 
 /** The one place that matches: exactly, or else line by line without the spaces around each. */
-function locate(text: string, search: string[], newline: string, label: string): [number, number] | undefined {
+function locate(
+  text: string,
+  search: string[],
+  newline: string,
+  label: string,
+): [number, number] | undefined {
   const wanted = search.join(newline);
   if (wanted.trim() === "") {
     if (text === "") return [0, 0];
@@ -96,7 +102,8 @@ function indexOfOnly(text: string, wanted: string, label: string): number | unde
   let only: number | undefined;
   for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + 1)) {
     if (splitsWord(at) || splitsWord(at + wanted.length)) continue;
-    if (only !== undefined) throw new Error(`${label} matches more than one place. Quote more lines around it.`);
+    if (only !== undefined)
+      throw new Error(`${label} matches more than one place. Quote more lines around it.`);
     only = at;
   }
   return only;

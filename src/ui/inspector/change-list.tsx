@@ -12,7 +12,8 @@ const MOST_UNFOLDED = 8;
 
 /** What was added, removed and changed between two requests. */
 export function ChangeList(props: { changes: Change[] }) {
-  const verb = (kind: Change["kind"]) => ({ added: t`added`, removed: t`removed`, changed: t`changed` })[kind];
+  const verb = (kind: Change["kind"]) =>
+    ({ added: t`added`, removed: t`removed`, changed: t`changed` })[kind];
   return (
     <For each={props.changes} keyed={false}>
       {(change, index) => (
@@ -21,7 +22,9 @@ export function ChangeList(props: { changes: Change[] }) {
           summary={
             <>
               <Badge tone={TONES[change().kind]}>{verb(change().kind)}</Badge>
-              <span class="mono truncate">{(change().part === "tool" ? "tools · " : "") + change().label}</span>
+              <span class="mono truncate">
+                {(change().part === "tool" ? "tools · " : "") + change().label}
+              </span>
             </>
           }
         >

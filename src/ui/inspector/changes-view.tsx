@@ -32,7 +32,10 @@ export function ChangesView(props: { place: Place }) {
                 : t`A prefix cache has to start again at the first change.`}
             </p>
           </div>
-          <Show when={diff().changes.length > 0} fallback={<p class="muted">{t`The two requests are the same.`}</p>}>
+          <Show
+            when={diff().changes.length > 0}
+            fallback={<p class="muted">{t`The two requests are the same.`}</p>}
+          >
             <ChangeList changes={diff().changes} />
           </Show>
         </>

@@ -28,7 +28,8 @@ export class ColumnTools {
   async clear(call: ProposedCall, toolCall: ToolCallPart): Promise<Clearance> {
     const { tool, source, asks } = call.entry;
     // Each column has its own files, so these tools share nothing and change nothing outside it.
-    if (source === "built-in" && fileTools.some(({ name }) => name === tool.name)) return this.#pass(call, false);
+    if (source === "built-in" && fileTools.some(({ name }) => name === tool.name))
+      return this.#pass(call, false);
 
     const claim = this.#shared.claim(this.#keyOf(toolCall));
     if ("outcome" in claim) {
@@ -45,7 +46,9 @@ export class ColumnTools {
 
   async #pass(call: ProposedCall, insists: boolean): Promise<Clearance> {
     const toolCallId = this.#laneId;
-    const { execute, ...rest } = await new CallGate(this.#host, this.#run, call, toolCallId).clear({ insists });
+    const { execute, ...rest } = await new CallGate(this.#host, this.#run, call, toolCallId).clear({
+      insists,
+    });
     return { ...rest, execute: execute && ((input, context) => execute(input, { ...context, toolCallId })) };
   }
 

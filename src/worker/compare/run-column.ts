@@ -33,7 +33,11 @@ export async function runColumn(
   const { conversation } = run;
   const conversationId = conversation.id;
   const { settings: own } = conversation.header;
-  let settings = { ...own, ...variantChanges(own, column.variant), ...(comparesApis && { convertsApi: true }) };
+  let settings = {
+    ...own,
+    ...variantChanges(own, column.variant),
+    ...(comparesApis && { convertsApi: true }),
+  };
   const tools = new ColumnTools(host, run, shared, lane.id);
   /** The columns keep the settings that they began with, but which tools may run is the user's to change. */
   function followSwitches(): void {

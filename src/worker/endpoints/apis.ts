@@ -1,15 +1,7 @@
 import { objectOf } from "../../agent/fields.ts";
 import { parseJson } from "../../agent/json.ts";
 import { toChatRequest } from "../../apis/chat-completions/chat-request.ts";
-import {
-  ALL_APIS,
-  API_NAMES,
-  apiAt,
-  apiNamed,
-  APIS,
-  DEFAULT_API,
-  readRequest,
-} from "../../apis/index.ts";
+import { ALL_APIS, API_NAMES, apiAt, apiNamed, APIS, DEFAULT_API, readRequest } from "../../apis/index.ts";
 import { toModelRequest } from "../../apis/sent-prompt.ts";
 
 // What the feature needs of the APIs. Setting up an endpoint needs none of it, so it is fetched on first use.

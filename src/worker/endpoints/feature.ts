@@ -115,6 +115,12 @@ export default function endpointsFeature(host: Host) {
       grammar?: CallGrammar,
       writer?: RequestWriter,
     ) =>
-      (await loadApis()).previewBody({ ...choice, writer }, await models.recall(choice), request, sampling, grammar),
+      (await loadApis()).previewBody(
+        { ...choice, writer },
+        await models.recall(choice),
+        request,
+        sampling,
+        grammar,
+      ),
   };
 }

@@ -35,8 +35,9 @@ export interface StoredServer extends ServerConfig {
 }
 
 /** What the user typed. A blank name is made up from the address or the command. */
-export type ServerDraft = Pick<StoredServer, "remember"> & { isFromConfig?: boolean } &
-  (ServerConfig | (Pick<ServerConfig, "name" | "timeoutMs" | "handshakeOnly"> & { commandLine: string }));
+export type ServerDraft = Pick<StoredServer, "remember"> & { isFromConfig?: boolean } & (
+    ServerConfig | (Pick<ServerConfig, "name" | "timeoutMs" | "handshakeOnly"> & { commandLine: string })
+  );
 
 export interface ServerView
   extends ConnectionState, Pick<StoredServer, "id" | "name" | "url" | "enabled" | "startCommand"> {

@@ -102,7 +102,9 @@ export async function planTurn(host: Host, scope: ToolScope, options: PlanOption
     reason ? [withoutUndefined({ name, server, serverKey, reason })] : [],
   );
   const tools = verdicts.flatMap(({ tool, reason }) =>
-    reason ? [] : [{ ...tool, description: settings.tools[settingKey(tool)]?.description ?? tool.description }],
+    reason
+      ? []
+      : [{ ...tool, description: settings.tools[settingKey(tool)]?.description ?? tool.description }],
   );
   if (settings.outputSchema) tools.push(outputTool(settings.outputSchema));
   const instructions = Object.entries(allInstructions).filter(([server]) =>
@@ -142,7 +144,10 @@ export function isOn({ tool, onByDefault }: AvailableTool, settings: Settings): 
   return settings.tools[settingKey(tool)]?.enabled ?? onByDefault;
 }
 
-export function whyWithheld(entry: AvailableTool, settings: Settings): "switched-off" | "plan-mode" | undefined {
+export function whyWithheld(
+  entry: AvailableTool,
+  settings: Settings,
+): "switched-off" | "plan-mode" | undefined {
   if (!isOn(entry, settings)) return "switched-off";
   return settings.mode === "plan" && !entry.tool.readOnly ? "plan-mode" : undefined;
 }

@@ -13,7 +13,10 @@ export async function readAhead(host: Host, conversation: LoadedConversation): P
   const scope = conversation.toolScope();
   const { model: choice, sampling, constrainCalls, strict } = scope.settings;
   if (choice?.kind !== "web-llm" && choice?.kind !== "gguf") return;
-  const [local, { plan }] = await Promise.all([host.lazyFeature(loadLocal), planTurn(host, scope, { history: conversation.branch() })]);
+  const [local, { plan }] = await Promise.all([
+    host.lazyFeature(loadLocal),
+    planTurn(host, scope, { history: conversation.branch() }),
+  ]);
   // A run that waits for a tool leaves the engine idle, but will need what is in its cache.
   if (host.conversations.runs.size > 0) return;
 

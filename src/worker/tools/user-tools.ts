@@ -51,7 +51,11 @@ export function userToolsApi(host: Host) {
       userTools: former
         ? userTools.map((other) => (toolKey(other) === formerKey ? tool : other))
         : [...userTools, tool],
-      tools: putSetting(others, toolKey(tool), withoutUndefined({ enabled: setting?.enabled ?? true, description })),
+      tools: putSetting(
+        others,
+        toolKey(tool),
+        withoutUndefined({ enabled: setting?.enabled ?? true, description }),
+      ),
     });
     return undefined;
   }
