@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
+import { textOf } from "../../src/agent/message.ts";
 import { Agent, importConversation } from "../../src/index.ts";
 import { cleanUp, onCleanup } from "../support/cleanup.ts";
 import { ask, post, startRecorder, startReplay } from "../support/commands.ts";
@@ -158,4 +160,19 @@ test("a reply that the agent gave up on breaks off again", async () => {
   await recorder.recorded(1);
   const { url } = await startReplay(recorder.out);
   await expect((await post(url + CHAT, ask("A"))).text()).rejects.toThrow("terminated");
+});
+
+test("a recording of version 1 opens and replays", async () => {
+  const file = join(import.meta.dirname, "../formats/fixtures/recording-v1.jsonl");
+  const { messages, omissions } = await importConversation(readFileSync(file));
+  expect(messages.map(textOf)).toEqual([
+    "Any alerts in 俄亥俄?",
+    "A flood watch.",
+    "How long?",
+    "Until six.",
+  ]);
+  expect(omissions).toEqual([]);
+  expect(
+    await (await post((await startReplay(file)).url + CHAT, ask("Any alerts in 俄亥俄?"))).text(),
+  ).toContain("flood watch");
 });

@@ -136,13 +136,17 @@ test("a return to a point offers the settings that it replaced, also after a rel
     await expect(field(page, "System prompt")).toHaveValue("");
   };
   await returnToPoint();
+  await field(page, "System prompt").fill("Written meanwhile");
   await button(page, "Undo").click();
   await expect(field(page, "System prompt")).toHaveValue("A newer prompt");
+  await expect(page.getByRole("listitem").filter({ has: button(page, "Put back") })).toHaveText([
+    /Written meanwhile/,
+  ]);
   await returnToPoint();
   await expect(button(page, "Undo")).toBeVisible();
   await page.reload();
   await openTab(page, "Settings");
-  await button(page, "Put back").click();
+  await button(page, "Put back").first().click();
   await expect(field(page, "System prompt")).toHaveValue("A newer prompt");
 });
 

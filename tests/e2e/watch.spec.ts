@@ -1,7 +1,9 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, handles, test } from "../support/browser.ts";
 import { cleanUp, onCleanup } from "../support/cleanup.ts";
-import { ask, post, startCommand, startRecorder } from "../support/commands.ts";
+import { ask, post, startCommand, startRecorder, temporaryFolder } from "../support/commands.ts";
+import { recordingOf } from "../support/recording.ts";
 import { createGate, errorReply, startEndpoint } from "../support/scripted-endpoint.ts";
 
 test.afterEach(cleanUp);
@@ -139,4 +141,17 @@ test("the first screen's doors lead to the recorder's steps and to adding a serv
   await page.getByRole("button", { name: "Back to the chat" }).click();
   await page.getByRole("button", { name: "Test an MCP server" }).click();
   await expect(page.getByRole("dialog")).toContainText("MCP server");
+});
+
+test("of a long recording that was there already, only the end is drawn", async ({ page }) => {
+  const texts = Array.from({ length: 300 }, (_, at) => `Message ${at}: ${"words ".repeat(200)}`);
+  const turns = Array.from({ length: 150 }, (_, at) => ({
+    body: ask(...texts.slice(0, at * 2 + 1)),
+    reply: texts[at * 2 + 1],
+  }));
+  const out = join(temporaryFolder(), "long.jsonl");
+  writeFileSync(out, recordingOf(...turns));
+  await page.goto((await startRecorder("http://127.0.0.1:1", { out })).page);
+  await expect(handles(page).log).toContainText("Message 299:");
+  await expect(handles(page).log.getByRole("article")).toHaveCount(40);
 });

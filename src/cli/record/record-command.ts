@@ -51,15 +51,20 @@ export function recordCommand(args: string[]): Promise<number> {
     ).catch((thrown: unknown) => Promise.reject(new Error(`${path}: ${describeThrown(thrown)}`)));
     const proxy = await listen(createRecorder(upstream, file), proxyPort);
     refuseLoop(upstream, proxy);
-    const status: RecorderStatus = { proxy, upstream: nameOf(upstream), file: path };
+    const status = (): RecorderStatus => ({
+      proxy,
+      upstream: nameOf(upstream),
+      file: path,
+      size: file.size,
+      writeError: file.writeError,
+    });
     const page = await servePage(pagePort, {
-      "/recorder": (response) =>
-        void response.end(JSON.stringify({ ...status, writeError: file.writeError })),
+      "/recorder": (response) => void response.end(JSON.stringify(status())),
       "/recording": (response) => sendFeed(file, response),
     });
     for (const signal of ["SIGINT", "SIGTERM"])
       process.once(signal, () => void file.flushed().then(() => process.exit()));
-    console.log(instructions(status, page));
+    console.log(instructions(status(), page));
   });
 }
 

@@ -17,6 +17,8 @@ const NEWLINE = 0x0a;
 export class RecordingFile {
   /** Why the last write failed, if it did. */
   writeError: string | undefined;
+  /** In bytes. */
+  size = 0;
   readonly #handle: FileHandle;
   readonly #onTrouble: (writeError: string | undefined) => void;
   readonly #events = new EventEmitter().setMaxListeners(0);
@@ -38,7 +40,7 @@ export class RecordingFile {
     // It holds the user's prompts and files, so other users of the machine may not read it.
     const handle = await open(path, "a+", 0o600);
     const file = new RecordingFile(handle, onTrouble);
-    const { size } = await handle.stat();
+    const size = (file.size = (await handle.stat()).size);
     if (size > 0 && !isRecording((await file.#readFrom(0)).toString())) {
       await handle.close();
       throw new Error(
@@ -95,6 +97,7 @@ export class RecordingFile {
       this.#unwritten = "";
       const writeError = await this.#handle.appendFile(text).then(() => undefined, describeThrown);
       if (writeError) this.#writtenPieces.clear();
+      else this.size += Buffer.byteLength(text);
       if (writeError !== this.writeError) this.#onTrouble((this.writeError = writeError));
       this.#writes++;
       this.#events.emit("write");

@@ -6,6 +6,8 @@ export interface RecorderStatus {
   /** Without credentials. */
   upstream: string;
   file: string;
+  /** The bytes that the file has so far. */
+  size: number;
   /** Why the file cannot be written, while it cannot. */
   writeError?: string;
 }

@@ -51,26 +51,33 @@ export async function withUndo(work: () => Promise<unknown>, message?: string): 
   flush();
   if (id !== conversationId()) return;
   const after = settings();
-  const keys = (Object.keys({ ...before, ...after }) as (keyof Settings)[]).filter(
-    (key) => sortedJson(before[key] ?? null) !== sortedJson(after[key] ?? null),
-  );
+  const keys = differing(Object.keys({ ...before, ...after }) as (keyof Settings)[], before, after);
   // To get a first model replaces nothing.
   if (keys.every((key) => key === "model" && !before.model))
     return message === undefined ? undefined : toast(message);
 
-  const replaced = {
-    at: Date.now(),
-    keys,
-    values: Object.fromEntries(keys.map((key) => [key, before[key]])),
-  };
-  const history = replacedIn(id);
-  history.set([replaced, ...(history.value() ?? [])].slice(0, MOST_KEPT));
+  const replaced = keep(id, keys, before);
   toastWithUndo(message ?? t`Settings replaced: ${namesOf(replaced)}`, async () => {
+    // What the user has written there since is replaced in its turn, and can be put back too.
+    const edited = id === conversationId() ? differing(keys, after, settings()) : [];
+    if (edited.length > 0) keep(id, edited, settings());
     await worker.conversations.changeSettings(id, changeBackTo(replaced));
+    const history = replacedIn(id);
     history.set(history.value()?.filter((other) => other !== replaced) ?? []);
   });
 }
 
 export function changeWithUndo(change: Partial<Settings>, message?: string): void {
   void withUndo(() => changeSettings(change), message);
+}
+
+function differing(keys: (keyof Settings)[], one: Settings, other: Settings): (keyof Settings)[] {
+  return keys.filter((key) => sortedJson(one[key] ?? null) !== sortedJson(other[key] ?? null));
+}
+
+function keep(id: string, keys: (keyof Settings)[], from: Settings): Replaced {
+  const replaced = { at: Date.now(), keys, values: Object.fromEntries(keys.map((key) => [key, from[key]])) };
+  const history = replacedIn(id);
+  history.set([replaced, ...(history.value() ?? [])].slice(0, MOST_KEPT));
+  return replaced;
 }

@@ -6,6 +6,9 @@ import { recording } from "../../formats/importers/recording.ts";
 import type { ConversationStore } from "../conversations/conversation-store.ts";
 import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 
+/** The chat draws each message that its branch grows by. After more than these it jumps to the end instead. */
+const MOST_DRAWN = 40;
+
 /** A conversation of a recording that is still growing. The user may change the stored one meanwhile. */
 export class WatchedConversation {
   readonly id: string;
@@ -42,7 +45,11 @@ export class WatchedConversation {
   }
 }
 
-/** Each of a conversation's lists is only added to. */
+function newIn<Item extends { id: string }>(items: Item[], before: Item[] = []): Item[] {
+  const known = new Set(before.map(({ id }) => id));
+  return items.filter(({ id }) => !known.has(id));
+}
+
 function addRecords(
   loaded: LoadedConversation,
   { conversation, messages, setups, wire }: ConversationData,
@@ -51,12 +58,12 @@ function addRecords(
   // A user who has gone to another branch, or is running one, stays there.
   const follows = !loaded.run && (!before || loaded.header.leafId === before.conversation.leafId);
   for (const setup of setups) loaded.addSetup(setup);
-  loaded.wire.savePieces(wire.pieces.slice(before?.wire.pieces.length));
-  for (const exchange of wire.exchanges.slice(before?.wire.exchanges.length))
+  loaded.wire.savePieces(newIn(wire.pieces, before?.wire.pieces));
+  for (const exchange of newIn(wire.exchanges, before?.wire.exchanges))
     if (!loaded.tree.get(exchange.messageId)) loaded.wire.saveExchange(exchange, { ended: true });
-  for (const message of messages.slice(before?.messages.length))
-    if (!loaded.tree.get(message.id))
-      loaded.add(message, follows && message.parentId === loaded.header.leafId);
+  const added = newIn(messages, before?.messages).filter(({ id }) => !loaded.tree.get(id));
+  const grows = follows && added.length <= MOST_DRAWN;
+  for (const message of added) loaded.add(message, grows && message.parentId === loaded.header.leafId);
   if (follows && loaded.header.leafId !== conversation.leafId) loaded.update({ leafId: conversation.leafId });
 }
 

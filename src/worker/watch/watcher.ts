@@ -59,14 +59,16 @@ export class Watcher {
     let readLines = 0;
     this.#standing = { state: "listening", recorder };
 
-    for await (const lines of linesOfFeed()) {
+    for await (const { lines, bytes } of readFeed()) {
       for (const line of lines) {
         recording.read(line);
         if (recording.id !== undefined) storedLines ??= (await progress.get(recording.id)) ?? 0;
         if (++readLines === storedLines)
           for (const conversation of recording.takeChanged()) conversation.takeAsStored();
       }
-      const changed = readLines > (storedLines ?? 0) ? recording.takeChanged() : [];
+      // What was there already is stored in one step, or the page would draw each of its turns.
+      const hasCaughtUp = bytes >= recorder.size && readLines > (storedLines ?? 0);
+      const changed = hasCaughtUp ? recording.takeChanged() : [];
       for (const conversation of changed) await conversation.store(this.#host.conversations);
       if (changed.length > 0 && recording.id !== undefined) await progress.put(recording.id, readLines);
       this.#timer ??= setTimeout(() => this.report(), REPORT_MS);
@@ -83,18 +85,23 @@ export async function askRecorder(): Promise<RecorderStatus | undefined> {
   return typeof objectOf(answer).proxy === "string" ? (answer as RecorderStatus) : undefined;
 }
 
-/** The lines that have come since it was last asked, at first none. A connection that breaks ends it like one that closes. */
-async function* linesOfFeed(): AsyncGenerator<string[]> {
+/**
+ * The lines that have come since it was last asked, at first none, and the bytes so far. A connection that
+ * breaks ends it like one that closes.
+ */
+async function* readFeed(): AsyncGenerator<{ lines: string[]; bytes: number }> {
   const lines: string[] = [];
   const splitter = createLineSplitter((line) => lines.push(line));
+  const decoder = new TextDecoder();
   const response = await fetch("/recording").catch(() => undefined);
-  const reader = response?.ok ? response.body?.pipeThrough(new TextDecoderStream()).getReader() : undefined;
+  const reader = response?.ok ? response.body?.getReader() : undefined;
+  let bytes = 0;
   for (
-    let text: string | undefined = "";
-    text !== undefined;
-    text = (await reader?.read().catch(() => undefined))?.value
+    let chunk: Uint8Array | undefined = new Uint8Array();
+    chunk;
+    chunk = (await reader?.read().catch(() => undefined))?.value
   ) {
-    splitter.push(text);
-    yield lines.splice(0);
+    splitter.push(decoder.decode(chunk, { stream: true }));
+    yield { lines: lines.splice(0), bytes: (bytes += chunk.length) };
   }
 }
