@@ -8,7 +8,7 @@ const SEAM = /,\s*\{\s*"role"|(?<=\})\s*\]\s*(?:,\s*"|\}\s*$)/g;
 /** What stands before an image's data in each API. */
 const IMAGE_START = /;base64,|"(?:data|bytes)": ?"/g;
 const BASE64 = /[A-Za-z0-9+/=]+/y;
-export const MIN_IMAGE = 256;
+const MIN_IMAGE = 256;
 const MIN_TEXT = 32;
 const MAX_TEXT = 16_384;
 const MAX_PARTS = 12;
@@ -75,6 +75,12 @@ export function damagedRecord(): FailureError {
     message: say`The recorded request is damaged and cannot be rebuilt.`,
     remedy: say`If it came from a snapshot, export that again from the browser that made it.`,
   });
+}
+
+/** Whether a piece could be an image's data. Its start tells, however long it is. */
+export function mayBeImage(text: string): boolean {
+  BASE64.lastIndex = 0;
+  return BASE64.test(text.slice(0, MIN_IMAGE)) && BASE64.lastIndex === MIN_IMAGE;
 }
 
 /** An image's data is one piece, so that it can be stored as a reference to the message that has it. */

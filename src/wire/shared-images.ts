@@ -2,7 +2,7 @@
 // snapshot, the body's piece only says which image it is.
 import type { Message } from "../agent/message.ts";
 import type { ImagePlace, Piece } from "./exchange.ts";
-import { MIN_IMAGE } from "./pieces.ts";
+import { mayBeImage } from "./pieces.ts";
 
 /** What stands in the request for a reader that knows no `image`, such as release 0.1. */
 const STAND_IN = "[the image is kept in its message]";
@@ -11,7 +11,7 @@ const STAND_IN = "[the image is kept in its message]";
 export function imageSharer(messages: () => readonly Message[]): (piece: Piece) => Piece {
   let places: Map<string, ImagePlace> | undefined;
   return (piece) => {
-    if (!("text" in piece) || piece.text.length < MIN_IMAGE) return piece;
+    if (!("text" in piece) || !mayBeImage(piece.text)) return piece;
     places ??= new Map(
       messages().flatMap((message) =>
         imagesOf(message).map((data, index) => [data, { messageId: message.id, index }] as const),
