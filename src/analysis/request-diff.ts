@@ -1,7 +1,8 @@
+import { sharedStart } from "../agent/shared-start.ts";
 import { estimateTokens } from "../agent/tokens.ts";
 import { readRequestText } from "../apis/index.ts";
 import { messageText, type SentPrompt } from "../apis/sent-prompt.ts";
-import { type DiffLine, diffLists, diffText, sharedStart } from "./text-diff.ts";
+import { type DiffLine, diffLists, diffText } from "./text-diff.ts";
 
 export interface Change {
   kind: "added" | "removed" | "changed";

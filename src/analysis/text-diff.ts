@@ -55,9 +55,3 @@ export function diffText(before: string, after: string): DiffLine[] {
     ];
   });
 }
-
-export function sharedStart(a: string, b: string): string {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return a.slice(0, length);
-}

@@ -20,3 +20,8 @@ export function withCachedInput(usage: Usage | undefined): Usage | undefined {
   const cached = (usage?.cacheReadTokens ?? 0) + (usage?.cacheWriteTokens ?? 0);
   return usage && { ...usage, inputTokens: usage.inputTokens + cached };
 }
+
+/** For a count of the output that leaves out the reasoning, which is billed as output too. */
+export function withReasoningOutput(usage: Usage | undefined): Usage | undefined {
+  return usage && { ...usage, outputTokens: usage.outputTokens + (usage.reasoningTokens ?? 0) };
+}

@@ -1,7 +1,7 @@
 import { keywordOf, objectsIn, stringOf } from "../../agent/fields.ts";
 import type { JsonObject } from "../../agent/json.ts";
 import type { ApiReader } from "../api.ts";
-import { readFigures } from "../figures.ts";
+import { readFigures, withReasoningOutput } from "../figures.ts";
 import { type PartEvent, PartEventReader } from "../part-event-reader.ts";
 import { fieldsOf, ownsRequest, readContent, readRequest } from "./read-request.ts";
 
@@ -28,13 +28,11 @@ function readEvent(event: JsonObject): PartEvent {
   const { candidates, promptFeedback, usageMetadata, modelVersion } = unwrapped(event);
   const { content, finishReason } = fieldsOf(objectsIn(candidates)[0]);
   const stopReason = stringOf(finishReason ?? fieldsOf(promptFeedback).blockReason);
-  const usage = readFigures(fieldsOf(usageMetadata), COUNTS);
   return {
     blocks: readContent(fieldsOf(content)).flatMap(({ blocks }) => blocks),
     stopReason,
     ending: endingOf(keywordOf(stopReason) ?? "stop"),
-    // Thinking is billed as output, but counted apart.
-    usage: usage && { ...usage, outputTokens: usage.outputTokens + (usage.reasoningTokens ?? 0) },
+    usage: withReasoningOutput(readFigures(fieldsOf(usageMetadata), COUNTS)),
     modelId: stringOf(modelVersion),
   };
 }

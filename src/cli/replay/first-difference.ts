@@ -1,4 +1,5 @@
 import { isJsonObject, type JsonObject, sortedJson } from "../../agent/json.ts";
+import { sharedStart } from "../../agent/shared-start.ts";
 
 const BEFORE = 30;
 const SHOWN = 100;
@@ -23,8 +24,7 @@ export function firstDifference(recorded: unknown, sent: unknown, path = ""): st
   const [ours, theirs] = [recorded, sent].map((value) =>
     value === undefined ? "nothing" : JSON.stringify(value),
   ) as [string, string];
-  let shared = 0;
-  while (shared < ours.length && ours[shared] === theirs[shared]) shared++;
+  const shared = sharedStart(ours, theirs).length;
   return `${path}: recorded ${excerpt(ours, shared)}, but got ${excerpt(theirs, shared)}`;
 }
 

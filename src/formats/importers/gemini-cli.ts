@@ -1,7 +1,7 @@
 import { instantOf, objectOf, objectsIn, stringOf } from "../../agent/fields.ts";
 import type { JsonObject } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
-import { readFigures } from "../../apis/figures.ts";
+import { readFigures, withReasoningOutput } from "../../apis/figures.ts";
 import { readContent } from "../../apis/gemini/read-request.ts";
 import { type Importer, recordsOf } from "../capture/capture.ts";
 import { type CapturedMessage, emptyMessage, toCapturedMessage } from "../capture/captured-message.ts";
@@ -87,11 +87,10 @@ function replyOf({ content, toolCalls, thoughts, tokens, model, timestamp }: Jso
     ...[content ?? []].flat().filter((part) => calls.length === 0 || !objectOf(part).functionCall),
     ...calls.map((functionCall) => ({ functionCall })),
   ];
-  const usage = readFigures(tokens, COUNTS);
   const facts = {
     createdAt: instantOf(timestamp),
     modelId: stringOf(model),
-    usage: usage && { ...usage, outputTokens: usage.outputTokens + (usage.reasoningTokens ?? 0) },
+    usage: withReasoningOutput(readFigures(tokens, COUNTS)),
   };
   return [...read("model", parts).map((message) => ({ ...message, ...facts })), ...calls.flatMap(resultOf)];
 }

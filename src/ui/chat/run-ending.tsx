@@ -78,10 +78,8 @@ export function RunEnding() {
 
 /** What the model had asked, and the user had not yet answered, when the run was interrupted. */
 function openQuestion() {
-  const turn = messages().findLast(({ role }) => role !== "tool");
-  const results = messages()
-    .slice(messages().findLastIndex(({ role }) => role !== "tool"))
-    .flatMap((message) => partsOf(message, "tool-result"));
+  const [turn, ...answers] = messages().slice(messages().findLastIndex(({ role }) => role !== "tool"));
+  const results = answers.flatMap((message) => partsOf(message, "tool-result"));
   const open = results.find(({ outcome }) => outcome === "cancelled" || outcome === "unknown");
   const call = turn && partsOf(turn, "tool-call").find(({ toolCallId }) => toolCallId === open?.toolCallId);
   return call && questionOf(call);

@@ -55,7 +55,7 @@ export function EndpointForm(props: { value?: EndpointChoice; onChoose: (choice:
       </div>
       <FailureView failure={refusal()} />
       <div class="picker-submit row">
-        <DiscardButton draft={draft.typed} />{" "}
+        <DiscardButton draft={draft.typed} />
         <Button type="submit" variant="primary">{t`Use this model`}</Button>
       </div>
     </form>

@@ -19,7 +19,7 @@ export const OUTCOMES: Record<Outcome, [label: () => string, tone: Tone]> = {
 };
 
 /** Stands for a figure that is not known. */
-export const UNKNOWN = "–";
+const UNKNOWN = "–";
 
 export function timeLabel(time: TurnRow["time"]): string {
   return time ? (time.estimated ? "~" : "") + formatDuration(time.ms) : UNKNOWN;

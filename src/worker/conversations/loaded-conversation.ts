@@ -51,7 +51,8 @@ export class LoadedConversation {
   #header: Conversation;
   #run: RunState | undefined;
   readonly #awaitingIdle: (() => void)[] = [];
-  readonly #damaged: number;
+  /** How many of its stored messages could not be read. */
+  readonly damaged: number;
   readonly #listener: ConversationListener;
   readonly #toolScopeWatchers = new Set<() => void>();
 
@@ -60,7 +61,7 @@ export class LoadedConversation {
     this.tree = new MessageTree(stored.messages);
     this.setups = new Map(stored.setups.map((setup) => [setup.id, setup]));
     this.#header = stored.conversation;
-    this.#damaged = stored.damaged;
+    this.damaged = stored.damaged;
     this.#listener = listener;
     this.queue = new WriteQueue(database, {
       conversation: () => this.#header,
@@ -163,7 +164,7 @@ export class LoadedConversation {
 
   view(): ConversationView {
     const page = this.tree.pageEndingAt(this.#header.leafId);
-    return { ...page, ...this.#forks(), conversation: this.#header, run: this.#run, damaged: this.#damaged };
+    return { ...page, ...this.#forks(), conversation: this.#header, run: this.#run, damaged: this.damaged };
   }
 
   async data(): Promise<ConversationData> {
@@ -186,7 +187,7 @@ export class LoadedConversation {
 
   /** Adds a message under its `parentId`. By default the open branch grows if that is its end. */
   add(message: Message, grows = message.parentId === this.#header.leafId): void {
-    this.queue.add({ store: "messages", position: this.tree.size + this.#damaged, value: message });
+    this.queue.add({ store: "messages", position: this.tree.size + this.damaged, value: message });
     if (grows) this.queue.add({ store: "header", key: "leafId" });
     this.#make({ type: "message", message, extends: grows });
     this.update({ updatedAt: Date.now() });

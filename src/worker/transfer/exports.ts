@@ -130,7 +130,7 @@ async function* everyConversation(
     // Another tab may delete one meanwhile.
     const conversation = await conversations.find(id);
     if (!conversation) continue;
-    const { damaged } = conversation.view();
+    const { damaged } = conversation;
     if (damaged > 0) guard.omit(say`Messages of “${title}” that are damaged and were left out: ${damaged}.`);
     yield conversation.data();
   }

@@ -2,12 +2,12 @@ import { clip } from "../../../agent/clip.ts";
 import { parseJson } from "../../../agent/json.ts";
 import { say } from "../../../agent/say.ts";
 import type { Setup } from "../../../agent/settings.ts";
+import { sharedStart } from "../../../agent/shared-start.ts";
 import { type ToolDefinition, toolKey } from "../../../agent/tool.ts";
 import { readRequest } from "../../../apis/index.ts";
 import { isSystem, messageText, type SentMessage } from "../../../apis/sent-prompt.ts";
 import { formatOf } from "../../../protocols/catalogue.ts";
 import type { HistoryDiff } from "../../../wire/history-diff.ts";
-import { sharedStart } from "../../text-diff.ts";
 import { type Evidence, quote } from "../evidence.ts";
 
 /** The first thing in which a prompt departs from the one before it. */
