@@ -28,3 +28,21 @@ export function mapSubschemas(schema: JsonSchema, change: (inner: unknown) => un
 export function mapSchema(schema: JsonSchema, change: (node: JsonSchema) => JsonSchema): JsonSchema {
   return change(mapSubschemas(schema, (inner) => (isJsonObject(inner) ? mapSchema(inner, change) : inner)));
 }
+
+interface Subschema {
+  keyword: string;
+  /** Its name or index, where the keyword holds several. */
+  key?: string;
+  inner: unknown;
+}
+
+/** What stands where a schema belongs, directly inside a schema or among its definitions. */
+export function subschemasOf(schema: JsonSchema): Subschema[] {
+  return Object.entries(schema).flatMap(([keyword, value]): Subschema[] => {
+    const holdsSeveral = Array.isArray(value)
+      ? SCHEMA_LISTS.has(keyword) || keyword === "items"
+      : isJsonObject(value) && (SCHEMA_MAPS.has(keyword) || keyword === "$defs" || keyword === "definitions");
+    if (holdsSeveral) return Object.entries(value as object).map(([key, inner]) => ({ keyword, key, inner }));
+    return SCHEMAS.has(keyword) && isJsonObject(value) ? [{ keyword, inner: value }] : [];
+  });
+}

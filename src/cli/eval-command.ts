@@ -2,7 +2,6 @@ import { setMaxListeners } from "node:events";
 import { existsSync } from "node:fs";
 import { appendFile, readFile, stat, writeFile } from "node:fs/promises";
 import { basename, resolve } from "node:path";
-import { stripVTControlCharacters } from "node:util";
 import { describeThrown } from "../agent/failure.ts";
 import { Masker, withoutScheme } from "../agent/masker.ts";
 import { checkSuiteSize, decodeSuiteFile } from "../evals/json-source.ts";
@@ -21,6 +20,7 @@ import { protocolFor } from "../protocols/index.ts";
 import { EVAL_HELP, type EvalOptions, readEvalOptions } from "./eval-options.ts";
 import { evalTable } from "./eval-table.ts";
 import { describeUnreadable } from "./read-file.ts";
+import { tell } from "./terminal.ts";
 
 const EXIT = { done: 0, belowRate: 1, badInput: 2, endpointFailed: 3, interrupted: 130 };
 
@@ -190,10 +190,4 @@ function progressLine({ done, total, msLeft = 0 }: Progress, name: string, trial
         ? `error: ${trial.failure.message}`
         : trial.outcome;
   return `[${done}/${total}${left}] ${name}: ${ending.slice(0, 200)}`;
-}
-
-/** One line on stderr. It may quote a model or a file, so control characters are taken out. */
-function tell(text: string): void {
-  const plain = stripVTControlCharacters(text).replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]+/gu, " ");
-  process.stderr.write(`${plain}\n`);
 }

@@ -29,7 +29,11 @@ export interface Catalog {
 const FRESH = { cacheMode: "bypass", timeout: 20_000 } as const;
 
 /** Reads every page of every list. Only a failure to list the tools is fatal. */
-export async function readCatalog({ client, transport, kind }: Session): Promise<Catalog> {
+export async function readCatalog({
+  client,
+  transport,
+  kind,
+}: Pick<Session, "client" | "transport" | "kind">): Promise<Catalog> {
   const flaws: ListFlaw[] = [];
   const optional = (name: string) => (error: unknown) => {
     const isAbsent =

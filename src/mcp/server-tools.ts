@@ -2,20 +2,32 @@ import type { CallToolResult, JsonSchemaType, Tool as ListedTool } from "@modelc
 import { CfWorkerJsonSchemaValidator } from "@modelcontextprotocol/client/validators/cf-worker";
 import { describeThrown, FailureError } from "../agent/failure.ts";
 import { objectOf } from "../agent/fields.ts";
-import { type Attachment, type Tool, type ToolContext, ToolOutput } from "../agent/tool.ts";
+import {
+  type Attachment,
+  type Tool,
+  type ToolContext,
+  type ToolDefinition,
+  ToolOutput,
+} from "../agent/tool.ts";
 import type { Elicit } from "./call.ts";
 import type { ServerConnection } from "./connection.ts";
 import { blocksOf, readBlock } from "./content.ts";
 import type { SendRequest } from "./session.ts";
 
-/** A server's tools as of now. `elicit` answers the questions that their calls raise. */
-export function serverTools(connection: ServerConnection, elicit?: Elicit): Tool[] {
-  return (connection.state.catalog?.tools ?? []).map((listed) => ({
+export function definitionOfListed(listed: ListedTool): ToolDefinition {
+  return {
     name: listed.name,
     description: listed.description ?? listed.title ?? "",
     inputSchema: listed.inputSchema,
-    server: connection.server.name,
     ...(listed.annotations?.readOnlyHint && { readOnly: true }),
+  };
+}
+
+/** A server's tools as of now. `elicit` answers the questions that their calls raise. */
+export function serverTools(connection: ServerConnection, elicit?: Elicit): Tool[] {
+  return (connection.state.catalog?.tools ?? []).map((listed) => ({
+    ...definitionOfListed(listed),
+    server: connection.server.name,
     timeoutMs: Infinity,
     execute: (input, context) => runAsTool(connection, callTool(listed, input), context, elicit),
   }));

@@ -1,0 +1,59 @@
+import { Client, ProtocolError, SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { describeThrown } from "../agent/failure.ts";
+import type { RpcTraffic } from "../agent/tool.ts";
+import type { StdioCommand } from "./bridge.ts";
+import { type Catalog, readCatalog } from "./catalog.ts";
+import { TappedTransport } from "./tapped-transport.ts";
+
+/** Long enough for npx or uvx to download a server. */
+const START_TIMEOUT_MS = 60_000;
+const STDERR_BYTES = 2000;
+
+export type StdioCatalog = Omit<Catalog, "transport">;
+
+/** Starts a server, reads its lists and ends it. Node only: nothing that the page or the library loads may import this. */
+export async function readStdioCatalog(
+  program: StdioCommand,
+  onTraffic?: (traffic: RpcTraffic) => void,
+): Promise<StdioCatalog> {
+  let stderr = Buffer.alloc(0);
+
+  async function attempt(mode: "legacy" | "auto"): Promise<StdioCatalog> {
+    const child = new StdioClientTransport({ ...program, stderr: "pipe" });
+    child.stderr?.on(
+      "data",
+      (chunk: Buffer) => (stderr = Buffer.concat([stderr, chunk]).subarray(-STDERR_BYTES)),
+    );
+    const transport = new TappedTransport(child, program.command, onTraffic);
+    const client = new Client({ name: "wireloupe", version: "0.1.0" }, { versionNegotiation: { mode } });
+    try {
+      await client.connect(transport, { timeout: START_TIMEOUT_MS });
+      return await readCatalog({ client, transport, kind: "handshake" });
+    } finally {
+      await transport.close();
+    }
+  }
+
+  try {
+    // The handshake goes first, since an older server may exit or fall silent on any other opening.
+    return await attempt("legacy").catch((error: unknown) => {
+      if (!(error instanceof ProtocolError)) throw error;
+      return attempt("auto");
+    });
+  } catch (error) {
+    const said = stderr.toString().trim();
+    throw new Error(explain(error, program.command) + (said && `\nIts stderr ends with:\n${said}`));
+  }
+}
+
+function explain(error: unknown, command: string): string {
+  const { syscall, code } = Object(error) as NodeJS.ErrnoException;
+  if (syscall?.startsWith("spawn"))
+    return `${command} could not be started (${code}). Check its path, and that it may be run.`;
+  if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout)
+    return `${command} did not answer in time. It must speak MCP on its standard input and output.`;
+  if (error instanceof SdkError && error.code === SdkErrorCode.ConnectionClosed)
+    return `${command} ended before it listed its tools. Run the command by itself to see why.`;
+  return `${command} did not list its tools: ${describeThrown(error)}`;
+}
