@@ -23,6 +23,8 @@ export interface ServerValues {
   mcp?: string;
   stdio?: string;
   "mcp-header"?: string[];
+  /** Where a command has it: another variable that holds the model's key. */
+  "key-env"?: string;
 }
 
 export interface ServerListing {
@@ -53,7 +55,7 @@ export async function readServer(values: ServerValues): Promise<ServerListing | 
   };
   let catalog: StdioCatalog;
   if (mcp !== undefined) catalog = await readOverHttp(serverAt(mcp, headerLines), onTraffic);
-  else if (stdio !== undefined) catalog = await readOverStdio(programOf(stdio), onTraffic);
+  else if (stdio !== undefined) catalog = await readOverStdio(programOf(stdio, values["key-env"]), onTraffic);
   else return undefined;
 
   const { definitionOfListed } = await import("../mcp/server-tools.ts");
@@ -100,14 +102,18 @@ function serverAt(url: string, headerLines: string[]): ServerConfig {
 }
 
 /** No shell reads the line. The program gets our environment, without the model's key. */
-function programOf(line: string): StdioCommand {
+function programOf(line: string, keyVariable = ""): StdioCommand {
   const words = splitWords(line);
   const start = words.findIndex((word) => !/^\w+=/.test(word));
   const [command, ...args] = start < 0 ? [] : words.slice(start);
   if (!command) throw new UsageError('--stdio takes a command, such as "node server.js".');
   if (args.some((word) => /^(?:&&|\|\|?)$/.test(word)))
     throw new UsageError(`--stdio starts one program, without a shell. For more, write --stdio "sh -c '…'".`);
-  const { WIRELOUPE_API_KEY: _key, ...inherited } = process.env as Record<string, string>;
+  const {
+    WIRELOUPE_API_KEY: _key,
+    [keyVariable]: _otherKey,
+    ...inherited
+  } = process.env as Record<string, string>;
   const assigned = words.slice(0, start).map((word) => word.split(/=(.*)/s, 2) as [string, string]);
   return { command, args, env: { ...inherited, ...Object.fromEntries(assigned) } };
 }

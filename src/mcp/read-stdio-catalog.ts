@@ -26,7 +26,11 @@ export async function readStdioCatalog(
       (chunk: Buffer) => (stderr = Buffer.concat([stderr, chunk]).subarray(-STDERR_BYTES)),
     );
     const transport = new TappedTransport(child, program.command, onTraffic);
-    const client = new Client({ name: "wireloupe", version: "0.1.0" }, { versionNegotiation: { mode } });
+    // The SDK's own logger writes to stdout, where a command's JSON goes.
+    const client = new Client(
+      { name: "wireloupe", version: "0.1.0" },
+      { versionNegotiation: { mode }, logger: {} },
+    );
     try {
       await client.connect(transport, { timeout: START_TIMEOUT_MS });
       return await readCatalog({ client, transport, kind: "handshake" });
