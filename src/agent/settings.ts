@@ -1,4 +1,5 @@
 import type { JsonObject, JsonSchema } from "./json.ts";
+import type { Wording } from "./reword.ts";
 import type { ToolDefinition } from "./tool.ts";
 
 export type ProtocolName = "xml" | "native";
@@ -69,11 +70,9 @@ export interface Prices {
   cacheWrite?: number;
 }
 
-export interface ToolSetting {
+export interface ToolSetting extends Wording {
   /** Absent means the tool's own default. */
   enabled?: boolean;
-  /** Replaces the tool's own description. */
-  description?: string;
 }
 
 export interface UserTool extends ToolDefinition {
@@ -129,7 +128,7 @@ export function defaultSettings(): Settings {
 export interface Setup {
   id: string;
   settings: Settings;
-  /** As offered to the model, with overridden descriptions. */
+  /** As offered to the model, in the wording of the settings. */
   tools: ToolDefinition[];
   /** Tools that existed but were not offered. */
   withheld?: { name: string; server?: string; serverKey?: string; reason: "switched-off" | "plan-mode" }[];

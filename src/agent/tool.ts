@@ -11,6 +11,8 @@ export interface ToolDefinition {
   serverKey?: string;
   /** The name under which another agent offered it, where ours for it would be another. */
   sentAs?: string;
+  /** The name that the user gave it. Models know it by no other. */
+  renamed?: string;
   /** Offered in Plan mode. It never stands in for an approval. */
   readOnly?: boolean;
   lifecycle?: { completesRun?: boolean };
@@ -97,6 +99,10 @@ export function calledKey({ toolName, server }: { toolName: string; server?: str
   return toolKey({ name: toolName, server });
 }
 
+export function shownName({ name, renamed }: Pick<ToolDefinition, "name" | "renamed">): string {
+  return renamed ?? name;
+}
+
 export function attachmentTypeOf(mediaType: string): "image" | "audio" | "blob" {
   return mediaType.startsWith("image/") ? "image" : mediaType.startsWith("audio/") ? "audio" : "blob";
 }
@@ -115,6 +121,7 @@ export function definitionOf({
   server,
   serverKey,
   sentAs,
+  renamed,
   readOnly,
   lifecycle,
 }: ToolDefinition): ToolDefinition {
@@ -125,6 +132,7 @@ export function definitionOf({
     ...(server !== undefined && { server }),
     ...(serverKey !== undefined && { serverKey }),
     ...(sentAs !== undefined && { sentAs }),
+    ...(renamed !== undefined && { renamed }),
     ...(readOnly && { readOnly }),
     ...(lifecycle && { lifecycle }),
   };

@@ -166,7 +166,7 @@ async function measure(
     onProgress: (progress, trial) =>
       trial && tell(progressLine(progress, `${names[trial.variant]!.label} ${ids[trial.case]}`, trial)),
   });
-  const report = reportOf(suite.name, ids, names, trials);
+  const report = reportOf({ suite: suite.name, cases: ids }, names, trials);
   const failure = gaveUp ?? trials.findLast((trial) => trial.outcome === "error")?.failure;
   const complete = !gaveUp && report.results.every(({ total }) => total > 0);
   if (failure && !complete) {

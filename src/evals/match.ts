@@ -1,7 +1,8 @@
 import { clip } from "../agent/clip.ts";
-import { objectOf, objectsIn } from "../agent/fields.ts";
+import { asText, objectOf, objectsIn } from "../agent/fields.ts";
 import { isJsonObject, type JsonObject } from "../agent/json.ts";
 import { say } from "../agent/say.ts";
+import { unlessThrown } from "../agent/unless-thrown.ts";
 import type { Path } from "./json-source.ts";
 import type { Matching } from "./suite.ts";
 
@@ -10,7 +11,7 @@ export interface Mismatch {
   detail: string;
 }
 
-const MATCHER_KEYS = ["$oneOf", "$any", "$optional"];
+const MATCHER_KEYS = ["$oneOf", "$any", "$pattern", "$optional"];
 
 function isMatcher(pattern: unknown): pattern is JsonObject {
   return isJsonObject(pattern) && MATCHER_KEYS.some((key) => key in pattern);
@@ -18,7 +19,7 @@ function isMatcher(pattern: unknown): pattern is JsonObject {
 
 /**
  * Why a value does not fit a pattern. A pattern is the value itself, in which any part may be
- * `{"$oneOf": […]}` or `{"$any": true}`, either with `"$optional": true`.
+ * `{"$oneOf": […]}`, `{"$any": true}` or `{"$pattern": "a regular expression"}`, each with `"$optional": true`.
  */
 export function findMismatch(
   pattern: unknown,
@@ -31,6 +32,11 @@ export function findMismatch(
     detail: say`The parameter ${path} is ${brief(value)}, not ${brief(isMatcher(pattern) ? pattern.$oneOf : pattern)}.`,
   });
   if (isMatcher(pattern)) {
+    if (typeof pattern.$pattern === "string") {
+      if (new RegExp(pattern.$pattern, "u").test(asText(value))) return undefined;
+      const detail = say`The parameter ${path} is ${brief(value)}, which does not match ${brief(pattern.$pattern)}.`;
+      return { kind: "wrong-value", detail };
+    }
     if (!Array.isArray(pattern.$oneOf)) return undefined;
     const found = pattern.$oneOf.map((option) => findMismatch(option, value, matching, path));
     if (found.includes(undefined)) return undefined;
@@ -77,11 +83,19 @@ function mayBeAbsent(pattern: unknown, matching: Matching): boolean {
 export function patternProblem(pattern: unknown, schema: unknown, path: Path): [Path, string] | undefined {
   if (typeof pattern !== "object" || pattern === null) return undefined;
   const keys = Object.keys(pattern);
-  if (keys.some((key) => /^\$(one_?of|any|optional)$/i.test(key))) {
-    const { $oneOf, $any } = pattern as JsonObject;
-    const isWhole = $oneOf === undefined ? $any === true : Array.isArray($oneOf) && $any === undefined;
-    if (!isWhole || !keys.every((key) => MATCHER_KEYS.includes(key)))
-      return [path, say`Write "$oneOf" with a list or "$any" with true, and beside it at most "$optional".`];
+  if (keys.some((key) => /^\$(one_?of|any|pattern|optional)$/i.test(key))) {
+    const { $oneOf, $any, $pattern } = pattern as JsonObject;
+    const isWhole = Array.isArray($oneOf) || $any === true || typeof $pattern === "string";
+    if (!isWhole || keys.filter((key) => key !== "$optional").length > 1)
+      return [
+        path,
+        say`Write "$oneOf" with a list, "$any" with true or "$pattern" with a text, and beside it at most "$optional".`,
+      ];
+    if (typeof $pattern === "string" && !unlessThrown(() => new RegExp($pattern, "u")))
+      return [
+        [...path, "$pattern"],
+        say`This is no regular expression. Write it as JavaScript reads one with the flag u, without slashes around it.`,
+      ];
     return [$oneOf ?? []]
       .flat()
       .map((option, at) => patternProblem(option, schema, [...path, "$oneOf", at]))
@@ -92,7 +106,7 @@ export function patternProblem(pattern: unknown, schema: unknown, path: Path): [
   if (unknown !== undefined && !takesAnyObject(schema))
     return [
       [...path, unknown],
-      say`There is no matcher ${unknown}. Give the value itself, "$oneOf" with a list, or "$any" with true.`,
+      say`There is no matcher ${unknown}. Give the value itself, "$oneOf" with a list, "$any" with true or "$pattern" with a text.`,
     ];
   return Object.entries(pattern)
     .map(([key, inner]) =>

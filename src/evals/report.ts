@@ -1,6 +1,9 @@
+import { clip } from "../agent/clip.ts";
 import { say } from "../agent/say.ts";
 import type { CallFormat } from "../agent/settings.ts";
+import type { Drift } from "./follow-server.ts";
 import type { Trial } from "./run-suite.ts";
+import { type Case, questionOf } from "./suite.ts";
 import { caseRatesOf, summarize, verdictOf, type Summary, type Verdict } from "./summarize.ts";
 
 export interface VariantName extends CallFormat {
@@ -8,27 +11,33 @@ export interface VariantName extends CallFormat {
   model: string;
 }
 
-export interface Report {
+/** What a run was of. */
+interface Subject {
   suite: string;
   cases: string[];
+  /** The start of each case's. */
+  questions?: string[];
+  /** Present if the tools were a server's current ones. */
+  drift?: Drift[];
+}
+
+export interface Report extends Subject {
   results: (VariantName & Summary)[];
   /** Each later variant against the first. */
   verdicts: Verdict[];
   trials: Trial[];
 }
 
-export function reportOf(
-  suite: string,
-  cases: string[],
-  variants: readonly VariantName[],
-  trials: Trial[],
-): Report {
+export function briefQuestion(testCase: Case): string {
+  return clip(questionOf(testCase), 200);
+}
+
+export function reportOf(subject: Subject, variants: readonly VariantName[], trials: Trial[]): Report {
   const [first, ...others] = variants.map(({ label }, index) =>
-    caseRatesOf(label, trialsOf(index, trials), cases),
+    caseRatesOf(label, trialsOf(index, trials), subject.cases),
   );
   return {
-    suite,
-    cases,
+    ...subject,
     results: variants.map((name, index) => ({ ...name, ...summarize(trialsOf(index, trials)) })),
     verdicts: first?.rates.size
       ? others.filter(({ rates }) => rates.size > 0).map((other) => verdictOf(first, other, others.length))

@@ -4,13 +4,15 @@ import type { RunOptions } from "../agent/loop/run-options.ts";
 import { partsOf, type Message, type ToolCallPart } from "../agent/message.ts";
 import type { Model } from "../agent/model.ts";
 import type { Protocol } from "../agent/protocol.ts";
+import { reworded } from "../agent/reword.ts";
 import { type CallFormat, defaultSettings, type Settings, type Setup } from "../agent/settings.ts";
 import { settingKey, ToolOutput } from "../agent/tool.ts";
 import { contentId } from "../wire/content-id.ts";
 import { historyOf } from "./case-messages.ts";
+import type { RunnableSuite } from "./follow-server.ts";
 import { toolsOf } from "./read-suite.ts";
-import { fits, score, type Score } from "./score.ts";
-import type { AnsweredCall, Case, Suite } from "./suite.ts";
+import { fits, score, type Score, scoreIfToolIsGone } from "./score.ts";
+import { type AnsweredCall, type Case, judgesAnswer, type Suite } from "./suite.ts";
 
 const MAX_STEPS = 8;
 
@@ -52,14 +54,23 @@ export interface TrialTranscript {
 
 /** Puts one case to one variant through the agent loop. No real tool exists here. Throws only on an abort. */
 export async function runTrial(
-  suite: Suite,
+  suite: RunnableSuite,
   testCase: Case,
   { variant, model, protocol }: ReadyVariant,
   { repeat = 0, ...options }: { repeat?: number } & Pick<RunOptions, "signal" | "recordExchange">,
 ): Promise<TrialTranscript> {
   const setup = setupOf(suite, testCase, variant, repeat);
+  const gone = scoreIfToolIsGone(testCase, toolsOf(testCase, suite));
+  if (gone)
+    return {
+      score: gone,
+      spent: { inputTokens: 0, outputTokens: 0, ms: 0 },
+      messages: historyOf(testCase),
+      setup,
+    };
   const { hooks, execute } = cannedResults(testCase, suite);
   const tools = setup.tools.map((tool) => ({ ...tool, execute }));
+  const { id: setupId, settings, serverInstructions } = setup;
   const startedAt = Date.now();
   const { messages, usage, error, status } = await runAgent({
     ...options,
@@ -67,7 +78,7 @@ export async function runTrial(
     input: historyOf(testCase),
     keepEmptyTurns: true,
     hooks: [hooks],
-    planTurn: () => ({ model, protocol, tools, settings: setup.settings, setupId: setup.id }),
+    planTurn: () => ({ model, protocol, tools, settings, serverInstructions, setupId }),
     annotate: ({ environment }) => environment && (environment.time = CLOCK),
   });
   options.signal.throwIfAborted();
@@ -88,21 +99,26 @@ export async function runTrial(
   };
 }
 
-function setupOf(suite: Suite, testCase: Case, variant: Variant, repeat: number): Setup {
+function setupOf(suite: RunnableSuite, testCase: Case, variant: Variant, repeat: number): Setup {
   const settings = { ...defaultSettings(), ...variant, maxIterations: MAX_STEPS };
   settings.systemPrompt ||= testCase.systemPrompt ?? "";
   // With one seed, every repeat would be the same sample.
   const { seed } = settings.sampling;
   if (seed !== undefined) settings.sampling = { ...settings.sampling, seed: seed + repeat };
   const tools = toolsOf(testCase, suite).flatMap((tool) => {
-    const { enabled = true, description = tool.description } = settings.tools[settingKey(tool)] ?? {};
-    return enabled ? { ...tool, description } : [];
+    const setting = settings.tools[settingKey(tool)];
+    return setting?.enabled === false ? [] : reworded(tool, setting);
   });
-  return { id: contentId(JSON.stringify([settings, tools])), settings, tools };
+  const { serverInstructions } = suite;
+  const setup = { settings, tools, ...(serverInstructions && { serverInstructions }) };
+  return { id: contentId(JSON.stringify(setup)), ...setup };
 }
 
 /** Answers calls from a case's canned results, and ends the run once further turns cannot change the score. */
-function cannedResults({ expect, results = [] }: Case, { matching }: Suite) {
+function cannedResults(testCase: Case, { matching }: Suite) {
+  const { expect, results = [] } = testCase;
+  // A forbidden call may come after the expected ones.
+  const goesToEnd = judgesAnswer(testCase) || expect.forbidden?.length;
   const played = new Set<AnsweredCall>();
   let next: AnsweredCall | undefined;
   let callCount = 0;
@@ -125,7 +141,7 @@ function cannedResults({ expect, results = [] }: Case, { matching }: Suite) {
       const calls = partsOf(assistantMessage, "tool-call");
       callCount += calls.length;
       const wanted = expect.calls?.length ?? Infinity;
-      const decided = expect.contains?.length ? callCount > wanted : expect.anyCall || callCount >= wanted;
+      const decided = goesToEnd ? callCount > wanted : expect.anyCall || callCount >= wanted;
       isOver = decided || calls.some((call) => call.mistake ?? !resultFor(call));
     },
     beforeTool: ({ toolCall }) => {

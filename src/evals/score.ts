@@ -2,10 +2,10 @@ import { clip } from "../agent/clip.ts";
 import type { Failure } from "../agent/failure.ts";
 import { type Message, type MistakeKind, partsOf, textOf, type ToolCallPart } from "../agent/message.ts";
 import { say } from "../agent/say.ts";
-import { calledKey, toolKey } from "../agent/tool.ts";
+import { calledKey, findTool, type ToolDefinition, toolKey } from "../agent/tool.ts";
 import { writtenInput } from "../analysis/turn-record.ts";
 import { findMismatch, type Mismatch } from "./match.ts";
-import type { Case, ExpectedCall, Matching } from "./suite.ts";
+import { type Case, type ExpectedCall, isNamed, type Matching } from "./suite.ts";
 
 const EXCERPT_LENGTH = 300;
 
@@ -15,7 +15,10 @@ export type FailureKind =
   | "unexpected-call"
   | "unknown-tool"
   | "wrong-tool"
+  | "forbidden-tool"
+  | "tool-gone"
   | "wrong-count"
+  | "wrong-order"
   | "unreadable-call"
   | Mismatch["kind"]
   | "wrong-answer"
@@ -25,13 +28,20 @@ export type Score =
   /** `repaired`: right only because a call was mended. */
   | { outcome: "passed" | "repaired" }
   /** `reply`: how the last one began, as the model wrote it. */
-  | { outcome: "failed"; kind: FailureKind; detail: string; reply: string }
+  | ({ outcome: "failed"; reply: string } & Miss)
   /** The endpoint or the engine failed, which says nothing about the model. */
   | { outcome: "error"; failure: Failure };
+
+/** The keys of the tool that was wanted and the one that was chosen in its place. An absent one is no call. */
+export interface Confusion {
+  expected?: string;
+  got?: string;
+}
 
 interface Miss {
   kind: FailureKind;
   detail: string;
+  confusion?: Confusion;
 }
 
 const UNREADABLE: Partial<Record<MistakeKind, FailureKind>> = {
@@ -54,11 +64,25 @@ export function score({ expect }: Case, replies: readonly Message[], matching: M
   if (failure) return { outcome: "error", failure };
   const calls = replies.flatMap((reply) => partsOf(reply, "tool-call"));
   const miss =
+    forbiddenCall(expect, calls) ??
     (expect.anyCall && calls.length === 0 ? missingCall(replies.at(-1)) : undefined) ??
     missInCalls(expect.calls, calls, replies.at(-1), matching) ??
+    missInOrder(expect, calls, matching) ??
     missInAnswer(expect, replies.at(-1));
   if (miss) return { outcome: "failed", ...miss, reply: excerptOf(replies.at(-1)) };
   return { outcome: calls.some((call) => call.repairs?.length) ? "repaired" : "passed" };
+}
+
+/** No model can pass a case that expects a tool which the server no longer has, so none is asked. */
+export function scoreIfToolIsGone({ expect }: Case, tools: readonly ToolDefinition[]): Score | undefined {
+  const gone = expect.calls?.find(({ name, server }) => !findTool(tools, { toolName: name, server }));
+  if (!gone) return undefined;
+  return {
+    outcome: "failed",
+    kind: "tool-gone",
+    detail: say`Expected ${gone.name}, which the server does not have.`,
+    reply: "",
+  };
 }
 
 function excerptOf(reply: Message | undefined): string {
@@ -81,9 +105,11 @@ function missInCalls(
   matching: Matching,
 ): Miss | undefined {
   if (expected?.length === 0) {
-    const [called] = calls.map(calledKey);
-    if (called !== undefined)
-      return { kind: "unexpected-call", detail: say`It called ${called} where no call was expected.` };
+    const [call] = calls;
+    if (call) {
+      const detail = say`Expected no call, got ${call.toolName}.`;
+      return { kind: "unexpected-call", detail, confusion: { got: calledKey(call) } };
+    }
     // XML mode would have run it, and the model's choice was the same.
     const written = last?.turn?.notices?.find(({ code }) => code === "call-written-as-text");
     return (
@@ -99,8 +125,7 @@ function missInCalls(
   if (missing.length > 0 && last && partsOf(last, "tool-call").length === 0 && spare.length === 0)
     return missingCall(last, missing[0]);
   const unexpected = calls.find((call) => !expected.some((it) => toolKey(it) === calledKey(call)));
-  if (unexpected)
-    return { kind: "wrong-tool", detail: say`It called ${calledKey(unexpected)}, which was not expected.` };
+  if (unexpected) return { kind: "wrong-tool", ...inPlaceOf(missing[0], unexpected) };
   const miscount: Miss = {
     kind: "wrong-count",
     detail: say`Calls made: ${calls.length}. Calls expected: ${expected.length}.`,
@@ -113,6 +138,40 @@ function missInCalls(
     if (mismatch) return mismatch;
   }
   return miscount;
+}
+
+function forbiddenCall(
+  { forbidden = [], calls: expected = [] }: Case["expect"],
+  calls: ToolCallPart[],
+): Miss | undefined {
+  const call = calls.find(({ toolName: name, server }) =>
+    forbidden.some((it) => isNamed({ name, server }, it)),
+  );
+  const wanted = expected.find((it) => !calls.some((made) => calledKey(made) === toolKey(it)));
+  return call && { kind: "forbidden-tool", ...inPlaceOf(wanted, call) };
+}
+
+function inPlaceOf(wanted: ExpectedCall | undefined, call: ToolCallPart): Omit<Miss, "kind"> {
+  if (!wanted) return { detail: say`It called ${call.toolName}, which was not expected.` };
+  const confusion = { expected: toolKey(wanted), got: calledKey(call) };
+  const [one, other] =
+    wanted.name === call.toolName ? [confusion.expected, confusion.got] : [wanted.name, call.toolName];
+  return { detail: say`Expected ${one}, got ${other}.`, confusion };
+}
+
+/** Asked once the calls are known to be the expected ones. */
+function missInOrder(
+  { ordered, calls: expected = [] }: Case["expect"],
+  calls: ToolCallPart[],
+  matching: Matching,
+): Miss | undefined {
+  if (!ordered || expected.every((wanted, at) => calls[at] && fits(wanted, calls[at], matching)))
+    return undefined;
+  const [wanted, made] = [expected.map(({ name }) => name), calls.map(({ toolName }) => toolName)];
+  return {
+    kind: "wrong-order",
+    detail: say`Expected the order ${wanted.join(" → ")}, got ${made.join(" → ")}.`,
+  };
 }
 
 function mistakeAmong(calls: ToolCallPart[], kinds: typeof UNREADABLE): Miss | undefined {
@@ -133,14 +192,19 @@ function missingCall(reply: Message | undefined, wanted?: ExpectedCall): Miss {
     ({ code }) => code === "call-not-run" || code === "call-written-as-text",
   );
   if (written) return { kind: "call-as-text", detail: written.message };
-  const detail = wanted
-    ? say`It answered without calling ${toolKey(wanted)}.`
-    : say`It answered without a call.`;
-  return wasCut(reply) ?? { kind: "no-call", detail };
+  const miss = wanted
+    ? { detail: say`Expected ${wanted.name}, got no call.`, confusion: { expected: toolKey(wanted) } }
+    : { detail: say`It answered without a call.` };
+  return wasCut(reply) ?? { kind: "no-call", ...miss };
 }
 
-function missInAnswer({ contains = [] }: Case["expect"], last: Message | undefined): Miss | undefined {
+function missInAnswer(
+  { contains = [], lacks = [] }: Case["expect"],
+  last: Message | undefined,
+): Miss | undefined {
   const answer = last ? textOf(last).toLowerCase() : "";
+  const present = lacks.find((text) => answer.includes(text.toLowerCase()));
+  if (present !== undefined) return { kind: "wrong-answer", detail: say`The answer contains “${present}”.` };
   const absent = contains.find((text) => !answer.includes(text.toLowerCase()));
   // A model that was cut off while thinking has not yet decided against a call.
   if (absent === undefined) return answer ? undefined : wasCut(last);

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { isJsonObject, type JsonObject } from "../agent/json.ts";
 import type { Agree } from "../agent/schema-drift.ts";
-import type { ToolDefinition } from "../agent/tool.ts";
+import { type ToolDefinition, toolKey } from "../agent/tool.ts";
 
 export const SUITE_FORMAT = "wireloupe-suite";
 
@@ -13,6 +13,7 @@ const tool = v.strictObject({
   ...toolAddress,
   serverKey: v.optional(name),
   sentAs: v.optional(name),
+  renamed: v.optional(name),
   description: v.optional(v.string(), ""),
   inputSchema: object,
   readOnly: v.optional(v.boolean()),
@@ -40,6 +41,8 @@ const message = v.strictObject({
 export const caseSchema = v.strictObject({
   id: name,
   tags: v.optional(v.array(v.string())),
+  /** The id of the model that drafted it. */
+  labelledBy: v.optional(name),
   systemPrompt: v.optional(v.string()),
   /** Definitions, or keys of the suite's tools. Absent means all of the suite's. */
   tools: v.optional(v.array(v.lazy((entry) => (typeof entry === "string" ? name : tool)))),
@@ -47,23 +50,39 @@ export const caseSchema = v.strictObject({
   /** Canned results. A call that has none ends the trial. */
   results: v.optional(v.array(answeredCall)),
   expect: v.strictObject({
-    /** Those of all steps, in any order. Empty means no call at all. */
+    /** Those of all steps. Empty means no call at all. */
     calls: v.optional(v.array(expectedCall)),
+    /** The calls must come in the order of `calls`. */
+    ordered: v.optional(v.boolean()),
     /** At least one call, of any tool. It stands in place of `calls`. */
     anyCall: v.optional(v.boolean()),
     /** Texts that the answer holds, in any case. */
     contains: v.optional(v.array(name)),
+    /** Texts that it must not hold, in any case. */
+    lacks: v.optional(v.array(name)),
+    /** Names or keys of tools that must not be called. */
+    forbidden: v.optional(v.array(name)),
   }),
+});
+
+const followedServer = v.strictObject({
+  name,
+  /** Without credentials. It only helps the page to find the server: nothing is ever sent to an address from a file. */
+  url: v.optional(name),
+  /** A fingerprint of each tool, by its name, to tell what has drifted since. */
+  seen: v.optional(v.record(v.string(), v.string())),
 });
 
 export const suiteSchema = v.strictObject({
   format: v.optional(v.literal(SUITE_FORMAT), SUITE_FORMAT),
-  version: v.optional(v.literal(1), 1),
+  version: v.optional(v.picklist([1, 2]), 1),
   name,
   description: v.optional(v.string()),
   /** `bfcl` compares strings loosely, and lets the expectation overrule the schema. */
   matching: v.optional(v.picklist(["exact", "bfcl"])),
   tools: v.optional(v.array(tool)),
+  /** In place of `tools`: each run takes the server's definitions as they are then. */
+  server: v.optional(followedServer),
   cases: v.array(caseSchema),
 });
 
@@ -72,6 +91,28 @@ export type Case = v.InferOutput<typeof caseSchema>;
 export type ExpectedCall = v.InferOutput<typeof expectedCall>;
 export type AnsweredCall = v.InferOutput<typeof answeredCall>;
 export type Matching = Suite["matching"];
+
+/** Whether a tool is meant by a name or a key. */
+export function isNamed(tool: { name: string; server?: string }, written: string): boolean {
+  return written === tool.name || written === toolKey(tool);
+}
+
+export function questionOf({ messages }: Case): string {
+  return messages.findLast(({ role }) => role === "user")?.content ?? "";
+}
+
+/** Whether a case judges the answer's text, and so has to be played to its end. */
+export function judgesAnswer({ expect: { contains = [], lacks = [] } }: Case): boolean {
+  return contains.length + lacks.length > 0;
+}
+
+/** A suite stays at version 1, which every release reads, until it uses something that came with version 2. */
+export function withVersion(suite: Suite): Suite {
+  const isNewer = ({ labelledBy, expect: { ordered, lacks, forbidden, calls }, results }: Case) =>
+    (labelledBy ?? ordered ?? lacks ?? forbidden) !== undefined ||
+    JSON.stringify([calls, results]).includes('"$pattern":');
+  return suite.server || suite.cases.some(isNewer) ? { ...suite, version: 2 } : suite;
+}
 
 export interface SuiteFile {
   name: string;

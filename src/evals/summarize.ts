@@ -1,6 +1,6 @@
 import { say } from "../agent/say.ts";
 import type { Trial } from "./run-suite.ts";
-import type { FailureKind } from "./score.ts";
+import type { Confusion, FailureKind } from "./score.ts";
 import { signTest, wilsonInterval } from "./statistics.ts";
 
 const SIGNIFICANCE = 0.05;
@@ -15,6 +15,8 @@ export interface Summary {
   atOnce: number;
   afterRepair: number;
   failures: Partial<Record<FailureKind, number>>;
+  /** Which tool was chosen in place of which, the commonest first. */
+  confusions: (Confusion & { count: number })[];
   errors: number;
   /** A grammar held the calls of at least one trial, */
   constrained: boolean;
@@ -43,7 +45,7 @@ export interface CaseRates {
   rates: ReadonlyMap<string, number>;
 }
 
-function isPass({ outcome }: Trial): boolean {
+export function isPass({ outcome }: Pick<Trial, "outcome">): boolean {
   return outcome === "passed" || outcome === "repaired";
 }
 
@@ -66,6 +68,7 @@ export function summarize(trials: readonly Trial[]): Summary {
     atOnce,
     afterRepair: passed - atOnce,
     failures,
+    confusions: confusionsIn(judged),
     errors: trials.length - judged.length,
     constrained: constrainedTrials > 0,
     constrainedTrials,
@@ -74,6 +77,16 @@ export function summarize(trials: readonly Trial[]): Summary {
     ms: mean((trial) => trial.ms),
     estimated: judged.some((trial) => trial.estimated),
   };
+}
+
+function confusionsIn(trials: readonly Trial[]): Summary["confusions"] {
+  const pairs = new Map<string, Summary["confusions"][number]>();
+  for (const trial of trials) {
+    if (trial.outcome !== "failed" || !trial.confusion) continue;
+    const key = JSON.stringify([trial.confusion.expected, trial.confusion.got]);
+    pairs.set(key, { ...trial.confusion, count: (pairs.get(key)?.count ?? 0) + 1 });
+  }
+  return [...pairs.values()].sort((a, b) => b.count - a.count);
 }
 
 export function caseRatesOf(label: string, trials: readonly Trial[], caseIds: readonly string[]): CaseRates {

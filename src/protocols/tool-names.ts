@@ -21,7 +21,7 @@ export function toolAliases(tools: readonly ToolDefinition[]): ToolAliases {
   const claims = new Map<string, Named[]>();
   for (const tool of tools) claims.set(plainName(tool), [...(claims.get(plainName(tool)) ?? []), tool]);
 
-  const given = new Map(tools.map((tool) => [toolKey(tool), tool.sentAs]));
+  const given = new Map(tools.map((tool) => [toolKey(tool), tool.renamed ?? tool.sentAs]));
 
   function aliasOf(tool: Named): string {
     const sentAs = given.get(toolKey(tool));

@@ -10,6 +10,7 @@ export { FailureError, toFailure } from "../agent/failure.ts";
 export { isJsonObject, parseJson, sortedJson } from "../agent/json.ts";
 export { partsOf, textOf } from "../agent/message.ts";
 export { outputText, paragraphs } from "../agent/model-text.ts";
+export { parameterWordings } from "../agent/reword.ts";
 export { settingKey, toolKey } from "../agent/tool.ts";
 export { attachedFiles } from "../protocols/wording.ts";
 export { questionOf } from "../tools/question.ts";

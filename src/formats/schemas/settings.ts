@@ -14,6 +14,7 @@ const definition = {
   server: optionalText,
   serverKey: optionalText,
   sentAs: optionalText,
+  renamed: optionalText,
   readOnly: optionalFlag,
   lifecycle: v.optional(v.object({ completesRun: optionalFlag })),
 };
@@ -61,6 +62,15 @@ const prices = v.object({
   cacheWrite: optionalNumber,
 });
 
+const toolSetting = v.object({
+  enabled: optionalFlag,
+  name: optionalText,
+  description: optionalText,
+  parameters: v.optional(
+    recordOf(v.object({ description: optionalText, enum: v.optional(v.array(v.union([text, v.number()]))) })),
+  ),
+});
+
 export const settingsSchema = v.object({
   model: v.optional(modelChoice),
   convertsApi: optionalFlag,
@@ -80,7 +90,7 @@ export const settingsSchema = v.object({
   resultLimit: optionalNumber,
   prices: v.optional(prices),
   outputSchema: v.optional(jsonObject),
-  tools: recordOf(v.object({ enabled: optionalFlag, description: optionalText })),
+  tools: recordOf(toolSetting),
   userTools: v.array(userTool),
 });
 

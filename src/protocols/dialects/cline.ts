@@ -97,8 +97,9 @@ function tagOf(toolName: string, server: string | undefined, vocabulary: Vocabul
 
 /** The lines of a call that say which tool is meant. */
 function headOf(toolName: string, server: string | undefined, vocabulary: Vocabulary): string[] {
+  const name = vocabulary.nameOf(toolName, server);
   const address =
-    server === undefined ? [] : [writeValue("server_name", server), writeValue("tool_name", toolName)];
+    server === undefined ? [] : [writeValue("server_name", server), writeValue("tool_name", name)];
   return [`<${tagOf(toolName, server, vocabulary)}>`, ...address];
 }
 

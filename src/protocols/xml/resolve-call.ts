@@ -2,7 +2,7 @@ import { newToolCallId } from "../../agent/id.ts";
 import { isJsonObject, isTooDeep, parseJson, type JsonSchema } from "../../agent/json.ts";
 import type { Mistake, Repair, ToolCallPart } from "../../agent/message.ts";
 import { say } from "../../agent/say.ts";
-import { findTool, type ToolDefinition } from "../../agent/tool.ts";
+import { shownName, type ToolDefinition } from "../../agent/tool.ts";
 import { allowsString, meansAbsent, propertySchema, valueOfText } from "../arguments/convert-by-schema.ts";
 import { parseMendedJson } from "../arguments/mend-json.ts";
 import {
@@ -108,7 +108,7 @@ function mcpTarget(raw: RawCall, asked: CallRules): Target {
       written: raw.arguments,
       mistake: missingParameter(MCP_TAG, server ? "tool_name" : "server_name"),
     };
-  const tool = findTool(vocabulary.tools, { toolName, server });
+  const tool = vocabulary.toolOfServer(server, toolName);
   const written = textOfParameter(raw, JSON_PARAMETER) ?? "";
   if (!tool) return { toolName, server, written, mistake: notOffered(toolName, server, asked) };
   const isMisplaced = [...propertiesOf(vocabulary.schemaOf(tool)).keys()].some(
@@ -118,7 +118,7 @@ function mcpTarget(raw: RawCall, asked: CallRules): Target {
     !written && isMisplaced
       ? unreadableArguments(`Put the arguments of ${toolName} in <arguments>, as one JSON object.`).mistake
       : undefined;
-  return { toolName, server, tool, written, mistake };
+  return { toolName: tool.name, server, tool, written, mistake };
 }
 
 function notOffered(
@@ -128,8 +128,10 @@ function notOffered(
 ): Mistake | undefined {
   const { tools, foreign } = vocabulary;
   if (foreign) return undefined;
-  const routes = tools.filter((tool) => tool.name === name).map((tool) => dialect.nameOf(tool, vocabulary));
-  if (routes.length === 0) return unknownToolMistake(name, [...new Set(tools.map((tool) => tool.name))]);
+  const routes = tools
+    .filter((tool) => shownName(tool) === name)
+    .map((tool) => dialect.nameOf(tool, vocabulary));
+  if (routes.length === 0) return unknownToolMistake(name, [...new Set(tools.map(shownName))]);
   const problem =
     server === undefined
       ? `Several servers have a tool "${name}".`

@@ -1,6 +1,6 @@
 import type { JsonSchema } from "../../agent/json.ts";
 import type { ToolCallPart, Turn } from "../../agent/message.ts";
-import { findTool, type ToolDefinition } from "../../agent/tool.ts";
+import { findTool, shownName, type ToolDefinition, toolKey } from "../../agent/tool.ts";
 import { nearestName } from "../mistakes.ts";
 import { modelSchema, propertiesOf } from "../model-schema.ts";
 import { isTagName } from "../reading/scanner.ts";
@@ -49,13 +49,17 @@ export class Vocabulary {
   readonly foreign: boolean;
   readonly #aliases: ToolAliases;
   readonly #byName = new Map<string, ToolDefinition[]>();
+  readonly #newNames = new Map<string, string>();
   readonly #schemas = new Map<ToolDefinition, JsonSchema>();
 
   constructor(tools: readonly ToolDefinition[], { foreign = false } = {}) {
     this.tools = tools;
     this.foreign = foreign;
     this.#aliases = toolAliases(tools);
-    for (const tool of tools) this.#byName.set(tool.name, [...(this.#byName.get(tool.name) ?? []), tool]);
+    for (const tool of tools) {
+      this.#byName.set(shownName(tool), [...(this.#byName.get(shownName(tool)) ?? []), tool]);
+      if (tool.renamed !== undefined) this.#newNames.set(toolKey(tool), tool.renamed);
+    }
   }
 
   /** The tool that a bare name or an alias means. A name that several servers share means none. */
@@ -83,8 +87,17 @@ export class Vocabulary {
     return this.aliasOf({ name: toolName, server });
   }
 
+  /** The name by which the model knows a tool, where a call has a place for the server too. */
+  nameOf(name: string, server?: string): string {
+    return this.#newNames.get(toolKey({ name, server })) ?? name;
+  }
+
+  toolOfServer(server: string, name: string): ToolDefinition | undefined {
+    return this.#byName.get(name)?.find((tool) => tool.server === server);
+  }
+
   tagOf(name: string): string {
-    return isTagName(name) ? name : this.#aliases.aliasOf({ name });
+    return isTagName(this.nameOf(name)) ? this.nameOf(name) : this.#aliases.aliasOf({ name });
   }
 
   /** A tool of the same name wins, so `ask_followup_question` is an answer only while that tool is off. */

@@ -1,7 +1,7 @@
 import { Columns2, Play, Square } from "lucide";
 import { createMemo, createSignal, For, Show } from "solid-js";
 import type { Variant } from "../../evals/run-trial.ts";
-import { partsOf, settingKey, textOf, toolKey, worker } from "../../worker/client.ts";
+import { partsOf, textOf, worker } from "../../worker/client.ts";
 import type { Comparison } from "../../worker/compare/view.ts";
 import { PendingCard } from "../chat/pending-card.tsx";
 import { t } from "../i18n/index.ts";
@@ -53,13 +53,7 @@ export default function CompareView() {
         variants={variants()}
         draft={edited()}
         least={2}
-        tools={
-          tools()?.map((tool) => ({
-            key: settingKey(tool),
-            label: toolKey(tool),
-            description: tool.description,
-          })) ?? []
-        }
+        tools={tools() ?? []}
         onChange={(next) => edited().set(next)}
       />
       <div class="compare-start row wrap">

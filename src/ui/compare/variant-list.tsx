@@ -1,6 +1,7 @@
 import { ChevronDown, Plus, X } from "lucide";
 import { createSignal, For, lazy, Show } from "solid-js";
 import type { CallFormat } from "../../agent/settings.ts";
+import type { ToolDefinition } from "../../agent/tool.ts";
 import type { Variant } from "../../evals/run-trial.ts";
 import { templateSetAside, withFormat } from "../chat/choose-format.ts";
 import { FormatSelect } from "../chat/format-select.tsx";
@@ -14,7 +15,7 @@ import { Disclosure } from "../kit/disclosure.tsx";
 import { type Draft } from "../kit/draft.ts";
 import { Icon } from "../kit/icon.tsx";
 import { toast } from "../kit/toast.ts";
-import { type ToolWording, VariantOptions } from "./variant-options.tsx";
+import { VariantOptions } from "./variant-options.tsx";
 import "./variants.css";
 import { labelOf, letterOf, MAX_VARIANTS } from "./variants.ts";
 
@@ -23,7 +24,7 @@ const ModelPicker = lazy(() => import("../models/model-picker.tsx"));
 export function VariantList(props: {
   variants: Variant[];
   onChange: (variants: Variant[]) => void;
-  tools: ToolWording[];
+  tools: ToolDefinition[];
   least: number;
   /** Where edited variants are kept. Without them, the variants follow the conversation's settings. */
   draft: Draft<Variant[]>;

@@ -1,39 +1,25 @@
-import { createSignal, For, Show } from "solid-js";
+import { Show } from "solid-js";
+import type { ToolDefinition } from "../../agent/tool.ts";
 import type { Variant } from "../../evals/run-trial.ts";
 import { callsInText } from "../../protocols/catalogue.ts";
 import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { NumberField } from "../kit/entry-fields.tsx";
-import { Field, TextArea } from "../kit/field.tsx";
+import { TextArea } from "../kit/field.tsx";
 import { createQuery } from "../kit/query.ts";
 import { Toggle } from "../kit/toggle.tsx";
 import { ApiField } from "../models/api-field.tsx";
-
-export interface ToolWording {
-  key: string;
-  /** What models call it, where that is not its key. */
-  label?: string;
-  description: string;
-}
+import { WordingFields } from "./wording-fields.tsx";
 
 export function VariantOptions(props: {
   variant: Variant;
-  tools: ToolWording[];
+  tools: ToolDefinition[];
   onChange: (changes: Partial<Variant>) => void;
 }) {
-  const [chosenKey, setChosenKey] = createSignal<string>();
-  const tool = () => props.tools.find(({ key }) => key === chosenKey()) ?? props.tools[0];
   const template = createQuery(
     () => props.variant.dialect,
     (dialect) => worker.settings.defaultXmlTemplate(dialect),
   );
-
-  function reword({ key, description: own }: ToolWording, text: string) {
-    const { tools = {} } = props.variant;
-    props.onChange({
-      tools: { ...tools, [key]: { ...tools[key], description: text === own ? undefined : text } },
-    });
-  }
 
   return (
     <div class="stack">
@@ -57,29 +43,11 @@ export function VariantOptions(props: {
           onText={(text) => props.onChange({ xmlTemplate: text === template() ? undefined : text })}
         />
       </Show>
-      <Show when={tool()}>
-        {(shown) => (
-          <div class="stack tight">
-            <Field label={t`Tool to reword`}>
-              <select class="mono" onChange={(event) => setChosenKey(event.currentTarget.value)}>
-                <For each={props.tools}>
-                  {({ key, label = key }) => (
-                    <option value={key} selected={key === shown().key}>
-                      {label}
-                    </option>
-                  )}
-                </For>
-              </select>
-            </Field>
-            <textarea
-              rows="3"
-              aria-label={t`Its description`}
-              value={props.variant.tools?.[shown().key]?.description ?? shown().description}
-              onInput={(event) => reword(shown(), event.currentTarget.value)}
-            />
-          </div>
-        )}
-      </Show>
+      <WordingFields
+        tools={props.tools}
+        value={props.variant.tools ?? {}}
+        onChange={(tools) => props.onChange({ tools })}
+      />
       <div class="row variant-numbers">
         <NumberField
           label={t`Temperature`}

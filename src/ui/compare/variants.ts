@@ -51,9 +51,9 @@ function apiOf({ model }: Variant): string | undefined {
   return model?.kind === "endpoint" ? model.api : undefined;
 }
 
-function wordings({ tools = {} }: Variant): string[][] {
-  return Object.entries(tools).flatMap(([key, { description }]) =>
-    description === undefined ? [] : [[key, description]],
+function wordings({ tools = {} }: Variant): unknown[] {
+  return Object.entries(tools).flatMap(([key, { name, description, parameters }]) =>
+    (name ?? description ?? parameters) === undefined ? [] : [[key, name, description, parameters]],
   );
 }
 

@@ -13,6 +13,9 @@ export const FAILURE_NAMES: Record<FailureKind, () => string> = {
   "unexpected-call": () => t`Unexpected call`,
   "unknown-tool": () => t`Unknown tool`,
   "wrong-tool": () => t`Wrong tool`,
+  "forbidden-tool": () => t`Forbidden tool`,
+  "tool-gone": () => t`Tool gone`,
+  "wrong-order": () => t`Wrong order`,
   "wrong-count": () => t`Wrong number of calls`,
   "unreadable-call": () => t`Unreadable call`,
   "missing-parameter": () => t`Missing parameter`,
@@ -36,9 +39,14 @@ export function describeTrial(trial: Trial): { name: string; tone: Tone; detail?
   }
 }
 
-export function describeExpectation({ expect: { calls, anyCall, contains = [] } }: Case): string {
-  const called = calls?.length === 0 ? [t`No call`] : (calls ?? []).map(({ name }) => name);
-  return [...(anyCall ? [t`Any call`] : called), ...contains.map((text) => `“${text}”`)].join(", ");
+export function describeExpectation({
+  expect: { calls, ordered, anyCall, contains = [], lacks = [], forbidden = [] },
+}: Case): string {
+  const quoted = (text: string) => `“${text}”`;
+  const called =
+    calls?.length === 0 ? t`No call` : calls?.map(({ name }) => name).join(ordered ? " → " : ", ");
+  const barred = [...forbidden, ...lacks.map(quoted)].map((it) => t`not ${it}`);
+  return [anyCall ? t`Any call` : called, ...contains.map(quoted), ...barred].filter(Boolean).join(", ");
 }
 
 export function percent(rate: number): string {

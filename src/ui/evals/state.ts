@@ -2,6 +2,7 @@ import { createMemo, createSignal } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import { readPreference, writePreference } from "../kit/preference.ts";
 import { createQuery } from "../kit/query.ts";
+import { setMainView } from "../state/layout.ts";
 import { createTopic } from "../state/topic.ts";
 
 // The view is closed whenever a trial is opened, and has to come back as it was.
@@ -15,6 +16,14 @@ export function chooseSuite(id: string): void {
   writePreference("suite", id);
   setChosenSuiteId(id);
   setChosenRunId(undefined);
+}
+
+/** Shows a suite's cases, from anywhere in the page. */
+export function openSuite(id: string): void {
+  chooseSuite(id);
+  setTab("cases");
+  refresh();
+  setMainView("evals");
 }
 
 const [revision, setRevision] = createSignal(0);

@@ -1,4 +1,4 @@
-import { withoutUndefined } from "../../agent/json.ts";
+import { sortedJson, withoutUndefined } from "../../agent/json.ts";
 import type { Settings, ToolSetting, UserTool } from "../../agent/settings.ts";
 
 type Tools = Settings["tools"];
@@ -23,9 +23,12 @@ export function carriedBy(change: Partial<Settings>, before: Settings, defaults:
 
 function carryTools(before: Tools, after: Tools, defaults: Tools): Tools {
   const entries = Object.keys({ ...defaults, ...after }).map((key) => {
-    const carry = <Field extends keyof ToolSetting>(field: Field) =>
-      (before[key]?.[field] === after[key]?.[field] ? defaults : after)[key]?.[field];
-    return [key, withoutUndefined({ enabled: carry("enabled"), description: carry("description") })] as const;
+    const fields = Object.keys({ ...defaults[key], ...after[key] }) as (keyof ToolSetting)[];
+    const carried = fields.map((field) => {
+      const isSame = sortedJson(before[key]?.[field]) === sortedJson(after[key]?.[field]);
+      return [field, (isSame ? defaults : after)[key]?.[field]];
+    });
+    return [key, withoutUndefined<ToolSetting>(Object.fromEntries(carried))] as const;
   });
   return Object.fromEntries(entries.filter(([, setting]) => Object.keys(setting).length > 0));
 }

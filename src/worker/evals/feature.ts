@@ -2,13 +2,14 @@ import { FailureError, toFailure, type Failure } from "../../agent/failure.ts";
 import { newId } from "../../agent/id.ts";
 import { say } from "../../agent/say.ts";
 import type { Settings } from "../../agent/settings.ts";
-import { changesSince, reportOf, type Report } from "../../evals/report.ts";
+import { briefQuestion, changesSince, reportOf, type Report } from "../../evals/report.ts";
 import type { Progress, TrialPosition } from "../../evals/run-suite.ts";
 import { writeReport } from "../../evals/write-report.ts";
 import { formatOf } from "../../protocols/catalogue.ts";
 import type { Host } from "../host.ts";
 import { isLockHeld, takeLock } from "../locks.ts";
 import { driveRun, readyVariantsOf } from "./drive-run.ts";
+import { followedServers } from "./followed-servers.ts";
 import { formatSearch, isOutdated, isSearchOf, SEARCH_SIZE } from "./format-search.ts";
 import { openTrial } from "./open-trial.ts";
 import { runKeys } from "./run-keys.ts";
@@ -104,23 +105,25 @@ export default function evalsFeature(host: Host) {
 
   async function report(id: string): Promise<Report> {
     void follow(id);
-    const { suiteName, caseIds, variants } = await store.run(id);
+    const { suiteName, caseIds, questions, drift, variants } = await store.run(id);
     const names = variants.map(({ label, variant, variant: { model } }) => ({
       label,
       ...formatOf(variant),
       model: model && "modelId" in model ? model.modelId : "by-hand",
     }));
-    return reportOf(suiteName, caseIds, names, await store.trials(id));
+    return reportOf({ suite: suiteName, cases: caseIds, questions, drift }, names, await store.trials(id));
   }
 
   /** Resolves with the run's id once it has begun. */
   async function start(plan: RunPlan): Promise<string> {
-    const suite = await suites.suite(plan.suiteId);
+    const suite = await followedServers(host).runnable(await suites.suite(plan.suiteId));
     const run: StoredRun = {
       ...plan,
       id: newId(),
       suiteName: suite.name,
       caseIds: suite.cases.map(({ id }) => id),
+      questions: suite.cases.map(briefQuestion),
+      drift: suite.drift,
       createdAt: Date.now(),
     };
     // Both throw if the run could never work, and then nothing is stored.

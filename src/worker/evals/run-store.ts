@@ -2,9 +2,9 @@ import { FailureError } from "../../agent/failure.ts";
 import type { Message } from "../../agent/message.ts";
 import { say } from "../../agent/say.ts";
 import type { Setup } from "../../agent/settings.ts";
+import type { Drift, RunnableSuite } from "../../evals/follow-server.ts";
 import { positionKey, positionsOf, type TrialPosition, type Trial } from "../../evals/run-suite.ts";
 import type { Variant } from "../../evals/run-trial.ts";
-import type { Suite } from "../../evals/suite.ts";
 import type { WireRecord } from "../../wire/exchange.ts";
 import type { Profile } from "../profile/profile.ts";
 
@@ -19,6 +19,9 @@ export interface StoredRun extends RunPlan {
   id: string;
   suiteName: string;
   caseIds: string[];
+  /** Absent from the runs of the first release. */
+  questions?: string[];
+  drift?: Drift[];
   createdAt: number;
   /** The base URLs that had a key when it began. */
   keyed?: string[];
@@ -38,7 +41,7 @@ export function positionsOfRun({ caseIds, variants, repeats }: StoredRun): Trial
 /** Each trial is saved as it ends, and a run keeps its own copy of the suite, so it can always go on. */
 export function runStore(profile: Profile) {
   const runs = profile.collection<StoredRun>("eval-runs");
-  const suites = profile.collection<Suite>("eval-run-suites");
+  const suites = profile.collection<RunnableSuite>("eval-run-suites");
   const trials = profile.collection<Trial>("eval-trials");
   const records = profile.collection<TrialRecord>("eval-records");
   const keyOf = (id: string, position: TrialPosition) => `${id}/${positionKey(position)}`;
@@ -55,7 +58,7 @@ export function runStore(profile: Profile) {
       return stored.sort((a, b) => a.variant - b.variant || a.case - b.case || a.repeat - b.repeat);
     },
 
-    async add(run: StoredRun, suite: Suite): Promise<void> {
+    async add(run: StoredRun, suite: RunnableSuite): Promise<void> {
       await suites.put(run.id, suite);
       await runs.put(run.id, run);
     },

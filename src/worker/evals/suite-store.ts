@@ -2,14 +2,15 @@ import * as v from "valibot";
 import { FailureError } from "../../agent/failure.ts";
 import { newId } from "../../agent/id.ts";
 import { say } from "../../agent/say.ts";
-import { toolKey } from "../../agent/tool.ts";
+import type { ToolDefinition } from "../../agent/tool.ts";
 import { turnAt } from "../../analysis/turn-record.ts";
 import { caseOf } from "../../evals/case-messages.ts";
 import { checkSuiteSize, decodeSuiteFile } from "../../evals/json-source.ts";
-import { readCase, readSuite, readSuites, toolsOf } from "../../evals/read-suite.ts";
+import { allToolsOf, readCase, readSuite, readSuites } from "../../evals/read-suite.ts";
 import { SHORT_SUITE, STARTER_SUITE } from "../../evals/starter-suite.ts";
-import { SUITE_FORMAT, suiteSchema, type Case, type Suite } from "../../evals/suite.ts";
+import { SUITE_FORMAT, suiteSchema, type Case, type Suite, withVersion } from "../../evals/suite.ts";
 import type { Host } from "../host.ts";
+import { followedServers } from "./followed-servers.ts";
 
 /** Its edits are stored like any suite, so deleting it brings back the one that ships. */
 const STARTER_ID = "starter";
@@ -22,7 +23,9 @@ export interface SuiteEntry {
   size: number;
 }
 
-export function suiteStore({ profile, conversations }: Host) {
+export function suiteStore(host: Host) {
+  const { profile, conversations } = host;
+  const servers = followedServers(host);
   // A restored backup can put anything here.
   const stored = profile.collection<unknown>("suites");
 
@@ -39,7 +42,7 @@ export function suiteStore({ profile, conversations }: Host) {
   }
 
   async function put(value: Suite, id = newId()): Promise<string> {
-    await stored.put(id, value);
+    await stored.put(id, withVersion(value));
     return id;
   }
 
@@ -66,12 +69,38 @@ export function suiteStore({ profile, conversations }: Host) {
       ];
     },
 
-    /** Every tool that a case of the suite offers, once. */
-    async suiteTools(id: string) {
-      const owner = await suite(id);
-      const tools = owner.cases.flatMap((testCase) => toolsOf(testCase, owner));
-      const byKey = new Map(tools.map((tool) => [toolKey(tool), tool.description]));
-      return Array.from(byKey, ([key, description]) => ({ key, description }));
+    /** Every tool that a case of the suite offers, once. Those of a server are its current ones, with `server` set. */
+    async suiteTools(id: string): Promise<ToolDefinition[]> {
+      return allToolsOf(await servers.runnable(await suite(id)));
+    },
+
+    /** The suites that follow a server, and how many of their cases expect each tool, by its name. */
+    async coverage(serverId: string): Promise<{ suites: SuiteEntry[]; cases: Record<string, number> }> {
+      const suites: SuiteEntry[] = [];
+      const counts = new Map<string, number>();
+      for (const [id, value] of await stored.entries()) {
+        if (!v.is(suiteSchema, value) || !value.server || (await servers.find(value.server))?.id !== serverId)
+          continue;
+        suites.push({ id, name: value.name, size: value.cases.length });
+        for (const { expect } of value.cases)
+          for (const name of new Set(expect.calls?.map((call) => call.name)))
+            counts.set(name, (counts.get(name) ?? 0) + 1);
+      }
+      return { suites, cases: Object.fromEntries(counts) };
+    },
+
+    async createServerSuite(serverId: string): Promise<string> {
+      const server = await servers.describe(serverId);
+      return put({ ...emptySuite(server.name), server });
+    },
+
+    /** From now on, drift is told from the server's tools as they are now. */
+    async acceptDrift(id: string): Promise<void> {
+      const { server } = await suite(id);
+      const known = server && (await servers.find(server));
+      if (!known) return;
+      const { seen } = await servers.describe(known.id);
+      await put({ ...(await suite(id)), server: { ...server, seen } }, id);
     },
 
     createSuite: (name: string) => put(emptySuite(name)),

@@ -1,5 +1,4 @@
 import { FailureError } from "../../agent/failure.ts";
-import { say } from "../../agent/say.ts";
 import { settingKey } from "../../agent/tool.ts";
 import type { Attachable } from "../../mcp/attachables.ts";
 import { commandLineOf } from "../../mcp/bridge.ts";
@@ -9,6 +8,7 @@ import type { ConfiguredServer } from "../../mcp/config/read-entry.ts";
 import type { AttachedPart } from "../../mcp/content.ts";
 import type { ServerConfig } from "../../mcp/server-config.ts";
 import type { AvailableTool, Host, ToolSource } from "../host.ts";
+import { currentTools, switchedOff } from "./current-tools.ts";
 import { commandOf, twinOf } from "./server-drafts.ts";
 import { ServerList } from "./server-list.ts";
 import { CALLBACK_URL, listenForSignIns } from "./sign-in-callback.ts";
@@ -86,12 +86,7 @@ export default function mcpFeature(host: Host) {
     /** A question that the server asks meanwhile is pending with `previewId` as its `toolCallId`. */
     async fetchAttachable(id: string, attachable: Attachable, previewId: string): Promise<AttachedPart[]> {
       const { connection, stored } = servers.get(id);
-      if (!connection)
-        throw new FailureError({
-          code: "mcp-switched-off",
-          message: say`The MCP server ${stored.name} is switched off.`,
-          remedy: say`Switch it on under Tools.`,
-        });
+      if (!connection) throw switchedOff(stored.name);
       const preview = new AbortController();
       previews.set(previewId, preview);
       const elicit: Elicit = (question, signal) => elicitIn()(question, signal, previewId);
@@ -139,7 +134,12 @@ export default function mcpFeature(host: Host) {
     return { tools: followed, serverInstructions: Object.fromEntries(instructions) };
   };
 
-  return { api, listTools };
+  return {
+    api,
+    listTools,
+    storedServers: () => servers.sync().then(() => servers.all.map(({ stored }) => stored)),
+    currentTools: (id: string) => servers.sync().then(() => currentTools(servers.get(id))),
+  };
 }
 
 function draftOf(server: ConfiguredServer): ServerDraft & { enabled: boolean } {

@@ -2,6 +2,7 @@ import { FailureError } from "../../agent/failure.ts";
 import { withoutUndefined } from "../../agent/json.ts";
 import type { Message } from "../../agent/message.ts";
 import type { Model } from "../../agent/model.ts";
+import { reworded } from "../../agent/reword.ts";
 import { say } from "../../agent/say.ts";
 import type { ModelChoice, Settings, Setup } from "../../agent/settings.ts";
 import { definitionOf, settingKey, toolKey } from "../../agent/tool.ts";
@@ -17,7 +18,7 @@ import { outputTool } from "./output-tool.ts";
 export const loadEndpoints = () => import("../endpoints/feature.ts");
 export const loadLocal = () => import("../local/feature.ts");
 const loadTools = () => import("../tools/feature.ts");
-const loadMcp = () => import("../mcp/feature.ts");
+export const loadMcp = () => import("../mcp/feature.ts");
 
 declare module "../pending.ts" {
   interface PendingKinds {
@@ -102,9 +103,7 @@ export async function planTurn(host: Host, scope: ToolScope, options: PlanOption
     reason ? [withoutUndefined({ name, server, serverKey, reason })] : [],
   );
   const tools = verdicts.flatMap(({ tool, reason }) =>
-    reason
-      ? []
-      : [{ ...tool, description: settings.tools[settingKey(tool)]?.description ?? tool.description }],
+    reason ? [] : reworded(tool, settings.tools[settingKey(tool)]),
   );
   if (settings.outputSchema) tools.push(outputTool(settings.outputSchema));
   const instructions = Object.entries(allInstructions).filter(([server]) =>
