@@ -12,6 +12,7 @@ export type { AgentModel } from "./library/agent-model.ts";
 export type { Tool as AgentTool, ToolContext } from "./agent/tool.ts";
 export { importConversation } from "./library/import-conversation.ts";
 export { connectMcp } from "./library/connect-mcp.ts";
+export { runSuite } from "./library/run-suite.ts";
 export { createGateway } from "./library/gateway.ts";
 export {
   Agent,

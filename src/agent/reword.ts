@@ -16,6 +16,10 @@ export interface Wording {
   parameters?: Record<string, ParameterWording>;
 }
 
+export function changesWords({ name, description, parameters }: Wording = {}): boolean {
+  return (name ?? description ?? parameters) !== undefined;
+}
+
 export function reworded<Worded extends ToolDefinition>(tool: Worded, wording: Wording = {}): Worded {
   const { name, description = tool.description, parameters } = wording;
   const inputSchema = parameters

@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { describeThrown } from "../agent/failure.ts";
@@ -20,6 +20,17 @@ export async function runCommand(usage: string, args: string[], start: () => Pro
     console.error(describeThrown(thrown) + (isUsage ? `\n\n${usage}` : ""));
     process.exit(isUsage ? 2 : 1);
   }
+}
+
+/** Does work that Ctrl-C asks to stop, and waits for what it has by then. */
+export async function untilInterrupted<Value>(work: (signal: AbortSignal) => Promise<Value>) {
+  const controller = new AbortController();
+  // Each request in flight listens, and Node warns of a leak from the eleventh on.
+  setMaxListeners(0, controller.signal);
+  const interrupt = () => controller.abort();
+  process.once("SIGINT", interrupt);
+  const value = await work(controller.signal).finally(() => process.off("SIGINT", interrupt));
+  return { value, isInterrupted: controller.signal.aborted };
 }
 
 export const codeOf = (thrown: unknown) => (thrown as NodeJS.ErrnoException | undefined)?.code;

@@ -1,4 +1,7 @@
 import type { Report } from "../evals/report.ts";
+import { plainLine } from "./terminal.ts";
+
+const MOST_CONFUSIONS = 5;
 
 const HEADER = [
   "Model",
@@ -46,8 +49,16 @@ export function evalTable({ results, verdicts }: Report): string {
       ? `Failures of ${label}: ${kinds.map(([kind, count]) => `${count} ${kind}`).join(", ")}`
       : [];
   });
-  const blocks = [lines, failures, verdicts.map(({ sentence }) => sentence)].filter(
+  const confusions = results.flatMap(({ label, confusions: pairs }) =>
+    pairs
+      .slice(0, MOST_CONFUSIONS)
+      .map(
+        ({ expected = "no call", got = "no call", count }) =>
+          `${label}: ${count} × expected ${expected}, got ${got}`,
+      ),
+  );
+  const blocks = [lines, failures, confusions, verdicts.map(({ sentence }) => sentence)].filter(
     (block) => block.length > 0,
   );
-  return `${blocks.map((block) => block.join("\n")).join("\n\n")}\n`;
+  return `${blocks.map((block) => block.map(plainLine).join("\n")).join("\n\n")}\n`;
 }

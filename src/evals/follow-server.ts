@@ -1,7 +1,7 @@
 import { shortHash } from "../agent/id.ts";
 import { sortedJson } from "../agent/json.ts";
-import { say } from "../agent/say.ts";
 import { definitionOf, type ToolDefinition } from "../agent/tool.ts";
+import type { Drift } from "./drift.ts";
 import { allToolsOf } from "./read-suite.ts";
 import type { Case, ExpectedCall, Suite } from "./suite.ts";
 
@@ -10,12 +10,6 @@ export interface ServerTools {
   name: string;
   tools: readonly ToolDefinition[];
   instructions?: string;
-}
-
-/** How a tool differs from the one that a suite was written for. */
-export interface Drift {
-  tool: string;
-  change: "added" | "removed" | "description" | "parameters";
 }
 
 /** A suite that holds all that a run needs. */
@@ -74,19 +68,5 @@ export function driftOf(suite: Suite, tools: readonly ToolDefinition[]): Drift[]
     if (!old || !current) return { tool, change: old ? "removed" : "added" };
     const parts = ["description", "parameters"] as const;
     return parts.filter((_, at) => old[at] !== current[at]).map((change) => ({ tool, change }));
-  });
-}
-
-/** A sentence for each kind of drift. */
-export function describeDrift(drift: readonly Drift[]): string[] {
-  const sentences: Record<Drift["change"], (tools: string) => string> = {
-    removed: (tools) => say`Gone from the server: ${tools}.`,
-    added: (tools) => say`New on the server: ${tools}.`,
-    description: (tools) => say`With another description now: ${tools}.`,
-    parameters: (tools) => say`With other parameters now: ${tools}.`,
-  };
-  return Object.entries(sentences).flatMap(([kind, sentence]) => {
-    const tools = drift.filter(({ change }) => change === kind).map(({ tool }) => tool);
-    return tools.length > 0 ? sentence(tools.join(", ")) : [];
   });
 }

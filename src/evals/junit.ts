@@ -2,7 +2,7 @@ import type { Report } from "./report.ts";
 import type { Trial } from "./run-suite.ts";
 
 /** A report as JUnit XML, which CI services show: a suite for each variant, and a test for each trial. */
-export function writeJunit({ suite, cases, results, trials }: Report): string {
+export function writeJunit({ suite, cases, questions = [], results, trials }: Report): string {
   const hasRepeats = trials.some(({ repeat }) => repeat > 0);
   const suites = results.flatMap(({ label, passed, total, errors }, variant) => {
     const name = `${suite}: ${label}`;
@@ -10,7 +10,7 @@ export function writeJunit({ suite, cases, results, trials }: Report): string {
       .filter((trial) => trial.variant === variant)
       .map((trial) => {
         const id = cases[trial.case] + (hasRepeats ? ` #${trial.repeat + 1}` : "");
-        return `    <testcase${attributes({ classname: name, name: id, time: trial.ms / 1000 })}>${causeOf(trial)}</testcase>`;
+        return `    <testcase${attributes({ classname: name, name: id, time: trial.ms / 1000 })}>${causeOf(trial, questions[trial.case])}</testcase>`;
       });
     const counts = { name, tests: total + errors, failures: total - passed, errors };
     return [`  <testsuite${attributes(counts)}>`, ...tests, "  </testsuite>"];
@@ -20,9 +20,11 @@ export function writeJunit({ suite, cases, results, trials }: Report): string {
   );
 }
 
-function causeOf(trial: Trial): string {
-  if (trial.outcome === "failed")
-    return `<failure${attributes({ type: trial.kind, message: trial.detail })}>${escape(trial.reply)}</failure>`;
+function causeOf(trial: Trial, question?: string): string {
+  if (trial.outcome === "failed") {
+    const body = question ? `Asked: ${question}\nReplied: ${trial.reply}` : trial.reply;
+    return `<failure${attributes({ type: trial.kind, message: trial.detail })}>${escape(body)}</failure>`;
+  }
   return trial.outcome === "error"
     ? `<error${attributes({ type: trial.failure.code, message: trial.failure.message })}/>`
     : "";

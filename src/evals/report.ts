@@ -1,7 +1,7 @@
 import { clip } from "../agent/clip.ts";
 import { say } from "../agent/say.ts";
 import type { CallFormat } from "../agent/settings.ts";
-import type { Drift } from "./follow-server.ts";
+import type { Drift } from "./drift.ts";
 import type { Trial } from "./run-suite.ts";
 import { type Case, questionOf } from "./suite.ts";
 import { caseRatesOf, summarize, verdictOf, type Summary, type Verdict } from "./summarize.ts";

@@ -90,16 +90,21 @@ function confusionsIn(trials: readonly Trial[]): Summary["confusions"] {
 }
 
 export function caseRatesOf(label: string, trials: readonly Trial[], caseIds: readonly string[]): CaseRates {
-  const counts = new Map<number, { passed: number; total: number }>();
+  const judged = trials.filter(({ outcome }) => outcome !== "error");
+  return { label, rates: passRates(judged, (trial) => caseIds[trial.case]!) };
+}
+
+/** The share of each case's trials that passed. */
+export function passRates<Judged extends Pick<Trial, "outcome">>(
+  trials: readonly Judged[],
+  caseOf: (trial: Judged) => string,
+): Map<string, number> {
+  const counts = new Map<string, { passed: number; total: number }>();
   for (const trial of trials) {
-    if (trial.outcome === "error") continue;
-    const { passed, total } = counts.get(trial.case) ?? { passed: 0, total: 0 };
-    counts.set(trial.case, { passed: passed + Number(isPass(trial)), total: total + 1 });
+    const { passed, total } = counts.get(caseOf(trial)) ?? { passed: 0, total: 0 };
+    counts.set(caseOf(trial), { passed: passed + Number(isPass(trial)), total: total + 1 });
   }
-  return {
-    label,
-    rates: new Map([...counts].map(([index, { passed, total }]) => [caseIds[index]!, passed / total])),
-  };
+  return new Map([...counts].map(([id, { passed, total }]) => [id, passed / total]));
 }
 
 /** Pairs the cases that both were judged on. Several comparisons share the 5% chance of a false alarm. */

@@ -8,9 +8,9 @@ export type ReportFormat = "json" | "csv" | "xml";
 /** The text of a report's file. Each form has an entry for each trial, under its case's id. */
 export function writeReport(whole: Report, format: ReportFormat): string {
   if (format === "xml") return writeJunit(whole);
-  const { cases, trials, ...report } = whole;
+  const { cases, questions = [], trials, ...report } = whole;
   if (format === "json")
-    return `${JSON.stringify({ ...report, trials: trials.map((trial) => ({ ...trial, case: cases[trial.case] })) }, undefined, 2)}\n`;
+    return `${JSON.stringify({ ...report, trials: trials.map((trial) => ({ ...trial, case: cases[trial.case], question: questions[trial.case] })) }, undefined, 2)}\n`;
   const rows = trials.map((trial) => {
     const { label, model, protocol, dialect = "" } = report.results[trial.variant]!;
     const position = [cases[trial.case]!, label, model, protocol, trial.repeat + 1];
@@ -23,10 +23,11 @@ export function writeReport(whole: Report, format: ReportFormat): string {
       dialect,
       String(trial.constrained ?? false),
       String(trial.estimated ?? false),
+      questions[trial.case] ?? "",
     ];
   });
   const header =
-    "case,variant,model,protocol,repeat,outcome,kind,detail,reply,input_tokens,output_tokens,ms,dialect,constrained,tokens_estimated";
+    "case,variant,model,protocol,repeat,outcome,kind,detail,reply,input_tokens,output_tokens,ms,dialect,constrained,tokens_estimated,question";
   // Without the byte order mark, Excel misreads anything but ASCII.
   return `\uFEFF${[header, ...rows.map((row) => row.map(csvField).join(","))].join("\r\n")}\r\n`;
 }

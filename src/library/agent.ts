@@ -24,7 +24,7 @@ import { type AgentModel, fromAgentModel } from "./agent-model.ts";
 import { AgentParts } from "./agent-parts.ts";
 import { AgentState } from "./agent-state.ts";
 import { checkConfig } from "./check-config.ts";
-import { createGateway, type ProviderConfig } from "./gateway.ts";
+import { type ModelConfig, modelOf } from "./gateway.ts";
 import { createEventTranslator } from "./public-events.ts";
 import { readInput } from "./read-input.ts";
 
@@ -37,9 +37,7 @@ const HOOK_POINTS = [
   "afterRun",
 ] as const;
 
-/** With a model from a gateway, or with what it takes to make one. */
-export type AgentConfig = AgentOptions &
-  ({ model: AgentModel; api?: ApiName } | (ProviderConfig & { modelId: string; model?: undefined }));
+export type AgentConfig = AgentOptions & ModelConfig;
 
 export function createAgent(config: AgentConfig): Agent {
   return new Agent(config);
@@ -61,7 +59,7 @@ export class Agent {
 
   /** Throws if the config cannot work, with the cause and the remedy. */
   constructor(options: AgentConfig) {
-    const model = options.model ?? createGateway({ providerConfigs: [options] }).createAgentModel(options);
+    const model = modelOf(options);
     checkConfig(model, options);
     const { agentId = newId(), agentRole } = options;
     this.#model = model;

@@ -22,6 +22,14 @@ export interface Gateway {
   createAgentModel(choice: { providerId: string; modelId: string; api?: ApiName }): AgentModel;
 }
 
+/** A model from a gateway, or what it takes to make one. */
+export type ModelConfig =
+  { model: AgentModel; api?: ApiName } | (ProviderConfig & { modelId: string; model?: undefined });
+
+export function modelOf(config: ModelConfig): AgentModel {
+  return config.model ?? createGateway({ providerConfigs: [config] }).createAgentModel(config);
+}
+
 export function createGateway({
   providerConfigs = [],
 }: { providerConfigs?: ProviderConfig[] } = {}): Gateway {

@@ -70,6 +70,6 @@ function quotePath(path: string): string {
   return home + (rest && quote(rest));
 }
 
-function quote(word: string): string {
+export function quote(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }

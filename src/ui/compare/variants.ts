@@ -1,6 +1,7 @@
 import type { Settings } from "../../agent/settings.ts";
 import type { Variant } from "../../evals/run-trial.ts";
 import { formatOf, notableDialect, otherProtocol } from "../../protocols/catalogue.ts";
+import { changesWords } from "../../worker/client.ts";
 import { formatName, modelName } from "../chat/names.ts";
 import { t } from "../i18n/index.ts";
 
@@ -52,8 +53,8 @@ function apiOf({ model }: Variant): string | undefined {
 }
 
 function wordings({ tools = {} }: Variant): unknown[] {
-  return Object.entries(tools).flatMap(([key, { name, description, parameters }]) =>
-    (name ?? description ?? parameters) === undefined ? [] : [[key, name, description, parameters]],
+  return Object.entries(tools).flatMap(([key, { enabled: _enabled, ...wording }]) =>
+    changesWords(wording) ? { key, wording } : [],
   );
 }
 

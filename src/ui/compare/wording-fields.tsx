@@ -2,7 +2,7 @@ import { createMemo, createSignal, For, Show } from "solid-js";
 import type { ParameterWording, Wording } from "../../agent/reword.ts";
 import type { Settings } from "../../agent/settings.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
-import { parameterWordings, settingKey, sortedJson, toolKey } from "../../worker/client.ts";
+import { changesWords, parameterWordings, settingKey, sortedJson, toolKey } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { Field, TextArea, TextField } from "../kit/field.tsx";
 import { withSetting } from "../tools/tool-groups.ts";
@@ -16,10 +16,7 @@ export function WordingFields(props: {
   onChange: (value: Tools) => void;
 }) {
   const [chosenKey, setChosenKey] = createSignal<string>();
-  const isReworded = (tool: ToolDefinition) => {
-    const { name, description, parameters } = props.value[settingKey(tool)] ?? {};
-    return (name ?? description ?? parameters) !== undefined;
-  };
+  const isReworded = (tool: ToolDefinition) => changesWords(props.value[settingKey(tool)]);
   const shownKey = createMemo(() => {
     const tool =
       props.tools.find((it) => settingKey(it) === chosenKey()) ??

@@ -21,6 +21,11 @@ const ICONS: Record<Trial["outcome"], IconNode> = {
 
 const failures = (cell: Trial[]) => cell.filter(({ outcome }) => outcome === "failed").length;
 
+function firstDetail(cell: Trial[]): string | undefined {
+  const failed = cell.find((trial) => trial.outcome === "failed");
+  return failed && translate(failed.detail);
+}
+
 /** Each takes a case's trials by variant. */
 const FILTERS = {
   all: () => true,
@@ -33,8 +38,12 @@ const [filter, setFilter] = createSignal<keyof typeof FILTERS>("all");
 /** Cases by variants. With repeats it is `compact`: an icon for each trial. */
 export function Matrix(props: { runId: string; report: Report; compact: boolean }) {
   const filtered = createMemo(() => {
-    const { cases, results, trials } = props.report;
-    const all = cases.map((id) => ({ id, cells: results.map((): Trial[] => []) }));
+    const { cases, questions, results, trials } = props.report;
+    const all = cases.map((id, at) => ({
+      id,
+      question: questions?.[at],
+      cells: results.map((): Trial[] => []),
+    }));
     for (const trial of trials) all[trial.case]?.cells[trial.variant]?.push(trial);
     return all.filter(({ cells }) => FILTERS[filter()](cells));
   });
@@ -76,8 +85,9 @@ export function Matrix(props: { runId: string; report: Report; compact: boolean 
             <For each={rows()} keyed={(row) => row.id}>
               {(row) => (
                 <tr>
-                  <th scope="row" class="mono truncate" title={row().id}>
-                    {row().id}
+                  <th scope="row" title={row().question}>
+                    <div class="case-question">{row().question}</div>
+                    <div class="mono truncate hint">{row().id}</div>
                   </th>
                   <For each={row().cells} keyed={false}>
                     {(cell) => (
@@ -91,6 +101,7 @@ export function Matrix(props: { runId: string; report: Report; compact: boolean 
                             />
                           )}
                         </For>
+                        <p class="trial-detail">{firstDetail(cell())}</p>
                       </td>
                     )}
                   </For>

@@ -1,6 +1,7 @@
 import { createMemo, createSignal, For, Show } from "solid-js";
 import type { JSX } from "@solidjs/web";
 import { Download, Scale, Trash2 } from "lucide";
+import type { Report } from "../../evals/report.ts";
 import type { Verdict } from "../../evals/summarize.ts";
 import { worker } from "../../worker/client.ts";
 import type { StoredRun } from "../../worker/evals/run-store.ts";
@@ -14,18 +15,23 @@ import { Field } from "../kit/field.tsx";
 import { Menu } from "../kit/menu.tsx";
 import { createQuery } from "../kit/query.ts";
 import { saveFile } from "../transfer/save-file.ts";
+import { Confusions } from "./confusions.tsx";
+import { DriftNotice } from "./drift-notice.tsx";
 import { Matrix } from "./matrix.tsx";
 import { runName } from "./names.ts";
 import { RateChart } from "./rate-chart.tsx";
 import { RunProgress } from "./run-progress.tsx";
 import { activity, createReport, refresh } from "./state.ts";
 import { SummaryTable } from "./summary-table.tsx";
+import { WinnerCard } from "./winner-card.tsx";
 
 /** `children` start its toolbar. */
 export function RunResults(props: { run: StoredRun; earlier: StoredRun[]; children: JSX.Element }) {
   const [deleting, setDeleting] = createSignal(false);
   const state = createMemo(() => activity()?.[props.run.id]);
   const report = createReport(() => props.run.id);
+  const isJudged = ({ results, cases }: Report) =>
+    results.every(({ total, errors }) => total > 0 && total + errors === cases.length * props.run.repeats);
 
   return (
     <div class="stack run-results">
@@ -34,13 +40,14 @@ export function RunResults(props: { run: StoredRun; earlier: StoredRun[]; childr
         <Menu
           icon={Download}
           label={t`Download`}
-          items={(["json", "csv"] as const).map((format) => ({
-            label: format.toUpperCase(),
+          items={(["json", "csv", "xml"] as const).map((format) => ({
+            label: format === "xml" ? "JUnit" : format.toUpperCase(),
             onSelect: () => saveFile({ format: "results", id: props.run.id, as: format }),
           }))}
         />
         <IconButton icon={Trash2} label={t`Delete the run`} onClick={() => setDeleting(true)} />
       </div>
+      <DriftNotice run={props.run} />
       <RunProgress run={props.run} report={report()} />
       <Show when={report()}>
         {(shown) => (
@@ -53,6 +60,10 @@ export function RunResults(props: { run: StoredRun; earlier: StoredRun[]; childr
               <RateChart results={shown().results} />
               <SummaryTable results={shown().results} />
             </div>
+            <Show when={isJudged(shown()) && !state()?.progress}>
+              <WinnerCard run={props.run} />
+            </Show>
+            <Confusions results={shown().results} />
             <Show when={props.earlier.length > 0 && !state()?.progress}>
               <Regressions runId={props.run.id} earlier={props.earlier} />
             </Show>

@@ -9,9 +9,12 @@ import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { draftOf } from "../kit/draft.ts";
 import { NumberField } from "../kit/entry-fields.tsx";
+import { FailureView } from "../kit/failure-view.tsx";
 import { formatCount } from "../kit/format.ts";
 import { createQuery } from "../kit/query.ts";
 import { settings } from "../state/conversation.ts";
+import { setMainView } from "../state/layout.ts";
+import { createTopic } from "../state/topic.ts";
 import { refresh, setChosenRunId, setTab } from "./state.ts";
 
 const draft = draftOf<Variant[]>(["evaluation", "variants"]);
@@ -25,9 +28,11 @@ export function RunSetup(props: { entry: SuiteEntry }) {
   const variants = createMemo(
     () => edited() ?? bothProtocols({ ...settings(), systemPrompt: "", tools: {} }),
   );
+  const servers = createTopic("mcp-servers", []);
   const tools = createQuery(
-    () => props.entry,
+    () => ({ ...props.entry, servers: servers() }),
     ({ id }) => worker.evals.suiteTools(id),
+    { quiet: true },
   );
   const trials = () => props.entry.size * variants().length * (repeats() ?? 1);
 
@@ -48,6 +53,9 @@ export function RunSetup(props: { entry: SuiteEntry }) {
 
   return (
     <div class="stack">
+      <FailureView failure={tools.failure()}>
+        <Button small onClick={() => setMainView("servers")}>{t`Open Servers`}</Button>
+      </FailureView>
       <VariantList variants={variants()} draft={draft} least={1} tools={tools() ?? []} onChange={setEdited} />
       <div class="run-options row wrap">
         <NumberField

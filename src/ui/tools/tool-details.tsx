@@ -15,7 +15,7 @@ import { withUndo } from "../settings/replace-settings.ts";
 import { conversationId, settings } from "../state/conversation.ts";
 import { conversationDraft } from "../state/conversation-draft.ts";
 import { HandCall } from "./hand-call.tsx";
-import { chooseApproval, reword } from "./tool-entries.ts";
+import { chooseApproval, restoreWording, reword } from "./tool-entries.ts";
 
 const ToolEditor = onDemand(() => import("./tool-editor.tsx"));
 
@@ -53,6 +53,13 @@ export default function ToolDetails(props: { entry: ToolEntry }) {
 
 function Description(props: { entry: ToolEntry }) {
   const override = () => settings().tools[settingKey(props.entry)]?.description;
+  const otherChanges = () => {
+    const { name, parameters = {} } = settings().tools[settingKey(props.entry)] ?? {};
+    const paths = Object.keys(parameters).join(", ");
+    return [name && t`The model knows it as ${name}.`, paths && t`Reworded parameters: ${paths}.`]
+      .filter(Boolean)
+      .join(" ");
+  };
   const saved = createMemo(() => override() ?? props.entry.description);
   const draft = () => conversationDraft<string>("description", props.entry.key);
   function apply() {
@@ -72,14 +79,14 @@ function Description(props: { entry: ToolEntry }) {
         onBlur={apply}
       />
       <div class="tool-rewording row">
-        <p class="hint grow">{t`A change holds from the next request on.`}</p>
-        <Show when={override() !== undefined}>
+        <p class="hint grow">{otherChanges() || t`A change holds from the next request on.`}</p>
+        <Show when={override() !== undefined || otherChanges()}>
           <Button
             small
             variant="ghost"
             icon={RotateCcw}
             title={props.entry.description}
-            onClick={() => restoreWording(props.entry)}
+            onClick={() => withUndo(() => restoreWording(props.entry))}
           >
             {t`Restore the original`}
           </Button>
@@ -88,8 +95,6 @@ function Description(props: { entry: ToolEntry }) {
     </div>
   );
 }
-
-const restoreWording = (entry: ToolEntry) => withUndo(() => reword(entry, entry.description));
 
 function OwnerActions(props: { tool: UserTool }) {
   const [editing, setEditing] = createSignal(false);

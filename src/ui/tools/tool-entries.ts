@@ -44,6 +44,11 @@ export function reword(entry: ToolEntry, text: string): Promise<void> {
   });
 }
 
+export function restoreWording(entry: ToolEntry): Promise<void> {
+  const own = { name: undefined, description: undefined, parameters: undefined };
+  return changeSettings({ tools: withSetting(settings().tools, [settingKey(entry)], own) });
+}
+
 export async function chooseApproval({ key }: ToolEntry, asks: boolean): Promise<void> {
   await worker.tools.setAsks(conversationId(), key, asks).catch(reportFailure);
   setChoices((count) => count + 1);

@@ -1,6 +1,6 @@
 import { ChevronRight, ClipboardPaste, Plus } from "lucide";
 import { createMemo, createSignal, createUniqueId, For, lazy, Show } from "solid-js";
-import { settingKey } from "../../worker/client.ts";
+import { changesWords, settingKey } from "../../worker/client.ts";
 import type { ToolEntry } from "../../worker/tools/view.ts";
 import { t } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
@@ -122,7 +122,6 @@ function ToolRow(props: { entry: ToolEntry }) {
   const id = createUniqueId();
   const on = () => isOn(props.entry, settings());
   const offered = () => isOffered(props.entry, settings());
-  const override = () => settings().tools[settingKey(props.entry)]?.description;
 
   return (
     <li class={{ offered: offered() }}>
@@ -138,7 +137,9 @@ function ToolRow(props: { entry: ToolEntry }) {
           <Icon icon={ChevronRight} size={13} />
           <code class="truncate">{props.entry.name}</code>
         </button>
-        {override() !== undefined && <Badge tone="accent">{t`Reworded`}</Badge>}
+        {changesWords(settings().tools[settingKey(props.entry)]) && (
+          <Badge tone="accent">{t`Reworded`}</Badge>
+        )}
         {on() && !offered() && (
           <Badge tone="warning" title={t`Plan mode offers only read-only tools`}>{t`Act only`}</Badge>
         )}

@@ -15,6 +15,7 @@ import { openTrial } from "./open-trial.ts";
 import { runKeys } from "./run-keys.ts";
 import { runStore, positionsOfRun, type RunPlan, type StoredRun } from "./run-store.ts";
 import { suiteStore } from "./suite-store.ts";
+import { winnerOf } from "./winner.ts";
 
 const LOCK_WAIT_MS = 1000;
 const MIN_ANNOUNCE_MS = 200;
@@ -165,6 +166,11 @@ export default function evalsFeature(host: Host) {
     async removeRun(id: string): Promise<void> {
       await cancel(id);
       await store.remove(id);
+    },
+
+    async winner(id: string) {
+      const [run, suite, results] = await Promise.all([store.run(id), store.suite(id), report(id)]);
+      return winnerOf(host, run, suite, results);
     },
 
     changes: async (id: string, earlierId: string) => changesSince(await report(earlierId), await report(id)),

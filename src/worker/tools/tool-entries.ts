@@ -1,4 +1,5 @@
 import { FailureError } from "../../agent/failure.ts";
+import { reworded } from "../../agent/reword.ts";
 import { say } from "../../agent/say.ts";
 import { definitionOf, settingKey, toolKey } from "../../agent/tool.ts";
 import { knownFormat } from "../../protocols/catalogue.ts";
@@ -33,7 +34,6 @@ export async function listEntries(host: Host, id: string, place: "browser" | "mc
   return listed.map(({ tool, source, onByDefault, asks, grantKey }) => {
     const key = toolKey(tool);
     const definition = definitionOf(tool);
-    const description = toolSettings[settingKey(tool)]?.description ?? tool.description;
     const choice = asks === "always" ? undefined : choices.get(grantKey);
     return {
       ...definition,
@@ -41,7 +41,7 @@ export async function listEntries(host: Host, id: string, place: "browser" | "mc
       source: source === "built-in" && fileTools.some(({ name }) => name === key) ? "workspace" : source,
       onByDefault,
       asks: choice ? CHOSEN[choice] : asks,
-      tokens: estimateTokens(protocol.describeTool({ ...definition, description })),
+      tokens: estimateTokens(protocol.describeTool(reworded(definition, toolSettings[settingKey(tool)]))),
     };
   });
 }

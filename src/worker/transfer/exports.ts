@@ -1,6 +1,7 @@
 import { FailureError, toFailure } from "../../agent/failure.ts";
 import { say } from "../../agent/say.ts";
 import type { CallFormat } from "../../agent/settings.ts";
+import type { ReportFormat } from "../../evals/write-report.ts";
 import { backupHeader, type SavedItem } from "../../formats/backup.ts";
 import type { ConversationData } from "../../formats/conversation.ts";
 import { toMarkdown } from "../../formats/exporters/to-markdown.ts";
@@ -13,13 +14,14 @@ import { notableDialect } from "../../protocols/catalogue.ts";
 import type { Host } from "../host.ts";
 import { PORTABLE_COLLECTIONS } from "../profile/profile.ts";
 import type { ExportGuard } from "./export-guard.ts";
+import { fileName } from "./file-name.ts";
 
 export type ExportRequest =
   | { format: "snapshot" | "markdown"; id: string }
   | { format: "openai"; id: string; calls: CallFormat }
   | { format: "fine-tuning"; /** Absent for every conversation. */ id?: string; calls: CallFormat }
   | { format: "suite"; id: string }
-  | { format: "results"; /** Of an evaluation run. */ id: string; as: "json" | "csv" }
+  | { format: "results"; /** Of an evaluation run. */ id: string; as: ReportFormat }
   | { format: "backup" };
 
 export interface ShareLink {
@@ -30,7 +32,6 @@ export interface ShareLink {
 }
 
 const NO_WIRE = { exchanges: [], pieces: [], rpc: [] };
-const MAX_NAME = 48;
 
 export async function exportFile(host: Host, request: ExportRequest, guard: ExportGuard): Promise<File> {
   if (request.format === "backup") return backup(host, guard);
@@ -114,7 +115,7 @@ async function resultsFile(
 ): Promise<File> {
   const { api, writeReport } = await host.lazyFeature(() => import("../evals/feature.ts"));
   const report = guard.value(await api.report(id));
-  const type = as === "csv" ? "text/csv" : "application/json";
+  const type = { csv: "text/csv", json: "application/json", xml: "application/xml" }[as];
   return new File([writeReport(report, as)], fileName(report.suite, `-results.${as}`), { type });
 }
 
@@ -134,11 +135,6 @@ async function* everyConversation(
     if (damaged > 0) guard.omit(say`Messages of “${title}” that are damaged and were left out: ${damaged}.`);
     yield conversation.data();
   }
-}
-
-function fileName(title: string, suffix: string): string {
-  const words = title.match(/[\p{L}\p{N}]+/gu) ?? ["conversation"];
-  return Array.from(words.join("-")).slice(0, MAX_NAME).join("") + suffix;
 }
 
 const today = () => new Date().toISOString().slice(0, 10);
