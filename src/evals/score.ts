@@ -32,7 +32,7 @@ export type Score =
   /** The endpoint or the engine failed, which says nothing about the model. */
   | { outcome: "error"; failure: Failure };
 
-/** The keys of the tool that was wanted and the one that was chosen in its place. An absent one is no call. */
+/** The names of the tool that was wanted and of the one that was chosen in its place. An absent one is no call. */
 export interface Confusion {
   expected?: string;
   got?: string;
@@ -108,7 +108,7 @@ function missInCalls(
     const [call] = calls;
     if (call) {
       const detail = say`Expected no call, got ${call.toolName}.`;
-      return { kind: "unexpected-call", detail, confusion: { got: calledKey(call) } };
+      return { kind: "unexpected-call", detail, confusion: { got: call.toolName } };
     }
     // XML mode would have run it, and the model's choice was the same.
     const written = last?.turn?.notices?.find(({ code }) => code === "call-written-as-text");
@@ -153,10 +153,9 @@ function forbiddenCall(
 
 function inPlaceOf(wanted: ExpectedCall | undefined, call: ToolCallPart): Omit<Miss, "kind"> {
   if (!wanted) return { detail: say`It called ${call.toolName}, which was not expected.` };
-  const confusion = { expected: toolKey(wanted), got: calledKey(call) };
-  const [one, other] =
-    wanted.name === call.toolName ? [confusion.expected, confusion.got] : [wanted.name, call.toolName];
-  return { detail: say`Expected ${one}, got ${other}.`, confusion };
+  const [expected, got] =
+    wanted.name === call.toolName ? [toolKey(wanted), calledKey(call)] : [wanted.name, call.toolName];
+  return { detail: say`Expected ${expected}, got ${got}.`, confusion: { expected, got } };
 }
 
 /** Asked once the calls are known to be the expected ones. */
@@ -193,7 +192,7 @@ function missingCall(reply: Message | undefined, wanted?: ExpectedCall): Miss {
   );
   if (written) return { kind: "call-as-text", detail: written.message };
   const miss = wanted
-    ? { detail: say`Expected ${wanted.name}, got no call.`, confusion: { expected: toolKey(wanted) } }
+    ? { detail: say`Expected ${wanted.name}, got no call.`, confusion: { expected: wanted.name } }
     : { detail: say`It answered without a call.` };
   return wasCut(reply) ?? { kind: "no-call", ...miss };
 }

@@ -25,8 +25,7 @@ function report(rows: string[], repeats = 1) {
     trial(position, rows[position.variant]![position.case]),
   );
   return reportOf(
-    "Suite",
-    cases,
+    { suite: "Suite", cases },
     rows.map((_, index) => ({ label: "ABC"[index]!, model: "m", protocol: "xml" as const })),
     trials,
   );

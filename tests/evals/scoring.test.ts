@@ -192,9 +192,13 @@ test("an unknown operator is refused by name, unless the tool takes such an obje
 test("tokens that no endpoint reported are marked as estimates, and JUnit keeps a reply as text", async () => {
   const { score, spent } = await trialOf(STARTER_SUITE, starter("weather"), ["</failure>&\u0001"]);
   const trials = [{ case: 0, variant: 0, repeat: 0, ...score, ...spent }];
-  const report = reportOf("Suite", ["weather"], [{ label: 'a "b"', model: "m", protocol: "native" }], trials);
+  const report = reportOf(
+    { suite: "Suite", cases: ["weather"] },
+    [{ label: 'a "b"', model: "m", protocol: "native" }],
+    trials,
+  );
   expect(report.results[0].estimated).toBe(true);
-  expect(writeReport(report, "csv")).toMatch(/tokens_estimated\r\n.*,true\r\n$/s);
+  expect(writeReport(report, "csv")).toMatch(/tokens_estimated,question\r\n.*,true,\r\n$/s);
   const { document } = new JSDOM(writeReport(report, "xml"), { contentType: "text/xml" }).window;
   expect(
     document.querySelector("testsuite[failures='1'] > testcase[name=weather] > failure[type=no-call]")
