@@ -34,6 +34,15 @@ export interface Origin {
   unanswered?: { messageId: string; afterId: string };
 }
 
+/** Where the browser that exported a conversation reached one of its MCP servers. It grants nothing. */
+export interface NamedServer {
+  name: string;
+  /** With bullets for what may be a credential. Absent if the server had been removed. */
+  url?: string;
+  /** The address is that of a bridge, whose command and key are left out. */
+  bridged?: boolean;
+}
+
 /** The part of a conversation that changes. Everything else is only ever added to. */
 export interface Conversation {
   id: string;
@@ -56,6 +65,8 @@ export interface Conversation {
   pendingFiles?: FileChanges;
   lastRun?: RunEnding;
   origin?: Origin;
+  /** Written by an export. */
+  servers?: NamedServer[];
 }
 
 /** A whole conversation: what a snapshot holds, an importer gives and the database stores. */

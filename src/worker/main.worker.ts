@@ -18,6 +18,7 @@ const features = {
   inspector: () => import("./inspector/feature.ts"),
   overview: () => import("./overview/feature.ts"),
   transfer: () => import("./transfer/feature.ts"),
+  handover: () => import("./transfer/servers/feature.ts"),
   compare: () => import("./compare/feature.ts"),
   watch: () => import("./watch/feature.ts"),
   evals: () => import("./evals/feature.ts"),

@@ -13,7 +13,11 @@ export const NO_RESULT = "The capture that this tool came from holds no result o
  * Stand-ins for another agent's tools, each giving the last result that the capture has of it. A tool
  * that was called and never described gets the parameters that its calls used.
  */
-export function cannedTools(described: readonly ToolDefinition[], messages: readonly Message[]): UserTool[] {
+export function cannedTools(
+  described: readonly ToolDefinition[],
+  messages: readonly Message[],
+  noResult = NO_RESULT,
+): UserTool[] {
   const tools = new Map(described.map((tool) => [toolKey(tool), tool]));
   const parameters = new Map<string, Map<string, JsonSchema>>();
   const results = new Map<string, string>();
@@ -42,7 +46,7 @@ export function cannedTools(described: readonly ToolDefinition[], messages: read
     .map(([key, tool]) => {
       const seen = parameters.get(key);
       const inputSchema = seen ? { type: "object", properties: Object.fromEntries(seen) } : tool.inputSchema;
-      return { ...tool, inputSchema, body: { kind: "canned", result: results.get(key) ?? NO_RESULT } };
+      return { ...tool, inputSchema, body: { kind: "canned", result: results.get(key) ?? noResult } };
     });
 }
 

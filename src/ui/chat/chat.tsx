@@ -31,6 +31,7 @@ import "./chat.css";
 const Transcript = lazy(() => import("./transcript.tsx"));
 const Announcer = onDemand(() => import("./announcer.tsx"));
 const ServerNotices = onDemand(() => import("../mcp/server-notices.tsx"));
+const MissingServers = onDemand(() => import("../transfer/missing-servers.tsx"));
 const EngineStatus = onDemand(() => import("../local/engine-status.tsx"));
 
 /** Images that are dropped on the chat are attached. Other files are left for the page to import. */
@@ -123,6 +124,9 @@ export function Chat() {
         <AddressConsent />
         <Show when={servers().some((server) => server.failure)}>
           <ServerNotices />
+        </Show>
+        <Show when={!isEmpty() && conversationId()} keyed>
+          {(id) => <MissingServers id={id} />}
         </Show>
         <Show when={localModel()}>
           {(model) => <EngineStatus model={model()} inText={callsInText(settings())} />}

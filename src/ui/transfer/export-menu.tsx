@@ -6,11 +6,12 @@ import { Menu, type MenuItem } from "../kit/menu.tsx";
 import { conversationId, messages } from "../state/conversation.ts";
 import { saveFile } from "./save-file.ts";
 
+const CodeDialog = onDemand(() => import("./code-dialog.tsx"));
 const OpenAiDialog = onDemand(() => import("./openai-dialog.tsx"));
 const ShareDialog = onDemand(() => import("./share-dialog.tsx"));
 
 export default function ExportMenu() {
-  const [dialog, setDialog] = createSignal<"openai" | "share">();
+  const [dialog, setDialog] = createSignal<"openai" | "share" | "code">();
   const close = () => setDialog(undefined);
 
   function items(): MenuItem[] {
@@ -41,6 +42,11 @@ export default function ExportMenu() {
         onSelect: () => setDialog("share"),
       },
       {
+        label: t`Export as code`,
+        hint: t`A script with this model, prompt and tools`,
+        onSelect: () => setDialog("code"),
+      },
+      {
         label: t`Backup`,
         hint: t`All conversations, presets and suites`,
         separated: true,
@@ -60,6 +66,7 @@ export default function ExportMenu() {
         items={items()}
       />
       {dialog() === "openai" && <OpenAiDialog onClose={close} />}
+      {dialog() === "code" && <CodeDialog onClose={close} />}
       {dialog() === "share" && <ShareDialog onClose={close} />}
     </>
   );

@@ -6,6 +6,7 @@ import { backupHeader, type SavedItem } from "../../formats/backup.ts";
 import type { ConversationData } from "../../formats/conversation.ts";
 import { toMarkdown } from "../../formats/exporters/to-markdown.ts";
 import { toFineTuningLine, toOpenAi } from "../../formats/exporters/to-openai.ts";
+import type { Script } from "../../formats/exporters/to-script.ts";
 import { jsonLine } from "../../formats/large-json.ts";
 import { MAX_LINK_LENGTH, packFragment } from "../../formats/share-link.ts";
 import { readSnapshot } from "../../formats/snapshot/read-snapshot.ts";
@@ -15,6 +16,7 @@ import type { Host } from "../host.ts";
 import { PORTABLE_COLLECTIONS } from "../profile/profile.ts";
 import type { ExportGuard } from "./export-guard.ts";
 import { fileName } from "./file-name.ts";
+import { withServersNamed } from "./servers/named-servers.ts";
 
 export type ExportRequest =
   | { format: "snapshot" | "markdown"; id: string }
@@ -30,6 +32,8 @@ export interface ShareLink {
   length: number;
   limit: number;
 }
+
+export type CodeExport = Script & { /** Of its file. */ name: string };
 
 const NO_WIRE = { exchanges: [], pieces: [], rpc: [] };
 
@@ -119,21 +123,29 @@ async function resultsFile(
   return new File([writeReport(report, as)], fileName(report.suite, `-results.${as}`), { type });
 }
 
-async function dataOf({ conversations }: Host, id: string): Promise<ConversationData> {
-  return (await conversations.get(id)).data();
+async function dataOf(host: Host, id: string): Promise<ConversationData> {
+  return withServersNamed(host, await (await host.conversations.get(id)).data());
 }
 
-async function* everyConversation(
-  { conversations }: Host,
-  guard: ExportGuard,
-): AsyncGenerator<ConversationData> {
+export async function codeExport(host: Host, id: string, guard: ExportGuard): Promise<CodeExport> {
+  const [{ planScript }, { toScript }] = await Promise.all([
+    import("./plan-script.ts"),
+    import("../../formats/exporters/to-script.ts"),
+  ]);
+  const conversation = await host.conversations.get(id);
+  const name = fileName(guard.value(conversation.header.title), ".mjs");
+  return { name, ...toScript(guard.value(await planScript(host, conversation)), name) };
+}
+
+async function* everyConversation(host: Host, guard: ExportGuard): AsyncGenerator<ConversationData> {
+  const { conversations } = host;
   for (const { id, title } of await conversations.headers()) {
     // Another tab may delete one meanwhile.
     const conversation = await conversations.find(id);
     if (!conversation) continue;
     const { damaged } = conversation;
     if (damaged > 0) guard.omit(say`Messages of “${title}” that are damaged and were left out: ${damaged}.`);
-    yield conversation.data();
+    yield withServersNamed(host, await conversation.data());
   }
 }
 

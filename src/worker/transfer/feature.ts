@@ -3,7 +3,7 @@ import { unpackFragment } from "../../formats/share-link.ts";
 import type { Host } from "../host.ts";
 import { formerKeys } from "../profile/former-keys.ts";
 import { ExportGuard, type KeyChoice } from "./export-guard.ts";
-import { exportFile, type ExportRequest, shareLink } from "./exports.ts";
+import { codeExport, exportFile, type ExportRequest, shareLink } from "./exports.ts";
 import { addAll, importFile, servedFile } from "./imports.ts";
 import { storedSecrets } from "./stored-secrets.ts";
 
@@ -32,6 +32,8 @@ export default function transferFeature(host: Host) {
 
     exportFile: (request: ExportRequest, keys: KeyChoice) =>
       guarded(keys, (guard) => exportFile(host, request, guard)),
+
+    exportCode: (id: string, keys: KeyChoice) => guarded(keys, (guard) => codeExport(host, id, guard)),
 
     shareLink: (request: Parameters<typeof shareLink>[1], keys: KeyChoice) =>
       guarded(keys, (guard) => shareLink(host, request, guard)),

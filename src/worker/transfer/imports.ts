@@ -6,6 +6,7 @@ import { importBlob } from "../../formats/import-file.ts";
 import type { Host } from "../host.ts";
 import { withSwitchesKept } from "../tools/imported-switches.ts";
 import { restore, type Restored } from "./restore.ts";
+import { withSwitchesMoved } from "./servers/named-servers.ts";
 
 export interface ImportReport {
   /** The conversations that were added. The first is the one to open. */
@@ -35,6 +36,8 @@ export async function servedFile(): Promise<Blob> {
 export async function addAll(host: Host, imported: ConversationData[]): Promise<ImportReport> {
   const ids: string[] = [];
   for (const data of imported)
-    ids.push((await host.conversations.add(await withSwitchesKept(host, data))).id);
+    ids.push(
+      (await host.conversations.add(await withSwitchesKept(host, await withSwitchesMoved(host, data)))).id,
+    );
   return { ids, hasOmissions: Boolean(imported[0]?.conversation.origin?.omissions.length) };
 }

@@ -63,11 +63,14 @@ async function addMissing({ conversations, profile }: Host, file: Blob) {
 
 function hasSameContent({ conversation, messages }: ConversationData, here: LoadedConversation): boolean {
   const { header, tree } = here;
-  const { id, updatedAt, origin, lastRun, deletedAt, takenIds } = header;
+  const { id, updatedAt, origin, lastRun, deletedAt, takenIds, servers } = header;
   // Opening a conversation that names no model gives it this browser's.
   const settings = { ...conversation.settings, model: conversation.settings.model ?? header.settings.model };
   return (
-    isSame({ ...conversation, id, updatedAt, origin, lastRun, deletedAt, takenIds, settings }, header) &&
+    isSame(
+      { ...conversation, id, updatedAt, origin, lastRun, deletedAt, takenIds, servers, settings },
+      header,
+    ) &&
     messages.length === tree.size &&
     messages.every((message) => isSame(message, tree.get(message.id)))
   );
