@@ -13,6 +13,8 @@ export interface McpServer {
   readonly tools: Tool[];
   /** What the server wants models to know. */
   readonly instructions: string | undefined;
+  /** The tools, resources and prompts that the server lists but that cannot be used, each with the reason. */
+  readonly leftOut: { name: string; problem: string }[];
   close(): Promise<void>;
 }
 
@@ -26,7 +28,9 @@ export async function connectMcp({ elicit, ...server }: McpOptions): Promise<Mcp
   const { failure } = await connection.refresh();
   if (failure) {
     await connection.close();
-    throw new FailureError(failure);
+    // "Answered with error -32600" explains nothing without the server's own words.
+    const words = failure.code === "mcp-error" && failure.detail ? ` (${failure.detail})` : "";
+    throw new FailureError({ ...failure, message: failure.message + words });
   }
   return {
     get tools() {
@@ -41,6 +45,9 @@ export async function connectMcp({ elicit, ...server }: McpOptions): Promise<Mcp
     },
     get instructions() {
       return connection.state.catalog?.instructions;
+    },
+    get leftOut() {
+      return connection.state.catalog?.flaws ?? [];
     },
     close: () => connection.close(),
   };

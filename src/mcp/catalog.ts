@@ -1,6 +1,8 @@
 import {
   ProtocolError,
   ProtocolErrorCode,
+  SdkError,
+  SdkErrorCode,
   UriTemplate,
   type Prompt,
   type Resource,
@@ -10,6 +12,7 @@ import {
 import { describeThrown } from "../agent/failure.ts";
 import { objectOf } from "../agent/fields.ts";
 import { say } from "../agent/say.ts";
+import { tooManyPages } from "./limits.ts";
 import type { ListFlaw } from "./mend-result.ts";
 import type { Session } from "./session.ts";
 
@@ -35,13 +38,19 @@ export async function readCatalog({
   kind,
 }: Pick<Session, "client" | "transport" | "kind">): Promise<Catalog> {
   const flaws: ListFlaw[] = [];
+  const explained = (error: unknown) =>
+    error instanceof SdkError && error.code === SdkErrorCode.ListPaginationExceeded
+      ? tooManyPages(transport.server)
+      : error;
   const optional = (name: string) => (error: unknown) => {
     const isAbsent =
       error instanceof ProtocolError && error.code === Number(ProtocolErrorCode.MethodNotFound);
-    if (!isAbsent) flaws.push({ name, problem: describeThrown(error) });
+    if (!isAbsent) flaws.push({ name, problem: describeThrown(explained(error)) });
     return undefined;
   };
-  const { tools } = await client.listTools(undefined, FRESH);
+  const { tools } = await client.listTools(undefined, FRESH).catch((error: unknown) => {
+    throw explained(error);
+  });
   const [resources, templates, prompts] = await Promise.all([
     client.listResources(undefined, FRESH).catch(optional("resources/list")),
     client.listResourceTemplates(undefined, FRESH).catch(optional("resources/templates/list")),

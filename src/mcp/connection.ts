@@ -1,7 +1,6 @@
 import { UnauthorizedError, UrlElicitationRequiredError, type FetchLike } from "@modelcontextprotocol/client";
 import { FailureError, type Failure } from "../agent/failure.ts";
 import { say } from "../agent/say.ts";
-import type { RpcTraffic } from "../agent/tool.ts";
 import type { CallOptions } from "./call.ts";
 import { readCatalog, type Catalog } from "./catalog.ts";
 import { explainError } from "./explain-error.ts";
@@ -10,6 +9,7 @@ import { checkServerConfig, type ServerConfig } from "./server-config.ts";
 import { createServerFetch } from "./server-fetch.ts";
 import type { SendRequest, Session } from "./session.ts";
 import { SignIn, type SignInOptions } from "./sign-in.ts";
+import type { TrafficListener } from "./tapped-transport.ts";
 
 /** Plain data. With neither a catalog nor a failure, the first attempt is still under way. */
 export interface ConnectionState {
@@ -28,7 +28,7 @@ export interface ConnectionOptions {
   showsDefaults?: boolean;
   signIn?: SignInOptions;
   onChange?(state: ConnectionState): void;
-  onTraffic?(traffic: RpcTraffic): void;
+  onTraffic?: TrafficListener;
 }
 
 /** Retries are frequent for the first minute, which is about what a bridge takes to download and start. */

@@ -9,6 +9,8 @@ import {
   UnauthorizedError,
 } from "@modelcontextprotocol/client";
 import { describeThrown, FailureError, type Failure } from "../agent/failure.ts";
+import { objectOf } from "../agent/fields.ts";
+import { parseJson } from "../agent/json.ts";
 import { Masker, withoutScheme } from "../agent/masker.ts";
 import { say } from "../agent/say.ts";
 import { diagnose } from "../net/diagnose.ts";
@@ -40,7 +42,13 @@ export async function explainError(error: unknown, server: ServerConfig, signIn?
 }
 
 function classify(error: unknown, name: string, signIn: SignIn | undefined): Failure {
-  if (error instanceof SdkHttpError) return httpFailure(name, error.status);
+  if (error instanceof SdkHttpError) {
+    const { code, message } = objectOf(objectOf(parseJson(String(error.data.text))).error);
+    const isRpcError = error.status === 400 && typeof code === "number" && typeof message === "string";
+    return isRpcError
+      ? classify(new ProtocolError(code, message), name, signIn)
+      : httpFailure(name, error.status);
+  }
   if (error instanceof UnauthorizedError || error instanceof InsufficientScopeError)
     return refused(name, 403);
   if (error instanceof ProtocolError)

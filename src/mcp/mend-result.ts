@@ -6,6 +6,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { objectOf } from "../agent/fields.ts";
 import { isJsonObject, type JsonObject } from "../agent/json.ts";
+import { withoutNulls } from "./without-nulls.ts";
 
 /** An item of a server's lists that cannot be used. */
 export interface ListFlaw {
@@ -20,20 +21,25 @@ const LISTS: Record<string, [key: string, schema: StandardSchemaV1Sync]> = {
   "resources/templates/list": ["resourceTemplates", specTypeSchemas.ResourceTemplate],
 };
 
+const REQUIRED_LISTS = [...Object.values(LISTS).map(([key]) => key), "contents", "messages"];
+
 /** The SDK rejects a whole result for one bad item, or for a missing `resultType`, so those are mended before it looks. */
 export function mendResult(
   { method, params }: JSONRPCRequest,
   given: JsonObject,
   onFlaw: (flaw: ListFlaw) => void,
 ): JsonObject {
-  if (method === "server/discover") return given;
+  if (method === "server/discover") return withoutNulls(given);
   const isModern = params?._meta?.[PROTOCOL_VERSION_META_KEY] !== undefined;
   const result: JsonObject = { ...(isModern && { resultType: "complete" }), ...withoutNulls(given) };
   if (method === "tools/call") return mendCallResult(result, isModern);
 
+  // Go writes an empty list as `null`.
+  for (const key of REQUIRED_LISTS) if (given[key] === null) result[key] = [];
+
   const [key, schema] = LISTS[method] ?? [];
   if (!key || !schema || !Array.isArray(result[key])) return result;
-  const sound = result[key].map(itemWithoutNulls).filter((item, index) => {
+  const sound = result[key].filter((item, index) => {
     const fields = objectOf(item);
     const problem = problemOf(schema, item) ?? (isModern ? undefined : legacyProblemOf(fields));
     if (problem)
@@ -43,19 +49,9 @@ export function mendResult(
   return { ...result, [key]: sound };
 }
 
-/** Serialisers in Go, Java and Python write `null` for an optional field that is not set. */
-function withoutNulls(fields: JsonObject): JsonObject {
-  const kept = Object.entries(fields).filter(([key, value]) => value !== null || key === "structuredContent");
-  return Object.fromEntries(kept);
-}
-
-function itemWithoutNulls(item: unknown): unknown {
-  return isJsonObject(item) ? withoutNulls(item) : item;
-}
-
 function mendCallResult({ structuredContent, ...result }: JsonObject, isModern: boolean): JsonObject {
   if (result.resultType === "input_required") return result;
-  const content = Array.isArray(result.content) ? result.content.map(itemWithoutNulls).map(mendContent) : [];
+  const content = Array.isArray(result.content) ? result.content.map(mendContent) : [];
   if (structuredContent === undefined || (structuredContent === null && !isModern))
     return { ...result, content };
   const fits = isModern || isJsonObject(structuredContent);

@@ -4,6 +4,7 @@ import { describeThrown } from "../agent/failure.ts";
 import type { RpcTraffic } from "../agent/tool.ts";
 import type { StdioCommand } from "./bridge.ts";
 import { type Catalog, readCatalog } from "./catalog.ts";
+import { MAX_PAGES } from "./limits.ts";
 import { TappedTransport } from "./tapped-transport.ts";
 
 /** Long enough for npx or uvx to download a server. */
@@ -29,7 +30,7 @@ export async function readStdioCatalog(
     // The SDK's own logger writes to stdout, where a command's JSON goes.
     const client = new Client(
       { name: "wireloupe", version: "0.1.0" },
-      { versionNegotiation: { mode }, logger: {} },
+      { versionNegotiation: { mode }, listMaxPages: MAX_PAGES, logger: {} },
     );
     try {
       await client.connect(transport, { timeout: START_TIMEOUT_MS });

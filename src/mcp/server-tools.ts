@@ -13,6 +13,7 @@ import type { Elicit } from "./call.ts";
 import type { ServerConnection } from "./connection.ts";
 import { blocksOf, readBlock } from "./content.ts";
 import type { SendRequest } from "./session.ts";
+import { withStructuredText } from "./structured-text.ts";
 
 export function definitionOfListed(listed: ListedTool): ToolDefinition {
   return {
@@ -77,13 +78,6 @@ function findMisfit(schema: object, value: unknown): string | undefined {
   } catch (error) {
     return describeThrown(error);
   }
-}
-
-/** A result that is only structured would look empty to a model. */
-function withStructuredText({ content, structuredContent }: CallToolResult): CallToolResult["content"] {
-  if (structuredContent === undefined || content.some((block) => block.type === "text" && block.text))
-    return content;
-  return [{ type: "text", text: JSON.stringify(structuredContent) }, ...content];
 }
 
 function toOutput(result: CallToolResult): ToolOutput {

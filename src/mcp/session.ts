@@ -10,12 +10,13 @@ import {
   type FetchLike,
   type RequestOptions,
 } from "@modelcontextprotocol/client";
-import type { RpcTraffic } from "../agent/tool.ts";
 import { RpcCall, LONGEST_TIMER_MS, type CallOptions, type ElicitationAnswer } from "./call.ts";
+import { MAX_PAGES } from "./limits.ts";
+import { screenedFetch } from "./screened-fetch.ts";
 import type { ServerConfig } from "./server-config.ts";
 import type { SignIn } from "./sign-in.ts";
 import { claimStreamSlot } from "./stream-slots.ts";
-import { CALL, TappedTransport } from "./tapped-transport.ts";
+import { CALL, TappedTransport, type TrafficListener } from "./tapped-transport.ts";
 
 /** `negotiated` probes for stateless MCP, `handshake` starts with `initialize`, and `sse` is the old transport. */
 export type SessionKind = "negotiated" | "handshake" | "sse";
@@ -26,7 +27,7 @@ export interface SessionOptions {
   signIn: SignIn | undefined;
   canElicit: boolean;
   showsDefaults?: boolean;
-  onTraffic?(traffic: RpcTraffic): void;
+  onTraffic?: TrafficListener;
   onListChanged(): void;
   /** The server's notification stream has ended, as it does in a restart. */
   onLost(session: Session): void;
@@ -60,7 +61,9 @@ export class Session {
   readonly #options: SessionOptions;
   readonly #inner: StreamableHTTPClientTransport | SSEClientTransport;
   readonly #calls = new Map<RpcCall, Promise<unknown>>();
+  readonly #screenedFetch: FetchLike;
   #slot: Promise<(() => void) | undefined> | undefined;
+  #isStreamGivenUp = false;
   #closing: Promise<void> | undefined;
 
   constructor(kind: SessionKind, options: SessionOptions) {
@@ -68,10 +71,17 @@ export class Session {
     this.#options = options;
     const url = new URL(options.server.url);
     const authProvider = options.signIn?.provider();
+    this.#screenedFetch = screenedFetch(options.fetch, options.server.name, {
+      onIrregular: (message, requestId) => this.transport.receive(message, requestId),
+      onExcess: (error, requestId) => {
+        this.transport.fail(error, requestId);
+        if (requestId === undefined) this.#giveUpStream();
+      },
+    });
     const fetch: FetchLike = (input, init) => this.#fetch(input, init);
     this.#inner =
       kind === "sse"
-        ? new SSEClientTransport(url, { authProvider, fetch: options.fetch })
+        ? new SSEClientTransport(url, { authProvider, fetch: this.#screenedFetch })
         : new StreamableHTTPClientTransport(url, { authProvider, fetch, reconnectionOptions: RESUME_ONCE });
     this.transport = new TappedTransport(this.#inner, options.server.name, options.onTraffic);
     this.client = new Client(
@@ -81,6 +91,7 @@ export class Session {
           ? { elicitation: { form: { applyDefaults: !options.showsDefaults }, url: {} } }
           : {},
         versionNegotiation: { mode: kind === "negotiated" ? "auto" : "legacy" },
+        listMaxPages: MAX_PAGES,
         logger: { warn: (text) => this.#noteExclusion(String(text)) },
       },
     );
@@ -193,17 +204,23 @@ export class Session {
   async #fetch(input: string | URL, init: RequestInit = {}): Promise<Response> {
     const headers = new Headers(init.headers);
     if (init.method !== "GET" || headers.get("accept") !== "text/event-stream")
-      return this.#options.fetch(input, init);
+      return this.#screenedFetch(input, init);
     // To the SDK, a 405 means that the server has no such stream.
-    if (!headers.has("last-event-id") && !(await this.#claimSlot()))
+    if (this.#isStreamGivenUp || (!headers.has("last-event-id") && !(await this.#claimSlot())))
       return new Response(null, { status: 405 });
     let response: Response | undefined;
     try {
-      return (response = await this.#options.fetch(input, init));
+      return (response = await this.#screenedFetch(input, init));
     } finally {
       if (response?.ok) this.hearsListChanges ||= !headers.has("last-event-id");
       else if (this.hearsListChanges && response?.status !== 401) this.#reportLost();
     }
+  }
+
+  /** A stream that broke a limit would do so again each time that the SDK reopened it. */
+  #giveUpStream(): void {
+    this.#isStreamGivenUp = true;
+    this.hearsListChanges = false;
   }
 
   async #claimSlot(): Promise<boolean> {
