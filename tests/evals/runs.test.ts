@@ -83,7 +83,7 @@ describe("statistics", () => {
 
   test("CSV holds no formula", () => {
     expect(writeReport(report(["F"]), "csv").split("\r\n")[1]).toBe(
-      `c0,A,m,xml,1,failed,no-call,Silent,"'=1+1, ""so""",10,2,5,,false,false`,
+      `c0,A,m,xml,1,failed,no-call,Silent,"'=1+1, ""so""",10,2,5,,false,false,`,
     );
   });
 });
