@@ -64,10 +64,13 @@ export class ServerConnection {
     this.#signIn = options.signIn && !hasOwnToken ? new SignIn(server, options.signIn) : undefined;
   }
 
-  /** Connects if need be, and brings the catalog up to date. Never rejects: the outcome is the state. */
-  async refresh(): Promise<ConnectionState> {
+  /**
+   * Connects if need be, and brings the catalog up to date. Never rejects: the outcome is the state.
+   * With `reread`, it does not rely on the server's promise to announce changes.
+   */
+  async refresh({ reread = false } = {}): Promise<ConnectionState> {
     if (!this.#session) await this.#open().catch(() => {});
-    else await (this.#session.hearsListChanges ? this.#catalogRead : this.#rereadCatalog());
+    else await (this.#session.hearsListChanges && !reread ? this.#catalogRead : this.#rereadCatalog());
     return this.state;
   }
 

@@ -56,6 +56,9 @@ export function WinnerCard(props: { run: StoredRun }) {
                   ? t`Copy the new wording into the tools first. Then keep both files beside their code: the command fails when a case that passed here fails.`
                   : t`Keep both files beside your code: the command fails when a case that passed here fails.`}
               </p>
+              <Show when={best().changes.some(({ field }) => field === "name")}>
+                <p class="hint">{t`A tool that you rename needs its new name in the suite's cases too.`}</p>
+              </Show>
               <CodeBlock text={best().command} language="bash" />
               <div class="row wrap">
                 <Button

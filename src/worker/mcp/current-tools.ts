@@ -9,7 +9,7 @@ export async function currentTools(server: LiveServer): Promise<ServerTools> {
   await server.settled();
   const { connection, stored } = server;
   if (!connection) throw switchedOff(stored.name);
-  const { failure, catalog } = await connection.refresh();
+  const { failure, catalog } = await connection.refresh({ reread: true });
   if (failure) throw new FailureError(failure);
   if (!catalog)
     throw new FailureError({
