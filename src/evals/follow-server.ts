@@ -59,13 +59,15 @@ export function serverNameIn(suite: Suite): string | undefined {
   return suite.server?.name ?? (others.length === 0 ? only : undefined);
 }
 
-export function driftOf(suite: Suite, tools: readonly ToolDefinition[]): Drift[] {
+/** A suite with no record of its tools still knows those that its cases expect. */
+function driftOf(suite: Suite, tools: readonly ToolDefinition[]): Drift[] {
   const before = new Map(Object.entries(suite.server?.seen ?? fingerprintsOf(allToolsOf(suite))));
-  if (before.size === 0) return [];
   const now = new Map(Object.entries(fingerprintsOf(tools)));
-  return [...new Set([...before.keys(), ...now.keys()])].flatMap((tool): Drift | Drift[] => {
+  const expected = suite.cases.flatMap(({ expect }) => expect.calls?.map(({ name }) => name) ?? []);
+  return [...new Set([...before.keys(), ...expected, ...now.keys()])].flatMap((tool): Drift | Drift[] => {
     const [old, current] = [before.get(tool)?.split(" "), now.get(tool)?.split(" ")];
-    if (!old || !current) return { tool, change: old ? "removed" : "added" };
+    if (!current) return { tool, change: "removed" };
+    if (!old) return before.size > 0 ? { tool, change: "added" } : [];
     const parts = ["description", "parameters"] as const;
     return parts.filter((_, at) => old[at] !== current[at]).map((change) => ({ tool, change }));
   });

@@ -33,13 +33,11 @@ test("a suite follows its server: a better wording wins, is applied, and a delet
     cases: [...cases, asking("Stop order 7.", cancel.name, 7)],
   };
   await button(page, "Evaluate").click();
-  await page
-    .getByLabel("Suite files")
-    .setInputFiles({
-      name: "shop.json",
-      mimeType: "application/json",
-      buffer: Buffer.from(JSON.stringify(suite)),
-    });
+  await page.getByLabel("Suite files").setInputFiles({
+    name: "shop.json",
+    mimeType: "application/json",
+    buffer: Buffer.from(JSON.stringify(suite)),
+  });
   await expect(page.getByText("Stop order 7.")).toBeVisible();
   await page.getByRole("tab", { name: "New run" }).click();
   const second = page.getByRole("group", { name: "Variant B" });
@@ -75,6 +73,7 @@ test("a suite follows its server: a better wording wins, is applied, and a delet
   await expect(page.getByRole("row", { name: /Stop order 7/ })).toContainText(
     "which the server does not have",
   );
+  await expect(page.getByText("Gone from the server: cancel_order.")).toBeVisible();
   await expect(winner).toBeVisible();
   await expectAccessible(page);
 
