@@ -19,6 +19,7 @@ const features = {
   overview: () => import("./overview/feature.ts"),
   transfer: () => import("./transfer/feature.ts"),
   handover: () => import("./transfer/servers/feature.ts"),
+  drafting: () => import("./evals/drafting.ts"),
   compare: () => import("./compare/feature.ts"),
   watch: () => import("./watch/feature.ts"),
   evals: () => import("./evals/feature.ts"),

@@ -1,5 +1,6 @@
 import type { JSX } from "@solidjs/web";
 import { createMemo, Show, untrack } from "solid-js";
+import type { ToolDefinition } from "../../agent/tool.ts";
 import type { Case } from "../../evals/suite.ts";
 import { FailureError, worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
@@ -11,16 +12,10 @@ import { type DraftName, draftOf as keptDraft } from "../kit/draft.ts";
 import { failureOf } from "../kit/failure-of.ts";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Tabs } from "../kit/tabs.tsx";
-import {
-  caseOfDraft,
-  draftOf,
-  offeredTools,
-  requireFilledIn,
-  type ToolAddress,
-  type CaseDraft,
-} from "./case-draft.ts";
+import { caseOfDraft, draftOf, offeredTools, requireFilledIn, type CaseDraft } from "./case-draft.ts";
 import { CaseForm } from "./case-form.tsx";
 import { refresh } from "./state.ts";
+import "./cases.css";
 import "./evals.css";
 
 /** Edits a case as a form or as JSON. `children` come first; `onSaved` gets the suite's id. */
@@ -32,7 +27,7 @@ export function CaseDialog(props: {
   suiteId?: string;
   /** The case that it replaces. */
   index?: number;
-  sharedTools?: ToolAddress[];
+  sharedTools?: ToolDefinition[];
   onSaved?: (suiteId: string) => void;
   onClose: () => void;
   children?: JSX.Element;
@@ -43,17 +38,19 @@ export function CaseDialog(props: {
   const setDraft = (form: CaseDraft) => typed.set({ form });
   const setJson = (text: string) => typed.set({ form: draft(), json: text });
   const action = createAction();
-  const text = () => json() ?? JSON.stringify(caseOfDraft(draft()), undefined, 2);
+  const text = async () =>
+    json() ?? JSON.stringify(await worker.evals.fitCase(props.suiteId, caseOfDraft(draft())), undefined, 2);
 
   async function switchTo(view: "form" | "json") {
-    const written = text();
+    const written = await text();
     if (view === "form") setDraft(draftOf(await worker.evals.checkCase(props.suiteId, written, props.index)));
     else setJson(written);
   }
 
   async function save() {
-    const [written, isForm] = [text(), json() === undefined];
+    const isForm = json() === undefined;
     if (isForm) requireFilledIn(draft());
+    const written = await text();
     await worker.evals.checkCase(props.suiteId, written, props.index).catch((thrown: unknown) => {
       // The form has no lines for the reader's message to point at.
       throw isForm

@@ -1,4 +1,5 @@
-import type { Case } from "../../evals/suite.ts";
+import type { ToolDefinition } from "../../agent/tool.ts";
+import type { Case, ExpectedCall } from "../../evals/suite.ts";
 import { FailureError, isJsonObject, parseJson, toolKey } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 
@@ -7,18 +8,38 @@ export interface ToolAddress {
   server?: string;
 }
 
+export interface OfferedTool {
+  address: ToolAddress;
+  parameters: string[];
+}
+
+/** A regular expression that one argument has to match. */
+export interface ValuePattern {
+  parameter: string;
+  pattern: string;
+}
+
+export interface CallDraft extends ToolAddress {
+  argumentsText: string;
+  /** They take the place of those arguments. */
+  patterns?: ValuePattern[];
+  /** For a tool that `base` has no result of. */
+  resultText?: string;
+}
+
 /** A case while it is edited: what the form does not show stays in `base`. */
 export interface CaseDraft {
   base: Case;
   id: string;
   question: string;
   /** Undefined when any calls will do. */
-  calls?: (ToolAddress & {
-    argumentsText: string;
-    /** For a tool that `base` has no result of. */ resultText?: string;
-  })[];
+  calls?: CallDraft[];
   /** A text a line. */
   contains: string;
+  /** Each of these is as in `base` until it is edited. */
+  lacks?: string;
+  ordered?: boolean;
+  forbidden?: string[];
 }
 
 function questionIndex({ messages }: Case): number {
@@ -30,27 +51,61 @@ export function draftOf(base: Case): CaseDraft {
     base,
     id: base.id,
     question: base.messages[questionIndex(base)]?.content ?? "",
-    calls: base.expect.calls?.map(({ arguments: pattern, ...tool }) => ({
-      ...tool,
-      argumentsText: pattern ? JSON.stringify(pattern) : "",
-    })),
+    calls: base.expect.calls?.map(callDraftOf),
     contains: base.expect.contains?.join("\n") ?? "",
   };
 }
 
+function callDraftOf({ arguments: expected, ...tool }: ExpectedCall): CallDraft {
+  const patterns = Object.entries(expected ?? {}).flatMap(([parameter, value]) =>
+    isJsonObject(value) && typeof value.$pattern === "string" && Object.keys(value).length === 1
+      ? { parameter, pattern: value.$pattern }
+      : [],
+  );
+  const others = { ...expected, ...anyValues(patterns.map(({ parameter }) => parameter)) };
+  return { ...tool, argumentsText: expected ? JSON.stringify(others) : "", patterns };
+}
+
+function anyValues(parameters: string[]) {
+  return Object.fromEntries(parameters.map((name) => [name, { $any: true, $optional: true }]));
+}
+
+/** Arguments that a case does not list fail it, so a call that took any goes on taking any for the others. */
+export function withPattern(call: CallDraft, parameters: string[]): CallDraft {
+  const { patterns = [] } = call;
+  const parameter = parameters.find((name) => !patterns.some((other) => other.parameter === name)) ?? "";
+  const argumentsText = call.argumentsText.trim() || JSON.stringify(anyValues(parameters));
+  return { ...call, argumentsText, patterns: [...patterns, { parameter, pattern: "" }] };
+}
+
+export const lacksOf = ({ base, lacks }: CaseDraft) => lacks ?? base.expect.lacks?.join("\n") ?? "";
+export const forbiddenOf = ({ base, forbidden }: CaseDraft) => forbidden ?? base.expect.forbidden ?? [];
+export const isOrdered = ({ base, ordered }: CaseDraft) => ordered ?? base.expect.ordered ?? false;
+const judgesAnswer = (draft: CaseDraft) => (draft.contains + lacksOf(draft)).trim() !== "";
+
+/** A text may itself have several lines, so a list that was not edited is kept as it is. */
+function textsOf(lines: string, before: string[] = []): string[] {
+  return lines === before.join("\n") ? before : lines.split("\n").filter((line) => line.trim());
+}
+
 /** Whether the model has to be given a result of this call, and the case has none. */
-export function lacksResult({ base, contains }: CaseDraft, call: ToolAddress): boolean {
-  return contains.trim() !== "" && !base.results?.some((result) => toolKey(result) === toolKey(call));
+export function lacksResult(draft: CaseDraft, call: ToolAddress): boolean {
+  return judgesAnswer(draft) && !draft.base.results?.some((result) => toolKey(result) === toolKey(call));
 }
 
 /** Throws if some arguments are no JSON object. */
 export function caseOfDraft(draft: CaseDraft): Case {
   const { base, id, question, calls, contains } = draft;
   const asked = questionIndex(base);
-  const texts = contains.split("\n").filter((line) => line.trim());
-  const expected = calls?.map(({ argumentsText, resultText: _result, ...tool }) => {
-    const pattern = parseJson(argumentsText);
-    if (isJsonObject(pattern)) return { ...tool, arguments: pattern };
+  const texts = textsOf(contains, base.expect.contains);
+  const lacks = textsOf(lacksOf(draft), base.expect.lacks);
+  const forbidden = forbiddenOf(draft);
+  const expected = calls?.map(({ argumentsText, patterns = [], resultText: _result, ...tool }) => {
+    const matched = Object.fromEntries(
+      patterns.map(({ parameter, pattern }) => [parameter, { $pattern: pattern }]),
+    );
+    const written = parseJson(argumentsText.trim() || (patterns.length > 0 ? "{}" : ""));
+    if (isJsonObject(written)) return { ...tool, arguments: { ...written, ...matched } };
     if (argumentsText.trim() === "") return tool;
     throw new FailureError({
       code: "bad-suite",
@@ -60,7 +115,10 @@ export function caseOfDraft(draft: CaseDraft): Case {
   });
   const added = (calls ?? [])
     .filter((call) => lacksResult(draft, call))
-    .map(({ argumentsText: _arguments, resultText = "", ...tool }) => ({ ...tool, output: resultText }));
+    .map(({ argumentsText: _arguments, patterns: _patterns, resultText = "", ...tool }) => ({
+      ...tool,
+      output: resultText,
+    }));
   return {
     ...base,
     ...(added.length > 0 && { results: [...(base.results ?? []), ...added] }),
@@ -70,29 +128,36 @@ export function caseOfDraft(draft: CaseDraft): Case {
     ),
     expect: {
       ...(expected ? { calls: expected } : base.expect.anyCall && { anyCall: true }),
+      ...(expected && isOrdered(draft) && { ordered: true }),
+      ...(forbidden.length > 0 && { forbidden }),
       ...(texts.length > 0 && { contains: texts }),
+      ...(lacks.length > 0 && { lacks }),
     },
   };
 }
 
 /** What the form can say in its own words, where the reader of cases would speak of JSON. */
-export function requireFilledIn({ base, id, question, calls, contains }: CaseDraft): void {
+export function requireFilledIn(draft: CaseDraft): void {
+  const { base, id, question, calls } = draft;
   const refuse = (message: string, remedy: string) =>
     new FailureError({ code: "bad-suite", message, remedy });
   if (!id.trim()) throw refuse(t`The case has no id.`, t`Enter one that no other case of the suite has.`);
   const asked = base.messages[questionIndex(base)];
   if (asked && !asked.images?.length && !question.trim())
     throw refuse(t`The case has no question.`, t`Enter what the model is asked.`);
-  if (!calls && !base.expect.anyCall && !contains.trim())
+  if (!calls && !base.expect.anyCall && !judgesAnswer(draft) && forbiddenOf(draft).length === 0)
     throw refuse(
       t`The case expects nothing, so every reply would pass.`,
       t`Check the calls, or enter a text that the answer must contain.`,
     );
 }
 
-export function offeredTools({ tools }: Case, shared: readonly ToolAddress[]): ToolAddress[] {
-  const offered = tools?.flatMap((entry): ToolAddress[] =>
+export function offeredTools({ tools }: Case, shared: readonly ToolDefinition[]): OfferedTool[] {
+  const offered = tools?.flatMap((entry) =>
     typeof entry === "string" ? shared.filter((tool) => toolKey(tool) === entry) : [entry],
   );
-  return (offered ?? shared).map(({ name, server }) => ({ name, ...(server && { server }) }));
+  return (offered ?? shared).map(({ name, server, inputSchema: { properties } }) => ({
+    address: { name, ...(server && { server }) },
+    parameters: isJsonObject(properties) ? Object.keys(properties) : [],
+  }));
 }

@@ -2,20 +2,33 @@ import { Plus, X } from "lucide";
 import { For, Show } from "solid-js";
 import { toolKey } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
-import { Button, IconButton } from "../kit/button.tsx";
-import { TextArea, TextField } from "../kit/field.tsx";
+import { Button } from "../kit/button.tsx";
+import { Field, TextArea, TextField } from "../kit/field.tsx";
 import { Toggle } from "../kit/toggle.tsx";
-import { type CaseDraft, lacksResult, type ToolAddress } from "./case-draft.ts";
+import {
+  type CaseDraft,
+  forbiddenOf,
+  isOrdered,
+  lacksOf,
+  lacksResult,
+  type OfferedTool,
+} from "./case-draft.ts";
+import { ExpectedCallFields } from "./expected-call-fields.tsx";
 
 const MATCHERS = '{"$oneOf": ["a", "b"]}, {"$any": true}';
 
 export function CaseForm(props: {
   draft: CaseDraft;
-  tools: ToolAddress[];
+  tools: OfferedTool[];
   onChange: (draft: CaseDraft) => void;
 }) {
   const change = (changes: Partial<CaseDraft>) => props.onChange({ ...props.draft, ...changes });
   const calls = () => props.draft.calls ?? [];
+  const forbidden = () => forbiddenOf(props.draft);
+  const forbiddable = () => {
+    const taken = new Set([...forbidden(), ...calls().map(toolKey)]);
+    return props.tools.map(({ address }) => toolKey(address)).filter((key) => !taken.has(key));
+  };
 
   return (
     <div class="stack">
@@ -38,44 +51,12 @@ export function CaseForm(props: {
       <Show when={props.draft.calls}>
         <For each={calls()} keyed={false}>
           {(call, index) => (
-            <div class="expected-call">
-              <select
-                class="mono"
-                aria-label={t`Expected tool`}
-                onChange={({ currentTarget: { selectedIndex } }) =>
-                  change({
-                    calls: calls().with(index, {
-                      ...props.tools[selectedIndex]!,
-                      argumentsText: call().argumentsText,
-                    }),
-                  })
-                }
-              >
-                <For each={props.tools} keyed={false}>
-                  {(tool) => (
-                    <option selected={toolKey(tool()) === toolKey(call())}>{toolKey(tool())}</option>
-                  )}
-                </For>
-              </select>
-              <textarea
-                class="mono"
-                rows="1"
-                spellcheck="false"
-                aria-label={t`Expected arguments`}
-                placeholder={t`Any arguments`}
-                value={call().argumentsText}
-                onInput={(event) =>
-                  change({
-                    calls: calls().with(index, { ...call(), argumentsText: event.currentTarget.value }),
-                  })
-                }
-              />
-              <IconButton
-                icon={X}
-                label={t`Remove the call`}
-                onClick={() => change({ calls: calls().toSpliced(index, 1) })}
-              />
-            </div>
+            <ExpectedCallFields
+              call={call()}
+              tools={props.tools}
+              onChange={(changed) => change({ calls: calls().with(index, changed) })}
+              onRemove={() => change({ calls: calls().toSpliced(index, 1) })}
+            />
           )}
         </For>
         <div class="row wrap">
@@ -84,7 +65,7 @@ export function CaseForm(props: {
             repeats
             icon={Plus}
             disabled={props.tools.length === 0}
-            onClick={() => change({ calls: [...calls(), { ...props.tools[0]!, argumentsText: "" }] })}
+            onClick={() => change({ calls: [...calls(), { ...props.tools[0]!.address, argumentsText: "" }] })}
           >{t`Expect a call`}</Button>
           <p class="hint">
             {calls().length === 0
@@ -92,14 +73,56 @@ export function CaseForm(props: {
               : t`A value is exact, or one of these: ${MATCHERS}`}
           </p>
         </div>
+        <Show when={calls().length > 1}>
+          <Toggle
+            label={t`The calls must come in this order`}
+            checked={isOrdered(props.draft)}
+            onChange={(ordered) => change({ ordered })}
+          />
+        </Show>
       </Show>
-      <TextArea
-        label={t`The answer contains`}
-        hint={t`One text a line. Leave it empty to accept any answer.`}
-        rows="2"
-        value={props.draft.contains}
-        onText={(contains) => change({ contains })}
-      />
+      <Field label={t`Forbidden tools`}>
+        <div class="forbidden-tools row wrap">
+          <For each={forbidden()}>
+            {(key) => (
+              <Button
+                small
+                class="mono"
+                icon={X}
+                aria-label={t`Allow ${key} again`}
+                onClick={() => change({ forbidden: forbidden().filter((other) => other !== key) })}
+              >
+                {key}
+              </Button>
+            )}
+          </For>
+          <select
+            onChange={({ currentTarget: select }) => {
+              change({ forbidden: [...forbidden(), select.value] });
+              select.value = "";
+            }}
+          >
+            <option value="">{t`Add one…`}</option>
+            <For each={forbiddable()}>{(key) => <option value={key}>{key}</option>}</For>
+          </select>
+        </div>
+      </Field>
+      <div class="answer-texts">
+        <TextArea
+          label={t`The answer contains`}
+          hint={t`One text a line. Leave it empty to accept any answer.`}
+          rows="2"
+          value={props.draft.contains}
+          onText={(contains) => change({ contains })}
+        />
+        <TextArea
+          label={t`The answer must not hold`}
+          hint={t`One text a line.`}
+          rows="2"
+          value={lacksOf(props.draft)}
+          onText={(lacks) => change({ lacks })}
+        />
+      </div>
       <For each={calls()} keyed={false}>
         {(call, index) => (
           <Show when={lacksResult(props.draft, call())}>

@@ -21,6 +21,10 @@ export default function SaveCaseDialog(props: { messageId: string; onClose: () =
     return (chosen() ?? (own.find(({ id }) => id === chosenSuiteId()) ?? own[0])?.id) || undefined;
   };
 
+  const followed = () => loaded()?.suites.find(({ id }) => id === suiteId())?.server;
+  // For a case that has lost its own on the way through the JSON tab.
+  const tools = createQuery(suiteId, async (id) => (id ? worker.evals.rowTools(id) : []), { quiet: true });
+
   function saved(id: string) {
     chooseSuite(id);
     setTab("cases");
@@ -35,10 +39,16 @@ export default function SaveCaseDialog(props: { messageId: string; onClose: () =
           initial={draft}
           draftName={[conversationId(), "case", props.messageId]}
           suiteId={suiteId()}
+          sharedTools={tools()}
           onSaved={saved}
           onClose={props.onClose}
         >
-          <Field label={t`Suite`}>
+          <Field
+            label={t`Suite`}
+            hint={
+              followed() && t`It follows the server ${followed() ?? ""}, so no definition is copied into it.`
+            }
+          >
             <select onChange={(event) => setChosen(event.currentTarget.value)}>
               <option value="" selected={suiteId() === undefined}>{t`New suite`}</option>
               <For each={suites}>

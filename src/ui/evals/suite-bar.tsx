@@ -1,9 +1,11 @@
 import { createSignal, For, Show, untrack } from "solid-js";
-import { Braces, Copy, Download, Ellipsis, FolderOpen, Plus, Trash2 } from "lucide";
+import { Braces, Copy, Download, Ellipsis, FolderOpen, Plug, Plus, Trash2 } from "lucide";
 import { worker } from "../../worker/client.ts";
 import type { SuiteEntry } from "../../worker/evals/suite-store.ts";
+import type { ServerView } from "../../worker/mcp/view.ts";
 import { t, translate } from "../i18n/index.ts";
 import { createAction } from "../kit/action.ts";
+import { Badge } from "../kit/badge.tsx";
 import { Button } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { Dialog } from "../kit/dialog.tsx";
@@ -13,6 +15,7 @@ import type { TypedEntry } from "../kit/entry-fields.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Menu } from "../kit/menu.tsx";
 import { toastWithUndo } from "../kit/toast.ts";
+import { servers } from "../mcp/servers.ts";
 import { inChosenEncodings } from "../transfer/ask-encoding.ts";
 import { saveFile } from "../transfer/save-file.ts";
 import { chooseSuite, refresh, setTab } from "./state.ts";
@@ -21,8 +24,8 @@ export function SuiteBar(props: { suites: SuiteEntry[]; suite: SuiteEntry }) {
   const action = createAction();
   const [editing, setEditing] = createSignal<string>();
   let picker!: HTMLInputElement;
-  const suiteText = async (changes = {}) =>
-    JSON.stringify({ ...(await worker.evals.suite(props.suite.id)), ...changes }, undefined, 2);
+  const suiteText = () => worker.evals.suiteText(props.suite.id);
+  const connected = () => servers()?.filter(({ catalog }) => catalog) ?? [];
 
   function show(id: string) {
     chooseSuite(id);
@@ -47,12 +50,36 @@ export function SuiteBar(props: { suites: SuiteEntry[]; suite: SuiteEntry }) {
   }
 
   const create = () => worker.evals.createSuite(t`My suite`).then(show);
-  const duplicate = async () =>
-    show(await worker.evals.saveSuite(await suiteText({ name: t`${props.suite.name} (copy)` })));
+  async function duplicate() {
+    const copy = { ...(await worker.evals.suite(props.suite.id)), name: t`${props.suite.name} (copy)` };
+    show(await worker.evals.saveSuite(JSON.stringify(copy)));
+  }
+
+  async function follow(server: ServerView) {
+    const { id } = props.suite;
+    const before = await suiteText();
+    await worker.evals.followServer(id, server.id);
+    refresh();
+    toastWithUndo(t`Every case is now offered the current tools of ${server.name}, and no others.`, () =>
+      worker.evals.saveSuite(before, id).then(show),
+    );
+  }
+
   const edit = async () => setEditing(await suiteText());
   const save = () => saveFile({ format: "suite", id: props.suite.id });
   const items = () => [
     { label: t`New suite`, icon: Plus, onSelect: create },
+    ...connected().map((server) => ({
+      label: t`New suite that follows ${server.name}`,
+      icon: Plus,
+      onSelect: () => worker.evals.createServerSuite(server.id).then(show),
+    })),
+    ...(props.suite.server ? [] : connected()).map((server) => ({
+      label: t`Make this suite follow ${server.name}`,
+      hint: t`Its tools take the place of the copies`,
+      icon: Plug,
+      onSelect: () => action.run(follow(server)),
+    })),
     { label: t`Duplicate`, icon: Copy, onSelect: duplicate },
     { label: t`Rename or edit as JSON`, icon: Braces, onSelect: edit },
     { label: t`Download as JSON`, icon: Download, onSelect: save },
@@ -83,6 +110,14 @@ export function SuiteBar(props: { suites: SuiteEntry[]; suite: SuiteEntry }) {
           </For>
         </select>
         <Menu iconOnly icon={Ellipsis} label={t`Suite actions`} items={items()} />
+        <Show when={props.suite.server}>
+          {(name) => (
+            <Badge
+              tone="accent"
+              title={t`Every run uses the server's tools as they are then.`}
+            >{t`Follows ${name()}`}</Badge>
+          )}
+        </Show>
         <Button
           variant="ghost"
           icon={FolderOpen}

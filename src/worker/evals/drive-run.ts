@@ -1,12 +1,11 @@
 import type { Failure } from "../../agent/failure.ts";
 import { defaultSettings } from "../../agent/settings.ts";
 import { runSuite, type Progress } from "../../evals/run-suite.ts";
-import { runTrial, type ReadyVariant } from "../../evals/run-trial.ts";
+import type { ReadyVariant } from "../../evals/run-trial.ts";
 import { protocolFor } from "../../protocols/index.ts";
-import { type Exchange, type Piece } from "../../wire/exchange.ts";
-import { recordExchange } from "../../wire/recorder.ts";
 import type { Host } from "../host.ts";
 import { createModel, requireModel } from "../runs/plan-turn.ts";
+import { recordedTrial } from "./recorded-trial.ts";
 import { positionsOfRun, type RunPlan, type RunStore, type StoredRun } from "./run-store.ts";
 
 export function readyVariantsOf(host: Host, { variants }: RunPlan): Promise<ReadyVariant[]> {
@@ -40,21 +39,12 @@ export async function driveRun(
     signal,
     onProgress,
     async run(position) {
-      const exchanges: Exchange[] = [];
-      const pieces = new Map<string, Piece>();
       const [testCase, variant] = [suite.cases[position.case]!, readyVariants[position.variant]!];
-      const { score, spent, messages, setup } = await runTrial(suite, testCase, variant, {
+      const { score, spent, messages, setup, wire } = await recordedTrial(suite, testCase, variant, {
         signal,
         repeat: position.repeat,
-        recordExchange(messageId, request) {
-          const recorded = recordExchange(messageId, request);
-          exchanges.push(recorded.exchange);
-          for (const piece of recorded.pieces) pieces.set(piece.id, piece);
-          return recorded.log;
-        },
       });
       const trial = { ...position, ...score, ...spent };
-      const wire = { exchanges, pieces: [...pieces.values()], rpc: [] };
       await store.addTrial(run.id, trial, { messages, setup, wire });
       return trial;
     },

@@ -5,10 +5,14 @@ import { say } from "../../agent/say.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
 import { turnAt } from "../../analysis/turn-record.ts";
 import { caseOf } from "../../evals/case-messages.ts";
+import { type CaseRow, casesOfRows } from "../../evals/case-rows.ts";
+import { fingerprintsOf } from "../../evals/follow-server.ts";
 import { checkSuiteSize, decodeSuiteFile } from "../../evals/json-source.ts";
 import { allToolsOf, readCase, readSuite, readSuites } from "../../evals/read-suite.ts";
 import { SHORT_SUITE, STARTER_SUITE } from "../../evals/starter-suite.ts";
 import { SUITE_FORMAT, suiteSchema, type Case, type Suite, withVersion } from "../../evals/suite.ts";
+import { withoutCopies } from "../../evals/without-copies.ts";
+import { writeSuite } from "../../evals/write-suite.ts";
 import type { Host } from "../host.ts";
 import { followedServers } from "./followed-servers.ts";
 
@@ -21,6 +25,8 @@ export interface SuiteEntry {
   id: string;
   name: string;
   size: number;
+  /** The name of the server that it follows. */
+  server?: string;
 }
 
 export function suiteStore(host: Host) {
@@ -52,19 +58,62 @@ export function suiteStore(host: Host) {
     return readCase(text, { ...owner, cases: owner.cases.filter((_, at) => at !== index) });
   }
 
+  /** The tools that a new case can expect, addressed as its suite does: a followed server's by name alone. */
+  async function rowTools(id: string): Promise<ToolDefinition[]> {
+    const owner = await suite(id);
+    if (!owner.server) return owner.tools ?? allToolsOf(owner);
+    return allToolsOf(await servers.runnable(owner)).map(({ server: _server, ...tool }) => tool);
+  }
+
+  /** Checks the whole suite as a file of it would be, and stores it only if it is sound. */
+  const replace = (value: Suite, id: string) => put(readSuite({ name: "", text: writeSuite(value) }), id);
+
   return {
     suite,
     checkCase,
+    rowTools,
+    suiteText: async (id: string) => writeSuite(await suite(id)),
+
+    /** All of them, or none. */
+    async addRows(id: string, rows: CaseRow[]): Promise<void> {
+      const tools = (await suite(id)).server ? [] : await rowTools(id);
+      const owner = withSharedTools(await suite(id));
+      const added = casesOfRows(rows, tools, new Set(owner.cases.map((testCase) => testCase.id)));
+      await replace({ ...owner, cases: [...owner.cases, ...added] }, id);
+    },
+
+    /** Drops the suite's copies of definitions. How the server differs from them then shows as drift. */
+    async followServer(id: string, serverId: string): Promise<void> {
+      const server = await servers.describe(serverId);
+      const { tools: _copies, cases, ...owner } = await suite(id);
+      const toolNames = new Set(Object.keys(server.seen ?? {}));
+      const copies = allToolsOf(await suite(id)).filter(
+        (tool) => tool.server === server.name || toolNames.has(tool.name),
+      );
+      await replace(
+        {
+          ...owner,
+          server: { ...server, seen: copies.length > 0 ? fingerprintsOf(copies) : server.seen },
+          cases: cases.map((testCase) => withoutCopies(testCase, { name: server.name, toolNames })),
+        },
+        id,
+      );
+    },
+
+    /** A case from a conversation, as this suite would hold it. */
+    async fitCase(id: string | undefined, testCase: Case): Promise<Case> {
+      const server = id === undefined ? undefined : (await suite(id)).server;
+      if (!server || !testCase.tools) return testCase;
+      const name = (await servers.find(server))?.name ?? server.name;
+      return withoutCopies(testCase, { name, toolNames: new Set(Object.keys(server.seen ?? {})) });
+    },
 
     async suites(): Promise<SuiteEntry[]> {
       const own = (await stored.entries()).flatMap(([id, value]) =>
-        id !== STARTER_ID && v.is(suiteSchema, value)
-          ? { id, name: value.name, size: value.cases.length }
-          : [],
+        id !== STARTER_ID && v.is(suiteSchema, value) ? entryOf(id, value) : [],
       );
-      const { name, cases } = await suite(STARTER_ID);
       return [
-        { id: STARTER_ID, name, size: cases.length },
+        entryOf(STARTER_ID, await suite(STARTER_ID)),
         ...own.sort((a, b) => a.name.localeCompare(b.name)),
       ];
     },
@@ -81,7 +130,7 @@ export function suiteStore(host: Host) {
       for (const [id, value] of await stored.entries()) {
         if (!v.is(suiteSchema, value) || !value.server || (await servers.find(value.server))?.id !== serverId)
           continue;
-        suites.push({ id, name: value.name, size: value.cases.length });
+        suites.push(entryOf(id, value));
         for (const { expect } of value.cases)
           for (const name of new Set(expect.calls?.map((call) => call.name)))
             counts.set(name, (counts.get(name) ?? 0) + 1);
@@ -149,4 +198,18 @@ export function suiteStore(host: Host) {
 
 function emptySuite(name: string): Suite {
   return { format: SUITE_FORMAT, version: 1, name, cases: [] };
+}
+
+function entryOf(
+  id: string,
+  { name, cases, server }: Pick<Suite, "name" | "server"> & { cases: unknown[] },
+): SuiteEntry {
+  return { id, name, size: cases.length, ...(server && { server: server.name }) };
+}
+
+/** Gives the suite one list of its cases' tools, so that new cases need no copy of their own. */
+function withSharedTools(suite: Suite): Suite {
+  if (suite.server ?? suite.tools) return suite;
+  const cases = suite.cases.map((testCase) => ({ ...testCase, tools: testCase.tools ?? [] }));
+  return { ...suite, tools: allToolsOf(suite), cases };
 }

@@ -2,6 +2,7 @@ import { FailureError, toFailure } from "../../agent/failure.ts";
 import { say } from "../../agent/say.ts";
 import type { CallFormat } from "../../agent/settings.ts";
 import type { ReportFormat } from "../../evals/write-report.ts";
+import { writeSuite } from "../../evals/write-suite.ts";
 import { backupHeader, type SavedItem } from "../../formats/backup.ts";
 import type { ConversationData } from "../../formats/conversation.ts";
 import { toMarkdown } from "../../formats/exporters/to-markdown.ts";
@@ -109,7 +110,7 @@ async function fineTuning(
 async function suiteFile(host: Host, id: string, guard: ExportGuard): Promise<File> {
   const { api } = await host.lazyFeature(() => import("../evals/feature.ts"));
   const suite = guard.value(await api.suite(id));
-  return jsonFile(indented(suite), fileName(suite.name, ".json"));
+  return jsonFile(writeSuite(suite), fileName(suite.name, ".json"));
 }
 
 async function resultsFile(

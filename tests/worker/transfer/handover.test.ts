@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { partsOf } from "../../../src/agent/message.ts";
 import { defaultSettings, type Settings } from "../../../src/agent/settings.ts";
 import { shareableAddress } from "../../../src/formats/used-servers.ts";
@@ -10,6 +10,7 @@ import { credentialStore } from "../../../src/worker/endpoints/credentials.ts";
 import mcpFeature from "../../../src/worker/mcp/feature.ts";
 import runsFeature from "../../../src/worker/runs/feature.ts";
 import handoverFeature from "../../../src/worker/transfer/servers/feature.ts";
+import { cleanUp } from "../../support/cleanup.ts";
 import { temporaryFolder } from "../../support/commands.ts";
 import { startModern } from "../../support/modern-server.ts";
 import { startEndpoint } from "../../support/scripted-endpoint.ts";
@@ -19,6 +20,8 @@ vi.mock("../../../src/worker/mcp/sign-in-callback.ts", () => ({
   CALLBACK_URL: "http://127.0.0.1/sign-in.html",
   listenForSignIns() {},
 }));
+
+afterEach(cleanUp);
 
 const TOKEN = "shelf-token-0123456789";
 const TRICKY = "\"'`${process.exit(3)}` */ \\\n\u2028process.exit(4)\u2029// </script> 😀";
