@@ -94,7 +94,7 @@ test("faults that can be worked around are", async ({ page }) => {
   const tools = [PLAIN_TOOL, { name: "untyped", inputSchema: {} }];
   const flawed = await add("flawed", await startHandshakeServer({ "tools/list": () => ({ tools }) }));
   await flawed.getByText("Left out: 1").click();
-  await expect(flawed).toContainText(/untyped.*inputSchema\.type/);
+  await expect(page.getByRole("list", { name: "Left out" })).toContainText(/untyped.*inputSchema\.type/);
 });
 
 test("more servers on one origin than the browser has connections all answer", async ({ page }) => {

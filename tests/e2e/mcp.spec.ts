@@ -122,9 +122,9 @@ test("a 2026-07-28 server: aliases, instructions, list changes, questions, progr
   await expect.poll(() => library.events).toContain("restock cancelled");
 
   await button(page, "Look into library").click();
-  const dialog = page.getByRole("dialog");
-  await dialog.locator("summary", { hasText: "books.find" }).first().click();
-  await expect(dialog).toContainText("Emma is on shelf 7.");
+  await page.getByRole("tab", { name: "Traffic" }).click();
+  await page.locator("summary:visible", { hasText: "books.find" }).click();
+  await expect(page.getByRole("tabpanel")).toContainText("Emma is on shelf 7.");
   expect(await violations?.jsonValue()).toEqual([]);
   await expectAccessible(page);
 });
@@ -266,5 +266,7 @@ test("a pasted config is shown first, asks for its placeholders, and grants noth
   expect(await runCall(page, endpoint, "count")).toContain("12");
   await button(page, "Look into notes").click();
   await page.getByRole("tab", { name: "About" }).click();
-  await expect(dialog).toContainText(/npx -y mcp-proxy\S+ --host 127\.0\.0\.1 .* -- uv run 'my notes\.py'/);
+  await expect(page.getByRole("tabpanel")).toContainText(
+    /npx -y mcp-proxy\S+ --host 127\.0\.0\.1 .* -- uv run 'my notes\.py'/,
+  );
 });

@@ -1,4 +1,4 @@
-import { Columns2, FlaskConical, type IconNode, Radio, Rows3 } from "lucide";
+import { Columns2, FlaskConical, type IconNode, Plug, Radio, Rows3 } from "lucide";
 import { type Component, lazy } from "solid-js";
 import { t } from "../i18n/index.ts";
 
@@ -23,6 +23,12 @@ export const views: MainView[] = [
     label: () => t`Watch`,
     icon: Radio,
     component: lazy(() => import("../watch/watch-view.tsx")),
+  },
+  {
+    id: "servers",
+    label: () => t`Servers`,
+    icon: Plug,
+    component: lazy(() => import("../server/server-view.tsx")),
   },
   {
     id: "compare",

@@ -10,8 +10,8 @@ import "./change-list.css";
 const TONES = { added: "success", removed: "danger", changed: "warning" } as const;
 const MOST_UNFOLDED = 8;
 
-/** What was added, removed and changed between two requests. */
-export function ChangeList(props: { changes: Change[] }) {
+/** What was added, removed and changed, as between two requests. */
+export function ChangeList(props: { changes: (Omit<Change, "part"> & Partial<Change>)[] }) {
   const verb = (kind: Change["kind"]) =>
     ({ added: t`added`, removed: t`removed`, changed: t`changed` })[kind];
   return (

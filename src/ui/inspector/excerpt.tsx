@@ -1,4 +1,5 @@
 import type { Excerpt } from "./find-matches.ts";
+import "./excerpt.css";
 
 /** A marked piece of text with a little of what surrounds it, under the name of where it is. */
 export function ExcerptView(props: { excerpt: Excerpt }) {

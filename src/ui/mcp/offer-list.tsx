@@ -1,3 +1,4 @@
+import type { JSX } from "@solidjs/web";
 import { Braces, FileText, MessageSquareText } from "lucide";
 import { createMemo, createSignal, For, Show } from "solid-js";
 import type { AttachedPart } from "../../mcp/content.ts";
@@ -12,7 +13,12 @@ const MAX_SHOWN = 100;
 const ICONS = { prompt: MessageSquareText, template: Braces, resource: FileText };
 
 /** Prompts, templates and resources. Opening one reads it; with `onAttach` it can then go into a message. */
-export function OfferList(props: { offers: Offer[]; onAttach?: (parts: AttachedPart[]) => void }) {
+export function OfferList(props: {
+  offers: Offer[];
+  onAttach?: (parts: AttachedPart[]) => void;
+  /** Drawn at the end of a row. */
+  aside?: (offer: Offer) => JSX.Element;
+}) {
   const [query, setQuery] = createSignal("");
   const found = createMemo(() => matching(props.offers, query()));
   const hasSeveralServers = createMemo(() => new Set(props.offers.map(({ serverId }) => serverId)).size > 1);
@@ -21,7 +27,7 @@ export function OfferList(props: { offers: Offer[]; onAttach?: (parts: AttachedP
     <div class="stack">
       <input
         type="search"
-        autofocus
+        autofocus={props.onAttach !== undefined}
         aria-label={t`Filter resources and prompts`}
         placeholder={t`Filter resources and prompts`}
         onInput={(event) => setQuery(event.currentTarget.value)}
@@ -38,6 +44,7 @@ export function OfferList(props: { offers: Offer[]; onAttach?: (parts: AttachedP
                     {offer().kind === "prompt" ? t`prompt` : offer().key}
                   </span>
                   {hasSeveralServers() && <Badge>{offer().serverName}</Badge>}
+                  {props.aside?.(offer())}
                 </>
               }
             >

@@ -9,7 +9,9 @@ import { createAction } from "../kit/action.ts";
 import { Button } from "../kit/button.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
+import { formatCount } from "../kit/format.ts";
 import { Spinner } from "../kit/icon.tsx";
+import { createQuery } from "../kit/query.ts";
 import { reportFailure } from "../kit/toast.ts";
 import SchemaForm from "../schema-form/schema-form.tsx";
 import { pendingRecords } from "../state/activity.ts";
@@ -22,6 +24,7 @@ export function OfferPreview(props: { offer: Offer; onAttach?: (parts: AttachedP
   const [entered, setEntered] = createSignal<string | undefined>("{}");
   const [preview, setPreview] = createSignal<{ of: string; parts: AttachedPart[] }>();
   const parts = () => (preview()?.of === entered() ? preview()?.parts : undefined);
+  const tokens = createQuery(parts, async (found) => found && worker.mcp.tokensOf(found));
   // The prefix keeps the page from drawing this preview's questions a second time.
   const previewId = `hand-preview-${createUniqueId()}`;
   // The dialog covers the page, so a question that this preview raises has to be asked in here.
@@ -77,6 +80,11 @@ export function OfferPreview(props: { offer: Offer; onAttach?: (parts: AttachedP
                   {props.offer.kind === "prompt" ? t`Use this prompt` : t`Add to the draft`}
                 </Button>
               </div>
+            </Show>
+            <Show when={tokens()}>
+              {(count) => (
+                <p class="hint numeric">{t`In a message, this takes ~${formatCount(count())} tokens.`}</p>
+              )}
             </Show>
             <For each={found()} fallback={<p class="hint">{t`The server's answer is empty.`}</p>}>
               {(part) =>

@@ -1,13 +1,12 @@
-import { Ellipsis, LogOut, Pencil, RotateCw, ScanSearch, Trash2 } from "lucide";
-import { createMemo, createSignal, For, Show } from "solid-js";
+import type { JSX } from "@solidjs/web";
+import { Ellipsis, LogOut, Pencil, RotateCw, Trash2 } from "lucide";
+import { createMemo, createSignal, Show } from "solid-js";
 import type { Catalog } from "../../mcp/catalog.ts";
 import { worker } from "../../worker/client.ts";
 import type { ServerView, StoredServer } from "../../worker/mcp/view.ts";
-import { t, translate } from "../i18n/index.ts";
+import { t } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
 import { onDemand } from "../kit/boundary.tsx";
-import { IconButton } from "../kit/button.tsx";
-import { Disclosure } from "../kit/disclosure.tsx";
 import { Menu, type MenuItem } from "../kit/menu.tsx";
 import { reportFailure, toastWithUndo } from "../kit/toast.ts";
 import { Toggle } from "../kit/toggle.tsx";
@@ -15,11 +14,9 @@ import { shortAddress, STATUSES, statusOf } from "./server-status.ts";
 import { ServerTrouble } from "./server-trouble.tsx";
 
 const ServerDialog = onDemand(() => import("./server-dialog.tsx"));
-const ServerDetails = onDemand(() => import("./server-details.tsx"));
 
-export function ServerCard(props: { server: ServerView }) {
+export function ServerCard(props: { server: ServerView; children?: JSX.Element }) {
   const [editing, setEditing] = createSignal<StoredServer>();
-  const [isInspecting, setInspecting] = createSignal(false);
   const status = createMemo(() => STATUSES[statusOf(props.server)]);
   const edit = () => void worker.mcp.settings(props.server.id).then(setEditing, reportFailure);
 
@@ -53,12 +50,6 @@ export function ServerCard(props: { server: ServerView }) {
             <Badge tone={status().tone}>{status().label()}</Badge>
           </span>
           <span class="mcp-actions row">
-            <IconButton
-              small
-              icon={ScanSearch}
-              label={t`Look into ${props.server.name}`}
-              onClick={() => setInspecting(true)}
-            />
             <Menu
               small
               iconOnly
@@ -77,28 +68,10 @@ export function ServerCard(props: { server: ServerView }) {
         <p class="mono muted truncate">{shortAddress(props.server.url)}</p>
         <Show when={props.server.catalog}>{(catalog) => <p class="hint">{summaryOf(catalog())}</p>}</Show>
       </div>
-      <Show when={props.server.catalog?.flaws.length}>
-        {(count) => (
-          <Disclosure class="small" summary={<Badge tone="warning">{t`Left out: ${count()}`}</Badge>}>
-            <dl class="mcp-flaws">
-              <For each={props.server.catalog?.flaws} keyed={false}>
-                {(flaw) => (
-                  <>
-                    <dt class="mono">{flaw().name}</dt>
-                    <dd class="muted">{translate(flaw().problem)}</dd>
-                  </>
-                )}
-              </For>
-            </dl>
-          </Disclosure>
-        )}
-      </Show>
       <ServerTrouble server={props.server} onEdit={edit} />
+      {props.children}
       <Show when={editing()} keyed>
         {(saved) => <ServerDialog saved={saved} onClose={() => setEditing(undefined)} />}
-      </Show>
-      <Show when={isInspecting()}>
-        <ServerDetails server={props.server} onClose={() => setInspecting(false)} />
       </Show>
     </div>
   );

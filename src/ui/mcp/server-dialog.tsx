@@ -14,6 +14,7 @@ import { TextArea, TextField } from "../kit/field.tsx";
 import { RememberToggle } from "../kit/remember-toggle.tsx";
 import { Segmented } from "../kit/segmented.tsx";
 import { Toggle } from "../kit/toggle.tsx";
+import { chooseServer } from "../server/state.ts";
 import {
   configOf,
   fieldsOf,
@@ -66,7 +67,9 @@ export default function ServerDialog(props: { saved?: StoredServer; onClose: () 
       kind() === "address"
         ? config
         : { name, timeoutMs, handshakeOnly, commandLine: fields().commandLine.trim() };
-    const saving = props.saved ? worker.mcp.change(props.saved.id, draftOfKind) : worker.mcp.add(draftOfKind);
+    const saving = props.saved
+      ? worker.mcp.change(props.saved.id, draftOfKind)
+      : worker.mcp.add(draftOfKind).then(chooseServer);
     action.run(saving.then(draft.discard).then(props.onClose));
   }
 

@@ -7,12 +7,12 @@ import { reportFailure } from "../kit/toast.ts";
 const [servers, setServers] = createSignal<ServerView[]>();
 export { servers };
 
-function check(): void {
+export function checkServers(): void {
   worker.mcp.check().then(setServers, reportFailure);
 }
 
 watch("mcp-servers", (views) => void setServers(views));
-watch("worker-state", ({ state }) => state === "restarted" && check());
+watch("worker-state", ({ state }) => state === "restarted" && checkServers());
 // People come back from the terminal in which they have just started or fixed a server.
-addEventListener("focus", check);
-check();
+addEventListener("focus", checkServers);
+checkServers();

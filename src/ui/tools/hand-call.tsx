@@ -17,7 +17,7 @@ import ResultView from "./result-view.tsx";
 let calls = 0;
 
 /** Calls a tool from a form, with no model. The result stays out of the conversation. */
-export function HandCall(props: { entry: ToolEntry }) {
+export function HandCall(props: { entry: Pick<ToolEntry, "key" | "inputSchema"> }) {
   const [callId, setCallId] = createSignal<string>();
   const [result, setResult] = createSignal<HandResult>();
   const report = createTopic("hand-call-progress", undefined);

@@ -122,6 +122,7 @@ function ToolRow(props: { entry: ToolEntry }) {
   const id = createUniqueId();
   const on = () => isOn(props.entry, settings());
   const offered = () => isOffered(props.entry, settings());
+  const override = () => settings().tools[settingKey(props.entry)]?.description;
 
   return (
     <li class={{ offered: offered() }}>

@@ -7,7 +7,7 @@ import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { Icon } from "../kit/icon.tsx";
 import { settings } from "../state/conversation.ts";
-import { openModelDialog, openPanel, setMainView, setPageDialog } from "../state/layout.ts";
+import { openModelDialog, setMainView, setPageDialog } from "../state/layout.ts";
 import { attach, draft } from "../state/message-draft.ts";
 import { focusComposer } from "../state/navigate.ts";
 import { isImporting, receive } from "../transfer/receive.ts";
@@ -113,7 +113,7 @@ export function Welcome() {
 }
 
 function addServer(): void {
-  openPanel("tools");
+  setMainView("servers");
   setPageDialog({ name: "mcp-server" });
 }
 

@@ -12,7 +12,9 @@ import { currentTools, switchedOff } from "./current-tools.ts";
 import { commandOf, twinOf } from "./server-drafts.ts";
 import { ServerList } from "./server-list.ts";
 import { CALLBACK_URL, listenForSignIns } from "./sign-in-callback.ts";
-import type { LogEntry, ServerDraft, ServerView, StoredServer } from "./view.ts";
+import type { ServerDraft, ServerView, StoredServer, TrafficFilter } from "./view.ts";
+
+const loadReport = () => import("./server-report.ts");
 
 export default function mcpFeature(host: Host) {
   const servers = new ServerList(host);
@@ -36,8 +38,10 @@ export default function mcpFeature(host: Host) {
       return servers.views();
     },
 
-    async add(draft: ServerDraft): Promise<void> {
-      await servers.add([draft]);
+    /** Gives its id. */
+    async add(draft: ServerDraft): Promise<string> {
+      const [id = ""] = await servers.add([draft]);
+      return id;
     },
 
     /** For a setup link, once the user has accepted it. Rejects with the reason if the server is unusable. */
@@ -81,7 +85,20 @@ export default function mcpFeature(host: Host) {
     signOut: (id: string): Promise<void> => servers.signOut(id),
     remove: (id: string): Promise<void> => servers.remove(id),
     restore: (removed: StoredServer): Promise<void> => servers.restore(removed),
-    log: (id: string, afterSerial: number): LogEntry[] => servers.get(id).log.after(afterSerial),
+    traffic: (id: string, filter: TrafficFilter) => servers.get(id).log.list(filter),
+    exchange: (id: string, serial: number) => servers.get(id).log.get(serial),
+    tokensOf: async (parts: AttachedPart[]) => (await loadReport()).tokensOf(parts),
+
+    async cost(id: string) {
+      const { catalog } = servers.get(id).state;
+      return catalog && (await loadReport()).costOf(catalog);
+    },
+
+    /** Undefined until the server has been connected once. */
+    async changes(id: string) {
+      const history = await servers.history.get(id);
+      return history && (await loadReport()).changesOf(history);
+    },
 
     /** A question that the server asks meanwhile is pending with `previewId` as its `toolCallId`. */
     async fetchAttachable(id: string, attachable: Attachable, previewId: string): Promise<AttachedPart[]> {
@@ -134,8 +151,15 @@ export default function mcpFeature(host: Host) {
     return { tools: followed, serverInstructions: Object.fromEntries(instructions) };
   };
 
+  /** Not yet masked, so only for an export's guard. */
+  function trafficOf(id: string) {
+    const { stored, log } = servers.get(id);
+    return { server: stored.name, exchanges: log.toFile() };
+  }
+
   return {
     api,
+    trafficOf,
     listTools,
     storedServers: () => servers.sync().then(() => servers.all.map(({ stored }) => stored)),
     currentTools: (id: string) => servers.sync().then(() => currentTools(servers.get(id))),

@@ -1,13 +1,15 @@
 import { toFailure } from "../../agent/failure.ts";
+import type { Catalog } from "../../mcp/catalog.ts";
 import type { ServerConnection, ConnectionState } from "../../mcp/connection.ts";
 import type { Grant } from "../../mcp/sign-in.ts";
 import type { Collection } from "../../storage/collection.ts";
 import { CALLBACK_URL } from "./sign-in-callback.ts";
 import { TrafficLog } from "./traffic-log.ts";
-import type { StoredServer } from "./view.ts";
+import type { ServerView, StoredServer } from "./view.ts";
 
 export interface LiveServerOptions {
   grants: Collection<Grant>;
+  recordCatalog(id: string, catalog: Catalog): Promise<void>;
   onChange(): void;
   onTraffic(): void;
 }
@@ -29,8 +31,10 @@ export class LiveServer {
   connection: ServerConnection | undefined;
   state: ConnectionState = {};
   isSignedIn = false;
+  review: Pick<ServerView, "findings" | "reviewFailure"> = {};
   readonly #options: LiveServerOptions;
   #check: Promise<unknown> = Promise.resolve();
+  #reviews: Promise<void> = Promise.resolve();
   #checkedAt = Infinity;
   #isClosed = false;
 
@@ -78,8 +82,8 @@ export class LiveServer {
         save: async (grant) => (this.#isClosed ? undefined : grants.put(key, grant)),
       },
       onChange: (state) => this.#setState(state),
-      onTraffic: (traffic) => {
-        this.log.add(traffic);
+      onTraffic: (traffic, requestId) => {
+        this.log.add(traffic, requestId);
         onTraffic();
       },
     });
@@ -89,6 +93,25 @@ export class LiveServer {
   #setState(state: ConnectionState): void {
     if (JSON.stringify(state) === JSON.stringify(this.state)) return;
     this.state = state;
+    const { catalog } = state;
+    if (catalog) this.#reviews = this.#reviews.then(() => this.#review(catalog));
+    else this.review = {};
+    this.#options.onChange();
+  }
+
+  /** Notes what has changed in a catalog and audits its tools, unless a later one has taken its place. */
+  async #review(catalog: Catalog): Promise<void> {
+    const isCurrent = () => !this.#isClosed && catalog === this.state.catalog;
+    if (!isCurrent()) return;
+    const review = await Promise.all([
+      import("../../analysis/audit/index.ts"),
+      import("./sdk.ts"),
+      this.#options.recordCatalog(this.stored.id, catalog),
+    ])
+      .then(([{ auditTools }, sdk]) => ({ findings: auditTools(catalog.tools.map(sdk.definitionOfListed)) }))
+      .catch((thrown: unknown) => ({ reviewFailure: toFailure(thrown) }));
+    if (!isCurrent()) return;
+    this.review = review;
     this.#options.onChange();
   }
 }

@@ -3,4 +3,4 @@ import "./without-eval.ts";
 
 export { fetchAttachable } from "../../mcp/attachables.ts";
 export { ServerConnection } from "../../mcp/connection.ts";
-export { resourceTool, serverTools } from "../../mcp/server-tools.ts";
+export { definitionOfListed, resourceTool, serverTools } from "../../mcp/server-tools.ts";

@@ -6,6 +6,7 @@ import type { ServerConnection } from "../../mcp/connection.ts";
 import type { Grant } from "../../mcp/sign-in.ts";
 import type { Host } from "../host.ts";
 import { takeLock } from "../locks.ts";
+import { catalogHistory } from "./catalog-history.ts";
 import { LiveServer, type LiveServerOptions } from "./live-server.ts";
 import {
   commandOf,
@@ -25,6 +26,7 @@ const LOG_BATCH_MS = 200;
 
 /** The profile's servers, each with a connection while it is switched on. */
 export class ServerList {
+  readonly history: ReturnType<typeof catalogHistory>;
   readonly #stored: ReturnType<typeof serverStore>;
   readonly #host: Host;
   readonly #options: LiveServerOptions;
@@ -38,9 +40,11 @@ export class ServerList {
   constructor(host: Host) {
     this.#host = host;
     this.#stored = serverStore(host.profile);
+    this.history = catalogHistory(host.profile);
     this.#tabs.addEventListener("message", () => void this.sync());
     this.#options = {
       grants: host.profile.collection<Grant>("mcp-grants"),
+      recordCatalog: this.history.record,
       onChange: () => host.publish("mcp-servers", this.views()),
       onTraffic: () => {
         if (this.#logTimer !== undefined) return;
@@ -130,10 +134,11 @@ export class ServerList {
     return this.#edit(async () => {
       this.#live.get(id)?.close();
       await Promise.all([this.#stored.delete(id), this.#forgetGrants(id)]);
+      await this.history.delete(id);
     });
   }
 
-  /** Undoes `remove`, but for the sign-in. */
+  /** Undoes `remove`, but for the sign-in and the history. */
   restore(removed: StoredServer): Promise<void> {
     return this.#edit(async (known) => {
       if (known.some(({ id }) => id === removed.id)) return;
@@ -157,12 +162,23 @@ export class ServerList {
   }
 
   views(): ServerView[] {
-    return this.all.map(({ stored, state, isSignedIn }) => {
+    return this.all.map(({ stored, state, review, isSignedIn }) => {
       const { id, name, url, enabled, startCommand } = stored;
       const needsBridge = !startCommand && BRIDGE_HELPS.includes(state.failure?.code ?? "");
       const bridgeCommand = needsBridge ? this.bridgeFor(stored).startCommand : undefined;
       const failure = state.failure && explained(state.failure, stored);
-      return { ...state, failure, id, name, url, enabled, startCommand, isSignedIn, bridgeCommand };
+      return {
+        ...state,
+        ...review,
+        failure,
+        id,
+        name,
+        url,
+        enabled,
+        startCommand,
+        isSignedIn,
+        bridgeCommand,
+      };
     });
   }
 

@@ -1,3 +1,6 @@
+import type { Failure } from "../../agent/failure.ts";
+import type { AuditFinding } from "../../analysis/audit/index.ts";
+import type { Change } from "../../analysis/request-diff.ts";
 import type { Elicitation, ElicitationAnswer } from "../../mcp/call.ts";
 import type { ConnectionState } from "../../mcp/connection.ts";
 import type { ServerConfig } from "../../mcp/server-config.ts";
@@ -12,7 +15,7 @@ declare module "../topics.ts" {
   interface Topics {
     /** Published whenever a server, its state or its lists change. */
     "mcp-servers": ServerView[];
-    /** Counts additions to the servers' logs. Ask `mcp.log` again. */
+    /** Counts additions to the servers' logs. Ask `mcp.traffic` again. */
     "mcp-log-revision": number;
   }
 }
@@ -42,22 +45,55 @@ export type ServerDraft = Pick<StoredServer, "remember"> & { isFromConfig?: bool
 export interface ServerView
   extends ConnectionState, Pick<StoredServer, "id" | "name" | "url" | "enabled" | "startCommand"> {
   isSignedIn: boolean;
+  /** The audit of the catalog's tools, which follows the catalog by a moment. */
+  findings?: AuditFinding[];
+  /** Why there is no audit. */
+  reviewFailure?: Failure;
   /** The command that would get round the failure. `mcp.useBridge` then points the server at it. */
   bridgeCommand?: string;
 }
 
-export interface LogEntry {
+/** Estimated tokens. */
+export interface CatalogCost {
+  /** By name, as function calling sends them. */
+  tools: Map<string, number>;
+  /** Of each entry in the lists of prompts, templates and resources, by kind and key: `prompt greet`. */
+  offers: Map<string, number>;
+  instructions: number;
+}
+
+export interface CatalogChanges {
+  firstReadAt: number;
+  /** Newest first. Each came between the readings at `since` and `at`. */
+  revisions: { since: number; at: number; changes: Omit<Change, "part">[] }[];
+}
+
+export interface RpcSummary {
   serial: number;
   at: number;
+  /** Of the first message. */
   direction: "sent" | "received";
-  kind: "request" | "notification" | "result" | "error";
-  /** For an answer, the method of its request. */
   method: string;
   /** The tool, prompt or resource that it is about. */
   subject?: string;
-  /** For an answer, the time since its request. */
+  /** `listening` is a request that is meant to stay open, and `stray` an answer to no known request. */
+  outcome: "result" | "error" | "unanswered" | "listening" | "cancelled" | "notification" | "stray";
   tookMs?: number;
+}
+
+/** A request with its answer, or a notification. */
+export interface RpcExchange extends RpcSummary {
+  request?: LoggedMessage;
+  answer?: LoggedMessage;
+}
+
+export interface LoggedMessage {
   /** Indented JSON, cut short when `isCut`. */
   text: string;
   isCut: boolean;
+}
+
+export interface TrafficFilter {
+  query: string;
+  onlyFaults: boolean;
 }

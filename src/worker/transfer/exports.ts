@@ -25,6 +25,7 @@ export type ExportRequest =
   | { format: "fine-tuning"; /** Absent for every conversation. */ id?: string; calls: CallFormat }
   | { format: "suite"; id: string }
   | { format: "results"; /** Of an evaluation run. */ id: string; as: ReportFormat }
+  | { format: "traffic"; /** Of an MCP server. */ id: string }
   | { format: "backup" };
 
 export interface ShareLink {
@@ -43,6 +44,7 @@ export async function exportFile(host: Host, request: ExportRequest, guard: Expo
   if (request.format === "fine-tuning") return fineTuning(host, request, guard);
   if (request.format === "suite") return suiteFile(host, request.id, guard);
   if (request.format === "results") return resultsFile(host, request, guard);
+  if (request.format === "traffic") return trafficFile(host, request.id, guard);
   const data = await dataOf(host, request.id);
   const name = (suffix: string) => fileName(guard.value(data.conversation.title), suffix);
   switch (request.format) {
@@ -122,6 +124,12 @@ async function resultsFile(
   const report = guard.value(await api.report(id));
   const type = { csv: "text/csv", json: "application/json", xml: "application/xml" }[as];
   return new File([writeReport(report, as)], fileName(report.suite, `-results.${as}`), { type });
+}
+
+async function trafficFile(host: Host, id: string, guard: ExportGuard): Promise<File> {
+  const { trafficOf } = await host.lazyFeature(() => import("../mcp/feature.ts"));
+  const traffic = guard.value(trafficOf(id));
+  return jsonFile(indented(traffic), fileName(traffic.server, "-traffic.json"));
 }
 
 async function dataOf(host: Host, id: string): Promise<ConversationData> {

@@ -6,6 +6,7 @@ import { createHost } from "../../../src/worker/create-host.ts";
 import mcpFeature from "../../../src/worker/mcp/feature.ts";
 import { isOn } from "../../../src/worker/runs/plan-turn.ts";
 import type { Topics } from "../../../src/worker/topics.ts";
+import { PLAIN_TOOL, startHandshakeServer } from "../../support/handshake-server.ts";
 import { startModern } from "../../support/modern-server.ts";
 
 vi.mock("../../../src/worker/mcp/sign-in-callback.ts", () => ({
@@ -99,4 +100,41 @@ test("a token that was not remembered is named as the cause of a refusal", async
   expect(await api.check()).toMatchObject([{ failure: { code: "mcp-credentials-forgotten" } }]);
   await api.change(await firstId(), { headers });
   expect(await counters()).toHaveLength(1);
+});
+
+test("a change is remembered through reconnections and a reload, without the key, until the server is removed", async () => {
+  const key = "k3y-0f-th3-s3rv3r-1234";
+  let tools: object[] = [
+    { ...PLAIN_TOOL, description: "Acts." },
+    { ...PLAIN_TOOL, name: "old" },
+  ];
+  const { url } = await startHandshakeServer({ "tools/list": () => ({ tools }) });
+  const { api, host, topics } = newTab();
+  const id = await api.add({ name: "library", url, headers: { Authorization: `Bearer ${key}` } });
+  const reviewed = () => vi.waitFor(() => expect(topics["mcp-servers"]?.[0]?.findings).toBeDefined(), 20_000);
+  await reviewed();
+  expect(topics["mcp-servers"]?.[0]?.findings).toContainEqual(expect.objectContaining({ tool: "old" }));
+  expect((await api.changes(id))?.revisions).toEqual([]);
+
+  tools = [
+    { ...PLAIN_TOOL, description: `Acts for ${key}.` },
+    { ...PLAIN_TOOL, name: "new" },
+  ];
+  for (let time = 0; time < 3; time++) await api.restart(id).then(reviewed);
+  const [revision, ...others] = (await newTab().api.changes(id))?.revisions ?? [];
+  expect(others).toEqual([]);
+  expect(revision?.changes.map(({ kind, label }) => `${kind} ${label}`)).toEqual([
+    "changed tools · act",
+    "removed tools · old",
+    "added tools · new",
+  ]);
+  expect(revision?.changes[0]?.lines.slice(0, 2)).toEqual([
+    { kind: "removed", text: "Acts." },
+    { kind: "added", text: "Acts for …." },
+  ]);
+
+  const stored = host.profile.collection("mcp-catalogs");
+  expect(JSON.stringify(await stored.entries())).not.toContain(key);
+  await api.remove(id);
+  expect(await stored.entries()).toEqual([]);
 });
