@@ -17,7 +17,7 @@ export function draftedQuestions(reply: string, step: DraftingStep, known: reado
   const lines = reply.split("\n").flatMap((line) => (line.length <= MAX_LINE && line.trim()) || []);
   const listed = lines.filter((line) => LIST_MARK.test(line));
   const seen = new Set(known.map(gistOf));
-  const prompt = gistOf(step.prompt);
+  const prompt = gistOf(step.messages.map(({ content }) => content).join("\n"));
   const questions: string[] = [];
   for (const line of listed.length > 0 ? listed : lines) {
     const question = line.replace(LIST_MARK, "").replace(LABEL, "").replace(QUOTED, "$1").trim();

@@ -1,10 +1,11 @@
 import { clip } from "../agent/clip.ts";
 import { type ToolDefinition, toolKey } from "../agent/tool.ts";
 import type { CaseRow } from "./case-rows.ts";
+import type { Case } from "./suite.ts";
 
 /** One small request to a model, for questions that all get the same expectation. */
 export interface DraftingStep extends Pick<CaseRow, "tool" | "forbidden"> {
-  prompt: string;
+  messages: Case["messages"];
   /** How many of its questions are kept. */
   wanted: number;
 }
@@ -13,34 +14,45 @@ const MAX_DESCRIPTION = 300;
 /** The share of two tools' words that they must have in common to be rivals. */
 const ALIKE = 0.3;
 
-// Small models copy the shape of an example far better than they follow a rule.
-const EXAMPLE = `Feature: Books a table at a restaurant.
-Messages:
-1. Get us a table for four at Luigi's on Friday at 7 pm.
-2. Can you reserve dinner for two at the Blue Lotus tonight?
-3. I'd like a window seat at Casa Verde tomorrow at noon.`;
+/** Given as earlier turns. Told the same in one message, a small model answers as the assistant, or copies the example. */
+const EXAMPLES: [purpose: string, answer: string][] = [
+  [
+    "Cancel a booking by its number.",
+    "1. Cancel booking 4471, please.\n2. Call off my reservation, number 90210.\n3. Can you drop booking B-17?",
+  ],
+  [
+    "Send a text message to a contact.",
+    "1. Text Maria that I am running late.\n2. Tell Dr. Okafor by SMS that Tuesday works.\n3. Can you message Ken to say happy birthday?",
+  ],
+];
 
-const TASK =
-  "Write 3 short messages that a person would send to an assistant to use a feature. Invent concrete names and details. Write only the numbered messages.";
-
-const NO_CALL = `Write 4 short, simple questions of general knowledge on different subjects, such as "Why is the sea salty?". Write only the numbered questions.`;
+const NO_CALL =
+  "Write 3 short quiz questions: one on geography, one on science and one on history. Write only the numbered questions, without answers.";
 
 /** A step for each tool, one for each tool that has a look-alike, and one for questions that need no tool. */
 export function draftingSteps(tools: readonly ToolDefinition[]): DraftingStep[] {
   const words = new Map(tools.map((tool) => [tool, wordsOfTool(tool)]));
   const steps = tools.flatMap((tool): DraftingStep[] => {
-    const feature = `Feature: ${purposeOf(tool)}`;
-    const plain = { tool: toolKey(tool), wanted: 2, prompt: promptFor(feature) };
+    const plain = { tool: toolKey(tool), wanted: 2, messages: messagesFor(tool) };
     const rival = rivalOf(tool, words);
     if (!rival) return [plain];
-    const contrast = `Each message must clearly need this feature, and not this other one: ${purposeOf(rival)}`;
-    return [plain, { ...plain, wanted: 1, forbidden: toolKey(rival), prompt: promptFor(feature, contrast) }];
+    return [plain, { ...plain, wanted: 1, forbidden: toolKey(rival), messages: messagesFor(tool, rival) }];
   });
-  return [...steps, { tool: null, wanted: 3, prompt: NO_CALL }];
+  return [...steps, { tool: null, wanted: 3, messages: [{ role: "user", content: NO_CALL }] }];
 }
 
-function promptFor(feature: string, contrast?: string): string {
-  return [TASK, EXAMPLE, ...(contrast ? [contrast] : []), `${feature}\nMessages:`].join("\n\n");
+function messagesFor(tool: ToolDefinition, rival?: ToolDefinition): Case["messages"] {
+  const ask = (purpose: string) =>
+    `An assistant can do this: ${purpose}\nWrite 3 short orders that its user might give, with invented names and details.`;
+  // The rival comes first, since a small model writes about whatever it read last.
+  const contrast = rival ? `Avoid orders that could also mean this: ${purposeOf(rival)}\n\n` : "";
+  return [
+    ...EXAMPLES.flatMap(([purpose, answer]): Case["messages"] => [
+      { role: "user", content: ask(purpose) },
+      { role: "assistant", content: answer },
+    ]),
+    { role: "user", content: contrast + ask(purposeOf(tool)) },
+  ];
 }
 
 /** Without the tool's name where it has a description, since a model that is shown the name repeats it. */

@@ -53,7 +53,7 @@ export default function draftingFeature(host: Host) {
       const request: Case = {
         id: "draft",
         tools: [],
-        messages: [{ role: "user", content: step.prompt }],
+        messages: step.messages,
         expect: { calls: [] },
       };
       const trial = await recordedTrial(

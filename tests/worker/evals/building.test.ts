@@ -43,7 +43,7 @@ test.each([
   ],
   ["Here are some:\n\nUser: 打开 a.txt\n“Show b.txt”", ["打开 a.txt", "Show b.txt"]],
   ["- Use read_file on a.txt\n- Please read the file.\n- open X!\n- Open y\n- open Y.", ["Open y"]],
-  ["1. Get us a table for four at Luigi's on Friday at 7 pm.\n2. ...", []],
+  ["1. Cancel booking 4471, please.\n2. ...", []],
 ])("the questions in %j are found", (reply, questions) => {
   expect(draftedQuestions(reply, STEPS[0]!, ["Open x"])).toEqual(questions);
 });
