@@ -1,5 +1,7 @@
 /** Passes an event stream on, without the data of the events that `keeps` refuses. Their ids still pass. */
-export function filterEvents(keeps: (data: string) => boolean): TransformStream<string, string> {
+export function filterEvents(keeps: (data: string) => boolean): TransformStream<string, Uint8Array> {
+  // Node's TextEncoderStream takes seconds for a large event.
+  const encoder = new TextEncoder();
   let unfinished = "";
   let endedInReturn = false;
   let data: string[] = [];
@@ -19,7 +21,7 @@ export function filterEvents(keeps: (data: string) => boolean): TransformStream<
       endedInReturn = chunk.endsWith("\r");
       const lines = [unfinished + first, ...others];
       unfinished = lines.pop() ?? "";
-      output.enqueue(lines.map(pass).join(""));
+      output.enqueue(encoder.encode(lines.map(pass).join("")));
     },
   });
 }

@@ -70,8 +70,7 @@ export function screenedFetch(fetch: FetchLike, server: string, screening: Scree
         spend(() => (isStanding ? allowance.renew() : allowance.spendEvent()));
         return !data || passes(parseJson(data));
       });
-      const text = body.pipeThrough(new TextDecoderStream()).pipeThrough(events);
-      return new Response(text.pipeThrough(new TextEncoderStream()), response);
+      return new Response(body.pipeThrough(new TextDecoderStream()).pipeThrough(events), response);
     }
     if (requestId === undefined || !type.startsWith("application/json")) return new Response(body, response);
     const text = await new Response(body).text();

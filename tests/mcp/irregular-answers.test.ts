@@ -16,6 +16,7 @@ import {
 import { sendJson, serveHttp } from "../support/loopback-http.ts";
 import { openServer } from "./open-server.ts";
 
+const PATIENT = { timeout: 20_000 };
 afterEach(cleanUp);
 
 const text = (words: string) => ({ type: "text", text: words });
@@ -140,6 +141,20 @@ test("an error under HTTP 400 is told as the server's error", async () => {
   expect((await (await openServer(server)).call("act")).output).toMatch(/with error -32700[^]*Bad date/);
 });
 
+test("progress with null fields is reported", async () => {
+  const server = await startHandshakeServer({
+    "tools/call"({ id, params }, response) {
+      const write = openStream(response);
+      const progress = { ...(params?._meta as object), progress: 1, total: null, message: null };
+      write({ id: null, method: "notifications/progress", params: progress });
+      finish = () => write({ id, result: { content: [text("Done.")] } });
+    },
+  });
+  let finish: () => void;
+  const { call } = await openServer(server, { timeoutMs: Infinity });
+  expect((await call("act", {}, { emitUpdate: () => finish() })).output).toBe("Done.");
+});
+
 test("connectMcp says what it left out", async () => {
   const tools = [PLAIN_TOOL, { name: "bare" }];
   const { server } = await openServer(await startHandshakeServer({ "tools/list": () => ({ tools }) }));
@@ -188,8 +203,25 @@ describe("limits", () => {
     });
     const { call } = await openServer(server, { timeoutMs: Infinity });
     expect(await call("act")).toMatchObject({ isError: true, output: expect.stringContaining(limit) });
-    await expect.poll(() => source?.destroyed).toBe(true);
+    await expect.poll(() => source?.destroyed, PATIENT).toBe(true);
     expect((await call("act")).output).toBe("Done.");
+  });
+
+  test("a notification stream is limited by the event, and given up after one that is too large", async () => {
+    const server = await startHandshakeServer();
+    const heard: unknown[] = [];
+    const connection = new ServerConnection(
+      { name: "test", url: server.url },
+      { onTraffic: ({ message }) => heard.push((message as RpcRequest).method) },
+    );
+    onCleanup(() => connection.close());
+    await connection.refresh();
+    await expect.poll(() => server.streams.size, PATIENT).toBe(1);
+    for (const write of server.streams)
+      for (const size of [33, 33, 65]) write({ method: "big", params: { data: MEGABYTE.repeat(size) } });
+    await expect.poll(() => server.streams.size, PATIENT).toBe(0);
+    expect(heard.filter((method) => method === "big")).toHaveLength(2);
+    expect((await connection.refresh()).catalog?.tools).toEqual([PLAIN_TOOL]);
   });
 
   const paged = (pages: number, description = "") =>
@@ -220,14 +252,14 @@ test("events are filtered alike wherever their stream is split", async () => {
   const stream = "id: 1\r\ndata: a\r\ndata:b\r\n\r\nid: 2\rdata: drop\r\r: note\ndata: c\n\n";
   for (let at = 1; at < stream.length; at++) {
     const filter = filterEvents((data) => data !== " drop");
-    const pieces = await Readable.from(
-      new ReadableStream<string>({
-        start(output) {
-          for (const piece of [stream.slice(0, at), stream.slice(at)]) output.enqueue(piece);
-          output.close();
-        },
-      }).pipeThrough(filter),
-    ).toArray();
-    expect(pieces.join("")).toBe("id: 1\ndata: a\ndata:b\n\nid: 2\n\n: note\ndata: c\n\n");
+    const pieces = new ReadableStream<string>({
+      start(output) {
+        for (const piece of [stream.slice(0, at), stream.slice(at)]) output.enqueue(piece);
+        output.close();
+      },
+    });
+    expect(await new Response(pieces.pipeThrough(filter)).text()).toBe(
+      "id: 1\ndata: a\ndata:b\n\nid: 2\n\n: note\ndata: c\n\n",
+    );
   }
 });
