@@ -10,6 +10,13 @@ const TYPES = new Set<unknown>(["string", "number", "integer", "boolean", "array
 const PLAIN_KEYWORDS = ["type", "description", "properties", "required", "items", "enum"];
 const LEFT_OUT = "left-out";
 
+/** In a `pattern`, OpenAI refuses these. zod writes one for e-mail addresses. */
+export const LOOKAROUND = /\(\?<?[=!]|\\[1-9]/;
+/** A `pattern` that llama.cpp refuses. */
+export const UNANCHORED = /^[^^]|[^$]$|^$/;
+/** The only names of parameters that Anthropic and Gemini take. */
+export const PARAMETER_NAME = /^[\w.-]{1,64}$/;
+
 const without = (node: JsonSchema, unwanted: (keyword: string) => boolean) =>
   Object.fromEntries(Object.entries(node).filter(([keyword]) => !unwanted(keyword)));
 
@@ -21,13 +28,11 @@ const withoutPattern = (refused: RegExp) => (schema: JsonSchema) =>
 /** From the least loss to the most. One with a `sign` goes first when the error shows it. */
 const STEPS: Record<string, { sign?: RegExp; apply(schema: JsonSchema): JsonSchema }> = {
   mended: { sign: /required|enum/i, apply: (schema) => mapSchema(schema, mended) },
-  // OpenAI. zod writes one for e-mail addresses.
   "no-lookaround": {
     sign: /look-?(around|ahead|behind)|backreference/i,
-    apply: withoutPattern(/\(\?<?[=!]|\\[1-9]/),
+    apply: withoutPattern(LOOKAROUND),
   },
-  // llama.cpp.
-  anchored: { sign: /must start with/i, apply: withoutPattern(/^[^^]|[^$]$|^$/) },
+  anchored: { sign: /must start with/i, apply: withoutPattern(UNANCHORED) },
   plain: { apply: (schema) => mapSchema(schema, (node) => mended(plain(node))) },
   flat: { apply: flat },
 };
@@ -92,9 +97,9 @@ function toolsNamedIn(error: string, tools: RequestTool[]): RequestTool[] {
   return tools.filter(({ name }, at) => names.includes(name) || places.includes(at));
 }
 
-/** What no step can mend: a name that Anthropic and Gemini refuse. */
+/** What no step can mend. */
 function hasOddParameters({ parameters }: RequestTool): boolean {
-  return Object.keys(objectOf(parameters.properties)).some((name) => !/^[\w.-]{1,64}$/.test(name));
+  return Object.keys(objectOf(parameters.properties)).some((name) => !PARAMETER_NAME.test(name));
 }
 
 function keywordsNamedIn(error: string, tools: RequestTool[]): string[] {

@@ -3,6 +3,7 @@ import { serveCommand } from "./serve-command.ts";
 
 const COMMANDS = new Map([
   ["eval", async () => (await import("./eval-command.ts")).evalCommand],
+  ["lint", async () => (await import("./lint-command.ts")).lintCommand],
   ["record", async () => (await import("./record/record-command.ts")).recordCommand],
   ["replay", async () => (await import("./replay/replay-command.ts")).replayCommand],
   ["open", async () => (await import("./open-command.ts")).openCommand],

@@ -11,6 +11,7 @@ const USAGE = `Usage:
   wireloupe replay FILE             Answers requests from a recording.
   wireloupe open FILE               Serves the page with a file imported.
   wireloupe eval FILE …             Runs a test suite against a model.
+  wireloupe lint --mcp URL          Audits the tool definitions of a server or a file.
   wireloupe --version
 
 Each command explains itself with --help.`;

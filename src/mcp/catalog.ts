@@ -84,7 +84,8 @@ export async function readCatalog({
   };
 }
 
-function whyWithheld({ execution, _meta }: Tool): string | undefined {
+/** Why a sound tool is not offered. */
+export function whyWithheld({ execution, _meta }: Partial<Tool>): string | undefined {
   if (execution?.taskSupport === "required")
     return say`It runs only as a task, which Wireloupe does not support.`;
   const { visibility } = objectOf(_meta?.ui);

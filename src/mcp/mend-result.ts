@@ -64,7 +64,7 @@ function mendContent(block: unknown): unknown {
   return { type: "text", text: `[Left out: content of type ${type.slice(0, 60)}, which is not valid MCP]` };
 }
 
-function problemOf(schema: StandardSchemaV1Sync, value: unknown): string | undefined {
+export function problemOf(schema: StandardSchemaV1Sync, value: unknown): string | undefined {
   const issue = schema["~standard"].validate(value).issues?.[0];
   if (!issue) return undefined;
   const path = issue.path?.map((step) => String(typeof step === "object" ? step.key : step)).join(".");

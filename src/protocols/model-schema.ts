@@ -21,7 +21,7 @@ export function modelSchema(root: JsonSchema): JsonSchema {
     if (refs.length > 0) inlined++;
     const { $ref, ...siblings } = schema;
     if (typeof $ref === "string") {
-      const target = resolve(root, $ref);
+      const target = resolveReference(root, $ref);
       const followed = !refs.includes($ref) && inlined < MAX_INLINED_NODES;
       const base = followed ? target : target.type === undefined ? {} : { type: target.type };
       return copy({ ...base, ...siblings }, [...refs, $ref], depth + 1);
@@ -40,7 +40,7 @@ export function modelSchema(root: JsonSchema): JsonSchema {
 }
 
 /** Local pointers only: a remote reference is never fetched. */
-function resolve(root: JsonSchema, ref: string): JsonSchema {
+export function resolveReference(root: JsonSchema, ref: string): JsonSchema {
   if (ref !== "#" && !ref.startsWith("#/")) return {};
   let node: unknown = root;
   for (const step of ref.split("/").slice(1)) {

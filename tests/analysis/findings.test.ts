@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { findingsOf, RULES } from "../../src/analysis/findings/index.ts";
 import { xmlCall } from "../support/scripted-model.ts";
-import { type Play, play } from "./play.ts";
+import { type Play, play, tool } from "./play.ts";
 import { REPLY_CASES } from "./reply-cases.ts";
 import { type Cases, OSLO, XML_CALL, call, native, xml, offering, counted } from "./scenes.ts";
 import { SETUP_CASES } from "./setup-cases.ts";
@@ -53,6 +53,16 @@ test("another agent's call is checked against the tools in its request", async (
   expect(foreign("get_weather", OSLO)).toEqual([]);
   expect(foreign("get_weather", { city: 7 })).toEqual(["badArguments"]);
   expect(foreign("get_wether", OSLO)).toEqual(["unknownTool"]);
+});
+
+test("the audit's findings are one finding of the turn, and each keeps its fixes", async () => {
+  const offered = [tool("get_weather", { description: "" }), tool("getWeather")];
+  const [finding, ...others] = findingsOf(await play(native("Rain.", { offered })));
+  expect(others).toEqual([]);
+  expect(finding?.details?.map(({ title, fixes }) => [title, ...fixes.map(({ label }) => label)])).toEqual([
+    [expect.stringContaining("no description"), "Reword get_weather", "Retry without get_weather"],
+    [expect.stringContaining("nearly the same"), "Reword getWeather", "Retry without getWeather"],
+  ]);
 });
 
 test("the gravest finding comes first", async () => {

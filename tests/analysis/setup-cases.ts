@@ -101,39 +101,25 @@ export const SETUP_CASES = {
       "XML mode": xml("Rain.", { templated: "<|user|>" }),
     },
   },
-  undescribedTool: {
+  faultyDefinitions: {
     fires: {
       "a blank description": [
         native("Rain.", { offered: [tool("get_weather", { description: " " })] }),
-        "no description",
-        '"description":""',
-        "Reword get_weather",
-      ],
-    },
-    quiet: { "a described tool": native("Rain.") },
-  },
-  similarNames: {
-    fires: {
-      "a difference of spelling": [
-        native("Rain.", offering("get_weather", "getWeather")),
-        "nearly the same",
-        "getWeather",
-        "Retry without getWeather",
+        "1 problem",
+        " ",
+        "Review the tools",
       ],
     },
     quiet: {
-      "opposite conversions": native("Rain.", offering("json_to_csv", "csv_to_json")),
-      "a shared word": native("Rain.", offering("read_file", "write_file")),
+      "a described tool": native("Rain."),
+      "a mention of a tool that is switched off": native("Rain.", {
+        ...switchedOff,
+        offered: [tool("get_weather", { description: "Tells the forecast. To keep it, call write_file." })],
+      }),
     },
   },
-  outsizedTools: {
+  crowdingTools: {
     fires: {
-      "one large tool": [
-        xml("Rain.", { offered: [tool("get_weather", { description: words(900) })] }),
-        "definition of get_weather is",
-        "wind and rain",
-        "Reword get_weather",
-      ],
       "very many tools": [
         native("Rain.", offering(...Array.from({ length: 100 }, (_, index) => `tool_${index}_x`))),
         "100 tools take",
@@ -143,10 +129,6 @@ export const SETUP_CASES = {
     },
     quiet: {
       "a small tool in a tiny prompt": native("Rain."),
-      "a large tool in a far larger prompt": native("Rain.", {
-        ask: words(6000),
-        offered: [tool("get_weather", { description: words(900) })],
-      }),
     },
   },
 } satisfies Record<string, Cases>;

@@ -27,8 +27,8 @@ export function agentLog(turns: number, change: (turn: LoggedTurn) => void = () 
       number,
       system: SYSTEM,
       tools: [
-        { name: "read_file", description: "Reads a file." },
-        { name: "list_folder", description: "Lists a folder." },
+        { name: "read_file", description: "Gives a file's text." },
+        { name: "list_folder", description: "Names what a folder holds." },
       ],
       messages: structuredClone(history),
       call: { name: "read_file", input: { path: `src/part-${number}.ts` } },

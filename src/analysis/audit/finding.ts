@@ -1,3 +1,5 @@
+import type { Severity } from "../severity.ts";
+
 export interface AuditFinding {
   /** Stable and kebab-case. */
   rule: string;
@@ -6,7 +8,7 @@ export interface AuditFinding {
   /** The tool's server, if its definition names one. */
   server?: string;
   /** `error`: the tool is unsafe or cannot be called. `warning`: it may mislead a model. `note`: it could be clearer. */
-  severity: "error" | "warning" | "note";
+  severity: Severity;
   /** What is wrong. */
   message: string;
   /** What to write instead. */
@@ -22,10 +24,4 @@ export interface Place {
   text: string;
   start: number;
   end: number;
-}
-
-const SEVERITIES = ["error", "warning", "note"];
-
-export function gravestFirst<Found extends Pick<AuditFinding, "severity">>(findings: Found[]): Found[] {
-  return findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
 }

@@ -40,6 +40,8 @@ export interface Subject {
 }
 
 const MAX_STEP = 80;
+/** One tool may be compared with every other, so only so much of its description is read each time. */
+const MAX_SEARCHED = 4000;
 const step = (path: string, key: string) => `${path}.${clip(key, MAX_STEP)}`;
 
 export function subjectOf(definition: ToolDefinition): Subject {
@@ -81,4 +83,19 @@ function collectStrings(value: unknown, path: string, strings: Text[]): Text[] {
       collectStrings(inner, step(path, key), strings);
     }
   return strings;
+}
+
+/** False for a property that is only named in a condition on the arguments. */
+export function isOffered({ parent }: Parameter): boolean {
+  return !/^(?:if|then|else|not|dependentSchemas)$/.test(parent?.keyword ?? "");
+}
+
+/** Whether either description names the other tool, as one does that says when to use which. */
+export function namesTheOther(a: Subject, b: Subject): boolean {
+  const names = ({ description }: Subject, { name }: Subject) =>
+    description.text
+      .slice(0, MAX_SEARCHED)
+      .match(/[\w-]+(?:\.[\w-]+)*/g)
+      ?.includes(name) ?? false;
+  return a.name !== b.name && a.description.text !== b.description.text && (names(a, b) || names(b, a));
 }

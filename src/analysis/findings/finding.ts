@@ -21,6 +21,12 @@ export interface Observation {
   fixes: Fix[];
   /** It is about the setup and not the reply, so every turn with that setup has it. */
   standing?: boolean;
+  /** The chat gives all such findings one quiet line. */
+  aboutDefinitions?: boolean;
+  /** The findings that it sums up. */
+  details?: Observation[];
+  /** The key of the tool that a detail is about. */
+  subject?: string;
 }
 
 export interface Finding extends Observation {

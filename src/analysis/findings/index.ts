@@ -1,19 +1,19 @@
+import { gravestFirst } from "../severity.ts";
 import type { TurnRecord } from "../turn-record.ts";
 import type { Finding, Rule } from "./finding.ts";
 import { badArguments } from "./rules/bad-arguments.ts";
 import { cappedResult } from "./rules/capped-result.ts";
 import { compactedHistory } from "./rules/compacted-history.ts";
+import { crowdingTools } from "./rules/crowding-tools.ts";
 import { cutOff } from "./rules/cut-off.ts";
 import { droppedReasoning } from "./rules/dropped-reasoning.ts";
 import { droppedTools } from "./rules/dropped-tools.ts";
+import { faultyDefinitions } from "./rules/faulty-definitions.ts";
 import { inventedResult } from "./rules/invented-result.ts";
-import { outsizedTools } from "./rules/outsized-tools.ts";
 import { renamedTool } from "./rules/renamed-tool.ts";
 import { repairedCall } from "./rules/repaired-call.ts";
 import { repeatedCall } from "./rules/repeated-call.ts";
-import { similarNames } from "./rules/similar-names.ts";
 import { truncatedPrompt } from "./rules/truncated-prompt.ts";
-import { undescribedTool } from "./rules/undescribed-tool.ts";
 import { unknownParameter } from "./rules/unknown-parameter.ts";
 import { unknownTool } from "./rules/unknown-tool.ts";
 import { withheldTool } from "./rules/withheld-tool.ts";
@@ -40,13 +40,10 @@ export const RULES = {
   droppedTools,
   ...REPLY_RULES,
   droppedReasoning,
-  undescribedTool,
-  similarNames,
-  outsizedTools,
+  faultyDefinitions,
+  crowdingTools,
   renamedTool,
 } satisfies Record<string, Rule>;
-
-const SEVERITIES = ["error", "warning", "note"];
 
 /** What went wrong in a turn, the gravest first. A clean turn gives none. */
 export function findingsOf(turn: TurnRecord): Finding[] {
@@ -62,8 +59,4 @@ export function applyRules(rules: Record<string, Rule>, turn: TurnRecord): Findi
   return Object.entries(rules).flatMap(([rule, observe]) =>
     [observe(turn)].flat().map((observation) => ({ rule, ...observation })),
   );
-}
-
-export function gravestFirst(findings: Finding[]): Finding[] {
-  return findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
 }

@@ -2,7 +2,7 @@ import { type ParseError, parse } from "jsonc-parser";
 import type { JsonSchema } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
 import type { UserTool } from "../../agent/settings.ts";
-import { MAX_SCHEMA_DEPTH, schemaProblem } from "./schema-problem.ts";
+import { MAX_SCHEMA_DEPTH, schemaProblem } from "../../agent/schema-problem.ts";
 
 /** A user's tool as it stands in the editor. */
 export interface ToolDraft extends Pick<UserTool, "name" | "description" | "readOnly" | "body"> {

@@ -1,12 +1,12 @@
 import { jsonrepair } from "jsonrepair";
 import { FailureError } from "../../agent/failure.ts";
 import { stringOf } from "../../agent/fields.ts";
-import { isJsonObject, type JsonSchema, parseJson } from "../../agent/json.ts";
+import { isJsonObject, type JsonObject, type JsonSchema, parseJson } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
 import type { UserTool } from "../../agent/settings.ts";
 import { unlessThrown } from "../../agent/unless-thrown.ts";
 import { MAX_DEFINITION_CHARACTERS, nameProblem } from "./read-draft.ts";
-import { schemaProblem } from "./schema-problem.ts";
+import { schemaProblem } from "../../agent/schema-problem.ts";
 
 export interface ToolList {
   tools: UserTool[];
@@ -18,22 +18,40 @@ const SCHEMA_KEYS = ["parameters", "inputSchema", "input_schema"];
 /** The keys that lead from a request body or a JSON-RPC response to its list. */
 const WRAPPERS = ["result", "tools", "functions"];
 
-/** Canned tools from an OpenAI `tools` array or an MCP tool list, or from a body that holds one. */
-export function readToolList(text: string): ToolList {
+/** The entries of an OpenAI, Anthropic or MCP tool list, or of a body that holds one. None is judged. */
+export function readToolEntries(text: string): unknown[] {
   const list = WRAPPERS.reduce(
     (value, key) => (isJsonObject(value) ? (value[key] ?? value) : value),
     readJson(text),
   );
+  const entries = [list]
+    .flat()
+    .map((entry) => (isJsonObject(entry) && isJsonObject(entry.function) ? entry.function : entry));
+  if (!entries.some(isNamed)) refuse(say`The text holds no tool definition.`);
+  return entries;
+}
+
+export function isNamed(entry: unknown): entry is JsonObject & { name: string } {
+  return isJsonObject(entry) && typeof entry.name === "string";
+}
+
+export function schemaOfEntry(entry: JsonObject): unknown {
+  return SCHEMA_KEYS.map((key) => entry[key]).find(Boolean) ?? { properties: {} };
+}
+
+/** Canned tools from such a list. */
+export function readToolList(text: string): ToolList {
+  if (text.length > MAX_DEFINITION_CHARACTERS)
+    refuse(say`The text is longer than ${MAX_DEFINITION_CHARACTERS} characters.`);
   const tools = new Map<string, UserTool>();
   const skipped: ToolList["skipped"] = [];
-  for (const [index, entry] of [list].flat().entries()) {
-    const definition = isJsonObject(entry) && isJsonObject(entry.function) ? entry.function : entry;
-    if (!isJsonObject(definition) || typeof definition.name !== "string") {
+  for (const [index, entry] of readToolEntries(text).entries()) {
+    if (!isNamed(entry)) {
       skipped.push({ label: `#${index + 1}`, reason: say`It is not a function with a name.` });
       continue;
     }
-    const { name, description } = definition;
-    const schema = SCHEMA_KEYS.map((key) => definition[key]).find(Boolean) ?? { properties: {} };
+    const { name, description } = entry;
+    const schema = schemaOfEntry(entry);
     const reason = tools.has(name)
       ? say`The list has this name twice.`
       : (nameProblem(name) ?? schemaProblem(schema));
@@ -46,15 +64,11 @@ export function readToolList(text: string): ToolList {
         body: { kind: "canned", result: "OK" },
       });
   }
-  if (tools.size === 0 && skipped.every(({ label }) => label.startsWith("#")))
-    refuse(say`The text holds no tool definition.`);
   return { tools: [...tools.values()], skipped };
 }
 
 /** Lists are often copied from source code or a log: single quotes, comments, `True`, `tools = […]`. */
 function readJson(pasted: string): unknown {
-  if (pasted.length > MAX_DEFINITION_CHARACTERS)
-    refuse(say`The text is longer than ${MAX_DEFINITION_CHARACTERS} characters.`);
   const text = pasted
     .trim()
     .replace(/^(?:const |let )?["']?\w+["']? ?[:=]\s*(?=[[{])/, "")

@@ -1,14 +1,16 @@
+import { Show } from "solid-js";
 import type { Evidence } from "../../analysis/findings/evidence.ts";
-import type { Finding } from "../../analysis/findings/finding.ts";
+import type { Observation } from "../../analysis/findings/finding.ts";
 import { t, translate } from "../i18n/index.ts";
 import { Callout } from "../kit/callout.tsx";
 import { ExcerptView } from "./excerpt.tsx";
 import { FixButtons } from "./fix-buttons.tsx";
 import { SEVERITY_TONES } from "./labels.ts";
 
-export function FindingCard(props: { finding: Finding; messageId: string }) {
+export function FindingCard(props: { finding: Observation; messageId: string }) {
   return (
     <Callout tone={SEVERITY_TONES[props.finding.severity]}>
+      <Show when={props.finding.subject}>{(subject) => <code>{subject()}</code>}</Show>
       <h3>{translate(props.finding.title)}</h3>
       <p>{translate(props.finding.explanation)}</p>
       <EvidenceView evidence={props.finding.evidence} />

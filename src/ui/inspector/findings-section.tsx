@@ -1,8 +1,9 @@
 import { For, Show } from "solid-js";
 import type { FindingsView, Place } from "../../worker/inspector/views.ts";
-import { t } from "../i18n/index.ts";
+import { t, translate } from "../i18n/index.ts";
 import { Answer } from "../kit/answer.tsx";
 import { Callout } from "../kit/callout.tsx";
+import { Disclosure } from "../kit/disclosure.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import type { Query } from "../kit/query.ts";
 import { ExpectedTool } from "./expected-tool.tsx";
@@ -25,7 +26,26 @@ export function FindingsSection(props: { place: Place; findings: Query<FindingsV
                 </Show>
               }
             >
-              {(finding) => <FindingCard finding={finding()} messageId={props.place.messageId} />}
+              {(finding) => (
+                <Show
+                  when={finding().details}
+                  fallback={<FindingCard finding={finding()} messageId={props.place.messageId} />}
+                >
+                  {(details) => (
+                    <Disclosure
+                      summary={translate(finding().title)}
+                      open={view().findings.every(({ standing }) => standing)}
+                    >
+                      <div class="stack">
+                        <p class="muted">{translate(finding().explanation)}</p>
+                        <For each={details()} keyed={false}>
+                          {(detail) => <FindingCard finding={detail()} messageId={props.place.messageId} />}
+                        </For>
+                      </div>
+                    </Disclosure>
+                  )}
+                </Show>
+              )}
             </For>
             <Show when={view().uncalled}>
               {(tools) => <ExpectedTool place={props.place} tools={tools()} />}

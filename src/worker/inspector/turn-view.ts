@@ -1,8 +1,10 @@
 import { type Message, partsOf } from "../../agent/message.ts";
 import { knownTools } from "../../analysis/expectation.ts";
-import { findingsOf, gravestFirst } from "../../analysis/findings/index.ts";
+import type { Finding } from "../../analysis/findings/finding.ts";
+import { findingsOf } from "../../analysis/findings/index.ts";
 import { runFindingsOf } from "../../analysis/findings/run-findings.ts";
 import { priceOf } from "../../analysis/price.ts";
+import { gravestFirst } from "../../analysis/severity.ts";
 import { speedOf } from "../../analysis/speed.ts";
 import type { TurnRecord } from "../../analysis/turn-record.ts";
 import { splitAddress } from "../../apis/index.ts";
@@ -71,11 +73,18 @@ export async function newsView(reader: TurnReader, messageId: string): Promise<F
   const findings = findingsOf(record);
   const before = record.history.findLast(isReply);
   const repeats = before && findings.some(({ standing }) => standing);
-  const earlier = repeats ? findingsOf(await reader.record(before.id)) : [];
+  const told = new Set(repeats ? findingsOf(await reader.record(before.id)).flatMap(topicsOf) : []);
   return {
-    findings: findings.filter(({ standing, rule }) => !standing || !earlier.some((old) => old.rule === rule)),
+    findings: findings.filter(
+      (finding) => !finding.standing || topicsOf(finding).some((topic) => !told.has(topic)),
+    ),
     uncalled: record.previous?.role === "tool" ? undefined : uncalledIn(record),
   };
+}
+
+/** A sum of findings is news again once it holds a new one, as when another server has been connected. */
+function topicsOf({ rule, details }: Finding): string[] {
+  return details?.map(({ subject, title }) => `${subject} ${title}`) ?? [rule];
 }
 
 const isReply = ({ role }: Message) => role === "assistant";

@@ -1,7 +1,7 @@
 import type { JsonSchema } from "../../agent/json.ts";
 import type { PresetSettings } from "../../formats/schemas/settings.ts";
 import { dialectNamed } from "../../protocols/index.ts";
-import { schemaProblem } from "../../tools/user/schema-problem.ts";
+import { schemaProblem } from "../../agent/schema-problem.ts";
 import type { Host } from "../host.ts";
 import { outputTool } from "../runs/output-tool.ts";
 

@@ -16,6 +16,7 @@ export const renamedTool: Rule = ({ setup, sent }) => {
   return {
     severity: "note",
     standing: true,
+    aboutDefinitions: true,
     title:
       renamed.length === 1
         ? say`The tool ${toolKey(first.tool)} was renamed to ${first.entry.name}`

@@ -1,6 +1,6 @@
-import { isJsonObject, type JsonObject } from "../../agent/json.ts";
-import { say } from "../../agent/say.ts";
-import { unlessThrown } from "../../agent/unless-thrown.ts";
+import { isJsonObject, type JsonObject } from "./json.ts";
+import { say } from "./say.ts";
+import { unlessThrown } from "./unless-thrown.ts";
 
 const TYPES = new Set<unknown>(["object", "array", "string", "number", "integer", "boolean", "null"]);
 export const MAX_SCHEMA_DEPTH = 64;
@@ -42,23 +42,43 @@ const HOLD_SCHEMAS = new Set([
 ]);
 const HOLD_ONE_SCHEMA = new Set(["items", "additionalProperties", "not"]);
 
+interface SchemaProblem {
+  message: string;
+  path: string[];
+  /** What stands there. */
+  value: unknown;
+}
+
 /** The first reason why this cannot be a tool's input schema, naming its place. */
 export function schemaProblem(schema: unknown): string | undefined {
+  return firstSchemaProblem(schema)?.message;
+}
+
+export function firstSchemaProblem(schema: unknown): SchemaProblem | undefined {
   if (!isJsonObject(schema) || (schema.type ?? "object") !== "object")
-    return say`The schema must describe an object: begin with "type": "object".`;
+    return {
+      message: say`The schema must describe an object: begin with "type": "object".`,
+      path: [],
+      value: schema,
+    };
   const [first] = problems(schema, [], schema);
   return first;
 }
 
-function* problems(schema: unknown, path: string[], root: JsonObject): Generator<string> {
+function* problems(schema: unknown, path: string[], root: JsonObject): Generator<SchemaProblem> {
   if (typeof schema === "boolean") return;
   if (path.length > MAX_SCHEMA_DEPTH)
-    return yield say`The schema is nested more than ${MAX_SCHEMA_DEPTH} levels deep.`;
-  if (!isJsonObject(schema)) return yield say`${path.join(".")} must be an object.`;
+    return yield {
+      message: say`The schema is nested more than ${MAX_SCHEMA_DEPTH} levels deep.`,
+      path,
+      value: schema,
+    };
+  if (!isJsonObject(schema))
+    return yield { message: say`${path.join(".")} must be an object.`, path, value: schema };
   for (const [keyword, value] of Object.entries(schema)) {
     const here = [...path, keyword];
     const rule = Object.hasOwn(KEYWORDS, keyword) ? KEYWORDS[keyword] : undefined;
-    if (rule && !rule.fits(value, root)) yield rule.problem(here.join("."));
+    if (rule && !rule.fits(value, root)) yield { message: rule.problem(here.join(".")), path: here, value };
     else if (HOLD_SCHEMAS.has(keyword) || (keyword === "items" && Array.isArray(value)))
       for (const [key, child] of Object.entries(value ?? {})) yield* problems(child, [...here, key], root);
     else if (HOLD_ONE_SCHEMA.has(keyword)) yield* problems(value, here, root);
