@@ -1,6 +1,6 @@
 import type { ToolDefinition } from "../../agent/tool.ts";
 import type { Case, ExpectedCall } from "../../evals/suite.ts";
-import { FailureError, isJsonObject, parseJson, toolKey } from "../../worker/client.ts";
+import { FailureError, isJsonObject, parseJson, sortedJson, toolKey } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 
 export interface ToolAddress {
@@ -62,20 +62,26 @@ function callDraftOf({ arguments: expected, ...tool }: ExpectedCall): CallDraft 
       ? { parameter, pattern: value.$pattern }
       : [],
   );
-  const others = { ...expected, ...anyValues(patterns.map(({ parameter }) => parameter)) };
-  return { ...tool, argumentsText: expected ? JSON.stringify(others) : "", patterns };
+  const others = Object.entries(expected ?? {}).filter(([name]) => !isMatched(name, patterns));
+  return { ...tool, argumentsText: expected ? JSON.stringify(Object.fromEntries(others)) : "", patterns };
 }
 
-function anyValues(parameters: string[]) {
-  return Object.fromEntries(parameters.map((name) => [name, { $any: true, $optional: true }]));
-}
+const ANY_VALUE = { $any: true, $optional: true };
+const isMatched = (name: string, patterns: ValuePattern[]) =>
+  patterns.some(({ parameter }) => parameter === name);
 
-/** Arguments that a case does not list fail it, so a call that took any goes on taking any for the others. */
-export function withPattern(call: CallDraft, parameters: string[]): CallDraft {
-  const { patterns = [] } = call;
-  const parameter = parameters.find((name) => !patterns.some((other) => other.parameter === name)) ?? "";
-  const argumentsText = call.argumentsText.trim() || JSON.stringify(anyValues(parameters));
-  return { ...call, argumentsText, patterns: [...patterns, { parameter, pattern: "" }] };
+/** An argument that a case does not list fails it. So one that was free, or has lost its pattern, is listed as free. */
+export function withPatterns(call: CallDraft, patterns: ValuePattern[], parameters: string[]): CallDraft {
+  const written = parseJson(call.argumentsText.trim() || "{}");
+  if (!isJsonObject(written)) return { ...call, patterns };
+  const free = call.argumentsText.trim()
+    ? (call.patterns ?? []).map(({ parameter }) => parameter)
+    : parameters;
+  const listed = Object.entries({
+    ...Object.fromEntries(free.map((name) => [name, ANY_VALUE])),
+    ...written,
+  }).filter(([name, value]) => !isMatched(name, patterns) || sortedJson(value) !== sortedJson(ANY_VALUE));
+  return { ...call, patterns, argumentsText: JSON.stringify(Object.fromEntries(listed)) };
 }
 
 export const lacksOf = ({ base, lacks }: CaseDraft) => lacks ?? base.expect.lacks?.join("\n") ?? "";

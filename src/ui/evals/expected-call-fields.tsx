@@ -3,7 +3,7 @@ import { For } from "solid-js";
 import { toolKey } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { IconButton } from "../kit/button.tsx";
-import { type CallDraft, type OfferedTool, type ValuePattern, withPattern } from "./case-draft.ts";
+import { type CallDraft, type OfferedTool, type ValuePattern, withPatterns } from "./case-draft.ts";
 
 export function ExpectedCallFields(props: {
   call: CallDraft;
@@ -14,7 +14,10 @@ export function ExpectedCallFields(props: {
   const toolOf = (key: string) => props.tools.find(({ address }) => toolKey(address) === key);
   const parameters = () => toolOf(toolKey(props.call))?.parameters ?? [];
   const patterns = () => props.call.patterns ?? [];
-  const setPatterns = (changed: ValuePattern[]) => props.onChange({ ...props.call, patterns: changed });
+  const setPatterns = (changed: ValuePattern[]) =>
+    props.onChange(withPatterns(props.call, changed, parameters()));
+  const unmatched = () =>
+    parameters().find((name) => !patterns().some(({ parameter }) => parameter === name));
 
   function changeTool(key: string) {
     const { argumentsText } = props.call;
@@ -44,8 +47,8 @@ export function ExpectedCallFields(props: {
           <IconButton
             icon={Regex}
             label={t`Match a value with a pattern`}
-            disabled={patterns().length >= parameters().length}
-            onClick={() => props.onChange(withPattern(props.call, parameters()))}
+            disabled={unmatched() === undefined}
+            onClick={() => setPatterns([...patterns(), { parameter: unmatched() ?? "", pattern: "" }])}
           />
           <IconButton icon={X} label={t`Remove the call`} onClick={() => props.onRemove()} />
         </div>

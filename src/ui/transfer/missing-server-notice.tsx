@@ -55,7 +55,7 @@ export default function MissingServerNotice(props: { id: string; server: Missing
               <p class="missing-server-wide">{t`Your server ${other().name} has ${other().toolCount} of them. The calls in this conversation fit it once it is called ${name}.`}</p>
               <Button
                 small
-                onClick={() => connect(other().url)}
+                onClick={() => action.run(worker.handover.useLookAlike(id, name, other().id))}
               >{t`Rename ${other().name} to ${name}`}</Button>
             </div>
           )}

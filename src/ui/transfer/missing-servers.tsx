@@ -1,4 +1,4 @@
-import { For } from "solid-js";
+import { For, Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import { onDemand } from "../kit/boundary.tsx";
 import { createQuery } from "../kit/query.ts";
@@ -16,8 +16,12 @@ export default function MissingServers(props: { id: string }) {
     { quiet: true },
   );
   return (
-    <For each={missing() ?? []} keyed={(server) => server.name}>
-      {(server) => <MissingServerNotice id={props.id} server={server()} />}
-    </For>
+    <Show when={missing()?.length}>
+      <div class="missing-servers stack snug">
+        <For each={missing()} keyed={(server) => server.name}>
+          {(server) => <MissingServerNotice id={props.id} server={server()} />}
+        </For>
+      </div>
+    </Show>
   );
 }

@@ -28,8 +28,9 @@ export async function planScript(host: Host, conversation: LoadedConversation): 
   const credentials =
     model?.kind === "endpoint" ? await credentialStore(host.profile).get(model.baseUrl) : undefined;
   const { servers, caveats } = await serversFor(host, tools);
-  for (const { name, isRecorded } of await missingServers(host, conversation))
-    if (!isRecorded) caveats.push(say`The server ${name} is not connected, so its tools are left out.`);
+  for (const { name, state, isRecorded } of await missingServers(host, conversation))
+    if (!isRecorded && state !== "different")
+      caveats.push(say`The server ${name} is not connected, so its tools are left out.`);
   const question = history.find(({ role }) => role === "user");
   return {
     settings: { ...settings, requireCompletion: plan.settings.requireCompletion },

@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import type { Case } from "../../../src/evals/suite.ts";
 import { findMismatch } from "../../../src/evals/match.ts";
-import { caseOfDraft, draftOf, withPattern } from "../../../src/ui/evals/case-draft.ts";
+import { caseOfDraft, draftOf, withPatterns } from "../../../src/ui/evals/case-draft.ts";
 import { readQuestions } from "../../../src/ui/evals/read-questions.ts";
 
 vi.mock("../../../src/worker/client.ts", async () => ({
@@ -44,8 +44,9 @@ test("editing a case's question keeps everything else", () => {
 });
 
 test("a pattern for one value leaves the other arguments free", () => {
-  const call = withPattern({ name: "move", argumentsText: "" }, ["from", "to"]);
-  const calls = [{ ...call, patterns: [{ parameter: "to", pattern: "^b" }] }];
+  const calls = [
+    withPatterns({ name: "move", argumentsText: "" }, [{ parameter: "to", pattern: "^b" }], ["from", "to"]),
+  ];
   const expected = caseOfDraft({ ...draftOf(FULL), calls }).expect.calls?.[0]?.arguments;
   const fits = (input: object) => findMismatch(expected, input, "exact") === undefined;
   expect([{ from: "a", to: "bc" }, { to: "b" }, { to: "a" }].map(fits)).toEqual([true, true, false]);

@@ -116,10 +116,30 @@ test("a server that is here under another name is matched, with the switches, al
   const [missing] = await colleague.handover.missing(id);
   expect(missing).toMatchObject({ name: "library", lookAlike: { name: "books" } });
 
-  await colleague.handover.connect(id, "library", missing?.lookAlike?.url);
+  await expect(colleague.handover.connect(id, "library", server.url)).rejects.toThrow("your server books");
+  await colleague.handover.useLookAlike(id, "library", missing?.lookAlike?.id ?? "");
   const renamed = tools.map((tool) => ({ ...tool, serverKey: "books" }));
   expect(await colleague.offered(id)).toEqual(renamed);
   expect(await colleague.offered(await colleague.addOne(snapshot))).toEqual(renamed);
+});
+
+test("a backup restores once, and says so when the server here has fewer tools", async () => {
+  const { browser, server, id } = await author();
+  server.addTool("renew");
+  await browser.mcp.restart((await browser.mcp.check())[0]!.id);
+  await browser.ask(id, "Hello");
+  const backup = await browser.save({ format: "backup" });
+  expect((await browser.add(backup)).restored?.alreadyHere).toBe(1);
+
+  const colleague = await openBrowser();
+  await colleague.add(backup);
+  expect(await colleague.handover.missing(id)).toMatchObject([{ url: server.url, state: "absent" }]);
+  await colleague.handover.connect(id, "library", (await startModern()).url);
+  expect(await colleague.handover.missing(id)).toMatchObject([{ toolCount: 1, state: "different" }]);
+  await colleague.handover.useRecorded(id, "library");
+  expect((await colleague.conversations.get(id)).header.settings.userTools).toMatchObject([
+    { name: "renew" },
+  ]);
 });
 
 test("recorded results stand in with the same definitions, say that they are canned, and give way again", async () => {

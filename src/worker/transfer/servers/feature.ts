@@ -6,7 +6,7 @@ import type { LoadedConversation } from "../../conversations/loaded-conversation
 import type { Host } from "../../host.ts";
 import { keyOf } from "../../mcp/server-drafts.ts";
 import { serverStore } from "../../mcp/server-store.ts";
-import { loadMcp, missingServers, serversOf, sharedTools } from "./missing-servers.ts";
+import { lackedBy, loadMcp, missingServers, serversOf, sharedTools } from "./missing-servers.ts";
 import { moveSwitches, serverFor } from "./named-servers.ts";
 
 /**
@@ -49,41 +49,57 @@ export default function handoverFeature(host: Host) {
     throw view.failure ? new FailureError(view.failure) : notThatServer(server);
   }
 
+  /** From now on the conversation's tools are this server's own, with the switches that they had. */
+  async function adopt(conversation: LoadedConversation, server: UsedServer, id: string, name?: string) {
+    const { api: mcp } = await host.lazyFeature(loadMcp);
+    const view = (await mcp.check()).find((other) => other.id === id);
+    if (name !== undefined || !view?.enabled) await mcp.change(id, { enabled: true, ...(name && { name }) });
+    const key = keyOf(mcp.settings(id));
+    const { tools, userTools } = conversation.header.settings;
+    conversation.changeSettings({
+      tools: moveSwitches(moveSwitches(tools, server.name, key), server.key, key),
+      // They would hide the server's own.
+      userTools: userTools.filter((tool) => tool.server !== server.name || tool.body.kind !== "canned"),
+    });
+  }
+
+  async function lackingTools(server: UsedServer) {
+    const id = serverFor(server, await stored.list())?.id;
+    const views = await (await host.lazyFeature(loadMcp)).api.check();
+    return lackedBy(
+      views.find((view) => view.id === id),
+      server.tools,
+    );
+  }
+
   const api = {
     async missing(id: string) {
       await attempt;
       return missingServers(host, await host.conversations.get(id));
     },
 
-    /**
-     * Without an address, switches on the server that is here. One that is here under another name takes the
-     * conversation's name for it, since the calls in the history say that name.
-     */
+    /** Without an address, switches on the server that is here. */
     connect: forServer(async (conversation, server, typed?: string) => {
       const url = typed?.trim() ?? "";
       if (isMasked(url)) throw maskedAddress();
-      const { api: mcp } = await host.lazyFeature(loadMcp);
-      await mcp.check();
       const here = await stored.list();
-      const known = serverFor(server, here) ?? here.find((other) => other.url === url);
-      if (known) await mcp.change(known.id, { name: server.name, enabled: true });
-      const added = known ? Promise.resolve(known.id) : addServer(conversation, server, url);
-      attempt = Promise.allSettled([added]);
-      const id = await added;
-      const key = keyOf((await stored.list()).find((other) => other.id === id) ?? server);
-
-      const { tools, userTools } = conversation.header.settings;
-      conversation.changeSettings({
-        tools: moveSwitches(moveSwitches(tools, server.name, key), server.key, key),
-        // They would hide the server's own.
-        userTools: userTools.filter((tool) => tool.server !== server.name || tool.body.kind !== "canned"),
-      });
+      const known = serverFor(server, here);
+      const holder = here.find((other) => other.url === url);
+      if (!known && holder) throw addressTaken(holder.name);
+      const found = known ? Promise.resolve(known.id) : addServer(conversation, server, url);
+      attempt = Promise.allSettled([found]);
+      await adopt(conversation, server, await found);
     }),
 
-    /** Canned tools take its tools' place, each with the last result that the open branch has of it. */
+    /** Gives a server of this browser the conversation's name for it, since the calls in the history say that name. */
+    useLookAlike: forServer((conversation, server, id: string) =>
+      adopt(conversation, server, id, server.name),
+    ),
+
+    /** Canned tools take the place of those that are lacking, each with the last result that the open branch has of it. */
     useRecorded: forServer(async (conversation, server) => {
       const { cannedTools } = await import("../../../formats/capture/canned-tools.ts");
-      const definitions = server.tools.map(({ serverKey: _key, ...tool }) => tool);
+      const definitions = (await lackingTools(server)).map(({ serverKey: _key, ...tool }) => tool);
       const { userTools } = conversation.header.settings;
       const lacking = new Set(definitions.map(toolKey));
       for (const tool of userTools) lacking.delete(toolKey(tool));
@@ -93,10 +109,11 @@ export default function handoverFeature(host: Host) {
       });
     }),
 
-    /** Switches its tools off, so that their absence is the user's choice. */
-    goWithout: forServer((conversation, server) => {
+    /** Switches them off, so that their absence is the user's choice. */
+    goWithout: forServer(async (conversation, server) => {
+      const keys = (await lackingTools(server)).map(toolKey);
       const { tools } = conversation.header.settings;
-      const off = server.tools.map(toolKey).map((key) => [key, { ...tools[key], enabled: false }] as const);
+      const off = keys.map((key) => [key, { ...tools[key], enabled: false }] as const);
       conversation.changeSettings({ tools: { ...tools, ...Object.fromEntries(off) } });
     }),
   };
@@ -110,6 +127,14 @@ function maskedAddress(): FailureError {
     code: "mcp-bad-url",
     message: say`Part of this address was masked, because it may be a key.`,
     remedy: say`Put your own in place of the dots.`,
+  });
+}
+
+function addressTaken(name: string): FailureError {
+  return new FailureError({
+    code: "mcp-other-server",
+    message: say`This address is already that of your server ${name}.`,
+    remedy: say`If it is the same server, switch it on and rename it. Otherwise enter another address.`,
   });
 }
 

@@ -1,4 +1,4 @@
-import { toolKey } from "../../../agent/tool.ts";
+import { type ToolDefinition, toolKey } from "../../../agent/tool.ts";
 import type { NamedServer } from "../../../formats/conversation.ts";
 import { type UsedServer, usedServers } from "../../../formats/used-servers.ts";
 import { isCapture } from "../../conversations/is-capture.ts";
@@ -12,13 +12,14 @@ export const loadMcp = () => import("../../mcp/feature.ts");
 
 /** A server that a conversation used, and whose tools its next turn would not get. */
 export interface MissingServer extends NamedServer {
+  /** Of the tools that are lacking. */
   toolCount: number;
-  /** `different`: the server of its name has none of its tools. `hidden`: it is there, behind canned tools. */
+  /** `different`: the server of its name lacks some of its tools. `hidden`: it is there, behind canned tools. */
   state: "absent" | "off" | "failing" | "different" | "hidden";
   /** Canned tools stand in for its own. */
   isRecorded: boolean;
   /** A connected server of another name that has most of its tools. */
-  lookAlike?: { name: string; url: string; toolCount: number };
+  lookAlike?: { id: string; name: string; toolCount: number };
 }
 
 /** The servers of the open branch. Another agent's and a trial's were never connected here. */
@@ -47,28 +48,35 @@ export async function missingServers(host: Host, conversation: LoadedConversatio
     const { name, key, tools } = server;
     const isOff = (tool: string) =>
       [name, key].some((at) => settings.tools[`${at}/${tool}`]?.enabled === false);
+    const view = viewOf(server);
     const wanted = tools.filter((tool) => !isOff(tool.name));
-    const isRecorded = wanted.every((tool) => standIns.has(toolKey(tool)));
-    const state = stateOf(viewOf(server), server) ?? (isRecorded ? "hidden" : undefined);
+    const lacking = lackedBy(view, wanted);
+    const concerned = lacking.length > 0 ? lacking : wanted;
+    const isRecorded = concerned.every((tool) => standIns.has(toolKey(tool)));
+    const state = lacking.length > 0 ? stateOf(view) : isRecorded && "hidden";
     if (wanted.length === 0 || !state) return [];
     const lookAlike = unused
-      .map((view) => ({ name: view.name, url: view.url, toolCount: sharedTools(view, server) }))
+      .map((other) => ({ id: other.id, name: other.name, toolCount: sharedTools(other, server) }))
       .sort((a, b) => b.toolCount - a.toolCount)
       .find(({ toolCount }) => state === "absent" && toolCount * 2 > tools.length);
     const place = named.find((other) => other.name === name);
-    return [{ ...place, name, toolCount: wanted.length, state, isRecorded, lookAlike }];
+    return [{ ...place, name, toolCount: concerned.length, state, isRecorded, lookAlike }];
   });
 }
 
-/** Undefined for one that is there, or still opening. */
-function stateOf(view: ServerView | undefined, server: UsedServer): MissingServer["state"] | undefined {
+/** Why a server gives none of some tools. Undefined while it is still opening. */
+function stateOf(view: ServerView | undefined): MissingServer["state"] | undefined {
   if (!view) return "absent";
   if (!view.enabled) return "off";
-  if (view.catalog) return sharedTools(view, server) === 0 ? "different" : undefined;
+  if (view.catalog) return "different";
   return view.failure || view.signInUrl ? "failing" : undefined;
 }
 
-export function sharedTools({ catalog }: ServerView, { tools }: UsedServer): number {
-  const names = new Set(catalog?.tools.map(({ name }) => name));
-  return tools.filter(({ name }) => names.has(name)).length;
+export function lackedBy(view: ServerView | undefined, tools: readonly ToolDefinition[]): ToolDefinition[] {
+  const names = new Set(view?.catalog?.tools.map(({ name }) => name));
+  return tools.filter(({ name }) => !names.has(name));
+}
+
+export function sharedTools(view: ServerView, { tools }: UsedServer): number {
+  return tools.length - lackedBy(view, tools).length;
 }
