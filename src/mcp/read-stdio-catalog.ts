@@ -1,10 +1,12 @@
 import { Client, ProtocolError, SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { decodeText } from "../agent/decode-text.ts";
 import { describeThrown } from "../agent/failure.ts";
 import type { RpcTraffic } from "../agent/tool.ts";
 import type { StdioCommand } from "./bridge.ts";
 import { type Catalog, readCatalog } from "./catalog.ts";
 import { MAX_PAGES } from "./limits.ts";
+import { descendantsOf, signalAll } from "./process-tree.ts";
 import { TappedTransport } from "./tapped-transport.ts";
 
 /** Long enough for npx or uvx to download a server. */
@@ -12,6 +14,16 @@ const START_TIMEOUT_MS = 60_000;
 const STDERR_BYTES = 2000;
 
 export type StdioCatalog = Omit<Catalog, "transport">;
+
+/** The SDK ends only its own child. Behind npm or a shell, the server would live on, and its pipes would keep us alive. */
+class WholeTreeTransport extends StdioClientTransport {
+  override async close(): Promise<void> {
+    const descendants = this.pid === null ? [] : await descendantsOf(this.pid);
+    signalAll(descendants, "SIGTERM");
+    await super.close();
+    signalAll(descendants, "SIGKILL");
+  }
+}
 
 /** Starts a server, reads its lists and ends it. Node only: nothing that the page or the library loads may import this. */
 export async function readStdioCatalog(
@@ -21,7 +33,7 @@ export async function readStdioCatalog(
   let stderr = Buffer.alloc(0);
 
   async function attempt(mode: "legacy" | "auto"): Promise<StdioCatalog> {
-    const child = new StdioClientTransport({ ...program, stderr: "pipe" });
+    const child = new WholeTreeTransport({ ...program, stderr: "pipe" });
     child.stderr?.on(
       "data",
       (chunk: Buffer) => (stderr = Buffer.concat([stderr, chunk]).subarray(-STDERR_BYTES)),
@@ -47,7 +59,7 @@ export async function readStdioCatalog(
       return attempt("auto");
     });
   } catch (error) {
-    const said = stderr.toString().trim();
+    const said = decodeText(stderr, { lossy: true }).trim();
     throw new Error(explain(error, program.command) + (said && `\nIts stderr ends with:\n${said}`));
   }
 }

@@ -73,7 +73,7 @@ test.each<[string, Change, RegExp]>([
   ["a tool that went", from(15, ({ tools }) => tools.pop()), /^15: .* No longer on offer: list_folder/],
   [
     "a tool's description",
-    from(15, ({ tools }) => (tools[1]!.description = "Lists.")),
+    from(15, ({ tools }) => (tools[1]!.description = "Names entries.")),
     /^15: .* The definition of list_folder changed/,
   ],
   [

@@ -1,4 +1,4 @@
-import { objectOf, objectsIn } from "../../../agent/fields.ts";
+import { numberOf, objectOf, objectsIn } from "../../../agent/fields.ts";
 import type { JsonSchema } from "../../../agent/json.ts";
 import { say } from "../../../agent/say.ts";
 import { type AuditRule, type Fault, pointAt, short } from "../rule.ts";
@@ -9,8 +9,9 @@ const QUOTED = String.raw`(?<!\w)['"\x60“‘「][\w\u4e00-\u9fff][^'"\x60“�
 const BARE = String.raw`(?!or\b|and\b)(?:\w[\w+-]{0,24}|(?:(?!或)[\u4e00-\u9fff]){1,6})`;
 /** Such as " (the default)", or after a quoted value " for newest first". */
 const GLOSS = String.raw`(?:\s?[(（][^()（）]{1,60}[)）])?`;
-const VALUE = `(?:${QUOTED}(?: (?:for|to|means)(?: (?!or )[\\w-]{1,20}){1,5})?|${BARE})${GLOSS}`;
-const JOINT = String.raw`(?:,? (?:or|and) |\s?(?:[,，、/|]|或者?)\s{0,20})`;
+const VALUE = `(?:${QUOTED}(?: (?:for|to|means)(?: (?!or |and )[\\w-]{1,20}){1,5})?|${BARE})${GLOSS}`;
+/** A list must match in one way only, or a near miss would take exponential time. */
+const JOINT = String.raw`(?:,? (?:or|and) |\s?(?:[,，、/|]|或者|或(?!者))\s{0,20})`;
 const END = String.raw`(?=\s?(?:[.。;；)）\]\n]|$|之一|[,，]\s?(?:default|默认)))`;
 const LIST = `(?<list>${VALUE}(?:${JOINT}${VALUE}){1,40})`;
 
@@ -29,10 +30,13 @@ const IMPLIED = [
 ];
 const KINDS =
   /^(?:names?|ids?|uuid|slug|e-?mail|urls?|uri|paths?|absolute|relative|number|address|code|username|phone|title|file|directory|folder|branch|tag|sha|hash|commit|city|state|country|zip|lat\w*|lon\w*|lng|[xy]|width|height|date|optional|required|string|inclusive|exclusive|yyyy|mm|dd|hh|owner|repo|keywords?)$|名称|路径|城市|可选|必填|文件|编号/i;
-const UNFINISHED = /\betc\b|\.\.\.|…|\b(?:any|other|more|custom|so on|an?)\b|等/i;
+const GOES_ON =
+  /\betc\b|\.\.\.|…|\b(?:or|and) (?:(?:any|an?|other) \w|more|so on)|(?<![中相高低])等(?![级于待])/i;
 const NOT_VALUES =
   /\b(?:separated|format|contains?|match(?:es)?|prefix|starts?|ends?|use|wildcards?|operators?|syntax)\b[^:]*$/i;
 const LONGEST_READ = 2000;
+/** A lower maximum keeps a model to the choices as well as an enum does. */
+const FEW_NUMBERS = 100;
 
 export const proseChoices: AuditRule = () => (tool) => {
   const told = toldInDescription(tool.description);
@@ -66,7 +70,9 @@ function isOpen(schema: JsonSchema): boolean {
   const forms = [schema, objectOf(schema.items), ...objectsIn(schema.anyOf ?? schema.oneOf ?? schema.allOf)];
   const limits = ["enum", "const", "pattern", "format", "$ref"];
   const isLimited = (form: JsonSchema) =>
-    limits.some((keyword) => keyword in form) || "enum" in objectOf(form.items) || Number(form.maximum) < 100;
+    limits.some((keyword) => keyword in form) ||
+    "enum" in objectOf(form.items) ||
+    (numberOf(form.maximum) ?? Infinity) < FEW_NUMBERS;
   const types = forms.flatMap(({ type }) => type ?? []);
   return (
     !forms.some(isLimited) && (types.length === 0 || types.includes("string") || schema.type === "integer")
@@ -85,11 +91,7 @@ function findChoices(text: string): Choices | undefined {
     for (const match of text.matchAll(pattern)) {
       const list = match.groups!.list!;
       const { before, after } = around(match);
-      if (
-        EXAMPLE.test(before + match[0]) ||
-        UNFINISHED.test(list.split(/[,/]/).at(-1)!.replace(/^ ?a$/i, "") + after.slice(0, 12))
-      )
-        continue;
+      if (EXAMPLE.test(before + match[0]) || GOES_ON.test(list.slice(-8) + after.slice(0, 12))) continue;
       const values = valuesOf(list);
       const isChoice = ANNOUNCED.includes(pattern)
         ? !/^ \w/.test(after) || /['"`]/.test(list)
