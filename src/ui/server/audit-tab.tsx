@@ -9,7 +9,8 @@ import { createPaging } from "../kit/paging.tsx";
 import { FindingList } from "./findings.tsx";
 
 export function AuditTab(props: { server: ServerView }) {
-  const flaws = createPaging(() => props.server.catalog?.flaws ?? []);
+  const leftOut = () => props.server.catalog?.flaws ?? [];
+  const flaws = createPaging(leftOut);
   const count = (severity: string) =>
     props.server.findings?.filter((it) => it.severity === severity).length ?? 0;
   return (
@@ -23,8 +24,11 @@ export function AuditTab(props: { server: ServerView }) {
               <Callout tone="success">{t`The audit found nothing wrong with the tools that models are offered. Whether a model picks the right one is for a suite to show.`}</Callout>
             }
           >
-            <p class="numeric">
-              <strong>{t`Errors: ${count("error")} · Warnings: ${count("warning")} · Notes: ${count("note")}`}</strong>{" "}
+            <p class="row wrap numeric">
+              <strong>
+                {t`Errors: ${count("error")} · Warnings: ${count("warning")} · Notes: ${count("note")}`}
+                {leftOut().length > 0 && ` · ${t`Left out: ${leftOut().length}`}`}
+              </strong>
               <span class="muted">{t`Found by rule, with no model, and again whenever the tools change.`}</span>
             </p>
             <FindingList findings={findings()} />
