@@ -37,8 +37,8 @@ export interface Origin {
 /** Where the browser that exported a conversation reached one of its MCP servers. It grants nothing. */
 export interface NamedServer {
   name: string;
-  /** With bullets for what may be a credential. Absent if the server had been removed. */
-  url?: string;
+  /** With bullets for what may be a credential. */
+  url: string;
   /** The address is that of a bridge, whose command and key are left out. */
   bridged?: boolean;
 }

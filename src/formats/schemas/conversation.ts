@@ -45,6 +45,6 @@ export const conversationSchema = v.object({
       unanswered: v.optional(v.object({ messageId: id, afterId: id })),
     }),
   ),
-  servers: v.optional(v.array(v.object({ name: text, url: optionalText, bridged: optionalFlag }))),
+  servers: v.optional(v.array(v.object({ name: text, url: text, bridged: optionalFlag }))),
 });
 true satisfies Agree<Conversation, typeof conversationSchema>;

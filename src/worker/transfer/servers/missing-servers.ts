@@ -11,7 +11,8 @@ import { serverFor } from "./named-servers.ts";
 export const loadMcp = () => import("../../mcp/feature.ts");
 
 /** A server that a conversation used, and whose tools its next turn would not get. */
-export interface MissingServer extends NamedServer {
+export interface MissingServer extends Partial<NamedServer> {
+  name: string;
   /** Of the tools that are lacking. */
   toolCount: number;
   /** `different`: the server of its name lacks some of its tools. `hidden`: it is there, behind canned tools. */

@@ -15,19 +15,18 @@ export function serverFor(
   return here.find((server) => server.name === name) ?? here.find((server) => keyOf(server) === key);
 }
 
-/** For an export. A server that this browser lacks keeps the address that it came with. */
+/** For an export. A server that this browser lacks keeps the address that it came with, or is named only by the setups. */
 export async function withServersNamed(host: Host, data: ConversationData): Promise<ConversationData> {
   const used = usedServers(data.setups);
-  if (used.length === 0) return data;
   const here = await serverStore(host.profile).list();
-  const servers = used.map((server): NamedServer => {
+  const servers = used.flatMap((server): NamedServer | NamedServer[] => {
     const { name } = server;
     const stored = serverFor(server, here);
-    if (!stored) return data.conversation.servers?.find((named) => named.name === name) ?? { name };
+    if (!stored) return data.conversation.servers?.find((named) => named.name === name) ?? [];
     const bridged = stored.startCommand === undefined ? undefined : true;
     return withoutUndefined({ name, url: shareableAddress(stored.url), bridged });
   });
-  return { ...data, conversation: { ...data.conversation, servers } };
+  return servers.length > 0 ? { ...data, conversation: { ...data.conversation, servers } } : data;
 }
 
 /** For an import. Where either browser has renamed a server, the two keep its switches under different keys. */
