@@ -192,18 +192,17 @@ describe("limits", () => {
       "50,000 events",
     ],
   ])("an endless %s is cut off, and the next call works", async (_, status, type, start, piece, limit) => {
-    let source: Readable | undefined;
+    const source = new Readable({ read: () => source.push(piece) });
     const server = await startHandshakeServer({
       "tools/call"(_request, response) {
-        if (source) return { content: [text("Done.")] };
+        if (source.destroyed) return { content: [text("Done.")] };
         response.writeHead(status, { "content-type": type }).write(start);
-        source = new Readable({ read: () => source?.push(piece) });
-        return source.pipe(response).on("close", () => source?.destroy());
+        return source.pipe(response).on("close", () => source.destroy());
       },
     });
     const { call } = await openServer(server, { timeoutMs: Infinity });
     expect(await call("act")).toMatchObject({ isError: true, output: expect.stringContaining(limit) });
-    await expect.poll(() => source?.destroyed, PATIENT).toBe(true);
+    await expect.poll(() => source.destroyed, PATIENT).toBe(true);
     expect((await call("act")).output).toBe("Done.");
   });
 
