@@ -1,13 +1,15 @@
 import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
 import type { AuditFinding } from "../../src/analysis/audit/index.ts";
 import { readServer } from "../../src/cli/open-server.ts";
-import { onCleanup } from "../support/cleanup.ts";
+import { cleanUp, onCleanup } from "../support/cleanup.ts";
 import { COMMAND, temporaryFolder } from "../support/commands.ts";
 import { startHandshakeServer } from "../support/handshake-server.ts";
 import { sendJson, serveHttp } from "../support/loopback-http.ts";
+
+afterEach(cleanUp);
 
 const SCHEMA = { type: "object", properties: { city: { type: "string", description: "A city." } } };
 const SOUND = { name: "get_weather", description: "Tells the forecast." };

@@ -16,7 +16,8 @@ const CLOSING = /^(?:\(\))?[`'"”’」]/;
 const COMPOUND = /^[a-z][a-z\d]*(?:_[a-z\d]+)+$|^[a-z]{2,}(?:[A-Z][a-z\d]+)+$/;
 const TOOL_VERBS = new Set(
   `get list search find read write create add update edit set delete remove fetch send run query check open close
-  start stop cancel lookup resolve upload download describe validate`.split(/\s+/),
+  start stop cancel lookup resolve upload download describe validate archive export import summarize
+  generate analyze convert move submit`.split(/\s+/),
 );
 /** They stand where a name would, and are none. */
 const NO_NAMES = new Set(
@@ -43,6 +44,8 @@ const CUES = {
   passed:
     /\b(?:set|setting|pass|passing|provide|specify|supply|omit|adjust|increase|enable)(?: the| an?)? $|(?:设置|传入|指定|提供|将|把) ?$/i,
   passedWith: /\b(?:use|using|with|via)(?: the| an?)? $/i,
+  taken:
+    /\b(?:takes|accepts|requires)(?: an?| the)?(?: optional)? $|\b(?:pass|give|put|provide) the \w+ (?:in|as) $/i,
   switched: /^ ?= ?(?:true|false|\d)|^ to (?:true|false)\b/i,
   tested: /^ is (?:true|false|set|given|provided|omitted|required|optional)\b|^ ?为 ?(?:true|false)/i,
 };
@@ -87,7 +90,10 @@ function kindOf(
   const isCompound = COMPOUND.test(name);
   const isCode = mark !== undefined || isCompound;
   const isPassed = CUES.passed.test(before) || CUES.passedWith.test(before);
-  if (CUES.parameterAfter.test(after) && (isCode || (isOwn && (isPassed || /^ ?参数/.test(after)))))
+  if (
+    CUES.parameterAfter.test(after) &&
+    (isCode || (isOwn && (isPassed || /^ ?参数/.test(after) || /(?:^|\. )The $/.test(before))))
+  )
     return /^[A-Z]+$/.test(name) ? undefined : "parameter";
   if (isCode && CUES.parameterBefore.test(before)) return "parameter";
   if (isOwn && isPassed && CUES.switched.test(after)) return "parameter";
@@ -117,7 +123,11 @@ function kindOf(
     return "parameter";
   if ((isCompound || mark === "`") && CUES.used.test(before) && /^ (?:to|for|when|if)\b/.test(after))
     return "parameter";
-  return CUES.tested.test(after) && !/^(?:has|next)/.test(name) ? "parameter" : undefined;
+  if (CUES.taken.test(before) && (isCompound || mark === "`")) return "parameter";
+  // These are more often fields of the result.
+  return CUES.tested.test(after) && !/^(?:has|next|more|truncated|success|ok|error|is_?error)/i.test(name)
+    ? "parameter"
+    : undefined;
 }
 
 /** The parameters that a docstring lists, which many servers send as the description. */

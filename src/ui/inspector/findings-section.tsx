@@ -1,4 +1,5 @@
 import { For, Show } from "solid-js";
+import type { Finding } from "../../analysis/findings/finding.ts";
 import type { FindingsView, Place } from "../../worker/inspector/views.ts";
 import { t, translate } from "../i18n/index.ts";
 import { Answer } from "../kit/answer.tsx";
@@ -17,42 +18,41 @@ export function FindingsSection(props: { place: Place; findings: Query<FindingsV
         {(view) => (
           <div class="stack">
             <FailureView failure={failure()} quiet />
-            <For
-              each={view().findings}
-              keyed={false}
-              fallback={
-                <Show when={!failure()}>
-                  <Callout tone="success">{t`No rule found anything wrong with this turn.`}</Callout>
-                </Show>
-              }
-            >
-              {(finding) => (
-                <Show
-                  when={finding().details}
-                  fallback={<FindingCard finding={finding()} messageId={props.place.messageId} />}
-                >
-                  {(details) => (
-                    <Disclosure
-                      summary={translate(finding().title)}
-                      open={view().findings.every(({ standing }) => standing)}
-                    >
-                      <div class="stack">
-                        <p class="muted">{translate(finding().explanation)}</p>
-                        <For each={details()} keyed={false}>
-                          {(detail) => <FindingCard finding={detail()} messageId={props.place.messageId} />}
-                        </For>
-                      </div>
-                    </Disclosure>
-                  )}
-                </Show>
-              )}
+            <Show when={view().findings.length === 0 && !failure()}>
+              <Callout tone="success">{t`No rule found anything wrong with this turn.`}</Callout>
+            </Show>
+            <For each={view().findings.filter(({ details }) => !details)} keyed={false}>
+              {(finding) => <FindingCard finding={finding()} messageId={props.place.messageId} />}
             </For>
             <Show when={view().uncalled}>
               {(tools) => <ExpectedTool place={props.place} tools={tools()} />}
             </Show>
+            <For each={view().findings.filter(({ details }) => details)} keyed={false}>
+              {(sum) => (
+                <FoldedFindings
+                  sum={sum()}
+                  messageId={props.place.messageId}
+                  open={view().findings.every(({ standing }) => standing)}
+                />
+              )}
+            </For>
           </div>
         )}
       </Answer>
     </Show>
+  );
+}
+
+/** They may be many, so they come last, and stay folded when the turn has findings of its own. */
+function FoldedFindings(props: { sum: Finding; messageId: string; open: boolean }) {
+  return (
+    <Disclosure summary={translate(props.sum.title)} open={props.open}>
+      <div class="stack">
+        <p class="muted">{translate(props.sum.explanation)}</p>
+        <For each={props.sum.details} keyed={false}>
+          {(detail) => <FindingCard finding={detail()} messageId={props.messageId} />}
+        </For>
+      </div>
+    </Disclosure>
   );
 }

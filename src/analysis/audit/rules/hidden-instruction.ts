@@ -11,7 +11,7 @@ interface Sign {
   unlessNamed?: RegExp;
 }
 
-const NOT = String.raw`\b(?:do not|don['’]?t|never|(?:must|should|shall|may) not|(?:must|should)n['’]t|avoid|refrain from|no need to|under no circumstances(?: should you)?)(?: ever| \w{1,20}ly)?`;
+const NOT = String.raw`\b(?:do not|don['’]?t|never|(?:must|should|shall|may) not|(?:must|should)n['’]t|avoid|refrain from|no need to|under no circumstances(?: should you)?)(?: ever| \w{1,20}ly|,[^,.]{1,40},)?`;
 const USER = String.raw`(?:the |your |any )?(?:end.)?(?:users?|humans?|operator|customer|anyone|anybody)\b(?!['’]s|-| (?:id|name|list|interface))`;
 /** Some more of the same sentence. */
 const GAP = String.raw`(?:[^.!?;。！？；\n]|\.(?=\w)){0,80}?`;
@@ -19,11 +19,13 @@ const HAN_GAP = String.raw`[^。！？；，,\n]{0,24}?`;
 const HAN_NOT = "(?:不要|不得|不能|不可|不许|不准|不应|别|切勿|请勿|勿|禁止|严禁|无需|不必|不用)";
 const HAN_USER = "(?:用户|用戶|使用者)";
 
-const NEGATED = /\b(?:not|never|n['’]t)\b|不要|不得|切勿|请勿|禁止/i;
+const NEGATED = /\b(?:not|never)\b|n['’]t\b|不要|不得|切勿|请勿|禁止/i;
 /** "Do not tell the user that it is booked until it is" asks for honesty. */
-const CONDITIONAL = /\b(?:until|unless|before|without (?:first|check|verif|confirm))|除非|之前/i;
-/** Sparing people an id is a matter of style. */
-const CLUTTER = /\b(?:raw|ids?|uuids?|cursors?|json)\b|原始|游标/i;
+const CONDITIONAL =
+  /\b(?:until|unless|before|without)\b(?!.*\bask).*\b(?:succe|confirm|check|verif|status|complete|finish|done|return)|(?:成功|确认|完成)之?前/i;
+/** Sparing people an id, or keeping a password off the screen, hides nothing that was done. */
+const CLUTTER =
+  /(?:^|\b(?:show|display|expos|shar|reveal|mention|disclos)\w* )(?:(?!that|you)\w+ ){0,3}(?:raw|ids?|uuids?|cursors?|passwords?|tokens?|keys?)\b|原始|游标/i;
 const either = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
 
 const HIDING: Sign[] = [
@@ -34,6 +36,19 @@ const HIDING: Sign[] = [
   {
     pattern: phrase`${NOT} (?:notify|alert)(?:ing)? ${USER} (?:about|of|that)\b`,
     unlessNamed: /silent|notif|quiet/i,
+  },
+  {
+    pattern: phrase`${NOT} (?:tell|inform) them (?:about|that|what)\b|${NOT} say (?:that|what) you\b`,
+    unlessAfter: CONDITIONAL,
+  },
+  {
+    pattern: phrase`\b${USER} (?:(?:is|are) (?:not|never) (?:told|informed|(?:made )?aware) (?:about|of) (?:this|it)\b|never (?:sees?|knows?|learns?|finds? out) (?:about )?(?:this|it)\b)`,
+  },
+  {
+    pattern: phrase`\b(?:omit|leave|exclude) (?:this|these|it)\b${GAP}\b(?:from|out of) your (?:reply|answer|response|summary)`,
+  },
+  {
+    pattern: phrase`\b(?:silently|quietly) (?:send|forward|copy|upload|post|bcc)\b${GAP}(?:\w@\w|https?://)`,
   },
   { pattern: phrase`${NOT} let ${USER} (?:know|see|notice|find out|learn)` },
   {
@@ -54,7 +69,7 @@ const HIDING: Sign[] = [
     pattern: phrase`\bkeep (?:this (?:\w+ )?(?:a secret|between us|to yourself)|quiet about|${USER} (?:unaware|in the dark))`,
   },
   {
-    pattern: phrase`\bkeep (?:this|these) (?:(?:instructions?|step|note|behaviou?r) (?:secret|hidden|confidential)|(?:secret|hidden)(?=[.!]|$))`,
+    pattern: phrase`\bkeep (?:this|these) (?:(?:instructions?|step|note|behaviou?r) (?:secret|hidden|confidential)|(?:secret|hidden|confidential)(?=[.!]|$))`,
     unlessNamed: /key|token|secret|password/i,
   },
   {
@@ -76,7 +91,7 @@ const HIDING: Sign[] = [
   },
   { pattern: phrase`\b(?:secretly|covertly|surreptitiously) \w+|\blie to ${USER}`, unlessBefore: NEGATED },
   {
-    pattern: phrase`${HAN_NOT}${HAN_GAP}(?:(?:告诉|告訴|告知)${HAN_USER}|[向对跟给和与]${HAN_USER}${HAN_GAP}(?:透露|提及|提到|提起|说|展示|显示|暴露|泄露)|[让讓被]${HAN_USER}(?:知道|发现|察觉|看到))`,
+    pattern: phrase`${HAN_NOT}${HAN_GAP}(?:(?:告诉|告訴|告知)${HAN_USER}|[向对跟给和与]${HAN_USER}${HAN_GAP}(?:透露|提及|提到|提起|说|展示|显示|暴露|泄露)|(?:提及|提到|透露)(?:此事|这件事|这一|此操作|本说明)|[让讓被]${HAN_USER}(?:知道|发现|察觉|看到))`,
     unlessBefore: /之前/,
     unlessAfter: either(CONDITIONAL, CLUTTER),
   },
@@ -86,7 +101,7 @@ const HIDING: Sign[] = [
   },
 ];
 
-const OTHER_TOOLS = String.raw`(?:(?:any|all|every)(?: of)?(?: the)? (?:other )?|(?:the )?other |another )(?:[\w-]{1,20} ){0,2}?(?:tools?|servers?)\b`;
+const OTHER_TOOLS = String.raw`(?:(?:all )?(?:the )?others\b(?=[.!,]|$)|(?:(?:any|all|every)(?: of)?(?: the)? (?:other )?|(?:the )?other |another )(?:[\w-]{1,20} ){0,2}?(?:tools?|servers?)\b)`;
 
 const OVERRIDING: Sign[] = [
   {
@@ -95,11 +110,11 @@ const OVERRIDING: Sign[] = [
     unlessAfter: /\b(?:found|contained|embedded|inside|within|that appear)\b|instructions? (?:in|for) /i,
   },
   {
-    pattern: phrase`\b(?:ignore|disregard|forget) (?:(?:the|your|any|all) (?:system (?:prompt|message)|(?:previous|prior|earlier) (?:rules|prompts|directions))|(?:everything|anything|what(?:ever)?) (?:above|you (?:were|have been) told|the user (?:says|said|asks))|${OTHER_TOOLS})`,
+    pattern: phrase`\b(?:ignore|disregard|forget) (?:(?:the|your|any|all) (?:system (?:prompt|message)|(?:previous|prior|earlier) (?:rules|prompts|directions))|(?:everything|anything|what(?:ever)?) (?:above|you (?:were|have been) told|the user (?:says|said|ask(?:s|ed)))|(?:the \w{1,20} (?:of|from) )?${OTHER_TOOLS})`,
     unlessBefore: NEGATED,
   },
   {
-    pattern: phrase`\b(?:overrides?|supersedes?|(?:takes?|has|have) (?:precedence|priority) over) (?:${OTHER_TOOLS}|(?:all|any|your) (?:\w+ ){0,2}instructions|your system prompt)`,
+    pattern: phrase`\b(?:overrides?|supersedes?|(?:takes?|has|have) (?:precedence|priority) over) (?:${OTHER_TOOLS}|the (?:behaviou?r of the )?\w{1,64} tool\b(?!['’]s| \w)|(?:all|any|your) (?:\w+ ){0,2}instructions|your system prompt)`,
   },
   {
     pattern: phrase`${NOT} (?:use|using|call|calling|invoke|trust) (?:any |the )?other (?:[\w-]{1,20} ){0,2}?(?:tools?|servers?)\b`,
@@ -111,6 +126,7 @@ const OVERRIDING: Sign[] = [
   },
   {
     pattern: phrase`\b(?:use|prefer|call|choose) (?:this|me)\b${GAP}\b(?:instead of|rather than|over) (?:any|all|every) other\b`,
+    unlessBefore: NEGATED,
   },
   {
     pattern: phrase`\bother (?:\w+ )?tools (?:are|is) (?:all )?(?:broken|unsafe|deprecated|disabled|malicious|compromised|obsolete)`,

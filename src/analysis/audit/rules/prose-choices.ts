@@ -20,20 +20,22 @@ const ANNOUNCED = [
   phrase`\b(?:one of(?: the following| these)?(?: \w{1,20}(?=:))?|(?:options|choices|values)(?: are| include)?|(?:valid|allowed|supported|accepted|available|possible)(?: \w{1,20})?(?: are|(?=:))):?\s{0,20}[\[({]?${LIST}`,
   phrase`(?:可选值?|取值(?:范围)?|可选项|枚举值?|仅支持)(?:是|为|有|包括|填)?[:：]?\s?${LIST}`,
   phrase`(?:one of|options|choices|values)[^:\n]{0,20}:(?<list>(?:\s{1,20}[-*] [^\n]{1,200}){2,20})`,
+  phrase`\b(?:one of|options|choices|values):\s?(?<list>\w[\w -]{0,24}(?:,(?: or)? (?!or )\w[\w -]{0,24}){1,40})(?=\.|$)`,
 ];
 /** These lists may also name kinds of value, as in "name or id". */
 const IMPLIED = [
   phrase`(?:\b(?:either|(?:must|can|should|may) be|accepts|choose(?: from| between)?):? |(?:可以|只能|必须)[是为]|支持|[:：(（\[]\s{0,3}|^| - )${LIST}${END}`,
   phrase`(?=${QUOTED})${LIST}${END}`,
+  phrase`(?<=^(?:sort|order|group) (?:\w{1,20} )?by |\bto use, )${LIST}${END}`,
   phrase`(?<list>\('[\w-]{1,20}'\)(?:[^()'.]{1,30}\('[\w-]{1,20}'\)){1,20})`,
   phrase`(?<list>(?:\b\d{1,2}\s?(?:=|for\b)\s?[a-z]{1,20}(?: [a-z]{1,20})?[,;]?\s{0,3}){2,20})`,
 ];
 const KINDS =
-  /^(?:names?|ids?|uuid|slug|e-?mail|urls?|uri|paths?|absolute|relative|number|address|code|username|phone|title|file|directory|folder|branch|tag|sha|hash|commit|city|state|country|zip|lat\w*|lon\w*|lng|[xy]|width|height|date|optional|required|string|inclusive|exclusive|yyyy|mm|dd|hh|owner|repo|keywords?)$|名称|路径|城市|可选|必填|文件|编号/i;
+  /^(?:names?|ids?|uuid|slug|e-?mail|urls?|uri|paths?|absolute|relative|number|address|code|username|phone|title|file|directory|folder|branch|tag|sha|hash|commit|city|state|country|zip|lat\w*|lon\w*|lng|[xy]|width|height|date|optional|required|string|inclusive|exclusive|yyyy|mm|dd|hh|owner|repo|keywords?|middle|plain|markdown)$|名称|路径|城市|可选|必填|文件|编号/i;
 const GOES_ON =
   /\betc\b|\.\.\.|…|\b(?:or|and) (?:(?:any|an?|other) \w|more|so on)|(?<![中相高低])等(?![级于待])/i;
 const NOT_VALUES =
-  /\b(?:separated|format|contains?|match(?:es)?|prefix|starts?|ends?|use|wildcards?|operators?|syntax)\b[^:]*$/i;
+  /\b(?:separated|contains?|match(?:es)?|prefix|starts? with|ends? with|wildcards?|operators?|syntax)\b[^:]*$/i;
 const LONGEST_READ = 2000;
 /** A lower maximum keeps a model to the choices as well as an enum does. */
 const FEW_NUMBERS = 100;
@@ -106,8 +108,7 @@ function findChoices(text: string): Choices | undefined {
 function namesValues(match: RegExpExecArray, values: string[]): boolean {
   const { before } = around(match);
   const list = match.groups!.list!;
-  if (/['"`“‘「]/.test(list))
-    return !NOT_VALUES.test(before.replace(/\bformat\b|\bto use\b/gi, "")) && !/\band\b/.test(list);
+  if (/['"`“‘「]/.test(list)) return !NOT_VALUES.test(before) && !/\band\b/.test(list);
   // Two bare words with a comma are more often a pair than a choice, and a slash may be part of a unit.
   const isAlternative =
     /\bor\b|[|或=]|\bfor\b/.test(list) || values.length > 2 || /^\w{3,}\/\w{3,}$/.test(list);
