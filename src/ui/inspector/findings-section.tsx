@@ -21,21 +21,21 @@ export function FindingsSection(props: { place: Place; findings: Query<FindingsV
             <Show when={view().findings.length === 0 && !failure()}>
               <Callout tone="success">{t`No rule found anything wrong with this turn.`}</Callout>
             </Show>
+            <For each={view().findings.filter(({ details }) => details)} keyed={false}>
+              {(sum) => (
+                <FoldedFindings
+                  sum={sum()}
+                  messageId={props.place.messageId}
+                  open={view().findings.length === 1 && !view().uncalled}
+                />
+              )}
+            </For>
             <For each={view().findings.filter(({ details }) => !details)} keyed={false}>
               {(finding) => <FindingCard finding={finding()} messageId={props.place.messageId} />}
             </For>
             <Show when={view().uncalled}>
               {(tools) => <ExpectedTool place={props.place} tools={tools()} />}
             </Show>
-            <For each={view().findings.filter(({ details }) => details)} keyed={false}>
-              {(sum) => (
-                <FoldedFindings
-                  sum={sum()}
-                  messageId={props.place.messageId}
-                  open={view().findings.every(({ standing }) => standing)}
-                />
-              )}
-            </For>
           </div>
         )}
       </Answer>
@@ -43,7 +43,7 @@ export function FindingsSection(props: { place: Place; findings: Query<FindingsV
   );
 }
 
-/** They may be many, so they come last, and stay folded when the turn has findings of its own. */
+/** They may be many, so they stay folded when there is anything else to see. */
 function FoldedFindings(props: { sum: Finding; messageId: string; open: boolean }) {
   return (
     <Disclosure summary={translate(props.sum.title)} open={props.open}>
