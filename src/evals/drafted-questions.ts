@@ -1,4 +1,5 @@
-import { type DraftingStep, wordsOf } from "./drafting-steps.ts";
+import { wordsOf } from "../analysis/audit/words.ts";
+import type { DraftingStep } from "./drafting-steps.ts";
 
 const MAX_LINE = 300;
 const LIST_MARK = /^(?:\*\*)?(?:\(?\d{1,2}[.)、:]|[-*•]\s)(?:\*\*)?\s*/;

@@ -1,5 +1,6 @@
 import { clip } from "../agent/clip.ts";
 import { type ToolDefinition, toolKey } from "../agent/tool.ts";
+import { meaningsOf, wordsOf } from "../analysis/audit/words.ts";
 import type { CaseRow } from "./case-rows.ts";
 import type { Case } from "./suite.ts";
 
@@ -63,8 +64,10 @@ function purposeOf({ name, description }: ToolDefinition): string {
 type ToolWords = Record<"name" | "description", Set<string>>;
 
 function wordsOfTool({ name, description }: ToolDefinition): ToolWords {
-  const telling = wordsOf(description.slice(0, MAX_DESCRIPTION)).filter((word) => word.length > 3);
-  return { name: new Set(wordsOf(name)), description: new Set(telling) };
+  return {
+    name: new Set(meaningsOf(name)),
+    description: new Set(meaningsOf(description.slice(0, MAX_DESCRIPTION))),
+  };
 }
 
 function rivalOf(tool: ToolDefinition, words: Map<ToolDefinition, ToolWords>): ToolDefinition | undefined {
@@ -80,13 +83,4 @@ function rivalOf(tool: ToolDefinition, words: Map<ToolDefinition, ToolWords>): T
 function overlap(one: Set<string>, other: Set<string>): number {
   const shared = [...one].filter((word) => other.has(word)).length;
   return shared === 0 ? 0 : (2 * shared) / (one.size + other.size);
-}
-
-export function wordsOf(text: string): string[] {
-  return (
-    text
-      .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ")
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? []
-  );
 }

@@ -58,10 +58,10 @@ export function relayOf({ url, headers = {} }: ServerConfig): StdioCommand {
   return { command: "npx", args: ["-y", "supergateway@4.0.0", transport, url, ...headerArgs] };
 }
 
-/** The words of a command line, without their quotes. */
+/** The words of a command line, without their quotes. A backslash stays, as in a Windows path, unless `quote` wrote it. */
 export function splitWords(line: string): string[] {
-  return (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>
-    word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
+  return (line.match(/(?:\\'|"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>
+    word.replace(/\\(')|"([^"]*)"|'([^']*)'/g, "$1$2$3"),
   );
 }
 

@@ -3,6 +3,7 @@ import { say } from "../agent/say.ts";
 
 /** For one answer with all that its stream carries before it, or for all pages of one list. */
 const MAX_MEGABYTES = 64;
+export const MAX_BYTES = MAX_MEGABYTES * 1e6;
 const MAX_EVENTS = 50_000;
 export const MAX_PAGES = 500;
 
@@ -17,12 +18,7 @@ export class Allowance {
   }
 
   spendBytes(count: number): void {
-    if ((this.#bytes += count) <= MAX_MEGABYTES * 1e6) return;
-    throw new FailureError({
-      code: "mcp-too-large",
-      message: say`The MCP server ${this.#server} sent more than ${MAX_MEGABYTES} MB for one answer, which is the limit, so the rest was not read.`,
-      remedy: say`Have it send less at a time, or a link to a resource. A call may have taken effect all the same.`,
-    });
+    if ((this.#bytes += count) > MAX_BYTES) throw tooManyBytes(this.#server);
   }
 
   spendEvent(): void {
@@ -37,6 +33,14 @@ export class Allowance {
   renew(): void {
     this.#bytes = this.#events = 0;
   }
+}
+
+export function tooManyBytes(server: string): FailureError {
+  return new FailureError({
+    code: "mcp-too-large",
+    message: say`The MCP server ${server} sent more than ${MAX_MEGABYTES} MB for one answer, which is the limit, so the rest was not read.`,
+    remedy: say`Have it send less at a time, or a link to a resource. A call may have taken effect all the same.`,
+  });
 }
 
 export function tooManyPages(server: string): FailureError {

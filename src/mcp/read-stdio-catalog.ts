@@ -1,11 +1,12 @@
 import { Client, ProtocolError, SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { decodeText } from "../agent/decode-text.ts";
-import { describeThrown } from "../agent/failure.ts";
+import { describeThrown, FailureError } from "../agent/failure.ts";
+import { objectOf } from "../agent/fields.ts";
 import type { RpcTraffic } from "../agent/tool.ts";
 import type { StdioCommand } from "./bridge.ts";
 import { type Catalog, readCatalog } from "./catalog.ts";
-import { MAX_PAGES } from "./limits.ts";
+import { Allowance, MAX_BYTES, MAX_PAGES, tooManyBytes } from "./limits.ts";
 import { descendantsOf, signalAll } from "./process-tree.ts";
 import { TappedTransport } from "./tapped-transport.ts";
 
@@ -33,12 +34,12 @@ export async function readStdioCatalog(
   let stderr = Buffer.alloc(0);
 
   async function attempt(mode: "legacy" | "auto"): Promise<StdioCatalog> {
-    const child = new WholeTreeTransport({ ...program, stderr: "pipe" });
+    const child = new WholeTreeTransport({ ...program, stderr: "pipe", maxBufferSize: MAX_BYTES });
     child.stderr?.on(
       "data",
       (chunk: Buffer) => (stderr = Buffer.concat([stderr, chunk]).subarray(-STDERR_BYTES)),
     );
-    const transport = new TappedTransport(child, program.command, onTraffic);
+    const transport = limited(child, program.command, onTraffic);
     // The SDK's own logger writes to stdout, where a command's JSON goes.
     const client = new Client(
       { name: "wireloupe", version: "0.1.0" },
@@ -64,7 +65,35 @@ export async function readStdioCatalog(
   }
 }
 
+/** Holds a program to the limits that `screenedFetch` sets over HTTP. */
+function limited(child: StdioClientTransport, name: string, onTraffic?: (traffic: RpcTraffic) => void) {
+  const allowance = new Allowance(name);
+  const transport: TappedTransport = new TappedTransport(child, name, (traffic) => {
+    const { direction, message } = traffic;
+    const { method, params } = objectOf(message);
+    onTraffic?.(traffic);
+    if (direction === "sent") {
+      // The pages of a list share one allowance.
+      if (method !== undefined && objectOf(params).cursor === undefined) allowance.renew();
+      return;
+    }
+    try {
+      allowance.spendEvent();
+      allowance.spendBytes(Buffer.byteLength(JSON.stringify(message)));
+    } catch (error) {
+      if (!(error instanceof FailureError)) throw error;
+      transport.fail(error);
+    }
+  });
+  child.onerror = (error) => {
+    // The SDK gives a line that is too long no class or code of its own.
+    if (error.message.startsWith("ReadBuffer exceeded")) transport.fail(tooManyBytes(name));
+  };
+  return transport;
+}
+
 function explain(error: unknown, command: string): string {
+  if (error instanceof FailureError) return describeThrown(error);
   const { syscall, code } = Object(error) as NodeJS.ErrnoException;
   if (syscall?.startsWith("spawn"))
     return `${command} could not be started (${code}). Check its path, and that it may be run.`;

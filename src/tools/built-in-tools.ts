@@ -33,7 +33,10 @@ const askFollowupQuestion: BuiltInTool<{ question: string; options?: string[] }>
   name: QUESTION_TOOL,
   description: "Ask the user for something you need.",
   inputSchema: parameters(
-    { question: { type: "string" }, options: { type: "array", items: { type: "string" } } },
+    {
+      question: { type: "string", description: "One short question" },
+      options: { type: "array", items: { type: "string" }, description: "Answers to choose from" },
+    },
     ["options"],
   ),
   readOnly: true,
@@ -47,7 +50,7 @@ const askFollowupQuestion: BuiltInTool<{ question: string; options?: string[] }>
 const runJavascript: BuiltInTool<{ code: string }> = {
   name: "run_javascript",
   description: "Run JavaScript with no network, files or DOM. Gives console output and the last value.",
-  inputSchema: parameters({ code: { type: "string" } }),
+  inputSchema: parameters({ code: { type: "string", description: "The whole script" } }),
   readOnly: true,
   onByDefault: false,
   asks: "yes",
@@ -58,7 +61,7 @@ const runJavascript: BuiltInTool<{ code: string }> = {
 const fetchUrl: BuiltInTool<{ url: string }> = {
   name: "fetch_url",
   description: "Download the text at an http(s) URL.",
-  inputSchema: parameters({ url: { type: "string" } }),
+  inputSchema: parameters({ url: { type: "string", description: "The full address" } }),
   readOnly: true,
   onByDefault: false,
   // The address itself can carry the conversation's contents to whoever runs the server.

@@ -20,8 +20,7 @@ describe.each(Object.keys(AUDIT_RULES))("%s", (rule) => {
   test("is quiet on sound text", () => expect(quiet.filter(isFound)).toEqual([]));
 });
 
-test("the built-in tools get no error or warning", () =>
-  expect(auditTools(builtInTools).filter(({ severity }) => severity !== "note")).toEqual([]));
+test("the built-in tools get no finding", () => expect(auditTools(builtInTools)).toEqual([]));
 
 test("a finding marks its culprit and says what to write, the gravest first", () => {
   const mode = { type: "string", description: "The order: 'asc' or 'desc'." };

@@ -103,3 +103,13 @@ test("a started server gets no model key, and is ended even behind a shell", asy
   });
   expect(() => process.kill(Number(server!.tools[0]!.name), 0)).toThrow("ESRCH");
 });
+
+test.each([
+  ["line", "more than 64 MB"],
+  ["large-pages", "more than 64 MB"],
+  ["log", "more than 50,000 events"],
+  ["pages", "more than 500 pages"],
+])("a started server's endless %s meets a stated limit", async (kind, limit) => {
+  const script = join(import.meta.dirname, "../support/endless-stdio-server.mjs");
+  await expect(readServer({ stdio: `node '${script}' ${kind}` })).rejects.toThrow(limit);
+});

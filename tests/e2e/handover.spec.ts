@@ -75,4 +75,17 @@ test("pasted and drafted questions outlast a reload, and join a server's suite i
   await button(page, "Add 4 cases").click();
   await expect(page.getByRole("row", { name: /books\.find-1 Where is Emma\? model-labelled/ })).toBeVisible();
   await expect(page.getByRole("row", { name: /borrow-1 Lend me one borrow/ })).toBeVisible();
+
+  await button(page, "Paste questions").click();
+  const questions = page.getByLabel("Questions, one a line");
+  await questions.fill("Never added");
+  await page.clock.install();
+  await chooseFromMenu(page, button(page, "Suite actions"), "Delete");
+  await button(page, "Undo").click();
+  await page.clock.runFor(60_000);
+  await expect(questions).toHaveValue("Never added");
+  await chooseFromMenu(page, button(page, "Suite actions"), "Delete");
+  await expect(button(page, "Undo")).toBeVisible();
+  await page.clock.runFor(60_000);
+  await expect.poll(() => page.evaluate(() => JSON.stringify(localStorage))).not.toContain("Never added");
 });

@@ -2,7 +2,8 @@ import { type BuiltInTool, type Files, type FileWrite, parameters } from "../bui
 
 const operations = () => import("./file-operations.ts");
 
-const text = { type: "string" };
+const file = { type: "string", description: "Such as notes/a.md" };
+const line = { type: "integer", minimum: 1 };
 const folder = { type: "string", description: "Folder; all if left out" };
 const reads = { readOnly: true, onByDefault: false, asks: "no" } as const;
 
@@ -26,7 +27,11 @@ const readFile: BuiltInTool<{ path: string; start_line?: number; end_line?: numb
   name: "read_file",
   description: "Read a workspace file.",
   inputSchema: parameters(
-    { path: text, start_line: { type: "integer", minimum: 1 }, end_line: { type: "integer", minimum: 1 } },
+    {
+      path: file,
+      start_line: { ...line, description: "First line to read" },
+      end_line: { ...line, description: "Last line to read" },
+    },
     ["start_line", "end_line"],
   ),
   ...reads,
@@ -37,7 +42,7 @@ const readFile: BuiltInTool<{ path: string; start_line?: number; end_line?: numb
 const writeToFile: BuiltInTool<{ path: string; content: string }> = {
   name: "write_to_file",
   description: "Create or overwrite a workspace file.",
-  inputSchema: parameters({ path: text, content: { type: "string", description: "The whole file" } }),
+  inputSchema: parameters({ path: file, content: { type: "string", description: "The whole file" } }),
   ...writes(async ({ path, content }: { path: string; content: string }, files) =>
     (await operations()).planWrite(files, path, content),
   ),
@@ -47,7 +52,7 @@ const replaceInFile: BuiltInTool<{ path: string; diff: string }> = {
   name: "replace_in_file",
   description: "Edit parts of a workspace file.",
   inputSchema: parameters({
-    path: text,
+    path: file,
     diff: {
       type: "string",
       description: "One or more blocks:\n<<<<<<< SEARCH\nold lines\n=======\nnew lines\n>>>>>>> REPLACE",
@@ -61,10 +66,10 @@ const replaceInFile: BuiltInTool<{ path: string; diff: string }> = {
 const listFiles: BuiltInTool<{ path?: string; recursive?: boolean }> = {
   name: "list_files",
   description: "List workspace files.",
-  inputSchema: parameters({ path: folder, recursive: { type: "boolean", default: true } }, [
-    "path",
-    "recursive",
-  ]),
+  inputSchema: parameters(
+    { path: folder, recursive: { type: "boolean", default: true, description: "Include subfolders" } },
+    ["path", "recursive"],
+  ),
   ...reads,
   execute: async ({ path = "", recursive = true }, services) =>
     (await operations()).listFolder(services.files(), path, recursive),
@@ -74,7 +79,11 @@ const searchFiles: BuiltInTool<{ regex: string; path?: string; file_pattern?: st
   name: "search_files",
   description: "Find lines in workspace files by regular expression.",
   inputSchema: parameters(
-    { regex: text, path: folder, file_pattern: { type: "string", description: "Such as *.md" } },
+    {
+      regex: { type: "string", description: "In JavaScript syntax" },
+      path: folder,
+      file_pattern: { type: "string", description: "Such as *.md" },
+    },
     ["path", "file_pattern"],
   ),
   ...reads,

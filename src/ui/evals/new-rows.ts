@@ -3,7 +3,7 @@ import type { Failure } from "../../agent/failure.ts";
 import type { ModelChoice } from "../../agent/settings.ts";
 import type { DraftingStep } from "../../evals/drafting-steps.ts";
 import { worker } from "../../worker/client.ts";
-import { draftOf } from "../kit/draft.ts";
+import { draftOf, eraseDrafts } from "../kit/draft.ts";
 import { failureOf } from "../kit/failure-of.ts";
 import type { NewRow } from "./read-questions.ts";
 
@@ -88,4 +88,10 @@ export async function clearRows(suiteId: string): Promise<void> {
   rowsOf(suiteId).discard();
   requestsOf(suiteId).discard();
   if (ids) await worker.drafting.forgetRequests(suiteId, ids);
+}
+
+/** All that was typed or drafted for a suite that is gone. */
+export async function eraseSuiteDrafts(suiteId: string): Promise<void> {
+  await clearRows(suiteId);
+  eraseDrafts(suiteId);
 }

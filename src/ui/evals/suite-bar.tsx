@@ -14,10 +14,11 @@ import { draftOf } from "../kit/draft.ts";
 import type { TypedEntry } from "../kit/entry-fields.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import { Menu } from "../kit/menu.tsx";
-import { toastWithUndo } from "../kit/toast.ts";
+import { reportFailure, toastWithUndo } from "../kit/toast.ts";
 import { servers } from "../mcp/servers.ts";
 import { inChosenEncodings } from "../transfer/ask-encoding.ts";
 import { saveFile } from "../transfer/save-file.ts";
+import { eraseSuiteDrafts, stopDrafting } from "./new-rows.ts";
 import { chooseSuite, refresh, setTab } from "./state.ts";
 
 export function SuiteBar(props: { suites: SuiteEntry[]; suite: SuiteEntry }) {
@@ -25,6 +26,7 @@ export function SuiteBar(props: { suites: SuiteEntry[]; suite: SuiteEntry }) {
   const [editing, setEditing] = createSignal<string>();
   let picker!: HTMLInputElement;
   const suiteText = () => worker.evals.suiteText(props.suite.id);
+  const isBuiltIn = () => props.suite.id === props.suites[0]?.id;
   const connected = () => servers()?.filter(({ catalog }) => catalog) ?? [];
 
   function show(id: string) {
@@ -44,9 +46,11 @@ export function SuiteBar(props: { suites: SuiteEntry[]; suite: SuiteEntry }) {
   async function remove() {
     const { id, name } = props.suite;
     const text = await suiteText();
+    const onFinal = isBuiltIn() ? undefined : () => void eraseSuiteDrafts(id).catch(reportFailure);
+    await stopDrafting(id);
     await worker.evals.removeSuite(id);
     refresh();
-    toastWithUndo(t`Deleted “${name}”.`, () => worker.evals.saveSuite(text, id).then(show));
+    toastWithUndo(t`Deleted “${name}”.`, () => worker.evals.saveSuite(text, id).then(show), onFinal);
   }
 
   const create = () => worker.evals.createSuite(t`My suite`).then(show);
@@ -84,7 +88,7 @@ export function SuiteBar(props: { suites: SuiteEntry[]; suite: SuiteEntry }) {
     { label: t`Rename or edit as JSON`, icon: Braces, onSelect: edit },
     { label: t`Download as JSON`, icon: Download, onSelect: save },
     {
-      label: props.suite.id === props.suites[0]?.id ? t`Discard my changes` : t`Delete`,
+      label: isBuiltIn() ? t`Discard my changes` : t`Delete`,
       icon: Trash2,
       onSelect: remove,
       danger: true,

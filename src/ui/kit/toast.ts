@@ -8,6 +8,8 @@ export interface Toast {
   failed?: boolean;
 }
 
+const ACTION_MS = 12_000;
+
 const [toasts, setToasts] = createSignal<Toast[]>([]);
 export { toasts };
 
@@ -21,7 +23,7 @@ function show(toast: Toast): void {
     const notices = all.filter((other) => !other.action && other.message !== toast.message).slice(-2);
     return [...all.filter((other) => other.action ?? notices.includes(other)), toast];
   });
-  if (!toast.failed) setTimeout(() => dismissToast(toast), toast.action ? 12_000 : 4000);
+  if (!toast.failed) setTimeout(() => dismissToast(toast), toast.action ? ACTION_MS : 4000);
 }
 
 /** A passing confirmation, perhaps with an action such as Undo. */
@@ -29,8 +31,14 @@ export function toast(message: string, action?: Toast["action"]): void {
   show({ message, action });
 }
 
-export function toastWithUndo(message: string, undo: () => Promise<unknown>): void {
-  toast(message, { label: t`Undo`, run: undo });
+/** `onFinal` runs once Undo is no longer offered, unless it was pressed. */
+export function toastWithUndo(message: string, undo: () => Promise<unknown>, onFinal?: () => void): void {
+  const timer = onFinal && setTimeout(onFinal, ACTION_MS);
+  const run = () => {
+    clearTimeout(timer);
+    return undo();
+  };
+  toast(message, { label: t`Undo`, run });
 }
 
 /** For a failure with no place of its own on the page: `promise.catch(reportFailure)`. Stays until dismissed. */

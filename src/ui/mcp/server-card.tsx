@@ -7,6 +7,7 @@ import type { ServerView, StoredServer } from "../../worker/mcp/view.ts";
 import { t } from "../i18n/index.ts";
 import { Badge } from "../kit/badge.tsx";
 import { onDemand } from "../kit/boundary.tsx";
+import { eraseDrafts } from "../kit/draft.ts";
 import { Menu, type MenuItem } from "../kit/menu.tsx";
 import { reportFailure, toastWithUndo } from "../kit/toast.ts";
 import { Toggle } from "../kit/toggle.tsx";
@@ -80,7 +81,11 @@ export function ServerCard(props: { server: ServerView; children?: JSX.Element }
 async function remove(id: string): Promise<void> {
   const removed = await worker.mcp.settings(id);
   await worker.mcp.remove(id);
-  toastWithUndo(t`Removed ${removed.name}.`, () => worker.mcp.restore(removed));
+  toastWithUndo(
+    t`Removed ${removed.name}.`,
+    () => worker.mcp.restore(removed),
+    () => eraseDrafts(id),
+  );
 }
 
 function summaryOf({ protocolVersion, transport, tools, resources, templates, prompts }: Catalog): string {

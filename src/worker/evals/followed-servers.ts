@@ -7,6 +7,7 @@ import {
   type ServerTools,
 } from "../../evals/follow-server.ts";
 import type { Suite } from "../../evals/suite.ts";
+import { isMasked, shareableAddress } from "../../formats/used-servers.ts";
 import type { Host } from "../host.ts";
 import type { StoredServer } from "../mcp/view.ts";
 import { loadMcp } from "../runs/plan-turn.ts";
@@ -53,8 +54,9 @@ export function followedServers(host: Host) {
   };
 }
 
-/** A query may hold a key, and a bridge's port means nothing in another browser. */
+/** A query or a long step of the path may hold a key, and a bridge's port means nothing in another browser. */
 function publicAddress({ url, startCommand }: StoredServer): string | undefined {
   const { origin, pathname } = new URL(url);
-  return startCommand ? undefined : origin + pathname;
+  const address = shareableAddress(origin + pathname);
+  return startCommand || isMasked(address) ? undefined : address;
 }

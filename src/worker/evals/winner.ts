@@ -40,9 +40,13 @@ export async function winnerOf(host: Host, run: StoredRun, suite: Suite, report:
     );
   const changes = wordingChanges(allToolsOf(suite), variant.tools ?? {});
   const server = suite.server && (await followedServers(host).find(suite.server));
-  const masker = new Masker((await storedSecrets(host.profile)).map((secret) => [secret, "SECRET"]));
+  const spellings = (await storedSecrets(host.profile)).flatMap((secret) => [
+    secret,
+    quote(secret).replace(/^'|'$/g, ""),
+  ]);
+  const masker = new Masker(spellings.map((secret) => [secret, "SECRET"]));
   const options = [
-    ...(suite.server ? serverOptions(server) : []),
+    ...(suite.server ? serverOptions(server, masker) : []),
     ...variantOptions(variant),
     ["--repeats", run.repeats > 1 ? run.repeats : undefined],
     ["--baseline", fileName(suite.name, "-results.json")],
@@ -67,9 +71,13 @@ export async function winnerOf(host: Host, run: StoredRun, suite: Suite, report:
 
 type Option = [flag: string, value: string | number | boolean | undefined];
 
-function serverOptions(server: StoredServer | undefined): Option[] {
-  const command = server && commandOf(server);
-  if (command) return [["--stdio", /[;&|<>()~$]/.test(command) ? `sh -c ${quote(command)}` : command]];
+/** `--stdio` reads only words and quotes. */
+const NEEDS_SHELL = /[;&|<>()~$`*?#\n]|\\\W/;
+
+function serverOptions(server: StoredServer | undefined, { mask }: Masker): Option[] {
+  // Masked before it is quoted, which could change how a secret is spelled.
+  const command = server && mask(commandOf(server) ?? "");
+  if (command) return [["--stdio", NEEDS_SHELL.test(command) ? `sh -c ${quote(command)}` : command]];
   const headers = Object.keys(server?.headers ?? {}).map((name): Option => [
     "--mcp-header",
     `${name}: SECRET`,

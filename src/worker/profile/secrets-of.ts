@@ -33,7 +33,10 @@ function fieldsOfAddress(address: string): Field[] {
 function fieldsOfCommand(command: string): Field[] {
   const words = splitWords(command);
   return words.flatMap((word, at): Field[] => {
-    const [, name, value] = /^([\w-]+)(?:=|: )(.*)$/s.exec(word) ?? [];
+    // A shell's script is a command line of its own.
+    if (/^-[a-z]*c$/.test(words[at - 1] ?? "") && /sh$/.test(words[at - 2] ?? ""))
+      return fieldsOfCommand(word);
+    const [, name, value] = /^([\w-]+)(?:=|: )(.*?);?$/s.exec(word) ?? [];
     const option = words[at - 1]?.startsWith("--") ? words[at - 1] : undefined;
     const field: Field = name && value ? [name, value] : [option ?? "", word];
     return [field, ...fieldsOfAddress(field[1])];

@@ -26,7 +26,7 @@ test("a capture's patterns are never run, and its nested mistakes are still foun
     name: { type: "string", pattern: "^(a+)+$" },
     days: { type: "array", items: { type: "integer" } },
   };
-  const tools = [{ function: { name: "plan", description: "Plans.", parameters: { properties } } }];
+  const tools = [{ function: { name: "plan", description: "Books a trip.", parameters: { properties } } }];
   const calls = [call("1", "plan", `{"name": "${"a".repeat(80)}!"}`), call("2", "plan", '{"days": ["x"]}')];
   const conversation = await importInto(worker, logged([user("A")], answerWith(...calls), { tools }));
   const place = { conversationId: conversation.id, messageId: conversation.branch()[1]!.id };
