@@ -2,7 +2,7 @@ import { addressSpaceOf } from "../../net/address-space.ts";
 
 /** Words that say nothing about which server it is. */
 const FILLER =
-  /^(mcp|api|www|server|sse|npx|uvx?|run|node|python3?|docker|env|index|main|dist|build|latest|v?\d+|[cm]?[jt]s|py)$/i;
+  /^(mcp|api|www|server|sse|npx|uvx?|run|node|python3?|docker|env|cd|export|index|main|dist|build|latest|v?\d+|[cm]?[jt]s|py)$/i;
 
 /** A name for a server that was given none: `mcp.linear.app` is `linear`, and port 3001 here `local-3001`. */
 export function nameFromUrl(url: string): string {
@@ -15,7 +15,11 @@ export function nameFromUrl(url: string): string {
 
 /** `npx -y @scope/server-memory` is `memory`. */
 export function nameFromCommand(commandLine: string): string {
+  // The program comes last, after a `cd` or an `export`, whose folder is only the second choice.
   const names = commandLine
+    .split(/&&|;/)
+    .reverse()
+    .join(" ")
     .split(/\s+/)
     .filter((word) => !/^-|=/.test(word))
     .map((word) => (word.split(/[/\\]/).at(-1) ?? "").split(/[^\p{L}\d]+/u))

@@ -34,8 +34,7 @@ function fieldsOfCommand(command: string): Field[] {
   const words = splitWords(command);
   return words.flatMap((word, at): Field[] => {
     // A shell's script is a command line of its own.
-    if (/^-[a-z]*c$/.test(words[at - 1] ?? "") && /sh$/.test(words[at - 2] ?? ""))
-      return fieldsOfCommand(word);
+    if (/^-[a-z]*c$/.test(words[at - 1] ?? "") && words[at - 2]?.endsWith("sh")) return fieldsOfCommand(word);
     const [, name, value] = /^([\w-]+)(?:=|: )(.*?);?$/s.exec(word) ?? [];
     const option = words[at - 1]?.startsWith("--") ? words[at - 1] : undefined;
     const field: Field = name && value ? [name, value] : [option ?? "", word];

@@ -13,6 +13,8 @@ test.each([
   ["npx -y @scope/server-memory@1.2.3", "memory"],
   ["KEY=secret uv run ./weather.py", "weather"],
   ["node index.js", "server"],
+  ["cd /srv && node shop.js", "shop"],
+  ["cd /srv/shop && node index.js", "shop"],
 ])("the server run by %s is named %s", (commandLine, name) => {
   expect(nameFromCommand(commandLine)).toBe(name);
 });
