@@ -1,12 +1,16 @@
+import type { ChildProcess } from "node:child_process";
+import { createInterface } from "node:readline";
 import { Client, ProtocolError, SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { decodeText } from "../agent/decode-text.ts";
 import { describeThrown, FailureError } from "../agent/failure.ts";
 import { objectOf } from "../agent/fields.ts";
+import { isJsonObject, type JsonObject, parseJson } from "../agent/json.ts";
 import type { RpcTraffic } from "../agent/tool.ts";
 import type { StdioCommand } from "./bridge.ts";
 import { type Catalog, readCatalog } from "./catalog.ts";
 import { Allowance, MAX_BYTES, MAX_PAGES, tooManyBytes } from "./limits.ts";
+import { isMessage } from "./mend-message.ts";
 import { descendantsOf, signalAll } from "./process-tree.ts";
 import { TappedTransport } from "./tapped-transport.ts";
 
@@ -16,8 +20,22 @@ const STDERR_BYTES = 2000;
 
 export type StdioCatalog = Omit<Catalog, "transport">;
 
-/** The SDK ends only its own child. Behind npm or a shell, the server would live on, and its pipes would keep us alive. */
-class WholeTreeTransport extends StdioClientTransport {
+class ProgramTransport extends StdioClientTransport {
+  /** Takes a message that the SDK drops, such as an error with `id: null`. */
+  onirregular?: (message: JsonObject) => void;
+
+  override async start(): Promise<void> {
+    await super.start();
+    // The SDK has no public way to the lines that it drops.
+    const input = (Reflect.get(this, "_process") as ChildProcess | undefined)?.stdout;
+    if (!input) return;
+    createInterface({ input }).on("line", (line) => {
+      const message = parseJson(line);
+      if (isJsonObject(message) && "jsonrpc" in message && !isMessage(message)) this.onirregular?.(message);
+    });
+  }
+
+  /** The SDK ends only its own child. Behind npm or a shell, the server would live on, and its pipes would keep us alive. */
   override async close(): Promise<void> {
     const descendants = this.pid === null ? [] : await descendantsOf(this.pid);
     signalAll(descendants, "SIGTERM");
@@ -32,14 +50,16 @@ export async function readStdioCatalog(
   onTraffic?: (traffic: RpcTraffic) => void,
 ): Promise<StdioCatalog> {
   let stderr = Buffer.alloc(0);
+  let hasConnected = false;
 
   async function attempt(mode: "legacy" | "auto"): Promise<StdioCatalog> {
-    const child = new WholeTreeTransport({ ...program, stderr: "pipe", maxBufferSize: MAX_BYTES });
+    const child = new ProgramTransport({ ...program, stderr: "pipe", maxBufferSize: MAX_BYTES });
     child.stderr?.on(
       "data",
       (chunk: Buffer) => (stderr = Buffer.concat([stderr, chunk]).subarray(-STDERR_BYTES)),
     );
     const transport = limited(child, program.command, onTraffic);
+    child.onirregular = (message) => transport.receive(message);
     // The SDK's own logger writes to stdout, where a command's JSON goes.
     const client = new Client(
       { name: "wireloupe", version: "0.1.0" },
@@ -47,6 +67,7 @@ export async function readStdioCatalog(
     );
     try {
       await client.connect(transport, { timeout: START_TIMEOUT_MS });
+      hasConnected = true;
       return await readCatalog({ client, transport, kind: "handshake" });
     } finally {
       await transport.close();
@@ -56,7 +77,7 @@ export async function readStdioCatalog(
   try {
     // The handshake goes first, since an older server may exit or fall silent on any other opening.
     return await attempt("legacy").catch((error: unknown) => {
-      if (!(error instanceof ProtocolError)) throw error;
+      if (hasConnected || !(error instanceof ProtocolError)) throw error;
       return attempt("auto");
     });
   } catch (error) {

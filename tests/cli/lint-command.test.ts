@@ -109,7 +109,9 @@ test.each([
   ["large-pages", "more than 64 MB"],
   ["log", "more than 50,000 events"],
   ["pages", "more than 500 pages"],
-])("a started server's endless %s meets a stated limit", async (kind, limit) => {
-  const script = join(import.meta.dirname, "../support/endless-stdio-server.mjs");
-  await expect(readServer({ stdio: `node '${script}' ${kind}` })).rejects.toThrow(limit);
+  ["null-id", "The database is locked"],
+  ["wrong-id", "with the id 999"],
+])("a started server's faulty list (%s) fails with its true cause", async (kind, cause) => {
+  const script = join(import.meta.dirname, "../support/faulty-stdio-server.mjs");
+  await expect(readServer({ stdio: `node '${script}' ${kind}` })).rejects.toThrow(cause);
 });

@@ -26,6 +26,7 @@ export type Parameter = SchemaNode & { name: string };
 /** A tool, taken apart once for all the rules. */
 export interface Subject {
   definition: ToolDefinition;
+  /** As a model reads it, which a variant may have changed. */
   name: string;
   description: Text;
   /** Empty if the tool's own is no object, or too deep to read. */
@@ -45,7 +46,7 @@ const MAX_SEARCHED = 4000;
 const step = (path: string, key: string) => `${path}.${clip(key, MAX_STEP)}`;
 
 export function subjectOf(definition: ToolDefinition): Subject {
-  const { name } = definition;
+  const name = definition.renamed ?? definition.name;
   const schema = isTooDeep(definition.inputSchema) ? {} : objectOf(definition.inputSchema);
   const description = { path: "description", text: definition.description };
   const nodes = collectNodes({ path: "inputSchema", schema }, []);

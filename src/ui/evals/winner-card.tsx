@@ -60,6 +60,12 @@ export function WinnerCard(props: { run: StoredRun }) {
                 <p class="hint">{t`A tool that you rename needs its new name in the suite's cases too.`}</p>
               </Show>
               <CodeBlock text={best().command} language="bash" />
+              <Show when={/\bSECRET\b/.test(best().command)}>
+                <p class="hint">{t`SECRET stands for a credential. Have your CI fill it in.`}</p>
+              </Show>
+              <Show when={/--(?:system-prompt|xml-template) /.test(best().command)}>
+                <p class="hint">{t`Save the variant's prompt or instructions as the .txt file that the command names.`}</p>
+              </Show>
               <div class="row wrap">
                 <Button
                   small

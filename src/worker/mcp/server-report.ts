@@ -1,7 +1,8 @@
-import { estimateTokens, IMAGE_TOKENS, toolText } from "../../agent/tokens.ts";
+import { estimateTokens, IMAGE_TOKENS } from "../../agent/tokens.ts";
 import { diffText } from "../../analysis/text-diff.ts";
 import type { Catalog } from "../../mcp/catalog.ts";
 import type { AttachedPart } from "../../mcp/content.ts";
+import { describeNativeTool } from "../../protocols/native/encode.ts";
 import type { History } from "./catalog-history.ts";
 import type { CatalogChanges, CatalogCost } from "./view.ts";
 
@@ -12,7 +13,7 @@ export function costOf({ tools, resources, templates, prompts, instructions = ""
     tools: new Map(
       tools.map(({ name, title = "", description = title, inputSchema }) => [
         name,
-        estimateTokens(toolText({ name, description, parameters: inputSchema })),
+        estimateTokens(describeNativeTool({ name, description, inputSchema })),
       ]),
     ),
     offers: new Map([

@@ -9,7 +9,7 @@ export const renamedTool: Rule = ({ setup, sent }) => {
   const aliases = toolAliases(setup?.tools ?? []);
   const renamed = (sent?.tools ?? []).flatMap((entry) => {
     const tool = aliases.toolOf(entry.name);
-    return tool && tool.name !== entry.name ? [{ tool, entry }] : [];
+    return tool && (tool.renamed ?? tool.name) !== entry.name ? [{ tool, entry }] : [];
   });
   const [first] = renamed;
   if (!first) return [];

@@ -1,4 +1,4 @@
-// A server on standard input and output whose list of tools never ends, in the way that its argument names.
+// A server on standard input and output whose list of tools never comes whole, in the way that its argument names.
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 
@@ -14,6 +14,8 @@ async function repeat(text) {
 const LISTS = {
   line: () => repeat(MEGABYTE),
   log: () => repeat(lineOf({ method: "notifications/message", params: { level: "info", data: "Busy" } })),
+  "null-id": () => write(lineOf({ id: null, error: { code: -32603, message: "The database is locked" } })),
+  "wrong-id": () => page(999),
   pages: (id) => page(id),
   "large-pages": (id) => page(id, { padding: MEGABYTE }),
 };
