@@ -1,5 +1,5 @@
 import type { ChildProcess } from "node:child_process";
-import { createInterface } from "node:readline";
+import { createInterface, type Interface } from "node:readline";
 import { Client, ProtocolError, SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { decodeText } from "../agent/decode-text.ts";
@@ -23,13 +23,14 @@ export type StdioCatalog = Omit<Catalog, "transport">;
 class ProgramTransport extends StdioClientTransport {
   /** Takes a message that the SDK drops, such as an error with `id: null`. */
   onirregular?: (message: JsonObject) => void;
+  #lines: Interface | undefined;
 
   override async start(): Promise<void> {
     await super.start();
     // The SDK has no public way to the lines that it drops.
     const input = (Reflect.get(this, "_process") as ChildProcess | undefined)?.stdout;
     if (!input) return;
-    createInterface({ input }).on("line", (line) => {
+    this.#lines = createInterface({ input }).on("line", (line) => {
       const message = parseJson(line);
       if (isJsonObject(message) && "jsonrpc" in message && !isMessage(message)) this.onirregular?.(message);
     });
@@ -37,6 +38,8 @@ class ProgramTransport extends StdioClientTransport {
 
   /** The SDK ends only its own child. Behind npm or a shell, the server would live on, and its pipes would keep us alive. */
   override async close(): Promise<void> {
+    // An endless line would go on growing while the program ends. Closing pauses its output, too.
+    this.#lines?.close();
     const descendants = this.pid === null ? [] : await descendantsOf(this.pid);
     signalAll(descendants, "SIGTERM");
     await super.close();

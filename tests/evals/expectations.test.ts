@@ -117,10 +117,12 @@ test("a wording reaches nested parameters and a list's choices, and reads as a d
     writeChanges(
       wordingChanges([tool], { add: { name: "add_notes", description: "Adds.", parameters } }),
     ).split("\n"),
-  ).toEqual([
-    ...["@@ add: name @@", "- add", "+ add_notes"],
-    ...["@@ add: notes.tags.enum @@", '- ["a"]', '+ ["a","b"]'],
-    ...["@@ add: notes.kind.description @@", "- Old", "+ New"],
-    ...["@@ add: notes.kind.enum @@", '- ["x"]'],
-  ]);
+  ).toEqual(
+    [
+      ["@@ add: name @@", "- add", "+ add_notes"],
+      ["@@ add: notes.tags.enum @@", '- ["a"]', '+ ["a","b"]'],
+      ["@@ add: notes.kind.description @@", "- Old", "+ New"],
+      ["@@ add: notes.kind.enum @@", '- ["x"]'],
+    ].flat(),
+  );
 });

@@ -31,9 +31,10 @@ async function setUp(suite: object) {
     return { toolCalls: [{ name: wantsMoney && clear ? clear.function.name : "cancel", input: {} }] };
   });
   const folder = mkdtempSync(join(tmpdir(), "wireloupe-follow-"));
-  onTestFinished(() =>
-    Promise.all([server.close(), endpoint.close(), rmSync(folder, { recursive: true })]).then(),
-  );
+  onTestFinished(async () => {
+    rmSync(folder, { recursive: true });
+    await Promise.all([server.close(), endpoint.close()]);
+  });
   const file = (name) => join(folder, name);
   writeFileSync(file("suite.json"), JSON.stringify(suite));
 

@@ -25,10 +25,8 @@ const GREETING = {
   serverInfo: { name: "endless", version: "1" },
 };
 
-createInterface(process.stdin)
-  .on("line", (line) => {
-    const { id, method } = JSON.parse(line);
-    if (method === "initialize") void write(lineOf({ id, result: GREETING }));
-    if (method === "tools/list") void LISTS[process.argv[2]](id);
-  })
-  .on("close", () => process.exit());
+createInterface(process.stdin).on("line", (line) => {
+  const { id, method } = JSON.parse(line);
+  if (method === "initialize") void write(lineOf({ id, result: GREETING }));
+  if (method === "tools/list") void LISTS[process.argv[2]](id);
+});

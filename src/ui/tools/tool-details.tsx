@@ -86,7 +86,10 @@ function Description(props: { entry: ToolEntry }) {
             variant="ghost"
             icon={RotateCcw}
             title={props.entry.description}
-            onClick={() => withUndo(() => restoreWording(props.entry))}
+            onClick={() => {
+              const { entry } = props;
+              return withUndo(() => restoreWording(entry));
+            }}
           >
             {t`Restore the original`}
           </Button>

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { FailureError } from "../../agent/failure.ts";
 import { newId } from "../../agent/id.ts";
+import { Masker } from "../../agent/masker.ts";
 import { say } from "../../agent/say.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
 import { turnAt } from "../../analysis/turn-record.ts";
@@ -14,6 +15,7 @@ import { SUITE_FORMAT, suiteSchema, type Case, type Suite, withVersion } from ".
 import { withoutCopies } from "../../evals/without-copies.ts";
 import { writeSuite } from "../../evals/write-suite.ts";
 import type { Host } from "../host.ts";
+import { storedSecrets } from "../transfer/stored-secrets.ts";
 import { followedServers } from "./followed-servers.ts";
 
 /** Its edits are stored like any suite, so deleting it brings back the one that ships. */
@@ -189,7 +191,12 @@ export function suiteStore(host: Host) {
         branch.findIndex((message) => message.id === messageId),
         conversation.setups,
       );
-      const words = conversation.header.title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+      // An export could no longer find a credential that the id has taken apart.
+      const { mask } = new Masker((await storedSecrets(profile)).map((secret) => [secret]));
+      const words =
+        mask(conversation.header.title)
+          .toLowerCase()
+          .match(/[\p{L}\p{N}]+/gu) ?? [];
       const id = [...words.slice(0, 5), messageId.slice(0, 4).toLowerCase()].join("-");
       return caseOf(id, turn);
     },

@@ -125,3 +125,19 @@ test("a saved turn has its real result, and sheds its definitions in a suite tha
   expect(await evals.suite(copying)).toEqual(await evals.suite(id));
   await expect(evals.followServer("starter", serverId)).rejects.toThrow("which is no tool of library");
 });
+
+test("a suite's file holds no key, neither from its server's address nor in a case's id", async () => {
+  const { browser, endpoint, evals, mcp, model, server, serverId } = await setUp();
+  const key = "Ab1Cd2Ef3Gh4Ij5Kl6";
+  const id = await evals.createSuite("library");
+  await mcp.api.change(serverId, { name: "library", url: `${server.url}?key=${key}` });
+  await evals.followServer(id, serverId);
+  const conversation = browser.conversations.create({ ...defaultSettings(), model });
+  endpoint.enqueue("Yes.");
+  await browser.feature(runsFeature).api.send(conversation.id, [{ type: "text", text: `Is ${key} valid?` }]);
+  await conversation.whenIdle();
+  const drafted = await evals.draftCase(conversation.id, conversation.branch()[1]!.id);
+  await evals.saveCase(id, JSON.stringify(await evals.fitCase(id, drafted)));
+  expect(drafted.id).toMatch(/^is-valid-/);
+  expect(await browser.save({ format: "suite", id })).not.toMatch(new RegExp(key, "i"));
+});
