@@ -30,3 +30,8 @@ export function totalPrice(prices: readonly Price[]): Price | undefined {
   const basis = bases.find((candidate) => prices.some((price) => price.basis === candidate));
   return basis && { dollars: prices.reduce((sum, price) => sum + price.dollars, 0), basis };
 }
+
+/** A cost that left out the input or the output would look lower than it is. */
+export function completePrices({ input, output, ...rest }: Partial<Prices> = {}): Prices | undefined {
+  return input === undefined || output === undefined ? undefined : { ...rest, input, output };
+}

@@ -2,9 +2,11 @@ import { Masker, withoutScheme } from "../agent/masker.ts";
 import type { Model } from "../agent/model.ts";
 import { REASONING_EFFORTS, type Sampling } from "../agent/settings.ts";
 import { API_NAMES, type ApiName } from "../apis/index.ts";
+import type { TurnRequest } from "../formats/turn-request.ts";
 import { createGateway } from "../index.ts";
 import { fromAgentModel } from "../library/agent-model.ts";
 import { identifyProvider } from "../library/identify-provider.ts";
+import { variationModel } from "../library/variation-model.ts";
 import { UsageError } from "./command.ts";
 
 export const TEXT = { type: "string" } as const;
@@ -53,6 +55,8 @@ export function readEndpointOptions(
 
 export interface OpenEndpoint {
   modelOf(modelId: string): Model;
+  /** Its requests follow the turn's recorded one. */
+  variationModel(modelId: string, turn: TurnRequest): Model;
   /** A reply may repeat the key. The endpoint's errors come masked already. */
   mask(text: string): string;
   /** For a failure of the endpoint, with a remedy that can be followed in a terminal. */
@@ -61,10 +65,11 @@ export interface OpenEndpoint {
 
 /** Finds out what kind of server it is, by asking for one of its models. */
 export async function openEndpoint(
-  { baseUrl, api, keyVariable }: EndpointOptions,
+  { baseUrl, api, keyVariable }: Omit<EndpointOptions, "sampling">,
   anyModelId: string,
+  usualVariable = "WIRELOUPE_API_KEY",
 ): Promise<OpenEndpoint> {
-  const variable = keyVariable ?? "WIRELOUPE_API_KEY";
+  const variable = keyVariable ?? usualVariable;
   const apiKey = process.env[variable];
   if (keyVariable && !apiKey) throw new UsageError("The variable that --key-env names is not set.");
   const providerId = await identifyProvider({ baseUrl, apiKey }, anyModelId);
@@ -72,6 +77,7 @@ export async function openEndpoint(
   const masker = new Masker([[withoutScheme(apiKey ?? ""), "$API_KEY"]], { anyStart: true });
   return {
     modelOf: (modelId) => fromAgentModel(gateway.createAgentModel({ providerId, modelId, api })),
+    variationModel: (modelId, turn) => variationModel({ providerId, baseUrl, apiKey, api, modelId }, turn),
     mask: (text) => masker.mask(text),
     describe: ({ code, message, remedy }) =>
       `${message} ${code === "wrong-key" ? `The key is read from ${variable}.` : remedy}`,

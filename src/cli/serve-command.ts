@@ -12,6 +12,8 @@ const USAGE = `Usage:
   wireloupe open FILE               Serves the page with a file imported.
   wireloupe eval FILE …             Runs a test suite against a model.
   wireloupe lint --mcp URL          Audits the tool definitions of a server or a file.
+  wireloupe why FILE --expect TOOL  Finds out by experiment why a turn missed a tool.
+  wireloupe improve FILE …          Looks for better tool descriptions, and judges them on a suite.
   wireloupe --version
 
 Each command explains itself with --help.`;

@@ -6,6 +6,7 @@ import type { Model } from "../agent/model.ts";
 import type { Protocol } from "../agent/protocol.ts";
 import { reworded } from "../agent/reword.ts";
 import { type CallFormat, defaultSettings, type Settings, type Setup } from "../agent/settings.ts";
+import { estimateRequestTokens } from "../agent/tokens.ts";
 import { settingKey, ToolOutput } from "../agent/tool.ts";
 import { contentId } from "../wire/content-id.ts";
 import { historyOf } from "./case-messages.ts";
@@ -15,6 +16,9 @@ import { fits, score, type Score, scoreIfToolIsGone } from "./score.ts";
 import { type AnsweredCall, type Case, judgesAnswer, type Suite } from "./suite.ts";
 
 const MAX_STEPS = 8;
+
+/** For a trial that needs a token limit and has none. A small model that has lost its way writes until the context is full. */
+export const USUAL_MAX_TOKENS = 1024;
 
 /** The XML protocol tells the time. A fixed one makes a case's request the same in every run. */
 const CLOCK = "2026-01-05T09:00:00+00:00";
@@ -52,12 +56,18 @@ export interface TrialTranscript {
   setup: Setup;
 }
 
+export interface TrialOptions extends Pick<RunOptions, "signal" | "recordExchange"> {
+  repeat?: number;
+  /** In place of the case's messages: a real turn's, with all that a case cannot hold. */
+  history?: readonly Message[];
+}
+
 /** Puts one case to one variant through the agent loop. No real tool exists here. Throws only on an abort. */
 export async function runTrial(
   suite: RunnableSuite,
   testCase: Case,
   { variant, model, protocol }: ReadyVariant,
-  { repeat = 0, ...options }: { repeat?: number } & Pick<RunOptions, "signal" | "recordExchange">,
+  { repeat = 0, history, ...options }: TrialOptions,
 ): Promise<TrialTranscript> {
   const setup = setupOf(suite, testCase, variant, repeat);
   const gone = scoreIfToolIsGone(testCase, toolsOf(testCase, suite));
@@ -74,15 +84,14 @@ export async function runTrial(
   const startedAt = Date.now();
   const { messages, usage, error, status } = await runAgent({
     ...options,
-    history: [],
-    input: historyOf(testCase),
+    ...(history ? { history, asItStands: true } : { history: [], input: historyOf(testCase) }),
     keepEmptyTurns: true,
     hooks: [hooks],
     planTurn: () => ({ model, protocol, tools, settings, serverInstructions, setupId }),
     annotate: ({ environment }) => environment && (environment.time = CLOCK),
   });
   options.signal.throwIfAborted();
-  const replies = messages.filter((message) => message.turn);
+  const replies = messages.slice(history?.length).filter((message) => message.turn);
   const constrained = replies.length > 0 && replies.every(({ turn }) => turn?.constrained);
   const broke = status === "failed" && replies.length === 0 && error;
   return {
@@ -97,6 +106,18 @@ export async function runTrial(
     messages,
     setup,
   };
+}
+
+/** The most requests that a trial of a case makes, apart from retries. */
+export function mostRequests({ results }: Case): number {
+  return results?.length ? MAX_STEPS : 1;
+}
+
+/** Our own count of a trial's first request. */
+export function estimateTrial(suite: RunnableSuite, testCase: Case, { variant, model, protocol }: ReadyVariant, history: readonly Message[] = historyOf(testCase)): number {
+  const { settings, tools, serverInstructions } = setupOf(suite, testCase, variant, 0);
+  const prompt = { ...settings, tools, serverInstructions, model: model.identity };
+  return estimateRequestTokens(protocol.encode(history, prompt).request);
 }
 
 function setupOf(suite: RunnableSuite, testCase: Case, variant: Variant, repeat: number): Setup {

@@ -24,3 +24,21 @@ export function signTest(wins: number, losses: number): number {
   }
   return Math.min(1, 2 * tail);
 }
+
+export interface Count {
+  hits: number;
+  total: number;
+}
+
+/** Fisher's exact test, one-sided: how likely `higher` is to lead `lower` by this much if both have one rate. */
+export function fisherTest(higher: Count, lower: Count): number {
+  const [hits, total] = [higher.hits + lower.hits, higher.total + lower.total];
+  let tail = 0;
+  for (let count = higher.hits; count <= Math.min(hits, higher.total); count++)
+    tail += choose(hits, count) * choose(total - hits, higher.total - count);
+  return tail / choose(total, higher.total);
+}
+
+function choose(from: number, count: number): number {
+  return count === 0 ? 1 : (choose(from - 1, count - 1) * from) / count;
+}

@@ -5,6 +5,9 @@ import { signTest, wilsonInterval } from "./statistics.ts";
 
 const SIGNIFICANCE = 0.05;
 
+/** With fewer cases that differ, the sign test cannot reach that. */
+export const FEWEST_TELLING_CASES = 6;
+
 export interface Summary {
   passed: number;
   /** The trials that were judged: endpoint errors are not among them. */

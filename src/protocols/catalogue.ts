@@ -61,6 +61,11 @@ export function otherProtocol(name: ProtocolName): ProtocolName {
   return name === XML_MODE ? FUNCTION_CALLING : XML_MODE;
 }
 
+/** The other protocol, in the dialect that these settings would use. */
+export function otherFormat({ protocol, dialect }: CallFormat): CallFormat {
+  return knownFormat({ protocol: otherProtocol(protocol), dialect });
+}
+
 /** The format of some settings or of a turn. It names a dialect exactly when its protocol has one. */
 export function formatOf({ protocol, dialect = DEFAULT_DIALECT }: CallFormat): CallFormat {
   return callsInText({ protocol }) ? { protocol, dialect } : { protocol };

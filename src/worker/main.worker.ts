@@ -23,6 +23,7 @@ const features = {
   compare: () => import("./compare/feature.ts"),
   watch: () => import("./watch/feature.ts"),
   evals: () => import("./evals/feature.ts"),
+  experiments: () => import("./experiments/feature.ts"),
 };
 
 export type Features = {

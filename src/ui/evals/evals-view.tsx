@@ -1,6 +1,7 @@
 import { createMemo, Show } from "solid-js";
 import { Dynamic } from "@solidjs/web";
 import { worker } from "../../worker/client.ts";
+import { ImprovePanel } from "../experiments/improve-panel.tsx";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
@@ -15,7 +16,7 @@ import { SuiteBar } from "./suite-bar.tsx";
 import "../compare/variants.css";
 import "./evals.css";
 
-const PANELS = { cases: CaseList, setup: RunSetup, results: RunList };
+const PANELS = { cases: CaseList, setup: RunSetup, results: RunList, improve: ImprovePanel };
 
 export default function EvalsView() {
   const suites = createQuery(revision, () => worker.evals.suites());
@@ -51,6 +52,7 @@ export default function EvalsView() {
               { value: "cases", label: t`Cases` },
               { value: "setup", label: t`New run` },
               { value: "results", label: t`Results` },
+{ value: "improve", label: t`Improve` },
             ]}
             value={tab()}
             onChange={setTab}

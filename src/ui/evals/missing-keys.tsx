@@ -1,12 +1,11 @@
 import { createSignal, For } from "solid-js";
-import { worker } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { TextField } from "../kit/field.tsx";
 import { RememberToggle } from "../kit/remember-toggle.tsx";
 
 /** Asks for the keys that a run lacks, by base URL, and goes on with it. */
-export function MissingKeys(props: { runId: string; baseUrls: string[] }) {
+export function MissingKeys(props: { baseUrls: string[]; onEnter: (keys: Record<string, string>, remember: boolean) => Promise<void> }) {
   const [keys, setKeys] = createSignal<Record<string, string>>({});
   const [remember, setRemember] = createSignal(false);
   return (
@@ -27,7 +26,7 @@ export function MissingKeys(props: { runId: string; baseUrls: string[] }) {
         <Button
           variant="primary"
           disabled={props.baseUrls.some((baseUrl) => !keys()[baseUrl])}
-          onClick={() => worker.evals.resumeWithKeys(props.runId, keys(), remember())}
+          onClick={() => props.onEnter(keys(), remember())}
         >{t`Resume`}</Button>
       </div>
     </div>

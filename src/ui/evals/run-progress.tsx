@@ -1,4 +1,4 @@
-import { Play, Square } from "lucide";
+import { Play } from "lucide";
 import { createMemo, Show } from "solid-js";
 import type { Report } from "../../evals/report.ts";
 import { worker } from "../../worker/client.ts";
@@ -10,6 +10,7 @@ import { formatCount, formatDuration } from "../kit/format.ts";
 import { createQuery } from "../kit/query.ts";
 import { createTopic } from "../state/topic.ts";
 import { MissingKeys } from "./missing-keys.tsx";
+import { ProgressRow } from "./progress-row.tsx";
 import { activity } from "./state.ts";
 
 /** Stop and a progress bar during a run, Resume while trials are left, and nothing once all are judged. */
@@ -51,23 +52,19 @@ export function RunProgress(props: { run: StoredRun; report: Report | undefined 
               <p class="muted">{t`Trials not yet judged: ${formatCount(left())}`}</p>
             </div>
             <Show when={missingKeys()?.length}>
-              <MissingKeys runId={props.run.id} baseUrls={missingKeys() ?? []} />
+              <MissingKeys baseUrls={missingKeys() ?? []} onEnter={(keys, remember) => worker.evals.resumeWithKeys(props.run.id, keys, remember)} />
             </Show>
           </Show>
         </Show>
       }
     >
       {(progress) => (
-        <div class="row wrap">
-          <Button icon={Square} onClick={() => worker.evals.cancel(props.run.id)}>{t`Stop`}</Button>
-          <progress class="grow" aria-label={t`Progress`} value={progress().done} max={progress().total} />
-          <span class="muted numeric">
+        <ProgressRow progress={progress()} onStop={() => worker.evals.cancel(props.run.id)}>
             {`${progress().done} / ${progress().total}`}
             <Show when={progress().msLeft}>
               {(ms) => <> · {t`about ${formatDuration(Math.ceil(ms() / 1000) * 1000)} left`}</>}
             </Show>
-          </span>
-        </div>
+</ProgressRow>
       )}
     </Show>
   );

@@ -1,6 +1,6 @@
 import { createMemo, createSignal, For, Show } from "solid-js";
 import type { JSX } from "@solidjs/web";
-import { Download, Scale, Trash2 } from "lucide";
+import { Download, Scale, Trash2, WandSparkles } from "lucide";
 import type { Report } from "../../evals/report.ts";
 import type { Verdict } from "../../evals/summarize.ts";
 import { worker } from "../../worker/client.ts";
@@ -21,7 +21,7 @@ import { Matrix } from "./matrix.tsx";
 import { runName } from "./names.ts";
 import { RateChart } from "./rate-chart.tsx";
 import { RunProgress } from "./run-progress.tsx";
-import { activity, createReport, refresh } from "./state.ts";
+import { activity, chooseSuite, createReport, openImprove, refresh } from "./state.ts";
 import { SummaryTable } from "./summary-table.tsx";
 import { WinnerCard } from "./winner-card.tsx";
 
@@ -33,10 +33,20 @@ export function RunResults(props: { run: StoredRun; earlier: StoredRun[]; childr
   const isJudged = ({ results, cases }: Report) =>
     results.every(({ total, errors }) => total > 0 && total + errors === cases.length * props.run.repeats);
 
+  async function improve() {
+    const { suiteId, id } = props.run;
+    const { variant } = await worker.evals.winner(id);
+    chooseSuite(suiteId);
+    openImprove(variant);
+  }
+
   return (
     <div class="stack run-results">
       <div class="row wrap">
         {props.children}
+        <Show when={report()?.results.some(({ passed, total }) => passed < total) && !state()?.progress}>
+          <Button icon={WandSparkles} onClick={improve}>{t`Look for a better wording`}</Button>
+        </Show>
         <Menu
           icon={Download}
           label={t`Download`}

@@ -9,7 +9,14 @@ import { setMainView } from "../state/layout.ts";
 import { CaseDialog } from "./case-dialog.tsx";
 import { chooseSuite, chosenSuiteId, setTab } from "./state.ts";
 
-export default function SaveCaseDialog(props: { messageId: string; onClose: () => void }) {
+export default function SaveCaseDialog(props: {
+  messageId: string;
+  /** The tool that the turn missed, to expect in place of what it did. */
+  expected?: { name: string; server?: string };
+  /** In place of the toast. */
+  onSaved?: () => void;
+  onClose: () => void;
+}) {
   const loaded = createQuery(
     () => [conversationId(), props.messageId] as const,
     async (turn) => ({ draft: await worker.evals.draftCase(...turn), suites: await worker.evals.suites() }),
@@ -27,6 +34,7 @@ export default function SaveCaseDialog(props: { messageId: string; onClose: () =
 
   function saved(id: string) {
     chooseSuite(id);
+    if (props.onSaved) return props.onSaved();
     setTab("cases");
     toast(t`The case was saved.`, { label: t`Open the suite`, run: () => setMainView("evals") });
   }
@@ -36,8 +44,8 @@ export default function SaveCaseDialog(props: { messageId: string; onClose: () =
       {({ draft, suites }) => (
         <CaseDialog
           title={t`Save as test case`}
-          initial={draft}
-          draftName={[conversationId(), "case", props.messageId]}
+          initial={props.expected ? { ...draft, results: undefined, expect: { calls: [props.expected] } } : draft}
+          draftName={[conversationId(), "case", props.messageId + (props.expected?.name ?? "")]}
           suiteId={suiteId()}
           sharedTools={tools()}
           onSaved={saved}

@@ -1,8 +1,10 @@
-import { createSignal, createUniqueId, For, Show } from "solid-js";
+import { FlaskConical } from "lucide";
+import { createSignal, createUniqueId, For, lazy, Show } from "solid-js";
 import type { Expectation } from "../../analysis/expectation.ts";
 import { toolKey, worker } from "../../worker/client.ts";
 import type { Place } from "../../worker/inspector/views.ts";
 import { t, translate } from "../i18n/index.ts";
+import { Boundary } from "../kit/boundary.tsx";
 import { Button } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
@@ -15,13 +17,15 @@ import { EvidenceView } from "./finding-card.tsx";
 import { FixButtons } from "./fix-buttons.tsx";
 import { SamplesView } from "./samples-view.tsx";
 
+const WhyDialog = lazy(() => import("../experiments/why-dialog.tsx"));
+
 const MOST_CHIPS = 12;
 
 /** It outlasts the turn, since each thing tried makes a new one. */
 const [wanted, setWanted] = createSignal("");
 
-/** For a turn with no call: the user names a tool, and learns whether the model could have called it. */
-export function ExpectedTool(props: { place: Place; tools: string[] }) {
+/** For a turn with no call or the wrong one: the user names a tool, and learns whether the model could have called it. */
+export function ExpectedTool(props: { place: Place; tools: string[]; madeCalls?: boolean }) {
   const listId = createUniqueId();
   const expectation = createQuery(
     () => ({ place: props.place, name: wanted().trim() }),
@@ -30,7 +34,7 @@ export function ExpectedTool(props: { place: Place; tools: string[] }) {
   );
   return (
     <div class="card stack">
-      <h3>{t`I expected a tool`}</h3>
+      <h3>{props.madeCalls ? t`I expected another tool` : t`I expected a tool`}</h3>
       <TextField
         label={t`Which one?`}
         class="mono"
@@ -64,6 +68,7 @@ export function ExpectedTool(props: { place: Place; tools: string[] }) {
 }
 
 function Verdict(props: { place: Place; expectation: Expectation }) {
+  const [isAsking, setAsking] = createSignal(false);
   const offered = () => (props.expectation.sent ? props.expectation.tool : undefined);
 
   async function insist(tool: { name: string; server?: string }, how: "force" | "only") {
@@ -91,6 +96,12 @@ function Verdict(props: { place: Place; expectation: Expectation }) {
         <Show when={offered()}>
           {(tool) => (
             <>
+              <Button small variant="primary" icon={FlaskConical} onClick={() => setAsking(true)}>{t`Find out why`}</Button>
+              <Show when={isAsking()}>
+                <Boundary>
+                  <WhyDialog place={props.place} expected={toolKey(tool())} onClose={() => setAsking(false)} />
+                </Boundary>
+              </Show>
               <Button
                 small
                 disabled={isRunning()}

@@ -1,14 +1,17 @@
-import { For, Show } from "solid-js";
+import { For, lazy, Show } from "solid-js";
 import type { Finding } from "../../analysis/findings/finding.ts";
 import type { FindingsView, Place } from "../../worker/inspector/views.ts";
 import { t, translate } from "../i18n/index.ts";
 import { Answer } from "../kit/answer.tsx";
+import { Boundary } from "../kit/boundary.tsx";
 import { Callout } from "../kit/callout.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import type { Query } from "../kit/query.ts";
 import { ExpectedTool } from "./expected-tool.tsx";
 import { FindingCard } from "./finding-card.tsx";
+
+const WhyCard = lazy(() => import("../experiments/why-card.tsx"));
 
 export function FindingsSection(props: { place: Place; findings: Query<FindingsView>; live: boolean }) {
   const failure = () => props.findings()?.failure;
@@ -26,7 +29,7 @@ export function FindingsSection(props: { place: Place; findings: Query<FindingsV
                 <FoldedFindings
                   sum={sum()}
                   messageId={props.place.messageId}
-                  open={view().findings.length === 1 && !view().uncalled}
+                  open={view().findings.length === 1 && (view().madeCalls || !view().uncalled)}
                 />
               )}
             </For>
@@ -34,7 +37,7 @@ export function FindingsSection(props: { place: Place; findings: Query<FindingsV
               {(finding) => <FindingCard finding={finding()} messageId={props.place.messageId} />}
             </For>
             <Show when={view().uncalled}>
-              {(tools) => <ExpectedTool place={props.place} tools={tools()} />}
+              {(tools) => (<><Boundary><WhyCard place={props.place} /></Boundary><ExpectedTool place={props.place} tools={tools()} madeCalls={view().madeCalls} /></>)}
             </Show>
           </div>
         )}

@@ -18,6 +18,21 @@ export function showExchange(messageId: string): void {
   inspectTurn(messageId);
 }
 
+let sought = "";
+
+/** Opens the turn's request with these words marked. */
+export function findInRequest(words: string): void {
+  sought = words;
+  setSection("request");
+}
+
+/** For the request's view, as it opens. */
+export function takeSought(): string {
+  const words = sought;
+  sought = "";
+  return words;
+}
+
 export function showFindings(messageId: string): void {
   setSection("findings");
   inspectTurn(messageId);

@@ -16,13 +16,14 @@ import { ChangesView } from "./changes-view.tsx";
 import { ExcerptView } from "./excerpt.tsx";
 import { findMatches, type Passage } from "./find-matches.ts";
 import { HeaderList } from "./header-list.tsx";
+import { takeSought } from "./navigation.ts";
 import { PromptView } from "./prompt-view.tsx";
 import { TemplateView } from "./template-view.tsx";
 
 export function RequestSection(props: { place: Place }) {
   const request = createQuery(() => props.place, worker.inspector.request, { quiet: true });
   const [form, setForm] = createSignal<"readable" | "json" | "changes" | "template">("readable");
-  const [query, setQuery] = createSignal("");
+  const [query, setQuery] = createSignal(takeSought());
   const searchable = () => form() === "readable" || form() === "json";
 
   return (

@@ -1,10 +1,11 @@
-import { Braces, FilePenLine, PencilLine, RotateCcw } from "lucide";
+import { Braces, FilePenLine, FlaskConical, PencilLine, RotateCcw } from "lucide";
 import { createSignal } from "solid-js";
 import { t } from "../i18n/index.ts";
 import { Menu } from "../kit/menu.tsx";
 import { isRunning } from "../state/conversation.ts";
 import { editRequest } from "../state/runs.ts";
 import { type Edit, EditDialog } from "./edit-dialog.tsx";
+import { showFindings } from "./navigation.ts";
 
 export function TryAgainMenu(props: { messageId: string; exchangeId?: string; hasResults: boolean }) {
   const [edit, setEdit] = createSignal<Edit>();
@@ -21,6 +22,12 @@ export function TryAgainMenu(props: { messageId: string; exchangeId?: string; ha
             hint: t`Another protocol, model, prompt or tool description`,
             icon: RotateCcw,
             onSelect: () => setEdit({ kind: "changes" }),
+          },
+          {
+            label: t`Ask why a tool was missed`,
+            hint: t`Name the tool, and find the cause by experiment`,
+            icon: FlaskConical,
+            onSelect: () => showFindings(props.messageId),
           },
           {
             label: t`Edit this request and send`,

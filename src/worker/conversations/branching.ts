@@ -1,5 +1,5 @@
 import { newId } from "../../agent/id.ts";
-import type { Message, Part } from "../../agent/message.ts";
+import type { Message, Part, Turn } from "../../agent/message.ts";
 import type { Settings } from "../../agent/settings.ts";
 import type { Checkpoint, ConversationData } from "../../formats/conversation.ts";
 import { formatOf } from "../../protocols/catalogue.ts";
@@ -14,15 +14,7 @@ export function editMessage(conversation: LoadedConversation, messageId: string,
   const copy: Message = { ...original, id: newId(), createdAt: Date.now(), content };
   if (copy.role === "assistant") copy.edited = true;
   // The raw text and the measurements belong to the reply that the model really gave.
-  if (turn)
-    copy.turn = {
-      ...formatOf(turn),
-      model: turn.model,
-      setupId: turn.setupId,
-      ...(turn.oneOff && { oneOff: true }),
-      closing: turn.closing,
-      finishReason: "stop",
-    };
+  if (turn) copy.turn = unmeasured(turn);
   // The turn's other results stay as they were.
   const end = original.role === "user" ? messageId : conversation.endOfTurn(messageId);
   conversation.add(copy);
@@ -39,6 +31,24 @@ export function editMessage(conversation: LoadedConversation, messageId: string,
   }
   conversation.update({ leafId });
   return copy.id;
+}
+
+/** Copies the branch that ends in `leafId`, from the first message that it leaves out. Gives the new leaf's id. */
+export function branchWithout(conversation: LoadedConversation, leafId: string | undefined, ids: readonly string[]): string | undefined {
+  if (ids.length === 0) return leafId;
+  let parentId: string | undefined;
+  for (const { turn, ...message } of conversation.tree.branchTo(leafId)) {
+    if (ids.includes(message.id)) continue;
+    const id = message.parentId === parentId ? message.id : newId();
+    if (id !== message.id) conversation.add({ ...message, id, parentId, ...(turn && { turn: { ...unmeasured(turn), rawText: turn.rawText } }) });
+    parentId = id;
+  }
+  return parentId;
+}
+
+function unmeasured(turn: Turn): Turn {
+  const { model, setupId, oneOff, closing } = turn;
+  return { ...formatOf(turn), model, setupId, ...(oneOff && { oneOff }), closing, finishReason: "stop" };
 }
 
 /** Only the branch up to a message, with the wire record of its turns. */

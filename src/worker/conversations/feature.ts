@@ -150,7 +150,8 @@ export default function conversationsFeature({ conversations, profile }: Host) {
       const erased = (await conversations.headers(Infinity, "bin"))
         .map(({ id }) => id)
         .filter((id) => wanted.has(id));
-      for (const id of erased) await conversations.remove(id);
+      const { experimentStore } = await import("../experiments/experiment-store.ts");
+      for (const id of erased) await Promise.all([conversations.remove(id), experimentStore(profile).remove(id)]);
       return erased;
     },
 

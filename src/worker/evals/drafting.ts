@@ -8,11 +8,11 @@ import { draftedQuestions } from "../../evals/drafted-questions.ts";
 import { type DraftingStep, draftingSteps } from "../../evals/drafting-steps.ts";
 import { type Case, questionOf } from "../../evals/suite.ts";
 import { FUNCTION_CALLING } from "../../protocols/catalogue.ts";
+import { recordedTrial } from "../../evals/recorded-trial.ts";
 import { protocolFor } from "../../protocols/index.ts";
 import type { Host } from "../host.ts";
 import { createModel } from "../runs/plan-turn.ts";
 import { openTrial } from "./open-trial.ts";
-import { recordedTrial } from "./recorded-trial.ts";
 import type { TrialRecord } from "./run-store.ts";
 import { suiteStore } from "./suite-store.ts";
 

@@ -1,11 +1,12 @@
 import type { Failure } from "../../agent/failure.ts";
 import { defaultSettings } from "../../agent/settings.ts";
-import { runSuite, type Progress } from "../../evals/run-suite.ts";
+import { runSuite } from "../../evals/run-suite.ts";
 import type { ReadyVariant } from "../../evals/run-trial.ts";
+import { recordedTrial } from "../../evals/recorded-trial.ts";
 import { protocolFor } from "../../protocols/index.ts";
 import type { Host } from "../host.ts";
 import { createModel, requireModel } from "../runs/plan-turn.ts";
-import { recordedTrial } from "./recorded-trial.ts";
+import type { JobControls } from "./jobs.ts";
 import { positionsOfRun, type RunPlan, type RunStore, type StoredRun } from "./run-store.ts";
 
 export function readyVariantsOf(host: Host, { variants }: RunPlan): Promise<ReadyVariant[]> {
@@ -23,7 +24,7 @@ export async function driveRun(
   host: Host,
   store: RunStore,
   run: StoredRun,
-  { signal, onProgress }: { signal: AbortSignal; onProgress(progress: Progress): void },
+  { signal, onProgress }: JobControls,
 ): Promise<Failure | undefined> {
   const [suite, earlier, readyVariants] = await Promise.all([
     store.suite(run.id),

@@ -1,19 +1,17 @@
 import { sortedJson } from "../../agent/json.ts";
 import type { Settings } from "../../agent/settings.ts";
+import { USUAL_MAX_TOKENS } from "../../evals/run-trial.ts";
 import { SHORT_SUITE } from "../../evals/starter-suite.ts";
 import { CALL_FORMATS, labelOfFormat, templateIn } from "../../protocols/catalogue.ts";
 import type { RunPlan, StoredRun } from "./run-store.ts";
 import { SHORT_ID } from "./suite-store.ts";
-
-/** Unless the user has set a limit. A small model that has lost its way writes until the context is full. */
-const MAX_TOKENS = 1024;
 
 export const SEARCH_SIZE = { cases: SHORT_SUITE.cases.length, formats: CALL_FORMATS.length };
 
 /** The short suite in every format, on the model and with the sampling of these settings. */
 export function formatSearch(settings: Settings): RunPlan {
   const { model, strict, constrainCalls } = settings;
-  const sampling = { ...settings.sampling, maxTokens: settings.sampling.maxTokens ?? MAX_TOKENS };
+  const sampling = { ...settings.sampling, maxTokens: settings.sampling.maxTokens ?? USUAL_MAX_TOKENS };
   const variants = CALL_FORMATS.map((format) => ({
     label: labelOfFormat(format, true),
     variant: {

@@ -12,8 +12,8 @@ export async function openTrial(
   { conversations }: Host,
   title: string,
   { messages, setup, wire }: TrialRecord,
+  id = messages[0]?.id ?? newId(),
 ): Promise<string> {
-  const id = messages[0]?.id ?? newId();
   if (await conversations.bringBack(id)) return id;
 
   // The case's tools take the place of the page's, so that a turn can be run again with changes.

@@ -79,7 +79,7 @@ export function runStore(profile: Profile) {
 
 export type RunStore = ReturnType<typeof runStore>;
 
-function found<Value>(value: Value | undefined): Value {
+export function found<Value>(value: Value | undefined): Value {
   if (value !== undefined) return value;
   throw new FailureError({
     code: "eval-not-found",

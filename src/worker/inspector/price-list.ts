@@ -1,5 +1,6 @@
 import type { Turn } from "../../agent/message.ts";
 import type { Prices } from "../../agent/settings.ts";
+import { completePrices } from "../../analysis/price.ts";
 import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import type { Host } from "../host.ts";
 import { createModel } from "../runs/plan-turn.ts";
@@ -19,7 +20,7 @@ export function priceList(host: Host, conversation: LoadedConversation): PriceLi
     const sameModel = settings.model?.kind === "endpoint" && settings.model.modelId === turn.model.id;
     const given = (sameModel || !then?.model ? settings.prices : undefined) ?? then?.prices;
     const choice = then?.model;
-    if (choice?.kind !== "endpoint") return complete(given);
+    if (choice?.kind !== "endpoint") return completePrices(given);
     const key = JSON.stringify(choice);
     if (!listed.has(key)) {
       const model = createModel(host, choice);
@@ -32,11 +33,6 @@ export function priceList(host: Host, conversation: LoadedConversation): PriceLi
         ),
       );
     }
-    return complete({ ...(await listed.get(key)), ...given });
+    return completePrices({ ...(await listed.get(key)), ...given });
   };
-}
-
-/** A cost that left out the input or the output would look lower than it is. */
-function complete({ input, output, ...rest }: Partial<Prices> = {}): Prices | undefined {
-  return input === undefined || output === undefined ? undefined : { ...rest, input, output };
 }

@@ -1,4 +1,5 @@
 import { type Message, partsOf } from "../../agent/message.ts";
+import { calledKey } from "../../agent/tool.ts";
 import { knownTools } from "../../analysis/expectation.ts";
 import type { Finding } from "../../analysis/findings/finding.ts";
 import { findingsOf } from "../../analysis/findings/index.ts";
@@ -63,6 +64,7 @@ export async function findingsView(reader: TurnReader, messageId: string): Promi
     findings: gravestFirst([...findingsOf(record), ...inRun]),
     failure: message.turn?.failure,
     uncalled: uncalledIn(record),
+    madeCalls: madeCalls(record),
   };
 }
 
@@ -78,7 +80,7 @@ export async function newsView(reader: TurnReader, messageId: string): Promise<F
     findings: findings.filter(
       (finding) => !finding.standing || topicsOf(finding).some((topic) => !told.has(topic)),
     ),
-    uncalled: record.previous?.role === "tool" ? undefined : uncalledIn(record),
+    uncalled: record.previous?.role === "tool" || madeCalls(record) ? undefined : uncalledIn(record),
   };
 }
 
@@ -93,9 +95,11 @@ function isLive({ conversation }: TurnReader, messageId: string): boolean {
   return conversation.openLane?.turn?.messageId === messageId;
 }
 
+const madeCalls = ({ message }: TurnRecord) => partsOf(message, "tool-call").length > 0;
+
 function uncalledIn(record: TurnRecord): string[] | undefined {
   const { message } = record;
-  return partsOf(message, "tool-call").length === 0 && !message.turn?.failure
-    ? knownTools(record)
-    : undefined;
+  const called = new Set(partsOf(message, "tool-call").map(calledKey));
+  const others = knownTools(record).filter((key) => !called.has(key));
+  return message.turn?.failure || (called.size > 0 && others.length === 0) ? undefined : others;
 }

@@ -44,8 +44,9 @@ export interface TurnView extends Speed {
 export interface FindingsView {
   findings: Finding[];
   failure?: Failure;
-  /** The keys of the tools that the turn knew, if it called none. */
+  /** The keys of the tools that the turn knew and did not call. Absent where no miss could be asked about. */
   uncalled?: string[];
+  madeCalls?: boolean;
 }
 
 export interface RequestView {

@@ -2,6 +2,7 @@ import { createMessage, type Part } from "../../agent/message.ts";
 import type { ModelChoice, Settings } from "../../agent/settings.ts";
 import { definitionOf } from "../../agent/tool.ts";
 import { titleOf } from "../../formats/title-of.ts";
+import { branchWithout } from "../conversations/branching.ts";
 import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import type { Host } from "../host.ts";
 import { createModel, isOn, listTools, requireModel } from "./plan-turn.ts";
@@ -22,20 +23,23 @@ export default function runsFeature(host: Host) {
     await startRun(host, conversation, request);
   }
 
-  /** Runs an assistant message's turn again as a new branch. `settings` stay changed; `firstTurn` does not. */
+  /**
+   * Runs an assistant message's turn again as a new branch. `settings` stay changed; `firstTurn` does not.
+   * The new branch lacks the earlier messages that `without` names.
+   */
   async function rerun(
     id: string,
     messageId: string,
-    { settings = {}, firstTurn }: { settings?: Partial<Settings> } & Pick<RunRequest, "firstTurn">,
+    { settings = {}, without = [], firstTurn }: { settings?: Partial<Settings>; without?: string[] } & Pick<RunRequest, "firstTurn">,
   ) {
     const conversation = await conversations.get(id);
     const { parentId } = conversation.message(messageId);
     if (!firstTurn?.model) requireModel({ ...conversation.header.settings, ...settings });
-    return startOnce(conversation, [messageId, settings, firstTurn?.settings], {
+    return startOnce(conversation, [messageId, settings, without, firstTurn?.settings], {
       firstTurn: { ...firstTurn, turnId: messageId },
       prepare() {
         conversation.changeSettings(settings);
-        conversation.update({ leafId: parentId });
+        conversation.update({ leafId: branchWithout(conversation, parentId, without) });
       },
     });
   }

@@ -1,8 +1,9 @@
 import { isJsonObject, type JsonObject, sortedJson, withoutUndefined } from "../../../agent/json.ts";
 import type { ModelRequest } from "../../../agent/model-request.ts";
-import type { AdjustedRequest } from "../../../apis/adjust.ts";
+import { type AdjustedRequest, writeAdjusted } from "../../../apis/adjust.ts";
 import type { Api, WriteContext } from "../../../apis/api.ts";
 import { APIS } from "../../../apis/index.ts";
+import type { Quirk } from "../../../apis/quirk.ts";
 import { withHistory, withSystemPrompt } from "./history.ts";
 import { inOriginalSpelling } from "./json-text.ts";
 import type { RecordedRequest } from "./recorded-request.ts";
@@ -17,6 +18,7 @@ export function layOver(
   recorded: RecordedRequest,
   wanted: ModelRequest,
   context: WriteContext,
+  quirks: readonly Quirk[] = [],
 ): AdjustedRequest {
   const api = APIS[recorded.api];
   const { request: base, sampling: baseSampling } = recorded.counterpart;
@@ -24,10 +26,11 @@ export function layOver(
   const request = { ...wanted, toolChoice: wanted.toolChoice ?? withoutForce(base.toolChoice) };
   const before = api.writeRequest(base, { ...context, sampling: baseSampling, grammar: undefined }).body;
   const { body: after, prefix, lostReasoning } = api.writeRequest(request, { ...context, sampling });
+  const adjusted = quirks.length > 0 ? writeAdjusted(api, request, { ...context, sampling }, quirks).body : after;
 
   const { body: grown, isRewritten } = withHistory(
     api,
-    withFields(api, recorded.body, before, after),
+    withFields(api, recorded.body, { before, after, adjusted }),
     before,
     after,
   );
@@ -47,17 +50,17 @@ function withoutForce(choice: ModelRequest["toolChoice"]): ModelRequest["toolCho
   return choice === undefined || choice === "none" ? choice : "auto";
 }
 
+/** A field keeps its recorded spelling. A new one is spelt as in `adjusted`, which the endpoint is known to take. */
 function withFields(
   { layout }: Api,
   original: JsonObject,
-  before: JsonObject,
-  after: JsonObject,
+  { before, after, adjusted }: Record<"before" | "after" | "adjusted", JsonObject>,
 ): JsonObject {
   const body: JsonObject = { ...original, model: after.model };
   for (const name of Object.keys({ ...before, ...after })) {
     if ([layout.history, layout.system, "tools"].includes(name)) continue;
     const other = layout.otherSpellings?.[name];
-    const field = other && other in original ? other : name;
+    const field = other && (other in original || (other in adjusted && !(name in original))) ? other : name;
     body[field] = merge(body[field], before[name], after[name]);
   }
   return body;

@@ -16,7 +16,7 @@ export function recordedWriter(recorded: RecordedRequest, api: ApiName): Request
   return {
     api,
     headers: bodyHeaders(api, recorded.headers),
-    write: (request, context) => layOver(recorded, request, context),
+    write: (request, context, quirks) => layOver(recorded, request, context, quirks),
   };
 }
 

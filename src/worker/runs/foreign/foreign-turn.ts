@@ -5,6 +5,7 @@ import { definitionOf, toolKey } from "../../../agent/tool.ts";
 import type { RequestWriter } from "../../../apis/adjust.ts";
 import { type ApiName, apiNamed, readRequestText } from "../../../apis/index.ts";
 import { cannedTools } from "../../../formats/capture/canned-tools.ts";
+import { namedAsSent } from "../../../formats/capture/named-as-sent.ts";
 import { recordedWriter } from "../../../models/endpoint/recorded/request-writer.ts";
 import { readSendable } from "../../../models/endpoint/recorded/sendable.ts";
 import { callsInText, formatOf, knownFormat } from "../../../protocols/catalogue.ts";
@@ -14,7 +15,7 @@ import type { EndpointChoice } from "../../endpoints/endpoint-models.ts";
 import type { AvailableTool } from "../../host.ts";
 import { TurnReader } from "../../inspector/turn-reader.ts";
 import { withOwnSettings } from "./own-settings.ts";
-import { namedAsSent, withOwnTools } from "./own-tools.ts";
+import { withOwnTools } from "./own-tools.ts";
 import { capturedTurns, type Precedent, precedentOf } from "./precedent.ts";
 
 /** How a turn in another agent's conversation is planned: after that agent's request, and not in our own way. */

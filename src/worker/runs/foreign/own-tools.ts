@@ -1,22 +1,9 @@
 import { sortedJson } from "../../../agent/json.ts";
 import type { UserTool } from "../../../agent/settings.ts";
 import { definitionOf, type Tool, type ToolDefinition, toolKey } from "../../../agent/tool.ts";
-import type { SentTool } from "../../../apis/sent-prompt.ts";
 import { NO_RESULT } from "../../../formats/capture/canned-tools.ts";
-import { splitClineName } from "../../../formats/capture/read-turn.ts";
-import { toolAliases } from "../../../protocols/tool-names.ts";
 import { CLOSING_TAGS, QUESTION_TAG } from "../../../protocols/xml/vocabulary.ts";
 import type { AvailableTool } from "../../host.ts";
-
-/** Gives each tool the name that it was sent under, so that the history and the reply use it too. */
-export function namedAsSent(tools: readonly ToolDefinition[], sent: readonly SentTool[]): ToolDefinition[] {
-  const names = new Map(sent.map(({ name }) => [toolKey(splitClineName(name)), name]));
-  const aliases = toolAliases(tools);
-  return tools.map((tool) => {
-    const sentAs = names.get(toolKey(tool));
-    return sentAs === undefined || sentAs === aliases.aliasOf(tool) ? tool : { ...tool, sentAs };
-  });
-}
 
 /**
  * Puts a captured turn's `own` tools first, in their order. `initial` are the canned tools as the import made

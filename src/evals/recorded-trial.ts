@@ -1,6 +1,6 @@
-import { runTrial } from "../../evals/run-trial.ts";
-import type { Exchange, Piece } from "../../wire/exchange.ts";
-import { recordExchange } from "../../wire/recorder.ts";
+import { runTrial } from "./run-trial.ts";
+import type { Exchange, Piece } from "../wire/exchange.ts";
+import { recordExchange } from "../wire/recorder.ts";
 
 /** Runs a trial, and keeps its requests and responses. */
 export async function recordedTrial(...[suite, testCase, variant, options]: Parameters<typeof runTrial>) {
