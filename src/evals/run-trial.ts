@@ -114,7 +114,12 @@ export function mostRequests({ results }: Case): number {
 }
 
 /** Our own count of a trial's first request. */
-export function estimateTrial(suite: RunnableSuite, testCase: Case, { variant, model, protocol }: ReadyVariant, history: readonly Message[] = historyOf(testCase)): number {
+export function estimateTrial(
+  suite: RunnableSuite,
+  testCase: Case,
+  { variant, model, protocol }: ReadyVariant,
+  history: readonly Message[] = historyOf(testCase),
+): number {
   const { settings, tools, serverInstructions } = setupOf(suite, testCase, variant, 0);
   const prompt = { ...settings, tools, serverInstructions, model: model.identity };
   return estimateRequestTokens(protocol.encode(history, prompt).request);

@@ -22,8 +22,14 @@ export interface TurnRequest extends Omit<Setup, "id" | "withheld"> {
 export function turnRequest(data: ConversationData, replyId?: string): TurnRequest {
   const { conversation, setups, wire } = data;
   const { origin } = conversation;
-  const branch = openBranch({ ...data, conversation: { ...conversation, leafId: replyId ?? conversation.leafId } });
-  const unanswered = origin?.unanswered?.afterId === branch.at(-1)?.id && replyId === undefined ? origin?.unanswered : undefined;
+  const branch = openBranch({
+    ...data,
+    conversation: { ...conversation, leafId: replyId ?? conversation.leafId },
+  });
+  const unanswered =
+    origin?.unanswered?.afterId === branch.at(-1)?.id && replyId === undefined
+      ? origin?.unanswered
+      : undefined;
   const isOpen = unanswered !== undefined || branch.at(-1)?.role === "user";
   const at = isOpen ? branch.length : branch.findLastIndex(({ role }) => role === "assistant");
   const [history, reply] = [branch.slice(0, Math.max(0, at)), branch[at]];
@@ -39,7 +45,9 @@ export function turnRequest(data: ConversationData, replyId?: string): TurnReque
   const settings = setup?.settings ?? conversation.settings;
   const tools = setup?.tools.length ? setup.tools : lastTools(data);
   const isOwn = reply?.turn?.runId !== undefined;
-  const exchange = isOwn ? undefined : wire.exchanges.findLast(({ messageId }) => messageId === (reply?.id ?? unanswered?.messageId));
+  const exchange = isOwn
+    ? undefined
+    : wire.exchanges.findLast(({ messageId }) => messageId === (reply?.id ?? unanswered?.messageId));
   const pieces = new Map(wire.pieces.map((piece) => [piece.id, piece]));
   const text = exchange && joinPieces(exchange.bodyId, (id) => pieces.get(id));
   // A grammar would be a field that the recorded request did not have.
@@ -50,6 +58,9 @@ export function turnRequest(data: ConversationData, replyId?: string): TurnReque
     settings: { ...settings, ...knownFormat(reply?.turn ?? settings), constrainCalls, userTools: [] },
     tools: text === undefined ? tools : namedAsSent(tools, readRequestText(text)?.tools ?? []),
     serverInstructions: setup?.serverInstructions,
-    recorded: exchange && text !== undefined ? { url: exchange.url, headers: exchange.requestHeaders, text } : undefined,
+    recorded:
+      exchange && text !== undefined
+        ? { url: exchange.url, headers: exchange.requestHeaders, text }
+        : undefined,
   };
 }

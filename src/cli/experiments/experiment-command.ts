@@ -39,7 +39,10 @@ export interface Experiment extends Pick<LedgerOptions, "cap" | "ready"> {
 }
 
 /** What `why` and `improve` do alike. `prepare` gives the help text if that was asked for. Gives the exit status. */
-export async function runExperiment(name: string, prepare: () => Promise<Experiment | string>): Promise<number> {
+export async function runExperiment(
+  name: string,
+  prepare: () => Promise<Experiment | string>,
+): Promise<number> {
   let experiment: Experiment | string;
   let budget: Budget;
   try {
@@ -52,7 +55,8 @@ export async function runExperiment(name: string, prepare: () => Promise<Experim
     tell(`See wireloupe ${name} --help.`);
     return EXIT.badInput;
   }
-  if (experiment.isDryRun) return print(`${experiment.isJson ? JSON.stringify(budget) : describeBudget(budget)}\n`);
+  if (experiment.isDryRun)
+    return print(`${experiment.isJson ? JSON.stringify(budget) : describeBudget(budget)}\n`);
   tell(describeBudget(budget));
   return carryOut(experiment);
 }
@@ -64,11 +68,14 @@ async function carryOut({ cap, ready, run, endpointOf, isJson }: Experiment): Pr
       cap,
       ready,
       signal,
-      onTrial: ({ step, called }) => tell(mask(`[${ledger.requests}] ${step}: ${called.join(", ") || "no call"}`)),
+      onTrial: ({ step, called }) =>
+        tell(mask(`[${ledger.requests}] ${step}: ${called.join(", ") || "no call"}`)),
     });
     try {
       const { lines, json } = await run(ledger);
-      const text = isJson ? JSON.stringify({ ...json, requests: ledger.requests }) : [...lines, `Requests: ${ledger.requests}`].map(plainLine).join("\n");
+      const text = isJson
+        ? JSON.stringify({ ...json, requests: ledger.requests })
+        : [...lines, `Requests: ${ledger.requests}`].map(plainLine).join("\n");
       return print(`${mask(text)}\n`);
     } catch (thrown) {
       if (signal.aborted) return EXIT.interrupted;
@@ -87,7 +94,10 @@ function print(text: string): number {
 
 function describeBudget({ requests, inputTokens, outputTokens, dollars }: Budget): string {
   const [input, output] = [inputTokens, outputTokens].map((count) => count.toLocaleString("en"));
-  const cost = dollars === undefined ? "Give --prices to see the cost." : `That costs at most $${dollars.toPrecision(3)}.`;
+  const cost =
+    dollars === undefined
+      ? "Give --prices to see the cost."
+      : `That costs at most $${dollars.toPrecision(3)}.`;
   return `At most ${requests} requests, with about ${input} tokens in and ${output} out. ${cost}`;
 }
 
@@ -98,7 +108,8 @@ export function readCap(written: string | undefined): number | undefined {
 export function readPrices(option: string, written: string | undefined): Prices | undefined {
   if (written === undefined) return undefined;
   const [, input, output] = /^(\d*\.?\d+), ?(\d*\.?\d+)$/.exec(written) ?? [];
-  if (output === undefined) throw new UsageError(`--${option} takes two numbers, such as 0.25,2, not "${written}".`);
+  if (output === undefined)
+    throw new UsageError(`--${option} takes two numbers, such as 0.25,2, not "${written}".`);
   return { input: Number(input), output: Number(output) };
 }
 

@@ -37,6 +37,7 @@ const HELP = `Usage: wireloupe improve FILE --endpoint URL --model ID [options]
 
 Has a model rewrite the descriptions behind a suite's failures, tries them on half of the cases, and judges the best
 once on the other half. It prints a diff and changes nothing. No tool is executed.
+To show a gain, at least six held-out cases have to fail now, so about twelve in the whole suite.
 
   --model ID           the model under test
 ${ENDPOINT_HELP}
@@ -88,10 +89,16 @@ async function prepare(args: string[]): Promise<Experiment | string> {
   const isElsewhere = writerAddress.baseUrl !== address.baseUrl;
   const prices = readPrices("prices", values.prices);
   const writerPrices =
-    readPrices("writer-prices", values["writer-prices"]) ?? (isElsewhere || writerId !== modelId ? undefined : prices);
+    readPrices("writer-prices", values["writer-prices"]) ??
+    (isElsewhere || writerId !== modelId ? undefined : prices);
   const givenCap = readCap(values["max-requests"]);
 
-  const suite = await loadSuite({ file, answers: values.answers, encoding: readEncoding(values.encoding), server: values });
+  const suite = await loadSuite({
+    file,
+    answers: values.answers,
+    encoding: readEncoding(values.encoding),
+    server: values,
+  });
   const plan = { suite, variant: { ...format, sampling: address.sampling } };
   const cap = givenCap ?? capsOf(plan).usual;
   const expenses = expensesOfImprove(plan, cap);
@@ -109,7 +116,11 @@ async function prepare(args: string[]): Promise<Experiment | string> {
     isJson: values.json,
     pricesOf: ({ isForWriter }) => (isForWriter ? writerPrices : prices),
     endpointOf: ({ isForWriter }) => (isForWriter ? writerEndpoint : endpoint),
-    ready: ({ variant, isForWriter }) => ({ variant, protocol: protocolFor(variant), model: isForWriter ? writer : tested }),
+    ready: ({ variant, isForWriter }) => ({
+      variant,
+      protocol: protocolFor(variant),
+      model: isForWriter ? writer : tested,
+    }),
     async run(ledger) {
       const improvement = await improveWording(plan, ledger);
       return { lines: linesOf(improvement), json: improvement };

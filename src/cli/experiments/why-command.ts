@@ -15,7 +15,13 @@ import { turnRequest } from "../../formats/turn-request.ts";
 import { isSameFormat, otherFormat } from "../../protocols/catalogue.ts";
 import { protocolFor } from "../../protocols/index.ts";
 import { onlyFile } from "../command.ts";
-import { ENDPOINT_HELP, ENDPOINT_OPTIONS, openEndpoint, readEndpointOptions, TEXT } from "../endpoint-options.ts";
+import {
+  ENDPOINT_HELP,
+  ENDPOINT_OPTIONS,
+  openEndpoint,
+  readEndpointOptions,
+  TEXT,
+} from "../endpoint-options.ts";
 import { readEncoding, readNamedFile } from "../read-file.ts";
 import { tell } from "../terminal.ts";
 import {
@@ -55,7 +61,10 @@ async function prepare(args: string[]): Promise<Experiment | string> {
   const [cap, prices] = [readCap(values["max-requests"]) ?? WHY_CAP, readPrices("prices", values.prices)];
 
   const turn = await readLastTurn(file, readEncoding(values.encoding));
-  const settings = { ...turn.settings, sampling: { ...turn.settings.sampling, ...withoutUndefined(address.sampling) } };
+  const settings = {
+    ...turn.settings,
+    sampling: { ...turn.settings.sampling, ...withoutUndefined(address.sampling) },
+  };
   const miss = missOf({ ...turn, settings }, { expected, otherFormat: otherFormat(settings) });
   const expenses = expensesOfWhy(miss, cap);
   const endpoint = await openEndpoint(address, modelId);
@@ -87,7 +96,8 @@ function readLastTurn(path: string, encoding: string | undefined) {
     const all = encoding ? importText(bytes, encoding) : await importBlob(new Blob([bytes]));
     // An agent also asks for titles and summaries, each in a conversation of its own and with no tools.
     const data = all.findLast(({ setups }) => setups.some(({ tools }) => tools.length > 0)) ?? all[0];
-    if (all.length > 1) tell(`The file has ${all.length} conversations. This is about "${data.conversation.title}".`);
+    if (all.length > 1)
+      tell(`The file has ${all.length} conversations. This is about "${data.conversation.title}".`);
     return turnRequest(data);
   });
 }

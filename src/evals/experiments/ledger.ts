@@ -73,7 +73,8 @@ export class Ledger {
     this.#options = options;
     this.entries = [...(options.earlier ?? [])];
     for (const entry of this.entries)
-      if (entry.score.outcome !== "error") this.#unplayed.set(entry.key, [...(this.#unplayed.get(entry.key) ?? []), entry]);
+      if (entry.score.outcome !== "error")
+        this.#unplayed.set(entry.key, [...(this.#unplayed.get(entry.key) ?? []), entry]);
   }
 
   get requests(): number {
@@ -111,7 +112,8 @@ export class Ledger {
       text: clip(replies.map(textOf).join("\n"), MAX_TEXT),
       requests: Math.max(trial.wire.exchanges.length, replies.length),
     };
-    await onTrial?.(entry, trial, this.entries.push(entry) - 1);
+    const index = this.entries.push(entry) - 1;
+    await onTrial?.(entry, trial, index);
     return entry;
   }
 }

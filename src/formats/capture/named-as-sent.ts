@@ -12,4 +12,3 @@ export function namedAsSent(tools: readonly ToolDefinition[], sent: readonly Sen
     return sentAs === undefined || sentAs === aliases.aliasOf(tool) ? tool : { ...tool, sentAs };
   });
 }
-

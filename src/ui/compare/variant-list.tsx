@@ -1,25 +1,20 @@
-import { ChevronDown, Plus, X } from "lucide";
-import { createSignal, For, lazy, Show } from "solid-js";
-import type { CallFormat } from "../../agent/settings.ts";
+import { Plus, X } from "lucide";
+import { For, Show } from "solid-js";
+import type { CallFormat, ModelChoice } from "../../agent/settings.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
 import type { Variant } from "../../evals/run-trial.ts";
 import { templateSetAside, withFormat } from "../chat/choose-format.ts";
 import { FormatSelect } from "../chat/format-select.tsx";
-import { modelName } from "../chat/names.ts";
 import { t } from "../i18n/index.ts";
-import { Boundary } from "../kit/boundary.tsx";
 import { Button, IconButton } from "../kit/button.tsx";
-import { Dialog } from "../kit/dialog.tsx";
 import { DiscardButton } from "../kit/discard-button.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
 import { type Draft } from "../kit/draft.ts";
-import { Icon } from "../kit/icon.tsx";
 import { toast } from "../kit/toast.ts";
+import { ModelButton } from "../models/model-button.tsx";
 import { VariantOptions } from "./variant-options.tsx";
 import "./variants.css";
 import { labelOf, letterOf, MAX_VARIANTS } from "./variants.ts";
-
-const ModelPicker = lazy(() => import("../models/model-picker.tsx"));
 
 export function VariantList(props: {
   variants: Variant[];
@@ -29,9 +24,12 @@ export function VariantList(props: {
   /** Where edited variants are kept. Without them, the variants follow the conversation's settings. */
   draft: Draft<Variant[]>;
 }) {
-  const [choosing, setChoosing] = createSignal<{ index: number }>();
   const change = (index: number, changes: Partial<Variant>) =>
     props.onChange(props.variants.with(index, { ...props.variants[index]!, ...changes }));
+
+  /** Variants that have no model yet get it too. */
+  const chooseModel = (index: number, model: ModelChoice) =>
+    props.onChange(props.variants.map((it, at) => (at === index || !it.model ? { ...it, model } : it)));
 
   function changeFormat(index: number, format: CallFormat): void {
     const { variants: before, onChange } = props;
@@ -59,19 +57,11 @@ export function VariantList(props: {
                 </Show>
               </div>
               <div class="row wrap">
-                <Button
-                  class="variant-model grow"
-                  variant={variant().model ? undefined : "primary"}
-                  title={t`Choose a model`}
-                  onClick={() => setChoosing({ index })}
-                >
-                  <span class="truncate">
-                    <Show when={variant().model} fallback={t`Choose a model`}>
-                      {(model) => <>{modelName(model())}</>}
-                    </Show>
-                  </span>
-                  <Icon icon={ChevronDown} size={14} />
-                </Button>
+                <ModelButton
+                  class="grow"
+                  model={variant().model}
+                  onChoose={(model) => chooseModel(index, model)}
+                />
                 <FormatSelect
                   class="grow"
                   label={t`Protocol`}
@@ -102,23 +92,6 @@ export function VariantList(props: {
         </Show>
         <DiscardButton small draft={props.draft} />
       </div>
-      <Show when={choosing()} keyed>
-        {({ index }) => (
-          <Dialog wide title={t`Choose a model`} onClose={() => setChoosing(undefined)}>
-            <Boundary>
-              <ModelPicker
-                value={props.variants[index]?.model}
-                onChoose={(model) => {
-                  props.onChange(
-                    props.variants.map((it, at) => (at === index || !it.model ? { ...it, model } : it)),
-                  );
-                  setChoosing(undefined);
-                }}
-              />
-            </Boundary>
-          </Dialog>
-        )}
-      </Show>
     </div>
   );
 }

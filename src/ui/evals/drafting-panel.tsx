@@ -1,18 +1,14 @@
-import { ChevronDown, Square } from "lucide";
-import { createSignal, For, lazy, Show, untrack } from "solid-js";
+import { For, Show, untrack } from "solid-js";
 import type { ModelChoice } from "../../agent/settings.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
 import { worker } from "../../worker/client.ts";
-import { modelName } from "../chat/names.ts";
 import { t } from "../i18n/index.ts";
-import { Boundary } from "../kit/boundary.tsx";
 import { Button } from "../kit/button.tsx";
-import { Dialog } from "../kit/dialog.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
 import { draftOf } from "../kit/draft.ts";
 import { FailureView } from "../kit/failure-view.tsx";
-import { Icon } from "../kit/icon.tsx";
 import { createQuery } from "../kit/query.ts";
+import { ModelButton } from "../models/model-button.tsx";
 import { openConversation, settings } from "../state/conversation.ts";
 import { setMainView } from "../state/layout.ts";
 import {
@@ -24,8 +20,7 @@ import {
   stepsLeft,
   stopDrafting,
 } from "./new-rows.ts";
-
-const ModelPicker = lazy(() => import("../models/model-picker.tsx"));
+import { ProgressRow } from "./progress-row.tsx";
 
 const chosenModel = draftOf<ModelChoice>(["evaluation", "drafting model"]);
 
@@ -36,7 +31,6 @@ function subjectOf({ tool, forbidden }: DraftingRequest): string {
 
 export function DraftingPanel(props: { suiteId: string; tools: ToolDefinition[] }) {
   const id = untrack(() => props.suiteId);
-  const [isChoosing, setChoosing] = createSignal(false);
   const model = () => chosenModel.value() ?? settings().model;
   const steps = createQuery(
     () => props.tools,
@@ -70,14 +64,7 @@ export function DraftingPanel(props: { suiteId: string; tools: ToolDefinition[] 
         fallback={
           <Show when={left().length > 0}>
             <div class="row wrap">
-              <Button class="drafting-model" title={t`Choose a model`} onClick={() => setChoosing(true)}>
-                <span class="truncate">
-                  <Show when={model()} fallback={t`Choose a model`}>
-                    {(choice) => <>{modelName(choice())}</>}
-                  </Show>
-                </span>
-                <Icon icon={ChevronDown} size={14} />
-              </Button>
+              <ModelButton model={model()} onChoose={chosenModel.set} />
               <Button
                 variant={requests().length > 0 ? undefined : "primary"}
                 disabled={!model()}
@@ -91,11 +78,10 @@ export function DraftingPanel(props: { suiteId: string; tools: ToolDefinition[] 
         }
       >
         {(progress) => (
-          <div class="row wrap">
-            <Button icon={Square} onClick={() => stopDrafting(id)}>{t`Stop`}</Button>
-            <progress class="grow" aria-label={t`Progress`} value={progress().done} max={progress().total} />
-            <span class="muted numeric">{t`Request ${progress().done + 1} of ${progress().total}`}</span>
-          </div>
+          <ProgressRow
+            progress={progress()}
+            onStop={() => stopDrafting(id)}
+          >{t`Request ${progress().done + 1} of ${progress().total}`}</ProgressRow>
         )}
       </Show>
       <FailureView failure={failureOfDrafting(id) ?? steps.failure()} />
@@ -113,19 +99,6 @@ export function DraftingPanel(props: { suiteId: string; tools: ToolDefinition[] 
             </For>
           </ul>
         </Disclosure>
-      </Show>
-      <Show when={isChoosing()}>
-        <Dialog wide title={t`Choose a model`} onClose={() => setChoosing(false)}>
-          <Boundary>
-            <ModelPicker
-              value={model()}
-              onChoose={(choice) => {
-                chosenModel.set(choice);
-                setChoosing(false);
-              }}
-            />
-          </Boundary>
-        </Dialog>
       </Show>
     </>
   );

@@ -52,7 +52,7 @@ export default function EvalsView() {
               { value: "cases", label: t`Cases` },
               { value: "setup", label: t`New run` },
               { value: "results", label: t`Results` },
-{ value: "improve", label: t`Improve` },
+              { value: "improve", label: t`Improve` },
             ]}
             value={tab()}
             onChange={setTab}

@@ -5,7 +5,10 @@ import { TextField } from "../kit/field.tsx";
 import { RememberToggle } from "../kit/remember-toggle.tsx";
 
 /** Asks for the keys that a run lacks, by base URL, and goes on with it. */
-export function MissingKeys(props: { baseUrls: string[]; onEnter: (keys: Record<string, string>, remember: boolean) => Promise<void> }) {
+export function MissingKeys(props: {
+  baseUrls: string[];
+  onEnter: (keys: Record<string, string>, remember: boolean) => Promise<void>;
+}) {
   const [keys, setKeys] = createSignal<Record<string, string>>({});
   const [remember, setRemember] = createSignal(false);
   return (

@@ -52,7 +52,10 @@ export function RunProgress(props: { run: StoredRun; report: Report | undefined 
               <p class="muted">{t`Trials not yet judged: ${formatCount(left())}`}</p>
             </div>
             <Show when={missingKeys()?.length}>
-              <MissingKeys baseUrls={missingKeys() ?? []} onEnter={(keys, remember) => worker.evals.resumeWithKeys(props.run.id, keys, remember)} />
+              <MissingKeys
+                baseUrls={missingKeys() ?? []}
+                onEnter={(keys, remember) => worker.evals.resumeWithKeys(props.run.id, keys, remember)}
+              />
             </Show>
           </Show>
         </Show>
@@ -60,11 +63,11 @@ export function RunProgress(props: { run: StoredRun; report: Report | undefined 
     >
       {(progress) => (
         <ProgressRow progress={progress()} onStop={() => worker.evals.cancel(props.run.id)}>
-            {`${progress().done} / ${progress().total}`}
-            <Show when={progress().msLeft}>
-              {(ms) => <> · {t`about ${formatDuration(Math.ceil(ms() / 1000) * 1000)} left`}</>}
-            </Show>
-</ProgressRow>
+          {`${progress().done} / ${progress().total}`}
+          <Show when={progress().msLeft}>
+            {(ms) => <> · {t`about ${formatDuration(Math.ceil(ms() / 1000) * 1000)} left`}</>}
+          </Show>
+        </ProgressRow>
       )}
     </Show>
   );

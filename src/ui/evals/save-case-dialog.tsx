@@ -44,7 +44,9 @@ export default function SaveCaseDialog(props: {
       {({ draft, suites }) => (
         <CaseDialog
           title={t`Save as test case`}
-          initial={props.expected ? { ...draft, results: undefined, expect: { calls: [props.expected] } } : draft}
+          initial={
+            props.expected ? { ...draft, results: undefined, expect: { calls: [props.expected] } } : draft
+          }
           draftName={[conversationId(), "case", props.messageId + (props.expected?.name ?? "")]}
           suiteId={suiteId()}
           sharedTools={tools()}

@@ -24,7 +24,12 @@ export function BudgetForm<Wish>(props: {
 }) {
   const [cap, setCap] = createSignal<number>();
   const budget = createQuery(
-    () => ({ ask: props.budgetOf, wish: props.wish, cap: cap(), prices: { model: settings().model, prices: settings().prices } }),
+    () => ({
+      ask: props.budgetOf,
+      wish: props.wish,
+      cap: cap(),
+      prices: { model: settings().model, prices: settings().prices },
+    }),
     (asked) => asked.ask(asked.wish, asked.cap, asked.prices),
     { quiet: true },
   );
@@ -61,7 +66,12 @@ export function BudgetForm<Wish>(props: {
             value={cap()}
             onChange={setCap}
           />
-          <Button variant="primary" icon={Play} disabled={!budget()} onClick={() => props.onStart(cap() ?? budget()?.requests ?? 0)}>
+          <Button
+            variant="primary"
+            icon={Play}
+            disabled={!budget()}
+            onClick={() => props.onStart(cap() ?? budget()?.requests ?? 0)}
+          >
             {props.action}
           </Button>
         </div>

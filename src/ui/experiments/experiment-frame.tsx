@@ -31,7 +31,10 @@ export function ExperimentFrame(props: {
         <h3 class="grow">{props.heading}</h3>
         <IconButton small icon={Trash2} label={t`Delete the experiment`} onClick={() => setDeleting(true)} />
       </div>
-      <select aria-label={t`Shown experiment`} onChange={(event) => props.onChoose(event.currentTarget.value)}>
+      <select
+        aria-label={t`Shown experiment`}
+        onChange={(event) => props.onChoose(event.currentTarget.value)}
+      >
         <For each={props.all} keyed={(it) => it.id}>
           {(it) => (
             <option value={it().id} selected={it().id === props.id}>
@@ -53,7 +56,12 @@ export function ExperimentFrame(props: {
         <Dialog
           title={t`Delete the experiment`}
           onClose={() => setDeleting(false)}
-          footer={<Button variant="danger" onClick={() => worker.experiments.remove(props.id).then(refresh)}>{t`Delete`}</Button>}
+          footer={
+            <Button
+              variant="danger"
+              onClick={() => worker.experiments.remove(props.id).then(refresh)}
+            >{t`Delete`}</Button>
+          }
         >
           <p>{t`Its results and recorded requests will be gone for good.`}</p>
         </Dialog>

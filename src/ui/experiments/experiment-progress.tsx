@@ -51,17 +51,29 @@ export function ExperimentProgress(props: { view: ExperimentView }) {
       </Match>
       <Match when={!props.view.isFinished}>
         <FailureView failure={state()?.failure} />
-        <Show when={!missingKeys()?.length} fallback={<MissingKeys baseUrls={missingKeys() ?? []} onEnter={enterKeys} />}>
+        <Show
+          when={!missingKeys()?.length}
+          fallback={<MissingKeys baseUrls={missingKeys() ?? []} onEnter={enterKeys} />}
+        >
           <Show
             when={isAtCap()}
             fallback={
               <div class="row wrap">
-                <Button variant="primary" icon={Play} onClick={() => worker.experiments.resume(id())}>{t`Resume`}</Button>
+                <Button
+                  variant="primary"
+                  icon={Play}
+                  onClick={() => worker.experiments.resume(id())}
+                >{t`Resume`}</Button>
                 <p class="muted">{t`It was stopped. No request will be repeated.`}</p>
               </div>
             }
           >
-            <BudgetForm wish={2 * cap()} budgetOf={budgetOf} action={t`Resume`} onStart={(higher) => worker.experiments.resume(id(), higher)} />
+            <BudgetForm
+              wish={2 * cap()}
+              budgetOf={budgetOf}
+              action={t`Resume`}
+              onStart={(higher) => worker.experiments.resume(id(), higher)}
+            />
           </Show>
         </Show>
       </Match>

@@ -40,7 +40,9 @@ export function ImprovePanel(props: { entry: SuiteEntry }) {
         <Show when={shownId()} keyed>
           {(id) => (
             <ExperimentFrame id={id} heading={t`A better wording`} all={all() ?? []} onChoose={setChosenId}>
-              {(view) => <Show when={view().improvement}>{(found) => <ImprovementView improvement={found()} />}</Show>}
+              {(view) => (
+                <Show when={view().improvement}>{(found) => <ImprovementView improvement={found()} />}</Show>
+              )}
             </ExperimentFrame>
           )}
         </Show>
@@ -52,7 +54,8 @@ export function ImprovePanel(props: { entry: SuiteEntry }) {
 function ImproveForm(props: { entry: SuiteEntry }) {
   // The chat's prompt and tool settings are about the chat's tools, and a case brings its own.
   const variant = createMemo(
-    (): Variant => variantToImprove.value() ?? bothProtocols({ ...settings(), systemPrompt: "", tools: {} })[0]!,
+    (): Variant =>
+      variantToImprove.value() ?? bothProtocols({ ...settings(), systemPrompt: "", tools: {} })[0]!,
   );
   const writer = () => chosenWriter.value() ?? variant().model;
   const wish = createMemo((): Wish & { size: number } => ({
@@ -74,11 +77,16 @@ function ImproveForm(props: { entry: SuiteEntry }) {
   return (
     <div class="stack">
       <p class="muted">{t`A model reads the failures in half of the cases and rewrites the descriptions involved. The best candidate is judged once on the other half. Nothing changes until you apply it.`}</p>
+      <p class="muted">{t`To show a gain, at least six held-out cases have to fail now, so about twelve in the whole suite.`}</p>
       <div class="improve-models">
         <div class="card stack snug" role="group" aria-label={t`Model under test`}>
           <strong>{t`Model under test`}</strong>
           <ModelButton model={variant().model} onChoose={(model) => change({ model })} />
-          <FormatSelect value={variant()} onChange={(format) => change(withFormat(variant(), format))} />
+          <FormatSelect
+            label={t`Protocol`}
+            value={variant()}
+            onChange={(format) => change(withFormat(variant(), format))}
+          />
         </div>
         <div class="card stack snug" role="group" aria-label={t`Model that writes`}>
           <strong>{t`Model that writes`}</strong>

@@ -32,9 +32,13 @@ export function ImprovementView(props: { improvement: NonNullable<ExperimentView
         <p>
           <strong>{translate(props.improvement.sentence)}</strong>
         </p>
-        <Show when={props.improvement.judged}>{(judged) => <p>{translate(judged().verdict.sentence)}</p>}</Show>
+        <Show when={props.improvement.judged}>
+          {(judged) => <p>{translate(judged().verdict.sentence)}</p>}
+        </Show>
       </Callout>
-      <Show when={props.improvement.judged}>{(judged) => <Judged {...props.improvement} judged={judged()} />}</Show>
+      <Show when={props.improvement.judged}>
+        {(judged) => <Judged {...props.improvement} judged={judged()} />}
+      </Show>
       <Show when={props.improvement.proposals.length > 0}>
         <Disclosure summary={t`Descriptions proposed: ${props.improvement.proposals.length}`}>
           <ol class="plain-list stack">
@@ -43,7 +47,9 @@ export function ImprovementView(props: { improvement: NonNullable<ExperimentView
                 <li class="stack tight">
                   <div class="row wrap">
                     <span class="mono truncate">{`${proposal().round} · ${proposal().tool}`}</span>
-                    <Badge tone={proposal().fate === "kept" ? "success" : "neutral"}>{FATES[proposal().fate]()}</Badge>
+                    <Badge tone={proposal().fate === "kept" ? "success" : "neutral"}>
+                      {FATES[proposal().fate]()}
+                    </Badge>
                   </div>
                   <p class="muted prewrap">{proposal().description}</p>
                 </li>
@@ -57,24 +63,34 @@ export function ImprovementView(props: { improvement: NonNullable<ExperimentView
 }
 
 function Judged(props: Required<Pick<Improvement, "judged" | "tuning" | "isGain">> & { diff: string }) {
-  const apply = () => changeWithUndo({ tools: withWording(props.judged.wordings) }, t`The chat now uses the new wording.`);
+  const apply = () =>
+    changeWithUndo({ tools: withWording(props.judged.wordings) }, t`The chat now uses the new wording.`);
   return (
     <>
       <dl class="budget boxed">
         <Figure name={t`Held-out cases`} value={change(props.judged)} />
         <Figure name={t`Tuning cases`} value={change(props.tuning)} />
-        <Figure name={t`Tokens in each request`} value={`${props.judged.addedTokens < 0 ? "" : "+"}${props.judged.addedTokens}`} />
+        <Figure
+          name={t`Tokens in each request`}
+          value={`${props.judged.addedTokens < 0 ? "" : "+"}${props.judged.addedTokens}`}
+        />
       </dl>
       <For each={props.judged.worse} keyed={false}>
         {(worse) => (
           <p>
-            <Badge tone="danger">{t`Worse`}</Badge> {worse().question} <span class="mono hint">{worse().id}</span>
+            <Badge tone="danger">{t`Worse`}</Badge> {worse().question}{" "}
+            <span class="mono hint">{worse().id}</span>
           </p>
         )}
       </For>
       <WordingDiff changes={props.judged.changes} />
       <div class="row wrap">
-        <Button small variant={props.isGain ? "primary" : undefined} title={t`Use this wording in the chat`} onClick={apply}>{t`Apply`}</Button>
+        <Button
+          small
+          variant={props.isGain ? "primary" : undefined}
+          title={t`Use this wording in the chat`}
+          onClick={apply}
+        >{t`Apply`}</Button>
         <CopyButton showLabel text={props.diff} label={t`Copy the diff`} />
       </div>
     </>

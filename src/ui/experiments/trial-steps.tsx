@@ -21,7 +21,9 @@ const LOOKS = {
 export function TrialSteps(props: { view: ExperimentView }) {
   const tokens = () => formatCompact(props.view.spent.inputTokens + props.view.spent.outputTokens);
   const tally = ({ trials }: Step) =>
-    trials[0]?.isForWriter ? "" : `${trials.filter(({ outcome }) => outcome === "hit").length} / ${trials.length}`;
+    trials[0]?.isForWriter
+      ? ""
+      : `${trials.filter(({ outcome }) => outcome === "hit").length} / ${trials.length}`;
 
   async function open(index: number) {
     showConversation(await worker.experiments.openTrial(props.view.id, index));
@@ -30,7 +32,9 @@ export function TrialSteps(props: { view: ExperimentView }) {
 
   return (
     <Show when={props.view.steps.length > 0}>
-      <Disclosure summary={t`What was tried: ${formatCount(props.view.spent.requests)} requests, ${tokens()} tokens`}>
+      <Disclosure
+        summary={t`What was tried: ${formatCount(props.view.spent.requests)} requests, ${tokens()} tokens`}
+      >
         <ol class="plain-list stack snug">
           <For each={props.view.steps} keyed={false}>
             {(step) => (
@@ -40,7 +44,12 @@ export function TrialSteps(props: { view: ExperimentView }) {
                   <span class="muted numeric step-tally">{tally(step())}</span>
                 </div>
                 <For each={step().trials} keyed={false}>
-                  {(trial) => <TrialButton trial={trial()} onOpen={() => void open(trial().index).catch(reportFailure)} />}
+                  {(trial) => (
+                    <TrialButton
+                      trial={trial()}
+                      onOpen={() => void open(trial().index).catch(reportFailure)}
+                    />
+                  )}
                 </For>
               </li>
             )}
@@ -52,13 +61,21 @@ export function TrialSteps(props: { view: ExperimentView }) {
 }
 
 function TrialButton(props: { trial: TrialView; onOpen: () => void }) {
-  const look = () => LOOKS[props.trial.isForWriter && props.trial.outcome !== "error" ? "writing" : props.trial.outcome];
+  const look = () =>
+    LOOKS[props.trial.isForWriter && props.trial.outcome !== "error" ? "writing" : props.trial.outcome];
   const label = () => {
     const { index, called, outcome } = props.trial;
     return t`Trial ${index + 1}: ${outcome === "error" ? t`Endpoint error` : called.join(", ") || t`No call`}`;
   };
   return (
-    <button type="button" class="trial" data-tone={look().tone} aria-label={label()} title={label()} onClick={() => props.onOpen()}>
+    <button
+      type="button"
+      class="trial"
+      data-tone={look().tone}
+      aria-label={label()}
+      title={label()}
+      onClick={() => props.onOpen()}
+    >
       <Icon icon={look().icon} size={13} />
     </button>
   );

@@ -19,7 +19,10 @@ const SaveCaseDialog = lazy(() => import("../evals/save-case-dialog.tsx"));
 
 /** What Why has found out about a turn. It is empty until Why has been asked. */
 export default function WhyCard(props: { place: Place }) {
-  const all = createExperiments(() => ({ conversationId: props.place.conversationId, messageId: props.place.messageId }));
+  const all = createExperiments(() => ({
+    conversationId: props.place.conversationId,
+    messageId: props.place.messageId,
+  }));
   const latestId = createMemo(() => all()?.[0]?.id);
   // A choice among them holds until there is a newer one.
   const [shownId, setShownId] = createSignal(() => latestId());
@@ -27,12 +30,18 @@ export default function WhyCard(props: { place: Place }) {
     <Show when={all()?.find(({ id }) => id === shownId())?.id ?? latestId()} keyed>
       {(id) => (
         <ExperimentFrame id={id} heading={t`Why it missed`} all={all() ?? []} onChoose={setShownId}>
-          {(view) => <Show when={view().why}>{(why) => <Conclusions id={id} why={why()} messageId={props.place.messageId} />}</Show>}
+          {(view) => (
+            <Show when={view().why}>
+              {(why) => <Conclusions id={id} why={why()} messageId={props.place.messageId} />}
+            </Show>
+          )}
         </ExperimentFrame>
       )}
     </Show>
   );
 }
+
+const fix = (id: string, finding: number) => withUndo(() => worker.experiments.fix(id, finding));
 
 function Conclusions(props: { id: string; why: WhyView; messageId: string }) {
   const [isSaving, setSaving] = createSignal(false);
@@ -45,20 +54,29 @@ function Conclusions(props: { id: string; why: WhyView; messageId: string }) {
               <strong>{translate(conclusion().sentence)}</strong>
             </p>
             <Show when={props.why.isExplained}>
-              <Cause conclusion={conclusion()} onFix={() => withUndo(() => worker.experiments.fix(props.id, index))} />
+              <Cause conclusion={conclusion()} onFix={() => fix(props.id, index)} />
             </Show>
           </Callout>
         )}
       </For>
       <Show when={props.why.pointsAtWording}>
         <div class="row wrap">
-          <Button small variant={props.why.isExplained ? undefined : "primary"} onClick={() => setSaving(true)}>{t`Look for a better wording`}</Button>
+          <Button
+            small
+            variant={props.why.isExplained ? undefined : "primary"}
+            onClick={() => setSaving(true)}
+          >{t`Look for a better wording`}</Button>
           <p class="hint">{t`This turn becomes a case of a suite, which judges new descriptions.`}</p>
         </div>
       </Show>
       <Show when={isSaving()}>
         <Boundary>
-          <SaveCaseDialog messageId={props.messageId} expected={props.why.tool} onSaved={() => openImprove()} onClose={() => setSaving(false)} />
+          <SaveCaseDialog
+            messageId={props.messageId}
+            expected={props.why.tool}
+            onSaved={() => openImprove()}
+            onClose={() => setSaving(false)}
+          />
         </Boundary>
       </Show>
     </>
@@ -73,9 +91,21 @@ function Cause(props: { conclusion: Conclusion; onFix: () => Promise<void> }) {
         {(culprit) => <EvidenceView evidence={culprit().evidence} />}
       </For>
       <div class="row wrap">
-        <Button small variant="primary" icon={GitBranch} disabled={isRunning()} onClick={() => props.onFix()}>{t`Fix it in a branch`}</Button>
+        <Button
+          small
+          variant="primary"
+          icon={GitBranch}
+          disabled={isRunning()}
+          onClick={() => props.onFix()}
+        >{t`Fix it in a branch`}</Button>
         <Show when={props.conclusion.culprits[0]}>
-          {(culprit) => <Button small icon={Search} onClick={() => findInRequest(culprit().search)}>{t`Find in the request`}</Button>}
+          {(culprit) => (
+            <Button
+              small
+              icon={Search}
+              onClick={() => findInRequest(culprit().search)}
+            >{t`Find in the request`}</Button>
+          )}
         </Show>
       </div>
     </>

@@ -96,10 +96,19 @@ function Verdict(props: { place: Place; expectation: Expectation }) {
         <Show when={offered()}>
           {(tool) => (
             <>
-              <Button small variant="primary" icon={FlaskConical} onClick={() => setAsking(true)}>{t`Find out why`}</Button>
+              <Button
+                small
+                variant="primary"
+                icon={FlaskConical}
+                onClick={() => setAsking(true)}
+              >{t`Find out why`}</Button>
               <Show when={isAsking()}>
                 <Boundary>
-                  <WhyDialog place={props.place} expected={toolKey(tool())} onClose={() => setAsking(false)} />
+                  <WhyDialog
+                    place={props.place}
+                    expected={toolKey(tool())}
+                    onClose={() => setAsking(false)}
+                  />
                 </Boundary>
               </Show>
               <Button

@@ -29,7 +29,7 @@ export function FindingsSection(props: { place: Place; findings: Query<FindingsV
                 <FoldedFindings
                   sum={sum()}
                   messageId={props.place.messageId}
-                  open={view().findings.length === 1 && (view().madeCalls || !view().uncalled)}
+                  open={view().findings.length === 1 && !view().uncalled}
                 />
               )}
             </For>
@@ -37,7 +37,14 @@ export function FindingsSection(props: { place: Place; findings: Query<FindingsV
               {(finding) => <FindingCard finding={finding()} messageId={props.place.messageId} />}
             </For>
             <Show when={view().uncalled}>
-              {(tools) => (<><Boundary><WhyCard place={props.place} /></Boundary><ExpectedTool place={props.place} tools={tools()} madeCalls={view().madeCalls} /></>)}
+              {(tools) => (
+                <>
+                  <Boundary>
+                    <WhyCard place={props.place} />
+                  </Boundary>
+                  <ExpectedTool place={props.place} tools={tools()} madeCalls={view().madeCalls} />
+                </>
+              )}
             </Show>
           </div>
         )}

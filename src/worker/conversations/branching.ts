@@ -34,13 +34,23 @@ export function editMessage(conversation: LoadedConversation, messageId: string,
 }
 
 /** Copies the branch that ends in `leafId`, from the first message that it leaves out. Gives the new leaf's id. */
-export function branchWithout(conversation: LoadedConversation, leafId: string | undefined, ids: readonly string[]): string | undefined {
+export function branchWithout(
+  conversation: LoadedConversation,
+  leafId: string | undefined,
+  ids: readonly string[],
+): string | undefined {
   if (ids.length === 0) return leafId;
   let parentId: string | undefined;
   for (const { turn, ...message } of conversation.tree.branchTo(leafId)) {
     if (ids.includes(message.id)) continue;
     const id = message.parentId === parentId ? message.id : newId();
-    if (id !== message.id) conversation.add({ ...message, id, parentId, ...(turn && { turn: { ...unmeasured(turn), rawText: turn.rawText } }) });
+    if (id !== message.id)
+      conversation.add({
+        ...message,
+        id,
+        parentId,
+        ...(turn && { turn: { ...unmeasured(turn), rawText: turn.rawText } }),
+      });
     parentId = id;
   }
   return parentId;

@@ -151,7 +151,8 @@ export default function conversationsFeature({ conversations, profile }: Host) {
         .map(({ id }) => id)
         .filter((id) => wanted.has(id));
       const { experimentStore } = await import("../experiments/experiment-store.ts");
-      for (const id of erased) await Promise.all([conversations.remove(id), experimentStore(profile).remove(id)]);
+      for (const id of erased)
+        await Promise.all([conversations.remove(id), experimentStore(profile).remove(id)]);
       return erased;
     },
 

@@ -24,7 +24,9 @@ export default function evalsFeature(host: Host) {
   async function resume(id: string): Promise<void> {
     const run = await store.run(id);
     await keys.require(run);
-    await begin(id, { done: 0, total: positionsOfRun(run).length }, (controls) => driveRun(host, store, run, controls));
+    await begin(id, { done: 0, total: positionsOfRun(run).length }, (controls) =>
+      driveRun(host, store, run, controls),
+    );
   }
 
   async function report(id: string): Promise<Report> {

@@ -44,7 +44,11 @@ export function jobs(host: Host) {
 
   return {
     /** Resolves once the work has begun. `work` gives the failure that ended it early. */
-    async begin(id: string, start: Progress, work: (controls: JobControls) => Promise<Failure | undefined>): Promise<void> {
+    async begin(
+      id: string,
+      start: Progress,
+      work: (controls: JobControls) => Promise<Failure | undefined>,
+    ): Promise<void> {
       const lock = await takeLock(lockOf(id), AbortSignal.timeout(LOCK_WAIT_MS));
       if (!lock || active.has(id)) {
         throw new FailureError({

@@ -31,7 +31,9 @@ export function runKeys(host: Host) {
   async function missing(run: KeyedRun, trials: (Score & { variant: number })[] = []): Promise<string[]> {
     const [present, models] = [await keyed(run), endpointsOf(run)];
     const refused = trials.flatMap((trial) =>
-      trial.outcome === "error" && trial.failure.code === "wrong-key" ? (models[trial.variant]?.baseUrl ?? []) : [],
+      trial.outcome === "error" && trial.failure.code === "wrong-key"
+        ? (models[trial.variant]?.baseUrl ?? [])
+        : [],
     );
     return [...new Set([...(run.keyed ?? []).filter((baseUrl) => !present.includes(baseUrl)), ...refused])];
   }

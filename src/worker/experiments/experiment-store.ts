@@ -48,7 +48,8 @@ export function experimentStore(profile: Profile) {
 
   return {
     /** The latest first. */
-    list: async (prefix: string) => (await experiments.values(`${prefix}/`)).sort((a, b) => b.createdAt - a.createdAt),
+    list: async (prefix: string) =>
+      (await experiments.values(`${prefix}/`)).sort((a, b) => b.createdAt - a.createdAt),
     experiment: (id: string) => experiments.get(id).then(found),
     task: (id: string) => tasks.get(id).then(found),
     entries: (id: string) => entries.values(`${id}/`),

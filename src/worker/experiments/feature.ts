@@ -9,7 +9,17 @@ import { found } from "../evals/run-store.ts";
 import type { Host } from "../host.ts";
 import { applyFix } from "./apply-fix.ts";
 import { experimentStore, type StoredExperiment, type Task } from "./experiment-store.ts";
-import { budgetOfTask, carryOut, type GivenPrices, modelsOf, readyFor, subjectOf, taskOf, usualCapOf, type Wish } from "./tasks.ts";
+import {
+  budgetOfTask,
+  carryOut,
+  type GivenPrices,
+  modelsOf,
+  readyFor,
+  subjectOf,
+  taskOf,
+  usualCapOf,
+  type Wish,
+} from "./tasks.ts";
 import { type ExperimentView, viewOf } from "./views.ts";
 
 /** What experiments are about: one turn, or any suite, since an experiment outlives its suite. */
@@ -21,7 +31,11 @@ export default function experimentsFeature(host: Host) {
   const keys = runKeys(host);
   const { begin, cancel, follow } = host.feature(jobs);
 
-  async function drive(experiment: StoredExperiment, task: Task, { signal, onProgress }: JobControls): Promise<undefined> {
+  async function drive(
+    experiment: StoredExperiment,
+    task: Task,
+    { signal, onProgress }: JobControls,
+  ): Promise<undefined> {
     const { id, cap } = experiment;
     const save = store.trialSaver(id);
     const ledger: Ledger = new Ledger({
@@ -42,10 +56,16 @@ export default function experimentsFeature(host: Host) {
 
   /** With a higher cap, it goes on where the old one ended it. */
   async function resume(id: string, cap?: number): Promise<void> {
-    const [stored, task, entries] = await Promise.all([store.experiment(id), store.task(id), store.entries(id)]);
+    const [stored, task, entries] = await Promise.all([
+      store.experiment(id),
+      store.task(id),
+      store.entries(id),
+    ]);
     const experiment = { ...stored, cap: cap ?? stored.cap };
     await keys.require(experiment);
-    await begin(id, { done: entries.length, total: experiment.cap }, (controls) => drive(experiment, task, controls));
+    await begin(id, { done: entries.length, total: experiment.cap }, (controls) =>
+      drive(experiment, task, controls),
+    );
   }
 
   const api = {
@@ -59,7 +79,8 @@ export default function experimentsFeature(host: Host) {
     model: async (wish: Wish) => modelsOf(await taskOf(host, wish))[0],
 
     /** The same for one that has begun, and all of whose requests count. */
-    budgetOfStored: async (id: string, cap: number, prices: GivenPrices) => budgetOfTask(host, await store.task(id), cap, prices),
+    budgetOfStored: async (id: string, cap: number, prices: GivenPrices) =>
+      budgetOfTask(host, await store.task(id), cap, prices),
 
     /** Resolves with its id once it has begun. */
     async start(wish: Wish, cap: number): Promise<string> {
@@ -68,7 +89,14 @@ export default function experimentsFeature(host: Host) {
       const id = `${prefixOf(wish.kind === "why" ? wish : "suites")}/${newId()}`;
       const variants = modelsOf(task).map((model) => ({ variant: { model } }));
       await store.putTask(id, task);
-      await store.put({ id, ...subjectOf(task), cap, variants, createdAt: Date.now(), keyed: await keys.keyed({ variants }) });
+      await store.put({
+        id,
+        ...subjectOf(task),
+        cap,
+        variants,
+        createdAt: Date.now(),
+        keyed: await keys.keyed({ variants }),
+      });
       await resume(id);
       return id;
     },
@@ -95,12 +123,18 @@ export default function experimentsFeature(host: Host) {
     /** Gives the id of the conversation that shows it. */
     async openTrial(id: string, index: number): Promise<string> {
       const [entries, record] = await Promise.all([store.entries(id), store.trial(id, index)]);
-      return openTrial(host, say`Trial ${index + 1}: ${found(entries[index]).step}`, record, contentId(`${id} ${index}`));
+      return openTrial(
+        host,
+        say`Trial ${index + 1}: ${found(entries[index]).step}`,
+        record,
+        contentId(`${id} ${index}`),
+      );
     },
 
     async fix(id: string, finding: number): Promise<void> {
       const [{ result }, task] = await Promise.all([store.experiment(id), store.task(id)]);
-      if (task.kind === "why" && result && "findings" in result) await applyFix(host, task, found(result.findings[finding]).causes);
+      if (task.kind === "why" && result && "findings" in result)
+        await applyFix(host, task, found(result.findings[finding]).causes);
     },
 
     async remove(id: string): Promise<void> {

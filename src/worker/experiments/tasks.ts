@@ -2,9 +2,19 @@ import { sortedJson } from "../../agent/json.ts";
 import type { Model } from "../../agent/model.ts";
 import { defaultSettings, type ModelChoice, type Settings } from "../../agent/settings.ts";
 import { type Budget, budgetOf } from "../../evals/experiments/budget.ts";
-import { capsOf, expensesOfImprove, improveWording } from "../../evals/experiments/improve/improve-wording.ts";
+import {
+  capsOf,
+  expensesOfImprove,
+  improveWording,
+} from "../../evals/experiments/improve/improve-wording.ts";
 import type { Ledger, LedgerOptions } from "../../evals/experiments/ledger.ts";
-import { expectedTool, expensesOfWhy, explainMiss, missOf, WHY_CAP } from "../../evals/experiments/why/explain-miss.ts";
+import {
+  expectedTool,
+  expensesOfWhy,
+  explainMiss,
+  missOf,
+  WHY_CAP,
+} from "../../evals/experiments/why/explain-miss.ts";
 import type { Variant } from "../../evals/run-trial.ts";
 import { turnRequest } from "../../formats/turn-request.ts";
 import { variationWriter } from "../../models/endpoint/recorded/variation-writer.ts";
@@ -34,7 +44,10 @@ export async function taskOf(host: Host, wish: Wish): Promise<Task> {
   const conversation = await host.conversations.get(conversationId);
   const turn = turnRequest(await conversation.data(), messageId);
   // The model that missed, unless that was another agent's or the user's own hand.
-  const own = turn.reply?.turn?.runId !== undefined && turn.settings.model?.kind !== "by-hand" ? turn.settings.model : undefined;
+  const own =
+    turn.reply?.turn?.runId !== undefined && turn.settings.model?.kind !== "by-hand"
+      ? turn.settings.model
+      : undefined;
   const model = wish.model ?? own ?? conversation.header.settings.model;
   const miss = missOf(turn, { expected, model, otherFormat: otherFormat(turn.settings) });
   return { kind: "why", conversationId, messageId, miss, recordedTurn: turn.recorded && turn };
@@ -46,7 +59,9 @@ export function modelsOf(task: Task): (ModelChoice | undefined)[] {
 }
 
 export function subjectOf(task: Task): Pick<StoredExperiment, "title" | "suiteId"> {
-  return task.kind === "why" ? { title: expectedTool(task.miss).name } : { title: task.plan.suite.name, suiteId: task.suiteId };
+  return task.kind === "why"
+    ? { title: expectedTool(task.miss).name }
+    : { title: task.plan.suite.name, suiteId: task.suiteId };
 }
 
 export function usualCapOf(task: Task): number {

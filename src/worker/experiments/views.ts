@@ -52,7 +52,8 @@ export function viewOf(experiment: StoredExperiment, task: Task, entries: readon
   const explanation = result && "findings" in result ? result : undefined;
   const improvement = result && "proposals" in result ? result : undefined;
   const expected = task.kind === "why" ? toolKey(expectedTool(task.miss)) : undefined;
-  const sum = (field: keyof ExperimentView["spent"]) => entries.reduce((total, entry) => total + entry[field], 0);
+  const sum = (field: keyof ExperimentView["spent"]) =>
+    entries.reduce((total, entry) => total + entry[field], 0);
   return {
     ...experiment,
     spent: { requests: sum("requests"), inputTokens: sum("inputTokens"), outputTokens: sum("outputTokens") },
@@ -73,7 +74,8 @@ function stepsOf(entries: readonly Entry[], expected: string | undefined): Step[
   for (const [index, entry] of entries.entries()) {
     const { step, key, called, isForWriter, score } = entry;
     // Two changes may read alike, such as leaving out either half of the tools.
-    const isSame = expected === undefined ? step === entries[index - 1]?.step : key === entries[index - 1]?.key;
+    const isSame =
+      expected === undefined ? step === entries[index - 1]?.step : key === entries[index - 1]?.key;
     const isHit = expected === undefined ? isPass(score) : called.includes(expected);
     if (!isSame) steps.push({ name: step, trials: [] });
     const outcome = score.outcome === "error" ? "error" : isHit ? "hit" : "miss";
@@ -93,11 +95,17 @@ function whyViewOf(miss: Miss, explanation: Explanation | undefined): WhyView {
       culprits: findings[at]?.causes.flatMap((cause) => culpritOf(cause, miss.request) ?? []) ?? [],
     })),
     isExplained: findings.length > 0,
-    pointsAtWording: explanation !== undefined && explanation.repeats.hits < explanation.repeats.total && !explanation.isCutShort,
+    pointsAtWording:
+      explanation !== undefined &&
+      explanation.repeats.hits < explanation.repeats.total &&
+      !explanation.isCutShort,
   };
 }
 
-function culpritOf(piece: RequestPiece, { tools, settings, serverInstructions }: Request): Conclusion["culprits"][number] | undefined {
+function culpritOf(
+  piece: RequestPiece,
+  { tools, settings, serverInstructions }: Request,
+): Conclusion["culprits"][number] | undefined {
   // The search box holds one line.
   const search = piece.text.trim().split("\n", 1)[0]!.slice(0, 200);
   switch (piece.kind) {
@@ -106,7 +114,8 @@ function culpritOf(piece: RequestPiece, { tools, settings, serverInstructions }:
       return { search, evidence: quote("definition", `${piece.text}: ${description}`, 0, piece.text.length) };
     }
     case "system": {
-      const prompt = piece.server === undefined ? settings.systemPrompt : (serverInstructions?.[piece.server] ?? "");
+      const prompt =
+        piece.server === undefined ? settings.systemPrompt : (serverInstructions?.[piece.server] ?? "");
       return { search, evidence: quote("request", prompt, piece.start, piece.start + piece.text.length) };
     }
     case "message":

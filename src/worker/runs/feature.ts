@@ -30,7 +30,11 @@ export default function runsFeature(host: Host) {
   async function rerun(
     id: string,
     messageId: string,
-    { settings = {}, without = [], firstTurn }: { settings?: Partial<Settings>; without?: string[] } & Pick<RunRequest, "firstTurn">,
+    {
+      settings = {},
+      without = [],
+      firstTurn,
+    }: { settings?: Partial<Settings>; without?: string[] } & Pick<RunRequest, "firstTurn">,
   ) {
     const conversation = await conversations.get(id);
     const { parentId } = conversation.message(messageId);

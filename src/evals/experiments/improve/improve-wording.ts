@@ -10,7 +10,7 @@ import { briefQuestion } from "../../report.ts";
 import { mostRequests, USUAL_MAX_TOKENS, type Variant } from "../../run-trial.ts";
 import type { Count } from "../../statistics.ts";
 import type { Case } from "../../suite.ts";
-import { isPass, verdictOf, type Verdict } from "../../summarize.ts";
+import { FEWEST_TELLING_CASES, isPass, verdictOf, type Verdict } from "../../summarize.ts";
 import { type WordingChange, wordingChanges } from "../../wording-changes.ts";
 import type { Expense } from "../budget.ts";
 import type { Entry, Ledger, Order } from "../ledger.ts";
@@ -97,7 +97,8 @@ export async function improveWording(plan: ImprovePlan, ledger: Ledger): Promise
     const entries = await run(say`Tuning cases, candidate ${round}`, tuning, wordings);
     const passed = countOf(entries).hits;
     const isBetter = passed > countOf(best.entries).hits;
-    for (const proposal of usable) proposals.push({ ...proposal, passed, fate: isBetter ? "kept" : "no-better" });
+    for (const proposal of usable)
+      proposals.push({ ...proposal, passed, fate: isBetter ? "kept" : "no-better" });
     if (isBetter) best = { wordings, entries };
   }
 
@@ -110,9 +111,13 @@ export async function improveWording(plan: ImprovePlan, ledger: Ledger): Promise
 }
 
 export function describeImprovement({ isGain, judged, tuning }: Improvement): string {
-  if (tuning.before.hits === tuning.before.total) return say`No clear gain: every tuning case passes already, so there was no failure to learn from.`;
-  if (!judged) return say`No clear gain: no candidate passed more of the tuning cases than the present wording.`;
+  if (tuning.before.hits === tuning.before.total)
+    return say`No clear gain: every tuning case passes already, so there was no failure to learn from.`;
+  if (!judged)
+    return say`No clear gain: no candidate passed more of the tuning cases than the present wording.`;
   const [{ before, after }, { total }] = [judged, judged.before];
+  if (total - before.hits < FEWEST_TELLING_CASES)
+    return say`No clear gain: of ${total} held-out cases, the new wording passes ${after.hits} and the present one ${before.hits}. Fewer than six failed, so no gain could have shown: add harder cases.`;
   return isGain
     ? say`A clear gain: of ${total} held-out cases, the new wording passes ${after.hits} and the present one ${before.hits}.`
     : say`No clear gain: of ${total} held-out cases, the new wording passes ${after.hits} and the present one ${before.hits}.`;
@@ -135,11 +140,16 @@ export function expensesOfImprove(plan: ImprovePlan, cap: number): Expense[] {
       remedy: say`Allow at least ${least}.`,
     });
   const { cases } = plan.suite;
-  const tools = toolsIn(plan, plan.variant.tools ?? {}).sort((a, b) => b.description.length - a.description.length);
+  const tools = toolsIn(plan, plan.variant.tools ?? {}).sort(
+    (a, b) => b.description.length - a.description.length,
+  );
   const longest = { tool: tools[0]!, rivals: tools.slice(1, 2), missed: cases, taken: cases };
   const writing = TOOLS_A_ROUND * Math.min(MAX_ROUNDS, 1 + Math.floor((cap - least) / costsOf(plan).round));
   return [
-    { requests: cap - writing, orders: cases.map((testCase) => orderFor(plan, "", testCase, plan.variant.tools ?? {})) },
+    {
+      requests: cap - writing,
+      orders: cases.map((testCase) => orderFor(plan, "", testCase, plan.variant.tools ?? {})),
+    },
     { requests: writing, orders: [writerOrder(plan, 0, longest)] },
   ];
 }
@@ -151,7 +161,12 @@ function costsOf({ suite }: ImprovePlan): { round: number; judging: number } {
 }
 
 /** For the tools of the commonest confusion, among those that have had the fewest tries. It counts that try. */
-function nextBriefs(tools: ToolDefinition[], cases: Case[], entries: Entry[], tries: Map<string, number>): Brief[] {
+function nextBriefs(
+  tools: ToolDefinition[],
+  cases: Case[],
+  entries: Entry[],
+  tries: Map<string, number>,
+): Brief[] {
   const named = (key: string | undefined) => tools.find((tool) => toolKey(tool) === key);
   const failures = cases.flatMap((testCase, at) => {
     const { score, called } = entries[at]!;
@@ -160,10 +175,14 @@ function nextBriefs(tools: ToolDefinition[], cases: Case[], entries: Entry[], tr
     const expected = named(wanted.find((key) => !called.includes(key)) ?? wanted[0]);
     const got = named(called.find((key) => !wanted.includes(key)));
     const involved = [expected, got].filter((tool) => tool !== undefined);
-    return involved.length > 0 ? { testCase, expected, got, involved, pair: involved.map(toolKey).join() } : [];
+    return involved.length > 0
+      ? { testCase, expected, got, involved, pair: involved.map(toolKey).join() }
+      : [];
   });
   const size = (pair: string) => failures.filter((failure) => failure.pair === pair).length;
-  const [next] = failures.toSorted((a, b) => (tries.get(a.pair) ?? 0) - (tries.get(b.pair) ?? 0) || size(b.pair) - size(a.pair));
+  const [next] = failures.toSorted(
+    (a, b) => (tries.get(a.pair) ?? 0) - (tries.get(b.pair) ?? 0) || size(b.pair) - size(a.pair),
+  );
   if (!next) return [];
   tries.set(next.pair, (tries.get(next.pair) ?? 0) + 1);
   return next.involved.map((tool) => ({
@@ -187,8 +206,13 @@ function judge(plan: ImprovePlan, wordings: Wordings, cases: Case[], before: Ent
     before: countOf(before),
     after: countOf(after),
     verdict,
-    worse: cases.filter(({ id }) => verdict.worse.includes(id)).map((it) => ({ id: it.id, question: briefQuestion(it) })),
-    addedTokens: changes.reduce((sum, change) => sum + estimateTokens(change.after) - estimateTokens(change.before), 0),
+    worse: cases
+      .filter(({ id }) => verdict.worse.includes(id))
+      .map((it) => ({ id: it.id, question: briefQuestion(it) })),
+    addedTokens: changes.reduce(
+      (sum, change) => sum + estimateTokens(change.after) - estimateTokens(change.before),
+      0,
+    ),
   };
 }
 

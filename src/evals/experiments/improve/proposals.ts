@@ -36,21 +36,27 @@ const EXAMPLE: Case["messages"] = [
   },
   {
     role: "assistant",
-    content: "Find one bill, with its amount and whether it is paid. Use it for any question about a particular charge or invoice, but not for listing them all.",
+    content:
+      "Find one bill, with its amount and whether it is paid. Use it for any question about a particular charge or invoice, but not for listing them all.",
   },
 ];
 
 export function messagesFor({ tool, rivals, missed, taken }: Brief): Case["messages"] {
-  const questions = (cases: Case[]) => cases.slice(0, MAX_SHOWN).map((it) => clip(questionOf(it).replace(/\s+/g, " "), MAX_QUESTION));
+  const questions = (cases: Case[]) =>
+    cases.slice(0, MAX_SHOWN).map((it) => clip(questionOf(it).replace(/\s+/g, " "), MAX_QUESTION));
   return [...EXAMPLE, { role: "user", content: askFor(tool, rivals, questions(missed), questions(taken)) }];
 }
 
 type Described = Pick<ToolDefinition, "name" | "description">;
 
 function askFor(tool: Described, rivals: Described[], missed: string[], taken: string[]): string {
-  const list = (heading: string, lines: string[]) => (lines.length > 0 ? [heading, ...lines.map((line) => `- ${line}`), ""] : []);
+  const list = (heading: string, lines: string[]) =>
+    lines.length > 0 ? [heading, ...lines.map((line) => `- ${line}`), ""] : [];
   return [
-    ...list("Other tools:", rivals.map(({ name, description }) => `${name}: ${description}`)),
+    ...list(
+      "Other tools:",
+      rivals.map(({ name, description }) => `${name}: ${description}`),
+    ),
     ...list(`An assistant chose ${tool.name} for these requests, and should not have:`, taken),
     ...list(`An assistant should have used ${tool.name} for these requests, and failed to:`, missed),
     `The description of ${tool.name} is now: ${tool.description}`,
@@ -72,34 +78,54 @@ export function descriptionIn(reply: string, tool: ToolDefinition): string {
 }
 
 /** Why a description is not worth a trial. `own` is the tool's before the search, and `cases` are the tuning ones. */
-export function flawOf(description: string, own: ToolDefinition, cases: readonly Case[], tools: readonly ToolDefinition[]): Flaw | undefined {
+export function flawOf(
+  description: string,
+  own: ToolDefinition,
+  cases: readonly Case[],
+  tools: readonly ToolDefinition[],
+): Flaw | undefined {
   if (wordsIn(description).length < 2) return "empty";
   const before = estimateTokens(own.description);
   if (estimateTokens(description) > before + Math.max(before, SPARE_TOKENS)) return "swells";
   // What the definitions say already was not taken from a case.
-  const known = new Set(runsIn(tools.map((tool) => `${tool.description} ${JSON.stringify(tool.inputSchema)}`).join(" ")));
+  const known = new Set(
+    runsIn(tools.map((tool) => `${tool.description} ${JSON.stringify(tool.inputSchema)}`).join(" ")),
+  );
   const written = new Set(runsIn(description).filter((run) => !known.has(run)));
-  return cases.some((testCase) => tellingRuns(testCase).some((run) => written.has(run))) ? "copies" : undefined;
+  return cases.some((testCase) => tellingRuns(testCase).some((run) => written.has(run)))
+    ? "copies"
+    : undefined;
 }
 
 /** A case's phrases, and the single words that only it would have: names, numbers and expected values. */
 function tellingRuns(testCase: Case): string[] {
   const question = questionOf(testCase);
   const particulars: string[] = [...(question.match(/(?<=[\p{Ll},] )\p{Lu}\p{L}{2,}|\d{3,}/gu) ?? [])];
-  mapStrings(testCase.expect.calls?.map((call) => call.arguments), (value) => (particulars.push(value), value), (key) => key);
-  const single = particulars.map(wordsIn).flatMap((words) => (words.length === 1 && words[0]!.length > 1 ? words : []));
+  mapStrings(
+    testCase.expect.calls?.map((call) => call.arguments),
+    (value) => (particulars.push(value), value),
+    (key) => key,
+  );
+  const single = particulars
+    .map(wordsIn)
+    .flatMap((words) => (words.length === 1 && words[0]!.length > 1 ? words : []));
   return [...runsIn(question).filter((run) => run.includes(" ")), ...single];
 }
 
 /** Each word, and each run of words that is long enough to be a copy. */
 function runsIn(text: string): string[] {
   const words = wordsIn(text);
-  return [...words, ...words.slice(COPIED_RUN - 1).map((_, at) => words.slice(at, at + COPIED_RUN).join(" "))];
+  return [
+    ...words,
+    ...words.slice(COPIED_RUN - 1).map((_, at) => words.slice(at, at + COPIED_RUN).join(" ")),
+  ];
 }
 
 const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
 
 /** Chinese has no spaces, so this takes a segmenter. */
 function wordsIn(text: string): string[] {
-  return [...segmenter.segment(text.toLowerCase())].filter(({ isWordLike }) => isWordLike).map(({ segment }) => segment);
+  return [...segmenter.segment(text.toLowerCase())]
+    .filter(({ isWordLike }) => isWordLike)
+    .map(({ segment }) => segment);
 }

@@ -18,15 +18,18 @@ export interface Split {
 /** Deals the cases of each expectation to the two halves in turn. Throws if the held-out half could show no gain. */
 export function splitSuite(suite: Suite): Split {
   const { cases } = suite;
-  const tooSmall = (message: string, remedy: string) => new FailureError({ code: "suite-too-small", message, remedy });
+  const tooSmall = (message: string, remedy: string) =>
+    new FailureError({ code: "suite-too-small", message, remedy });
   if (cases.length < FEWEST_CASES)
     throw tooSmall(
-      say`This suite has ${cases.length} cases, too few to tell a better wording from chance.`,
+      say`This suite has too few cases (${cases.length}) to tell a better wording from chance.`,
       say`Give it at least ${FEWEST_CASES}; 40 or more are better.`,
     );
 
   // Those with no call sort first, so one of them is always held out.
-  const sorted = cases.map((testCase) => ({ testCase, kind: kindOf(testCase) })).sort((a, b) => a.kind.localeCompare(b.kind, "en"));
+  const sorted = cases
+    .map((testCase) => ({ testCase, kind: kindOf(testCase) }))
+    .sort((a, b) => a.kind.localeCompare(b.kind, "en"));
   const held = new Set(sorted.filter((_, at) => at % 2 === 0).map(({ testCase }) => testCase));
   if (sorted[0]?.kind !== "")
     throw tooSmall(

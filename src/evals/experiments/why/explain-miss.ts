@@ -49,9 +49,12 @@ export async function explainMiss(miss: Miss, ledger: Ledger): Promise<Explanati
   const pieces = piecesOf(miss.request, expected, miss.otherFormat);
   const places = new Map(pieces.map((piece, at) => [piece, at]));
   const sample: Sample<RequestPiece> = async (without, phase) => {
-    const key = `${phase} ${without.map((piece) => places.get(piece)!).sort((a, b) => a - b).join()}`;
+    const key = `${phase} ${without
+      .map((piece) => places.get(piece)!)
+      .sort((a, b) => a - b)
+      .join()}`;
     const order = { ...orderFor(miss, without), key, step: describeStep(phase, without) };
-    const called = await ledger.ask(order).then(
+    const called: string[] = await ledger.ask(order).then(
       (entry) => entry.called,
       (thrown: unknown) => (isRefusedProtocol(thrown, without) ? [] : Promise.reject(thrown)),
     );
@@ -72,15 +75,21 @@ export async function explainMiss(miss: Miss, ledger: Ledger): Promise<Explanati
 }
 
 /** Throws unless the request offered it. */
-export function expectedTool({ request: { tools }, expected }: Pick<Miss, "request" | "expected">): ToolDefinition {
+export function expectedTool({
+  request: { tools },
+  expected,
+}: Pick<Miss, "request" | "expected">): ToolDefinition {
   const tool =
-    tools.find((it) => toolKey(it) === expected) ?? tools.find((it) => [it.name, shownName(it), it.sentAs].includes(expected));
+    tools.find((it) => toolKey(it) === expected) ??
+    tools.find((it) => [it.name, shownName(it), it.sentAs].includes(expected));
   if (tool) return tool;
   const nearest = nearestTool(tools, expected);
   throw new FailureError({
     code: "tool-not-offered",
     message: say`The request did not offer ${expected}, so the model could not call it.`,
-    remedy: nearest ? say`The nearest name is ${toolKey(nearest)}.` : say`Offer the tool, or name one that was offered.`,
+    remedy: nearest
+      ? say`The nearest name is ${toolKey(nearest)}.`
+      : say`Offer the tool, or name one that was offered.`,
   });
 }
 
@@ -96,7 +105,10 @@ export function expensesOfWhy(miss: Miss, cap: number): Expense[] {
   return [{ requests: cap, orders: [{ ...orderFor(miss, []), key: "", step: "" }] }];
 }
 
-function orderFor({ request: whole, model, outputTokens = 0 }: Miss, without: readonly RequestPiece[]): Omit<Order, "key" | "step"> {
+function orderFor(
+  { request: whole, model, outputTokens = 0 }: Miss,
+  without: readonly RequestPiece[],
+): Omit<Order, "key" | "step"> {
   const { settings, tools, serverInstructions, history } = requestWithout(whole, without);
   // A limit bounds the cost. It leaves room for a model that reasons at length.
   const maxTokens = settings.sampling.maxTokens ?? Math.max(USUAL_MAX_TOKENS, 4 * outputTokens);
@@ -112,5 +124,9 @@ function orderFor({ request: whole, model, outputTokens = 0 }: Miss, without: re
 
 /** An endpoint without function calling refuses it. That is an answer, and no reason to end the search. */
 function isRefusedProtocol(thrown: unknown, without: readonly RequestPiece[]): boolean {
-  return thrown instanceof FailureError && REFUSALS.includes(thrown.code) && without.some(({ kind }) => kind === "protocol");
+  return (
+    thrown instanceof FailureError &&
+    REFUSALS.includes(thrown.code) &&
+    without.some(({ kind }) => kind === "protocol")
+  );
 }

@@ -22,7 +22,10 @@ export interface Suspect {
 export type Phase = "repeat" | "search" | "confirm" | "control";
 
 /** Asks the model without these suspects. `rival` is the tool that it called in place of the expected one. */
-export type Sample<Piece> = (without: readonly Piece[], phase: Phase) => Promise<{ isHit: boolean; rival?: Piece }>;
+export type Sample<Piece> = (
+  without: readonly Piece[],
+  phase: Phase,
+) => Promise<{ isHit: boolean; rival?: Piece }>;
 
 /** Pieces of which each is enough to cause the miss, with the fresh samples that show it. */
 export interface Finding<Piece> {
@@ -39,43 +42,52 @@ export interface Search<Piece> {
   isChance: boolean;
   /** Each is a fix by itself. */
   findings: Finding<Piece>[];
-  /** Some change brought the call back, though it may not have been pinned on any piece. */
-  cameBack: boolean;
+  /** A coarse change that brings the call back, though no few of its pieces do: too many tools, for one. */
+  spread?: { change: Piece[]; without: Count };
 }
 
 /** Searches for what keeps a model from making a call. It yields all that is known, each time that grows. */
-export async function* findCauses<Piece extends Suspect>(pieces: readonly Piece[], sample: Sample<Piece>): AsyncGenerator<Search<Piece>> {
+export async function* findCauses<Piece extends Suspect>(
+  pieces: readonly Piece[],
+  sample: Sample<Piece>,
+): AsyncGenerator<Search<Piece>> {
   const trials = new Trials(pieces, sample);
   const { repeats, rivals } = await trials.repeat();
-  let search: Search<Piece> = { repeats, isChance: repeats.hits > STABLE_RATE * repeats.total, findings: [], cameBack: false };
+  let search: Search<Piece> = { repeats, isChance: repeats.hits > STABLE_RATE * repeats.total, findings: [] };
   yield search;
   if (search.isChance) return;
 
   for (const round of roundsOfChanges(pieces, rivals)) {
     for (const change of round) {
-      const isExplained = search.findings.some(({ causes }) => causes.every((cause) => change.includes(cause)));
+      const isExplained = search.findings.some(({ causes }) =>
+        causes.every((cause) => change.includes(cause)),
+      );
       if (isExplained || !(await trials.bringsBack(change))) continue;
       const finding = await trials.pin(change);
-      search = { ...search, cameBack: true, findings: [...search.findings, ...(finding ? [finding] : [])] };
+      const without = finding || search.spread ? undefined : await trials.beatsUnchanged(change);
+      if (finding) search = { ...search, findings: [...search.findings, finding] };
+      else if (without) search = { ...search, spread: { change, without } };
       yield search;
     }
-    if (search.findings.length > 0) return;
+    if (search.findings.length > 0 || search.spread) return;
   }
 }
 
 /** Coarse changes, the likeliest first. All of a round are tried, and the next round only if nothing was found. */
 function roundsOfChanges<Piece extends Suspect>(pieces: readonly Piece[], rivals: Piece[]): Piece[][][] {
-  const of = (kind: Suspect["kind"], isLater = false) => pieces.filter((piece) => piece.kind === kind && Boolean(piece.isLater) === isLater);
-  const groups = [of("tool"), of("system"), of("message"), of("message", true)].filter((group) => group.length > 0);
-  const halvesOf = (group: Piece[]) => [group.slice(0, group.length / 2), group.slice(group.length / 2)];
+  const of = (kind: Suspect["kind"], isLater = false) =>
+    pieces.filter((piece) => piece.kind === kind && Boolean(piece.isLater) === isLater);
+  const groups = [of("tool"), of("system"), of("message"), of("message", true)].filter(
+    (group) => group.length > 0,
+  );
   // The later rounds are for causes in two groups, and for a group that also holds something which the call needs.
   const rounds = [
     [rivals, ...groups],
     [groups.flat()],
     [of("protocol")],
     ...groups.map((kept) => [groups.filter((group) => group !== kept).flat()]),
-    ...groups.map(halvesOf),
     [[...pieces]],
+    ...groups.flatMap(halvings),
   ];
   const tried = new Set([""]);
   const isNew = (change: Piece[]) => {
@@ -84,6 +96,16 @@ function roundsOfChanges<Piece extends Suspect>(pieces: readonly Piece[], rivals
   };
   return rounds.map((round) => round.filter(isNew));
 }
+
+/** Halves a group by each binary digit of its pieces' places, so that any two pieces are parted at least once. */
+function halvings<Piece>(group: Piece[]): Piece[][][] {
+  const digits = Math.ceil(Math.log2(group.length));
+  return Array.from({ length: digits }, (_, at) => digits - 1 - at).flatMap((digit) =>
+    [1, 0].map((side) => [group.filter((_, place) => ((place >> digit) & 1) === side)]),
+  );
+}
+
+const beats = (higher: Count, lower: Count) => fisherTest(higher, lower) < SIGNIFICANCE;
 
 class Trials<Piece extends Suspect> {
   readonly #pieces: readonly Piece[];
@@ -99,7 +121,10 @@ class Trials<Piece extends Suspect> {
   async repeat(): Promise<{ repeats: Count; rivals: Piece[] }> {
     const repeats = { hits: 0, total: 0 };
     const rivals = new Set<Piece>();
-    while (repeats.total < SAMPLES || (repeats.total < 2 * SAMPLES && repeats.hits >= 2 && repeats.hits <= 4)) {
+    while (
+      repeats.total < SAMPLES ||
+      (repeats.total < 2 * SAMPLES && repeats.hits >= 2 && repeats.hits <= 4)
+    ) {
       const { isHit, rival } = await this.#sample([], "repeat");
       repeats.total++;
       if (isHit) repeats.hits++;
@@ -147,20 +172,33 @@ class Trials<Piece extends Suspect> {
     return causes;
   }
 
-  /** The samples that led to the causes would flatter them, so none is counted here. */
+  /** How often a change brings the call back, if that is clearly more often. The samples that led to it would flatter it, so these are fresh. */
+  async beatsUnchanged(change: readonly Piece[]): Promise<Count | undefined> {
+    const without = await this.#count([change], "confirm");
+    if (!beats(without, { hits: 0, total: SAMPLES })) return undefined;
+    return beats(without, await this.#countUnchanged()) ? without : undefined;
+  }
+
+  async #countUnchanged(): Promise<Count> {
+    return (this.#unchanged ??= await this.#count([[]], "confirm"));
+  }
+
   async #confirm(causes: Piece[]): Promise<Finding<Piece> | undefined> {
-    const without = await this.#count([causes], "confirm");
-    const isBeaten = (other: Count) => fisherTest(without, other) < SIGNIFICANCE;
-    if (!isBeaten({ hits: 0, total: SAMPLES })) return undefined;
-    this.#unchanged ??= await this.#count([[]], "confirm");
-    if (!isBeaten(this.#unchanged)) return undefined;
+    const without = await this.beatsUnchanged(causes);
+    if (!without) return undefined;
+    // Each has to be enough for the miss. Five samples mostly show that.
     for (const kept of causes.length > 1 ? causes : []) {
       const others = causes.filter((cause) => cause !== kept);
-      if (!isBeaten(await this.#count([others], "confirm", SAMPLES / 2))) return undefined;
+      const first = await this.#count([others], "confirm", SAMPLES / 2);
+      if (beats(without, first)) continue;
+      const { hits } = await this.#count([others], "confirm", SAMPLES / 2);
+      if (!beats(without, { hits: first.hits + hits, total: SAMPLES })) return undefined;
     }
     const controls = this.#controlsFor(causes);
     const control = controls.length > 0 ? await this.#count(controls, "control") : undefined;
-    return control && !isBeaten(control) ? undefined : { causes, without, with: this.#unchanged, control };
+    return control && !beats(without, control)
+      ? undefined
+      : { causes, without, with: await this.#countUnchanged(), control };
   }
 
   /** A few removals that match the causes piece for piece. One alone might happen to take out an accomplice. */
@@ -168,7 +206,9 @@ class Trials<Piece extends Suspect> {
     const controls = Array.from({ length: CONTROLS }, (): Piece[] => []);
     for (const cause of causes) {
       const gap = ({ tokens }: Piece) => Math.abs(tokens - cause.tokens);
-      const alike = this.#pieces.filter((piece) => piece.kind === cause.kind && !causes.includes(piece)).sort((a, b) => gap(a) - gap(b));
+      const alike = this.#pieces
+        .filter((piece) => piece.kind === cause.kind && !causes.includes(piece))
+        .sort((a, b) => gap(a) - gap(b));
       for (const [at, control] of controls.entries()) {
         const unused = alike.filter((piece) => !control.includes(piece));
         if (unused.length > 0) control.push(unused[at % unused.length]!);

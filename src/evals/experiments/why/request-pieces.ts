@@ -36,12 +36,21 @@ export function replayable(history: readonly Message[], reply: Message | undefin
 }
 
 /** All that could be taken out of a request: everything but the question and the expected tool. */
-export function piecesOf(request: Request, expected: ToolDefinition, otherFormat: CallFormat): RequestPiece[] {
+export function piecesOf(
+  request: Request,
+  expected: ToolDefinition,
+  otherFormat: CallFormat,
+): RequestPiece[] {
   const { tools, settings, serverInstructions = {}, history } = request;
   return [
     ...tools
       .filter((tool) => tool !== expected)
-      .map((tool) => ({ kind: "tool" as const, key: toolKey(tool), text: tool.name, tokens: estimateTokens(JSON.stringify(tool)) })),
+      .map((tool) => ({
+        kind: "tool" as const,
+        key: toolKey(tool),
+        text: tool.name,
+        tokens: estimateTokens(JSON.stringify(tool)),
+      })),
     ...sentencesOf(settings.systemPrompt),
     ...Object.entries(serverInstructions).flatMap(([server, text]) => sentencesOf(text, server)),
     ...messagesOf(history),
@@ -52,9 +61,14 @@ export function piecesOf(request: Request, expected: ToolDefinition, otherFormat
 export function requestWithout(request: Request, pieces: readonly RequestPiece[]): Request {
   const of = <Kind extends RequestPiece["kind"]>(kind: Kind) =>
     pieces.filter((piece): piece is Extract<RequestPiece, { kind: Kind }> => piece.kind === kind);
-  const [keys, ids] = [new Set(of("tool").map(({ key }) => key)), new Set(of("message").flatMap((piece) => piece.ids))];
+  const [keys, ids] = [
+    new Set(of("tool").map(({ key }) => key)),
+    new Set(of("message").flatMap((piece) => piece.ids)),
+  ];
   const shorten = (text: string, server?: string) => {
-    const cuts = of("system").filter((piece) => piece.server === server).sort((a, b) => a.start - b.start);
+    const cuts = of("system")
+      .filter((piece) => piece.server === server)
+      .sort((a, b) => a.start - b.start);
     const kept = cuts.map(({ start }, at) => text.slice(cuts[at - 1]?.end ?? 0, start)).join("");
     return cuts.length > 0 ? (kept + text.slice(cuts.at(-1)!.end)).trim() : text;
   };
@@ -63,10 +77,16 @@ export function requestWithout(request: Request, pieces: readonly RequestPiece[]
     .map(([server, text]) => [server, shorten(text, server)] as const)
     .filter(([, text]) => text);
   return {
-    settings: { ...request.settings, ...of("protocol")[0]?.format, systemPrompt: shorten(request.settings.systemPrompt) },
+    settings: {
+      ...request.settings,
+      ...of("protocol")[0]?.format,
+      systemPrompt: shorten(request.settings.systemPrompt),
+    },
     tools,
     ...(instructions.length > 0 && { serverInstructions: Object.fromEntries(instructions) }),
-    history: request.history.filter(({ id }) => !ids.has(id)).map((message, at, all) => ({ ...message, parentId: all[at - 1]?.id })),
+    history: request.history
+      .filter(({ id }) => !ids.has(id))
+      .map((message, at, all) => ({ ...message, parentId: all[at - 1]?.id })),
   };
 }
 
@@ -91,12 +111,24 @@ function messagesOf(history: readonly Message[]): RequestPiece[] {
   const question = groups.findLastIndex(([first]) => isFromUser(first!));
   return groups.flatMap((group, at): RequestPiece | [] => {
     if (at === question) return [];
-    const calls = group.flatMap((message) => partsOf(message, "tool-call")).map((call) => `${call.toolName} ${writtenInput(call)}`);
+    const calls = group
+      .flatMap((message) => partsOf(message, "tool-call"))
+      .map((call) => `${call.toolName} ${writtenInput(call)}`);
     const text = paragraphs(...group.flatMap(textsOf)) || calls.join("\n");
-    return { kind: "message", ids: group.map(({ id }) => id), text, tokens: estimateTokens(text), isLater: at > question };
+    return {
+      kind: "message",
+      ids: group.map(({ id }) => id),
+      text,
+      tokens: estimateTokens(text),
+      isLater: at > question,
+    };
   });
 }
 
 function textsOf(message: Message): string[] {
-  return [textOf(message), ...partsOf(message, "file").map(({ text }) => text), ...partsOf(message, "tool-result").map((result) => modelText(result))];
+  return [
+    textOf(message),
+    ...partsOf(message, "file").map(({ text }) => text),
+    ...partsOf(message, "tool-result").map((result) => modelText(result)),
+  ];
 }

@@ -6,16 +6,28 @@ import type { RequestPiece } from "./request-pieces.ts";
 const QUOTED_LENGTH = 80;
 
 /** The answer: a sentence for each finding, or one that says why there is none. */
-export function describeSearch(search: Search<RequestPiece> & { isCutShort: boolean }, tool: string): string[] {
+export function describeSearch(
+  search: Search<RequestPiece> & { isCutShort: boolean },
+  tool: string,
+): string[] {
   const { hits, total } = search.repeats;
   if (search.findings.length > 0) return search.findings.map((finding) => describeFinding(finding, tool));
-  if (hits === total) return [say`The miss did not happen again: it calls ${tool} ${hits} times in ${total}.`];
-  if (search.isChance) return [say`The miss is chance: the same request calls ${tool} ${hits} times in ${total}.`];
-  if (search.isCutShort) return [say`The cap was reached before a cause was confirmed. Unchanged, it calls ${tool} ${hits} times in ${total}.`];
+  if (hits === total)
+    return [say`The miss did not happen again: it calls ${tool} ${hits} times in ${total}.`];
+  if (search.isChance)
+    return [say`The miss is chance: the same request calls ${tool} ${hits} times in ${total}.`];
+  if (search.spread) {
+    const { change, without } = search.spread;
+    return [
+      say`No single piece was confirmed, though a coarse change helps. ${describeChange(change)}: it calls ${tool} ${without.hits} times in ${without.total}; unchanged, ${hits} in ${total}.`,
+    ];
+  }
+  if (search.isCutShort)
+    return [
+      say`The cap was reached before a cause was confirmed. Unchanged, it calls ${tool} ${hits} times in ${total}.`,
+    ];
   return [
-    search.cameBack
-      ? say`Some changes brought ${tool} back, but no piece of the request was confirmed as the cause. Unchanged, it is called ${hits} times in ${total}.`
-      : say`Nothing in the request explains it: no removal brought ${tool} back, nor did the other protocol. Unchanged, it is called ${hits} times in ${total}.`,
+    say`Nothing in the request explains it: no removal brought ${tool} back, nor did the other protocol. Unchanged, it is called ${hits} times in ${total}.`,
   ];
 }
 
@@ -28,7 +40,8 @@ function describeFinding({ causes, without, with: before }: Finding<RequestPiece
   const [{ hits, total }, only] = [without, causes.length === 1 ? causes[0] : undefined];
   if (only?.kind === "protocol")
     return say`In the other protocol (${only.text}) it calls ${tool} ${hits} times in ${total}; in this one, ${before.hits} in ${before.total}.`;
-  if (only) return say`Without ${first} it calls ${tool} ${hits} times in ${total}; with it, ${before.hits} in ${before.total}.`;
+  if (only)
+    return say`Without ${first} it calls ${tool} ${hits} times in ${total}; with it, ${before.hits} in ${before.total}.`;
   if (causes.length === 2)
     return say`With neither ${first} nor ${second} it calls ${tool} ${hits} times in ${total}; with them, ${before.hits} in ${before.total}, and either is enough for the miss.`;
   const all = causes.map(({ text }) => brief(text)).join(" · ");
@@ -44,7 +57,8 @@ export function describeStep(phase: Phase, without: readonly RequestPiece[]): st
 function describeChange(without: readonly RequestPiece[]): string {
   const [first, { length }] = [without[0], without];
   if (!first) return say`The request as it was`;
-  if (without.some(({ kind }) => kind !== first.kind)) return say`Leaving out ${length} pieces of several kinds`;
+  if (without.some(({ kind }) => kind !== first.kind))
+    return say`Leaving out ${length} pieces of several kinds`;
   if (first.kind === "protocol") return say`In the other protocol`;
   if (length === 1) return say`Leaving out ${nameOf(first)}`;
   if (first.kind === "tool") return say`Leaving out ${length} tools`;

@@ -26,7 +26,8 @@ export function layOver(
   const request = { ...wanted, toolChoice: wanted.toolChoice ?? withoutForce(base.toolChoice) };
   const before = api.writeRequest(base, { ...context, sampling: baseSampling, grammar: undefined }).body;
   const { body: after, prefix, lostReasoning } = api.writeRequest(request, { ...context, sampling });
-  const adjusted = quirks.length > 0 ? writeAdjusted(api, request, { ...context, sampling }, quirks).body : after;
+  const adjusted =
+    quirks.length > 0 ? writeAdjusted(api, request, { ...context, sampling }, quirks).body : after;
 
   const { body: grown, isRewritten } = withHistory(
     api,

@@ -23,7 +23,9 @@ export function variationWriter(
   api: string | undefined,
 ): RequestWriter | undefined {
   const sendable = recorded && readSendable(recorded.text, recorded.url);
-  const hasReasoning = history.some((message) => message.turn?.verbatim ?? partsOf(message, "reasoning").length > 0);
+  const hasReasoning = history.some(
+    (message) => message.turn?.verbatim ?? partsOf(message, "reasoning").length > 0,
+  );
   if (!sendable || hasReasoning) return undefined;
   const { request } = protocolFor(settings).encode(history, { ...settings, tools, model });
   const counterpart = { request, sampling: settings.sampling };

@@ -1,0 +1,108 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, expect, test, vi } from "vitest";
+import { improveCommand } from "../../src/cli/experiments/improve-command.ts";
+import { whyCommand } from "../../src/cli/experiments/why-command.ts";
+import { cleanUp, onCleanup } from "../support/cleanup.ts";
+import { temporaryFolder } from "../support/commands.ts";
+import { EARLIER, EXPECTED, holds, SENTENCES, shopRequest } from "../support/planted-miss.ts";
+import { errorReply, startEndpoint } from "../support/scripted-endpoint.ts";
+import { xmlCall } from "../support/scripted-model.ts";
+import { BETTER, heedsWording, shopSuite } from "../support/wording-suite.ts";
+
+afterEach(() => {
+  vi.restoreAllMocks();
+  vi.unstubAllEnvs();
+  return cleanUp();
+});
+
+async function serve(responder) {
+  const endpoint = await startEndpoint(responder);
+  onCleanup(endpoint.close);
+  return endpoint;
+}
+
+async function run(command, content, responder, ...args) {
+  const [file, endpoint] = [join(temporaryFolder(), "input.json"), await serve(responder)];
+  writeFileSync(file, JSON.stringify(content));
+  const printed = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"])
+    vi.spyOn(process[name], "write").mockImplementation((text) => Boolean((printed[name] += String(text))));
+  const status = await command([file, "--endpoint", endpoint.url, "--model", "scripted", ...args]);
+  return { status, ...printed, requests: endpoint.requests };
+}
+
+const why = (responder, ...args) => run(whyCommand, shopRequest(), responder, "--expect", EXPECTED, ...args);
+const calling = (name) => (name ? { toolCalls: [{ name, input: {} }] } : "Sorry.");
+const missesWith =
+  (piece) =>
+  ({ text }) =>
+    calling(!holds(text, piece) && EXPECTED);
+
+test.each([
+  ["tool", "list_coupon", missesWith("list_coupon")],
+  ["system", SENTENCES[8], missesWith(SENTENCES[8])],
+  ["message", EARLIER[2], missesWith(EARLIER[2])],
+  ["protocol", "xml", ({ body }) => (body.tools ? "Sorry." : xmlCall(EXPECTED))],
+])("why --json names a cause of the kind %s, and nothing else", async (kind, text, responder) => {
+  const { status, stdout, stderr, requests } = await why(responder, "--json");
+  expect(status).toBe(0);
+  expect(JSON.parse(stdout)).toEqual({ causes: [{ kind, text }], requests: requests.length });
+  expect(stderr).toMatch(/^At most 200 requests/);
+});
+
+test("another agent's request is repeated as it was, with a limit that the endpoint takes", async () => {
+  const refusal = errorReply(
+    400,
+    "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.",
+  );
+  const { stdout, requests } = await why(({ body }) => (body.max_tokens ? refusal : calling(EXPECTED)));
+  expect(stdout).toContain("The miss did not happen again");
+  expect(requests.at(-1).body).toEqual({ ...shopRequest(), model: "scripted", max_completion_tokens: 1024 });
+});
+
+test("--dry-run prices the cap and asks the model nothing", async () => {
+  const { stdout, requests } = await why(() => "", "--dry-run", "--max-requests", "100", "--prices", "0,10");
+  expect(stdout).toMatch(/^At most 100 requests, .* 102,400 out\. That costs at most \$1\.02\./);
+  expect(requests).toEqual([]);
+});
+
+test.each([
+  [["--expect", "refund_ordr"], "The nearest name is refund_order."],
+  [["--max-requests", "20"], "Allow at least 45."],
+  [["--prices", "cheap"], "--prices takes two numbers"],
+])("why refuses %j before any request", async (args, message) => {
+  const { status, stdout, stderr, requests } = await why(() => "", ...args);
+  expect({ status, stdout, requests }).toEqual({ status: 2, stdout: "", requests: [] });
+  expect(stderr).toContain(message);
+});
+
+test("an endpoint that fails gives no verdict", async () => {
+  const { status, stdout, stderr } = await why(
+    () => errorReply(401, "Incorrect API key provided."),
+    "--json",
+  );
+  expect({ status, stdout }).toEqual({ status: 3, stdout: "" });
+  expect(stderr).toContain("WIRELOUPE_API_KEY");
+});
+
+test("improve prints the verdict and a diff, and a writer elsewhere gets only its own key", async () => {
+  vi.stubEnv("WIRELOUPE_API_KEY", "key-of-the-tested");
+  const writer = await serve(({ text }) => (text.includes("description of refund_order") ? BETTER : ""));
+  const tested = ({ text }) => calling(heedsWording(text));
+  const { status, stdout } = await run(improveCommand, shopSuite(), tested, "--writer-endpoint", writer.url);
+  expect(status).toBe(0);
+  expect(stdout).toContain("A clear gain");
+  expect(stdout).toContain(`@@ refund_order: description @@\n- Handles a request.\n+ ${BETTER}`);
+  expect(new Set(writer.traffic.map(({ headers }) => headers.authorization))).toEqual(new Set([undefined]));
+});
+
+test("improve tells a small suite so, and spends nothing", async () => {
+  const { status, stderr, requests } = await run(
+    improveCommand,
+    { ...shopSuite(), cases: shopSuite().cases.slice(0, 9) },
+    () => "",
+  );
+  expect({ status, requests }).toEqual({ status: 2, requests: [] });
+  expect(stderr).toContain("too few cases (9)");
+});
