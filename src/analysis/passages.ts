@@ -59,6 +59,14 @@ export function splitSystemText(text: string, { setup, foreign }: Origin): Passa
   return cut(text, claims, () => "protocol");
 }
 
+/** What another agent's instructions for XML mode are made of. Ours leave a place for the tools, and give nothing. */
+export function splitForeignTemplate(setup: Setup): Passage[] {
+  const { xmlTemplate = "" } = setup.settings;
+  return callsInText(setup.settings) && !xmlTemplate.includes("{{tools}}")
+    ? splitSystemText(xmlTemplate, { setup, foreign: true })
+    : [];
+}
+
 /** Where a system message defines a tool: as we write it, as release 0.1 did, or as Cline and its forks do. */
 export function definitionSpan(
   text: string,

@@ -51,6 +51,8 @@ export interface RequestLayout {
   headers?: string[];
   /** Gives our entries of the history the form that the tools of `body` call for. */
   inKind?: (entries: JsonObject[], body: JsonObject) => JsonObject[];
+  /** The body without the reasoning that is valid only in it. It gives the same object if there is none. */
+  withoutBoundReasoning?: (body: JsonObject) => JsonObject;
 }
 
 /** What it takes to read another agent's traffic. */

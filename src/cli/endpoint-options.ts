@@ -56,7 +56,7 @@ export function readEndpointOptions(
 export interface OpenEndpoint {
   modelOf(modelId: string): Model;
   /** Its requests follow the turn's recorded one. */
-  variationModel(modelId: string, turn: TurnRequest): Model;
+  variationModel(modelId: string, turn: TurnRequest): ReturnType<typeof variationModel>;
   /** A reply may repeat the key. The endpoint's errors come masked already. */
   mask(text: string): string;
   /** For a failure of the endpoint, with a remedy that can be followed in a terminal. */

@@ -87,7 +87,8 @@ export async function runTrial(
     ...(history ? { history, asItStands: true } : { history: [], input: historyOf(testCase) }),
     keepEmptyTurns: true,
     hooks: [hooks],
-    planTurn: () => ({ model, protocol, tools, settings, serverInstructions, setupId }),
+    // Compacting a real turn's history would take out pieces that nobody chose.
+    planTurn: () => ({ model, protocol, tools, settings, serverInstructions, setupId, isSettled: !!history }),
     annotate: ({ environment }) => environment && (environment.time = CLOCK),
   });
   options.signal.throwIfAborted();

@@ -2,6 +2,7 @@ import type { Api } from "../api.ts";
 import { MessageEventReader } from "./event-reader.ts";
 import { QUIRKS } from "./quirks.ts";
 import { ownsRequest, readRequest } from "./read-request.ts";
+import { withoutThinking } from "./thinking.ts";
 import { type MessagesBody, writeRequest } from "./write-request.ts";
 
 /** Anthropic's API. */
@@ -20,6 +21,7 @@ export const messages: Api<MessagesBody> = {
     storedHistory: ["thread"],
     sharedFields: ["top_k"],
     headers: ["anthropic-version", "anthropic-beta"],
+    withoutBoundReasoning: withoutThinking,
   },
   quirks: QUIRKS,
   ownsRequest,

@@ -46,6 +46,20 @@ export function withTokenLimit<Body extends JsonObject>(body: Body, most: number
   };
 }
 
+/** Without its signed blocks, and without a thinking budget where that would need one of them. */
+export function withoutThinking(body: JsonObject): JsonObject {
+  const isThinking = ({ type }: JsonObject) => asText(type).endsWith("thinking");
+  const thinks = ({ content }: JsonObject) => objectsIn(content).some(isThinking);
+  if (!objectsIn(body.messages).some(thinks)) return body;
+  const messages = objectsIn(body.messages).flatMap<JsonObject>((message) => {
+    if (!thinks(message)) return message;
+    const content = objectsIn(message.content).filter((block) => !isThinking(block));
+    return content.length > 0 ? { ...message, content } : [];
+  });
+  const isRefused = objectOf(body.thinking).type === "enabled" && isLoopWithoutThinking(messages);
+  return { ...body, messages, ...(isRefused && { thinking: undefined }) };
+}
+
 /** These models think once, at the start of a series of calls, and refuse to go on with one that lacks it. */
 function isLoopWithoutThinking(messages: JsonObject[]): boolean {
   const firstBlock = (message?: JsonObject) => asText(objectsIn(message?.content)[0]?.type);

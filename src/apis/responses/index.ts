@@ -3,6 +3,7 @@ import { ResponseEventReader } from "./event-reader.ts";
 import { inKind } from "./in-kind.ts";
 import { QUIRKS } from "./quirks.ts";
 import { ownsRequest, readRequest } from "./read-request.ts";
+import { withoutReasoning } from "./without-reasoning.ts";
 import { writeRequest } from "./write-request.ts";
 
 /** OpenAI's API, the only one through which its newest models take tools. */
@@ -19,6 +20,7 @@ export const responses: Api = {
     storedHistory: ["previous_response_id", "conversation"],
     sharedFields: ["metadata", "prompt_cache_key", "safety_identifier", "service_tier", "user"],
     inKind,
+    withoutBoundReasoning: withoutReasoning,
   },
   quirks: QUIRKS,
   ownsRequest,

@@ -48,7 +48,7 @@ export async function runExperiment(
   try {
     experiment = await prepare();
     if (typeof experiment === "string") return print(experiment);
-    budget = await budgetOf(experiment.expenses, experiment.ready, experiment.pricesOf);
+    budget = await budgetOf(experiment.cap, experiment.expenses, experiment.ready, experiment.pricesOf);
   } catch (thrown) {
     tellLines(describeThrown(thrown));
     if (thrown instanceof ServerError) return EXIT.unreachable;

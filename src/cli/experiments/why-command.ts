@@ -1,14 +1,14 @@
 import { parseArgs } from "node:util";
 import { withoutUndefined } from "../../agent/json.ts";
+import { toolKey } from "../../agent/tool.ts";
 import {
   expectedTool,
   expensesOfWhy,
   explainMiss,
-  type Explanation,
   missOf,
   WHY_CAP,
 } from "../../evals/experiments/why/explain-miss.ts";
-import { describeControl, describeSearch } from "../../evals/experiments/why/sentences.ts";
+import { describeControl, describeSearch, type Explanation } from "../../evals/experiments/why/sentences.ts";
 import { importBlob } from "../../formats/import-file.ts";
 import { importText } from "../../formats/import-text.ts";
 import { turnRequest } from "../../formats/turn-request.ts";
@@ -79,14 +79,17 @@ async function prepare(args: string[]): Promise<Experiment | string> {
     ready: ({ variant }) => ({
       variant,
       protocol: protocolFor(variant),
-      model: isSameFormat(variant, settings) ? asRecorded : asOurs,
+      model: asOurs,
+      ...(isSameFormat(variant, settings) && asRecorded),
     }),
     async run(ledger) {
       const explanation = await explainMiss(miss, ledger);
-      const lines = linesOf(explanation, expectedTool(miss).name);
+      const lines = linesOf(explanation, toolKey(expectedTool(miss)));
       if (values.json) for (const line of lines) tell(endpoint.mask(line));
-      const causes = new Set(explanation.findings.flatMap((finding) => finding.causes));
-      return { lines, json: { causes: [...causes].map(({ kind, text }) => ({ kind, text })) } };
+      const causes = explanation.findings
+        .flatMap((finding) => finding.causes)
+        .map(({ kind, text }) => [`${kind} ${text}`, { kind, text }] as const);
+      return { lines, json: { causes: [...new Map(causes).values()] } };
     },
   };
 }

@@ -67,7 +67,6 @@ export class Ledger {
   readonly #options: LedgerOptions;
   readonly #unplayed = new Map<string, Entry[]>();
   #asked = 0;
-  #played = 0;
 
   constructor(options: LedgerOptions) {
     this.#options = options;
@@ -81,26 +80,37 @@ export class Ledger {
     return this.entries.reduce((sum, { requests }) => sum + requests, 0);
   }
 
-  /** The requests that the search may still plan with. On a resume, it is what it was at this point of the search. */
   get left(): number {
-    const failed = this.entries.filter(({ score }) => score.outcome === "error");
-    return failed.reduce((sum, { requests }) => sum - requests, this.#options.cap - this.#played);
+    return this.#options.cap - this.requests;
+  }
+
+  /** Whether a step was begun, also before a stop. What a search decided from `left` then, it has to keep to. */
+  hasBegun(step: string): boolean {
+    return this.entries.some((entry) => entry.step === step);
   }
 
   /** Throws `CapReached`, the signal's reason, or a `FailureError` of the endpoint. */
   async ask(order: Order): Promise<Entry> {
     const repeat = this.#asked++;
     const entry = this.#unplayed.get(order.key)?.shift() ?? (await this.#run(order, repeat));
-    if (entry.score.outcome === "error") throw new FailureError(entry.score.failure);
-    this.#played += entry.requests;
-    return entry;
+    if (entry.score.outcome !== "error") return entry;
+    const { failure } = entry.score;
+    throw failure.code === "cap-reached" ? new CapReached(this.#options.cap) : new FailureError(failure);
   }
 
   async #run(order: Order, repeat: number): Promise<Entry> {
     const { cap, signal, ready, onTrial } = this.#options;
     const { step, key, isForWriter, suite, testCase, history } = order;
-    if (this.requests + mostRequests(testCase) > cap) throw new CapReached(cap);
-    const trial = await recordedTrial(suite, testCase, await ready(order), { signal, repeat, history });
+    if (mostRequests(testCase) > this.left) throw new CapReached(cap);
+    const beforeRequest = (sent: number) => {
+      if (sent >= this.left) throw new CapReached(cap);
+    };
+    const trial = await recordedTrial(suite, testCase, await ready(order), {
+      signal,
+      repeat,
+      history,
+      beforeRequest,
+    });
     const replies = trial.messages.slice(history?.length).filter(({ turn }) => turn);
     const entry: Entry = {
       step,

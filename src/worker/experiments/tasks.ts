@@ -1,6 +1,7 @@
+import { FailureError } from "../../agent/failure.ts";
 import { sortedJson } from "../../agent/json.ts";
-import type { Model } from "../../agent/model.ts";
-import { defaultSettings, type ModelChoice, type Settings } from "../../agent/settings.ts";
+import { say } from "../../agent/say.ts";
+import type { ModelChoice, Settings } from "../../agent/settings.ts";
 import { type Budget, budgetOf } from "../../evals/experiments/budget.ts";
 import {
   capsOf,
@@ -15,15 +16,15 @@ import {
   missOf,
   WHY_CAP,
 } from "../../evals/experiments/why/explain-miss.ts";
-import type { Variant } from "../../evals/run-trial.ts";
+import type { ReadyVariant, Variant } from "../../evals/run-trial.ts";
 import { turnRequest } from "../../formats/turn-request.ts";
-import { variationWriter } from "../../models/endpoint/recorded/variation-writer.ts";
+import { variationsOf } from "../../models/endpoint/recorded/variations.ts";
 import { isSameFormat, otherFormat } from "../../protocols/catalogue.ts";
 import { protocolFor } from "../../protocols/index.ts";
 import { followedServers } from "../evals/followed-servers.ts";
 import { suiteStore } from "../evals/suite-store.ts";
 import type { Host } from "../host.ts";
-import { createModel, loadEndpoints, requireModel } from "../runs/plan-turn.ts";
+import { createModel, loadEndpoints } from "../runs/plan-turn.ts";
 import type { StoredExperiment, Task } from "./experiment-store.ts";
 
 /** What the user asks for. */
@@ -50,7 +51,14 @@ export async function taskOf(host: Host, wish: Wish): Promise<Task> {
       : undefined;
   const model = wish.model ?? own ?? conversation.header.settings.model;
   const miss = missOf(turn, { expected, model, otherFormat: otherFormat(turn.settings) });
-  return { kind: "why", conversationId, messageId, miss, recordedTurn: turn.recorded && turn };
+  const { settings, tools, recorded } = turn;
+  return {
+    kind: "why",
+    conversationId,
+    messageId,
+    miss,
+    recordedTurn: recorded && { settings, tools, recorded },
+  };
 }
 
 /** The model under test, and then the writer if there is one. */
@@ -71,7 +79,7 @@ export function usualCapOf(task: Task): number {
 /** Throws if the task could not begin. It sends nothing. */
 export function budgetOfTask(host: Host, task: Task, cap: number, given?: GivenPrices): Promise<Budget> {
   const expenses = task.kind === "why" ? expensesOfWhy(task.miss, cap) : expensesOfImprove(task.plan, cap);
-  return budgetOf(expenses, readyFor(host, task), ({ variant: { model } }) => {
+  return budgetOf(cap, expenses, readyFor(host, task), ({ variant: { model } }) => {
     if (model?.kind !== "endpoint") return { input: 0, output: 0 };
     return sortedJson(model) === sortedJson(given?.model) ? given?.prices : undefined;
   });
@@ -83,20 +91,31 @@ export function carryOut(task: Task, ledger: Ledger) {
 
 export function readyFor(host: Host, task: Task): LedgerOptions["ready"] {
   const turn = task.kind === "why" ? task.recordedTurn : undefined;
-  const models = new Map<string, Promise<Model>>();
+  const prepared = new Map<string, ReturnType<typeof prepare>>();
 
-  async function modelFor(choice: ModelChoice, followsRecord: boolean): Promise<Model> {
+  async function prepare(
+    choice: ModelChoice,
+    followsRecord: boolean,
+  ): Promise<Pick<ReadyVariant, "model"> & Partial<ReadyVariant>> {
     const model = await createModel(host, choice);
-    if (!turn || !followsRecord || choice.kind !== "endpoint") return model;
-    const writer = variationWriter(turn, model.identity, choice.api);
-    return (await host.lazyFeature(loadEndpoints)).createModel(choice, writer);
+    if (!turn || !followsRecord || choice.kind !== "endpoint") return { model };
+    const variations = variationsOf(turn, model.identity, choice.api);
+    if (!variations) return { model };
+    const endpoints = await host.lazyFeature(loadEndpoints);
+    return { protocol: variations.protocol, model: await endpoints.createModel(choice, variations.writer) };
   }
 
-  return async ({ variant }) => {
-    const choice = requireModel({ ...defaultSettings(), ...variant });
+  return async ({ variant, isForWriter }) => {
+    const choice = variant.model;
+    if (!choice || (choice.kind === "by-hand" && !isForWriter))
+      throw new FailureError({
+        code: "no-model",
+        message: say`An experiment needs a model that can be asked dozens of times.`,
+        remedy: say`Choose one behind an endpoint or in this browser.`,
+      });
     const followsRecord = turn !== undefined && isSameFormat(variant, turn.settings);
     const key = sortedJson([choice, followsRecord]);
-    if (!models.has(key)) models.set(key, modelFor(choice, followsRecord));
-    return { variant, protocol: protocolFor(variant), model: await models.get(key)! };
+    if (!prepared.has(key)) prepared.set(key, prepare(choice, followsRecord));
+    return { variant, protocol: protocolFor(variant), ...(await prepared.get(key)!) };
   };
 }

@@ -2,9 +2,9 @@ import { toolKey } from "../../agent/tool.ts";
 import { type Evidence, quote } from "../../analysis/findings/evidence.ts";
 import { describeImprovement, type Improvement } from "../../evals/experiments/improve/improve-wording.ts";
 import type { Entry } from "../../evals/experiments/ledger.ts";
-import { expectedTool, type Explanation, type Miss } from "../../evals/experiments/why/explain-miss.ts";
-import type { Request, RequestPiece } from "../../evals/experiments/why/request-pieces.ts";
-import { describeControl, describeSearch } from "../../evals/experiments/why/sentences.ts";
+import { expectedTool, type Miss } from "../../evals/experiments/why/explain-miss.ts";
+import { type Request, type RequestPiece, sourceText } from "../../evals/experiments/why/request-pieces.ts";
+import { describeControl, describeSearch, type Explanation } from "../../evals/experiments/why/sentences.ts";
 import { isPass } from "../../evals/summarize.ts";
 import { writeChanges } from "../../evals/wording-changes.ts";
 import type { StoredExperiment, Task } from "./experiment-store.ts";
@@ -89,11 +89,13 @@ function whyViewOf(miss: Miss, explanation: Explanation | undefined): WhyView {
   const findings = explanation?.findings ?? [];
   return {
     tool: { name, server },
-    conclusions: (explanation ? describeSearch(explanation, name) : []).map((sentence, at) => ({
-      sentence,
-      control: findings[at] && describeControl(findings[at]),
-      culprits: findings[at]?.causes.flatMap((cause) => culpritOf(cause, miss.request) ?? []) ?? [],
-    })),
+    conclusions: (explanation ? describeSearch(explanation, toolKey({ name, server })) : []).map(
+      (sentence, at) => ({
+        sentence,
+        control: findings[at] && describeControl(findings[at]),
+        culprits: findings[at]?.causes.flatMap((cause) => culpritOf(cause, miss.request) ?? []) ?? [],
+      }),
+    ),
     isExplained: findings.length > 0,
     pointsAtWording:
       explanation !== undefined &&
@@ -102,21 +104,19 @@ function whyViewOf(miss: Miss, explanation: Explanation | undefined): WhyView {
   };
 }
 
-function culpritOf(
-  piece: RequestPiece,
-  { tools, settings, serverInstructions }: Request,
-): Conclusion["culprits"][number] | undefined {
+function culpritOf(piece: RequestPiece, request: Request): Conclusion["culprits"][number] | undefined {
   // The search box holds one line.
   const search = piece.text.trim().split("\n", 1)[0]!.slice(0, 200);
   switch (piece.kind) {
     case "tool": {
-      const { description = "" } = tools.find((tool) => toolKey(tool) === piece.key) ?? {};
+      const { description = "" } = request.tools.find((tool) => toolKey(tool) === piece.key) ?? {};
       return { search, evidence: quote("definition", `${piece.text}: ${description}`, 0, piece.text.length) };
     }
     case "system": {
-      const prompt =
-        piece.server === undefined ? settings.systemPrompt : (serverInstructions?.[piece.server] ?? "");
-      return { search, evidence: quote("request", prompt, piece.start, piece.start + piece.text.length) };
+      const { source, start } = piece.spans[0]!;
+      const prompt = sourceText(request, source);
+      const at = prompt.indexOf(piece.text, start);
+      return { search, evidence: quote("request", prompt, at, at + piece.text.length) };
     }
     case "message":
       return { search, evidence: quote("request", piece.text) };

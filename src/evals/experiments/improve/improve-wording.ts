@@ -1,4 +1,5 @@
 import { FailureError } from "../../../agent/failure.ts";
+import { sortedJson } from "../../../agent/json.ts";
 import { reworded } from "../../../agent/reword.ts";
 import { say } from "../../../agent/say.ts";
 import type { ModelChoice, Settings } from "../../../agent/settings.ts";
@@ -9,12 +10,12 @@ import { allToolsOf } from "../../read-suite.ts";
 import { briefQuestion } from "../../report.ts";
 import { mostRequests, USUAL_MAX_TOKENS, type Variant } from "../../run-trial.ts";
 import type { Count } from "../../statistics.ts";
-import type { Case } from "../../suite.ts";
+import { type Case, questionOf } from "../../suite.ts";
 import { FEWEST_TELLING_CASES, isPass, verdictOf, type Verdict } from "../../summarize.ts";
 import { type WordingChange, wordingChanges } from "../../wording-changes.ts";
 import type { Expense } from "../budget.ts";
 import type { Entry, Ledger, Order } from "../ledger.ts";
-import { type Brief, descriptionIn, type Flaw, flawOf, messagesFor } from "./proposals.ts";
+import { type Brief, descriptionIn, type Flaw, flawOf, messagesFor, mostGrowth } from "./proposals.ts";
 import { splitSuite } from "./split-suite.ts";
 
 const USUAL_ROUNDS = 6;
@@ -70,13 +71,20 @@ export async function improveWording(plan: ImprovePlan, ledger: Ledger): Promise
     return entries;
   };
 
+  // A case may bring its own tools, and the writer must not read those of a held-out one.
+  const seen = { ...plan, suite: { ...plan.suite, cases: tuning } };
   const start = plan.variant.tools ?? {};
   const first = await run(say`Tuning cases, the present wording`, tuning, start);
   let best = { wordings: start, entries: first };
   const proposals: Proposal[] = [];
   const tries = new Map<string, number>();
-  for (let round = 1; round <= MAX_ROUNDS && ledger.left >= aRound + judging; round++) {
-    const briefs = nextBriefs(toolsIn(plan, best.wordings), tuning, best.entries, tries);
+  const tried = new Set([sortedJson(start)]);
+  const judgingStep = say`Held-out cases, the present wording`;
+  // Once the held-out cases have been seen, a higher cap only serves to finish judging.
+  const goesOn = (round: number) =>
+    ledger.hasBegun(writingStep(round)) || (!ledger.hasBegun(judgingStep) && ledger.left >= aRound + judging);
+  for (let round = 1; round <= MAX_ROUNDS && goesOn(round); round++) {
+    const briefs = nextBriefs(toolsIn(seen, best.wordings), tuning, best.entries, tries);
     if (briefs.length === 0) break;
     let { wordings } = best;
     const usable: Omit<Proposal, "fate">[] = [];
@@ -84,7 +92,7 @@ export async function improveWording(plan: ImprovePlan, ledger: Ledger): Promise
       const { tool } = brief;
       const description = descriptionIn((await ledger.ask(writerOrder(plan, round, brief))).text, tool);
       const proposal = { round, tool: tool.name, description };
-      const tools = toolsIn(plan, start);
+      const tools = toolsIn(seen, start);
       const own = tools.find((it) => toolKey(it) === toolKey(tool))!;
       const flaw = description === tool.description ? "empty" : flawOf(description, own, tuning, tools);
       if (flaw) proposals.push({ ...proposal, fate: flaw });
@@ -93,7 +101,12 @@ export async function improveWording(plan: ImprovePlan, ledger: Ledger): Promise
         wordings = { ...wordings, [settingKey(tool)]: { ...wordings[settingKey(tool)], description } };
       }
     }
-    if (usable.length === 0) continue;
+    // A writer may repeat itself, and a second try could only win by luck.
+    if (tried.has(sortedJson(wordings))) {
+      for (const proposal of usable) proposals.push({ ...proposal, fate: "empty" });
+      continue;
+    }
+    tried.add(sortedJson(wordings));
     const entries = await run(say`Tuning cases, candidate ${round}`, tuning, wordings);
     const passed = countOf(entries).hits;
     const isBetter = passed > countOf(best.entries).hits;
@@ -104,7 +117,7 @@ export async function improveWording(plan: ImprovePlan, ledger: Ledger): Promise
 
   const searched = { proposals, tuning: { before: countOf(first), after: countOf(best.entries) } };
   if (best.wordings === start) return { ...searched, isGain: false };
-  const before = await run(say`Held-out cases, the present wording`, heldOut, start);
+  const before = await run(judgingStep, heldOut, start);
   const after = await run(say`Held-out cases, the new wording`, heldOut, best.wordings);
   const judged = judge(plan, best.wordings, heldOut, before, after);
   return { ...searched, judged, isGain: judged.verdict.clear && judged.after.hits > judged.before.hits };
@@ -143,14 +156,22 @@ export function expensesOfImprove(plan: ImprovePlan, cap: number): Expense[] {
   const tools = toolsIn(plan, plan.variant.tools ?? {}).sort(
     (a, b) => b.description.length - a.description.length,
   );
-  const longest = { tool: tools[0]!, rivals: tools.slice(1, 2), missed: cases, taken: cases };
-  const writing = TOOLS_A_ROUND * Math.min(MAX_ROUNDS, 1 + Math.floor((cap - least) / costsOf(plan).round));
+  const wordiest = cases.toSorted((a, b) => questionOf(b).length - questionOf(a).length);
+  const longest = { tool: tools[0]!, rivals: tools.slice(1, 2), missed: wordiest, taken: wordiest };
+  const growthOf = (count: number) => tools.slice(0, count).reduce((sum, tool) => sum + mostGrowth(tool), 0);
+  const rounds = 1 + Math.floor((cap - least) / (costsOf(plan).round - TOOLS_A_ROUND));
   return [
     {
-      requests: cap - writing,
+      requests: cap - 1,
       orders: cases.map((testCase) => orderFor(plan, "", testCase, plan.variant.tools ?? {})),
+      growth: growthOf(TOOLS_A_ROUND * rounds),
     },
-    { requests: writing, orders: [writerOrder(plan, 0, longest)] },
+    {
+      // A round whose descriptions are all dropped costs nothing else, so there may be many.
+      requests: TOOLS_A_ROUND + Math.min(TOOLS_A_ROUND * (MAX_ROUNDS - 1), cap - least),
+      orders: [writerOrder(plan, 0, longest)],
+      growth: growthOf(TOOLS_A_ROUND),
+    },
   ];
 }
 
@@ -229,8 +250,12 @@ function orderFor({ suite, variant }: ImprovePlan, step: string, testCase: Case,
   return { step, key: `${step} ${testCase.id}`, suite, testCase, variant: { ...variant, sampling, tools } };
 }
 
+function writingStep(round: number): string {
+  return say`Writing candidate ${round}`;
+}
+
 function writerOrder({ suite, writer }: ImprovePlan, round: number, brief: Brief): Order {
-  const step = say`Writing candidate ${round}`;
+  const step = writingStep(round);
   return {
     step,
     key: `${step} ${toolKey(brief.tool)}`,

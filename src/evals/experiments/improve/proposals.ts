@@ -77,6 +77,11 @@ export function descriptionIn(reply: string, tool: ToolDefinition): string {
   return bare.replace(/^["“](.*)["”]$/s, "$1").trim();
 }
 
+/** The tokens that a tool's description may gain. */
+export function mostGrowth({ description }: ToolDefinition): number {
+  return Math.max(estimateTokens(description), SPARE_TOKENS);
+}
+
 /** Why a description is not worth a trial. `own` is the tool's before the search, and `cases` are the tuning ones. */
 export function flawOf(
   description: string,
@@ -85,8 +90,7 @@ export function flawOf(
   tools: readonly ToolDefinition[],
 ): Flaw | undefined {
   if (wordsIn(description).length < 2) return "empty";
-  const before = estimateTokens(own.description);
-  if (estimateTokens(description) > before + Math.max(before, SPARE_TOKENS)) return "swells";
+  if (estimateTokens(description) > estimateTokens(own.description) + mostGrowth(own)) return "swells";
   // What the definitions say already was not taken from a case.
   const known = new Set(
     runsIn(tools.map((tool) => `${tool.description} ${JSON.stringify(tool.inputSchema)}`).join(" ")),

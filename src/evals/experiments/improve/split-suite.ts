@@ -1,7 +1,8 @@
 import { FailureError } from "../../../agent/failure.ts";
+import { sortedJson } from "../../../agent/json.ts";
 import { say } from "../../../agent/say.ts";
 import { toolKey } from "../../../agent/tool.ts";
-import { allToolsOf } from "../../read-suite.ts";
+import { allToolsOf, toolsOf } from "../../read-suite.ts";
 import type { Case, Suite } from "../../suite.ts";
 import { FEWEST_TELLING_CASES } from "../../summarize.ts";
 
@@ -17,7 +18,10 @@ export interface Split {
 
 /** Deals the cases of each expectation to the two halves in turn. Throws if the held-out half could show no gain. */
 export function splitSuite(suite: Suite): Split {
-  const { cases } = suite;
+  // A copy of a tuning case would not be held out, and copies of one case would pass for several proofs.
+  const cases = [
+    ...new Map(suite.cases.map((it) => [sortedJson([it.messages, it.systemPrompt, it.tools]), it])).values(),
+  ];
   const tooSmall = (message: string, remedy: string) =>
     new FailureError({ code: "suite-too-small", message, remedy });
   if (cases.length < FEWEST_CASES)
@@ -42,7 +46,15 @@ export function splitSuite(suite: Suite): Split {
       say`This suite has too few cases of other tools, so a wording that takes their calls would pass for a better one.`,
       say`Add a few questions for each look-alike tool.`,
     );
-  return { tuning: cases.filter((it) => !held.has(it)), heldOut: cases.filter((it) => held.has(it)) };
+  const [tuning, heldOut] = [cases.filter((it) => !held.has(it)), cases.filter((it) => held.has(it))];
+  const tuned = new Set(tuning.flatMap((it) => toolsOf(it, suite).map(toolKey)));
+  const telling = heldOut.filter((it) => toolsOf(it, suite).some((tool) => tuned.has(toolKey(tool))));
+  if (telling.length < FEWEST_TELLING_CASES)
+    throw tooSmall(
+      say`The cases of this suite share too few tools, so a description learnt from some could not be judged on others.`,
+      say`Add several questions for each tool.`,
+    );
+  return { tuning, heldOut };
 }
 
 function kindOf({ expect: { calls, forbidden = [] } }: Case): string {

@@ -14,8 +14,8 @@ const SIGNIFICANCE = 0.02;
 /** A piece of a request that can be taken out. To take out the protocol is to use the other one. */
 export interface Suspect {
   kind: "tool" | "system" | "message" | "protocol";
-  /** It came after the question, in the same run. */
-  isLater?: boolean;
+  /** The call is likely to need it, as it does a result from the same run, or the instructions for writing calls. */
+  isApart?: boolean;
   tokens: number;
 }
 
@@ -75,9 +75,9 @@ export async function* findCauses<Piece extends Suspect>(
 
 /** Coarse changes, the likeliest first. All of a round are tried, and the next round only if nothing was found. */
 function roundsOfChanges<Piece extends Suspect>(pieces: readonly Piece[], rivals: Piece[]): Piece[][][] {
-  const of = (kind: Suspect["kind"], isLater = false) =>
-    pieces.filter((piece) => piece.kind === kind && Boolean(piece.isLater) === isLater);
-  const groups = [of("tool"), of("system"), of("message"), of("message", true)].filter(
+  const of = (kind: Suspect["kind"], isApart = false) =>
+    pieces.filter((piece) => piece.kind === kind && Boolean(piece.isApart) === isApart);
+  const groups = [of("tool"), of("system"), of("message"), of("message", true), of("system", true)].filter(
     (group) => group.length > 0,
   );
   // The later rounds are for causes in two groups, and for a group that also holds something which the call needs.
@@ -89,9 +89,10 @@ function roundsOfChanges<Piece extends Suspect>(pieces: readonly Piece[], rivals
     [[...pieces]],
     ...groups.flatMap(halvings),
   ];
+  const places = new Map(pieces.map((piece, at) => [piece, at]));
   const tried = new Set([""]);
   const isNew = (change: Piece[]) => {
-    const key = change.map((piece) => pieces.indexOf(piece)).join();
+    const key = change.map((piece) => places.get(piece)).join();
     return !tried.has(key) && Boolean(tried.add(key));
   };
   return rounds.map((round) => round.filter(isNew));

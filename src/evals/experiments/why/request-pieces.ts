@@ -4,6 +4,7 @@ import { modelText, paragraphs } from "../../../agent/model-text.ts";
 import type { CallFormat, Setup } from "../../../agent/settings.ts";
 import { estimateTokens } from "../../../agent/tokens.ts";
 import { type ToolDefinition, toolKey } from "../../../agent/tool.ts";
+import { splitForeignTemplate } from "../../../analysis/passages.ts";
 import { isFromUser, writtenInput } from "../../../analysis/turn-record.ts";
 import type { Suspect } from "./find-causes.ts";
 
@@ -12,11 +13,20 @@ export interface Request extends Omit<Setup, "id" | "withheld"> {
   history: readonly Message[];
 }
 
+/** A stretch of a setting's text, or of a server's instructions. */
+export interface Span {
+  source: "systemPrompt" | "xmlTemplate" | { server: string };
+  start: number;
+  end: number;
+}
+
 /** `text` is a tool's name, a sentence, a message's text, or the name of the other protocol. */
-export type RequestPiece = Suspect & { text: string } & (
-    | { kind: "tool"; key: string }
-    /** Of the system prompt, or with `server` of that server's instructions. */
-    | { kind: "system"; start: number; end: number; server?: string }
+export type RequestPiece = Suspect & { text: string } &
+  /** It has a span where another agent's prompt describes it. */
+  (
+    | { kind: "tool"; key: string; spans: Span[] }
+    /** Wherever it stands: while one copy of a sentence stays, taking out another shows nothing. */
+    | { kind: "system"; spans: Span[] }
     /** A reply's results leave with it. */
     | { kind: "message"; ids: string[] }
     | { kind: "protocol"; format: CallFormat }
@@ -42,6 +52,23 @@ export function piecesOf(
   otherFormat: CallFormat,
 ): RequestPiece[] {
   const { tools, settings, serverInstructions = {}, history } = request;
+  const template = passagesOfTemplate(request);
+  const sentences = [
+    ...sentencesOf(settings.systemPrompt, "systemPrompt"),
+    ...template.flatMap(({ category, text, span }) =>
+      category === "tool"
+        ? []
+        : sentencesOf(text, span.source, span.start).map((it) => ({
+            ...it,
+            isApart: category === "protocol",
+          })),
+    ),
+    ...Object.entries(serverInstructions).flatMap(([server, text]) => sentencesOf(text, { server })),
+  ];
+  const byText = new Map<string, Sentence>();
+  for (const sentence of sentences)
+    if (byText.has(sentence.text)) byText.get(sentence.text)!.spans.push(...sentence.spans);
+    else byText.set(sentence.text, sentence);
   return [
     ...tools
       .filter((tool) => tool !== expected)
@@ -50,12 +77,16 @@ export function piecesOf(
         key: toolKey(tool),
         text: tool.name,
         tokens: estimateTokens(JSON.stringify(tool)),
+        spans: template.filter((passage) => passage.tool === toolKey(tool)).map(({ span }) => span),
       })),
-    ...sentencesOf(settings.systemPrompt),
-    ...Object.entries(serverInstructions).flatMap(([server, text]) => sentencesOf(text, server)),
+    ...byText.values(),
     ...messagesOf(history),
     { kind: "protocol", format: otherFormat, text: otherFormat.protocol, tokens: 0 },
   ];
+}
+
+export function sourceText({ settings, serverInstructions }: Request, source: Span["source"]): string {
+  return (typeof source === "string" ? settings[source] : serverInstructions?.[source.server]) ?? "";
 }
 
 export function requestWithout(request: Request, pieces: readonly RequestPiece[]): Request {
@@ -65,22 +96,27 @@ export function requestWithout(request: Request, pieces: readonly RequestPiece[]
     new Set(of("tool").map(({ key }) => key)),
     new Set(of("message").flatMap((piece) => piece.ids)),
   ];
-  const shorten = (text: string, server?: string) => {
-    const cuts = of("system")
-      .filter((piece) => piece.server === server)
+  const spans = pieces.flatMap((piece) => ("spans" in piece ? piece.spans : []));
+  const nameOf = (source: Span["source"]) =>
+    typeof source === "string" ? source : `server ${source.server}`;
+  const shorten = (source: Span["source"]) => {
+    const text = sourceText(request, source);
+    const cuts = spans
+      .filter((span) => nameOf(span.source) === nameOf(source))
       .sort((a, b) => a.start - b.start);
     const kept = cuts.map(({ start }, at) => text.slice(cuts[at - 1]?.end ?? 0, start)).join("");
     return cuts.length > 0 ? (kept + text.slice(cuts.at(-1)!.end)).trim() : text;
   };
   const tools = request.tools.filter((tool) => !keys.has(toolKey(tool)));
-  const instructions = Object.entries(request.serverInstructions ?? {})
-    .map(([server, text]) => [server, shorten(text, server)] as const)
+  const instructions = Object.keys(request.serverInstructions ?? {})
+    .map((server) => [server, shorten({ server })] as const)
     .filter(([, text]) => text);
   return {
     settings: {
       ...request.settings,
       ...of("protocol")[0]?.format,
-      systemPrompt: shorten(request.settings.systemPrompt),
+      systemPrompt: shorten("systemPrompt"),
+      ...(request.settings.xmlTemplate && { xmlTemplate: shorten("xmlTemplate") }),
     },
     tools,
     ...(instructions.length > 0 && { serverInstructions: Object.fromEntries(instructions) }),
@@ -90,13 +126,30 @@ export function requestWithout(request: Request, pieces: readonly RequestPiece[]
   };
 }
 
-function sentencesOf(prompt: string, server?: string): RequestPiece[] {
-  let start = 0;
+function passagesOfTemplate(request: Request) {
+  const template = sourceText(request, "xmlTemplate");
+  let end = 0;
+  return splitForeignTemplate({ ...request, id: "" }).map((passage) => {
+    const start = template.indexOf(passage.text, end);
+    end = start + passage.text.length;
+    return { ...passage, span: { source: "xmlTemplate", start, end } satisfies Span };
+  });
+}
+
+type Sentence = Extract<RequestPiece, { kind: "system" }>;
+
+/** `start` is where the text begins in its source. */
+function sentencesOf(prompt: string, source: Span["source"], start = 0): Sentence[] {
   return prompt.split(SENTENCE_START).flatMap((written) => {
     const text = written.trim();
     // A line break stays, so that what is left of a list or a paragraph keeps its shape.
     const end = start + (/\n\s*$/.test(written.slice(-4)) ? written.trimEnd() : written).length;
-    const piece = { kind: "system" as const, text, tokens: estimateTokens(text), start, end, server };
+    const piece = {
+      kind: "system" as const,
+      text,
+      tokens: estimateTokens(text),
+      spans: [{ source, start, end }],
+    };
     start += written.length;
     return text ? piece : [];
   });
@@ -114,15 +167,21 @@ function messagesOf(history: readonly Message[]): RequestPiece[] {
     const calls = group
       .flatMap((message) => partsOf(message, "tool-call"))
       .map((call) => `${call.toolName} ${writtenInput(call)}`);
-    const text = paragraphs(...group.flatMap(textsOf)) || calls.join("\n");
+    const text = paragraphs(...group.flatMap(textsOf)) || calls.join("\n") || imagesIn(group);
     return {
       kind: "message",
       ids: group.map(({ id }) => id),
       text,
       tokens: estimateTokens(text),
-      isLater: at > question,
+      isApart: at > question,
     };
   });
+}
+
+function imagesIn(messages: Message[]): string {
+  return messages
+    .flatMap((message) => partsOf(message, "image").map(({ mediaType }) => `[${mediaType}]`))
+    .join(" ");
 }
 
 function textsOf(message: Message): string[] {

@@ -5,13 +5,26 @@ import type { RequestPiece } from "./request-pieces.ts";
 
 const QUOTED_LENGTH = 80;
 
+export interface Explanation extends Search<RequestPiece> {
+  /** The cap ended the search. */
+  isCutShort: boolean;
+  /** How many of the repeats reached the token limit without a call. */
+  cutOff: number;
+}
+
 /** The answer: a sentence for each finding, or one that says why there is none. */
-export function describeSearch(
-  search: Search<RequestPiece> & { isCutShort: boolean },
-  tool: string,
-): string[] {
+export function describeSearch(search: Explanation, tool: string): string[] {
+  const { findings, cutOff, repeats } = search;
+  if (findings.length > 0) return findings.map((finding) => describeFinding(finding, tool));
+  if (cutOff === 0) return describeSilence(search, tool);
+  return [
+    ...describeSilence(search, tool),
+    say`${cutOff} of those ${repeats.total} replies were cut off by the token limit. A model that thinks first may need a higher one.`,
+  ];
+}
+
+function describeSilence(search: Explanation, tool: string): [string] {
   const { hits, total } = search.repeats;
-  if (search.findings.length > 0) return search.findings.map((finding) => describeFinding(finding, tool));
   if (hits === total)
     return [say`The miss did not happen again: it calls ${tool} ${hits} times in ${total}.`];
   if (search.isChance)
@@ -65,8 +78,9 @@ function describeChange(without: readonly RequestPiece[]): string {
   return first.kind === "system" ? say`Leaving out ${length} sentences` : say`Leaving out ${length} messages`;
 }
 
-function nameOf({ kind, text }: RequestPiece): string {
-  if (kind === "tool") return text;
+function nameOf(piece: RequestPiece): string {
+  if (piece.kind === "tool") return piece.key;
+  const { kind, text } = piece;
   if (kind === "protocol") return say`this protocol`;
   return kind === "system" ? say`the sentence “${brief(text)}”` : say`the message “${brief(text)}”`;
 }

@@ -32,6 +32,7 @@ export function withHistory(
   body: JsonObject,
   before: JsonObject,
   after: JsonObject,
+  hasLooseEntries = false,
 ): { body: JsonObject; isRewritten: boolean } {
   const { history, storedHistory = [], inKind = (entries) => entries } = api.layout;
   const [old, wanted] = [entriesOf(api, before).rest, entriesOf(api, after).rest];
@@ -41,7 +42,12 @@ export function withHistory(
   const { head, rest } = entriesOf(api, body);
   const shared =
     differsAt < 0 ? { ours: old.length, theirs: rest.length } : lastSharedReply(api, old, rest, differsAt);
-  const entries = [...head, ...rest.slice(0, shared.theirs), ...inKind(wanted.slice(shared.ours), body)];
+  const changed = wanted.slice(shared.ours);
+  const originals = hasLooseEntries ? originalsOf(api, old, rest) : undefined;
+  const written = inKind(changed, body).map(
+    (entry, at) => originals?.get(JSON.stringify(changed[at])) ?? entry,
+  );
+  const entries = [...head, ...rest.slice(0, shared.theirs), ...written];
   const isRewritten = shared.theirs === 0;
   // With the whole history in the request, the provider's stored copy would come on top of it.
   const unlinked = isRewritten && Object.fromEntries(storedHistory.map((name) => [name, undefined]));
@@ -56,6 +62,21 @@ function lastSharedReply(api: Api, ours: JsonObject[], theirs: JsonObject[], end
   const [ourStarts, theirStarts] = [replyStarts(api, ours), replyStarts(api, theirs)];
   const at = ourStarts.length === theirStarts.length ? ourStarts.findLastIndex((start) => start <= end) : -1;
   return { ours: ourStarts[at] ?? 0, theirs: theirStarts[at] ?? 0 };
+}
+
+/** Their entry for the JSON of each of ours, wherever the entries from one reply to the next match one for one. */
+function originalsOf(api: Api, ours: JsonObject[], theirs: JsonObject[]): Map<string, JsonObject> {
+  const [ourTurns = [], theirTurns = []] = [ours, theirs].map((entries) =>
+    [0, ...replyStarts(api, entries)].map((start, at, starts) => entries.slice(start, starts[at + 1])),
+  );
+  if (ourTurns.length !== theirTurns.length) return new Map();
+  return new Map(
+    ourTurns.flatMap((turn, at) =>
+      turn.length === theirTurns[at]!.length
+        ? turn.map((entry, place) => [JSON.stringify(entry), theirTurns[at]![place]!] as const)
+        : [],
+    ),
+  );
 }
 
 function replyStarts(api: Api, entries: JsonObject[]): number[] {

@@ -34,6 +34,7 @@ export function layOver(
     withFields(api, recorded.body, { before, after, adjusted }),
     before,
     after,
+    recorded.hasLooseEntries,
   );
   const versions = { base, request, after, isRewritten };
   let body = withTools(api, withSystemPrompt(api, grown, versions), versions);

@@ -12,4 +12,6 @@ export interface RecordedRequest {
   headers: Record<string, string>;
   /** What we would have sent in its place. Only what differs from this can be the user's doing. */
   counterpart: { request: ModelRequest; sampling: Sampling };
+  /** Its entries hold nothing that is bound to what precedes them, so they stay even after a change. */
+  hasLooseEntries?: boolean;
 }
