@@ -43,6 +43,8 @@ export interface RequestLayout {
   system?: string;
   /** Fields that refer to a history which the provider has stored. */
   storedHistory?: string[];
+  /** The field that asks for several replies at once. */
+  replyCount?: string;
   /** What other agents call a field that we write. */
   otherSpellings?: Record<string, string>;
   /** Fields that we never write, and that mean the same in every API that lists them. */

@@ -1,39 +1,20 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { improveCommand } from "../../src/cli/experiments/improve-command.ts";
 import { whyCommand } from "../../src/cli/experiments/why-command.ts";
-import { cleanUp, onCleanup } from "../support/cleanup.ts";
-import { temporaryFolder } from "../support/commands.ts";
-import { EARLIER, EXPECTED, holds, SENTENCES, shopRequest } from "../support/planted-miss.ts";
-import { errorReply, startEndpoint } from "../support/scripted-endpoint.ts";
+import { cleanUp } from "../support/cleanup.ts";
+import { runOnFile, serve } from "../support/experiment-command.ts";
+import { calling, EARLIER, EXPECTED, holds, SENTENCES, shopRequest } from "../support/planted-miss.ts";
+import { errorReply } from "../support/scripted-endpoint.ts";
 import { xmlCall } from "../support/scripted-model.ts";
 import { BETTER, heedsWording, shopSuite } from "../support/wording-suite.ts";
 
 afterEach(() => {
-  vi.restoreAllMocks();
   vi.unstubAllEnvs();
   return cleanUp();
 });
 
-async function serve(responder) {
-  const endpoint = await startEndpoint(responder);
-  onCleanup(endpoint.close);
-  return endpoint;
-}
-
-async function run(command, content, responder, ...args) {
-  const [file, endpoint] = [join(temporaryFolder(), "input.json"), await serve(responder)];
-  writeFileSync(file, JSON.stringify(content));
-  const printed = { stdout: "", stderr: "" };
-  for (const name of ["stdout", "stderr"])
-    vi.spyOn(process[name], "write").mockImplementation((text) => Boolean((printed[name] += String(text))));
-  const status = await command([file, "--endpoint", endpoint.url, "--model", "scripted", ...args]);
-  return { status, ...printed, requests: endpoint.requests };
-}
-
-const why = (responder, ...args) => run(whyCommand, shopRequest(), responder, "--expect", EXPECTED, ...args);
-const calling = (name) => (name ? { toolCalls: [{ name, input: {} }] } : "Sorry.");
+const why = (responder, ...args) =>
+  runOnFile(whyCommand, shopRequest(), responder, "--expect", EXPECTED, ...args);
 const missesWith =
   (piece) =>
   ({ text }) =>
@@ -60,6 +41,37 @@ test("another agent's request is repeated as it was, with a limit that the endpo
   expect(stdout).toContain("The miss did not happen again");
   expect(requests.at(-1).body).toEqual({ ...shopRequest(), model: "scripted", max_completion_tokens: 1024 });
 });
+
+test("replies that the token limit cut off are told as that", async () => {
+  const { stdout } = await why(() => ({ reasoning: "Let me see", finishReason: "length" }));
+  expect(stdout).toMatch(/^(\d+) of those \1 replies were cut off by the token limit/m);
+});
+
+test("retries count against the cap", async () => {
+  const busy = { ...errorReply(503, "Busy."), headers: { "retry-after": "0" } };
+  const responder = (_request, index) => (index > 10 && index % 2 === 0 ? busy : "Sorry.");
+  const { stdout, requests } = await why(responder, "--max-requests", "45", "--json");
+  expect(JSON.parse(stdout)).toEqual({ causes: [], requests: 45 });
+  expect(requests).toHaveLength(45);
+});
+
+test.each([{ n: 4 }, { max_tokens: -1 }, { max_tokens: null }, { max_completion_tokens: 9000 }])(
+  "a request with %j may get no more tokens than the budget says",
+  async (fields) => {
+    const recorded = { ...shopRequest(), ...fields };
+    const { stderr, requests } = await runOnFile(
+      whyCommand,
+      recorded,
+      () => calling(EXPECTED),
+      "--expect",
+      EXPECTED,
+    );
+    const { n = 1, max_tokens, max_completion_tokens } = requests[0].body;
+    const most = 200 * n * (max_completion_tokens ?? max_tokens);
+    expect(most).toBeGreaterThan(0);
+    expect(stderr).toContain(` and ${most.toLocaleString("en")} out.`);
+  },
+);
 
 test("--dry-run prices the cap and asks the model nothing", async () => {
   const { stdout, requests } = await why(() => "", "--dry-run", "--max-requests", "100", "--prices", "0,10");
@@ -90,7 +102,13 @@ test("improve prints the verdict and a diff, and a writer elsewhere gets only it
   vi.stubEnv("WIRELOUPE_API_KEY", "key-of-the-tested");
   const writer = await serve(({ text }) => (text.includes("description of refund_order") ? BETTER : ""));
   const tested = ({ text }) => calling(heedsWording(text));
-  const { status, stdout } = await run(improveCommand, shopSuite(), tested, "--writer-endpoint", writer.url);
+  const { status, stdout } = await runOnFile(
+    improveCommand,
+    shopSuite(),
+    tested,
+    "--writer-endpoint",
+    writer.url,
+  );
   expect(status).toBe(0);
   expect(stdout).toContain("A clear gain");
   expect(stdout).toContain(`@@ refund_order: description @@\n- Handles a request.\n+ ${BETTER}`);
@@ -98,7 +116,7 @@ test("improve prints the verdict and a diff, and a writer elsewhere gets only it
 });
 
 test("improve tells a small suite so, and spends nothing", async () => {
-  const { status, stderr, requests } = await run(
+  const { status, stderr, requests } = await runOnFile(
     improveCommand,
     { ...shopSuite(), cases: shopSuite().cases.slice(0, 9) },
     () => "",

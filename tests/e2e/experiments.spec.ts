@@ -1,6 +1,6 @@
 import { expect, handles, openSetupLink } from "../support/browser.ts";
 import { button, test as base, expectAccessible } from "../support/chat-page.ts";
-import { EARLIER, EXPECTED, holds, SENTENCES, shopRequest } from "../support/planted-miss.ts";
+import { calling, EARLIER, EXPECTED, holds, SENTENCES, shopRequest } from "../support/planted-miss.ts";
 import { createGate } from "../support/scripted-endpoint.ts";
 import { BETTER, heedsWording, shopSuite } from "../support/wording-suite.ts";
 
@@ -12,7 +12,6 @@ const test = base.extend({
   },
 });
 
-const calling = (name) => (name ? { toolCalls: [{ name, input: {} }] } : "Sorry.");
 const jsonFile = (content) => ({
   name: "input.json",
   mimeType: "application/json",
@@ -84,6 +83,33 @@ test("Why survives Stop and a reload, finds two causes, opens a trial, and makes
   await expect(handles(page).log).toContainText("Refunded.");
   await expect(handles(page).log).not.toContainText(EARLIER[2]);
   expect(endpoint.requests.at(-1).body.messages[0].content).toBe(SENTENCES.toSpliced(4, 1).join(" "));
+});
+
+test("a double press starts Why once, and a second tab follows it and takes over", async ({
+  page,
+  context,
+  endpoint,
+  answerWith,
+}) => {
+  const gate = createGate();
+  answerWith(async ({ text }, index) => {
+    if (index === 12) await gate.pass();
+    return calling(!holds(text, SENTENCES[4]) && EXPECTED);
+  });
+  await askWhy(page);
+  await button(page, "Start").dblclick();
+  await gate.reached;
+  await expect(whyCard(page).getByRole("option")).toHaveCount(1);
+
+  const second = await context.newPage();
+  await second.goto(page.url());
+  await second.getByRole("tab", { name: /^Findings/ }).click();
+  await expect(whyCard(second)).toContainText("under way in another tab");
+  await page.close();
+  gate.release();
+  await button(second, "Resume").dblclick();
+  await expect(whyCard(second).locator("mark")).toHaveText(SENTENCES[4]);
+  await expect(whyCard(second)).toContainText(`What was tried: ${endpoint.requests.length - 1} requests`);
 });
 
 test("at its cap Why asks for more, and with no cause it leads to Improve", async ({

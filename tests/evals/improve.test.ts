@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { estimateRequestTokens } from "../../src/agent/tokens.ts";
+import { budgetOf } from "../../src/evals/experiments/budget.ts";
 import {
   capsOf,
   describeImprovement,
@@ -20,7 +22,7 @@ const suite = shopSuite();
 const plan = { suite, variant: { protocol: "native" } };
 const isAboutRefund = (request) => request.messages.at(-1).text.includes("description of refund_order");
 
-async function improve(choose, write, cap = capsOf(plan).usual) {
+async function improve(choose, write, { cap = capsOf(plan).usual, cases = suite.cases } = {}) {
   const tested = scriptedModel((request) => {
     const name = choose(JSON.stringify(request));
     return name ? { calls: [[name]] } : "Thank you.";
@@ -32,7 +34,9 @@ async function improve(choose, write, cap = capsOf(plan).usual) {
     protocol: protocolFor(variant),
   });
   const ledger = new Ledger({ cap, ready, signal: new AbortController().signal });
-  return { ...(await improveWording(plan, ledger)), ledger, writer };
+  const planned = { ...plan, suite: { ...suite, cases } };
+  const budget = await budgetOf(cap, expensesOfImprove(planned, cap), ready, () => undefined);
+  return { ...(await improveWording(planned, ledger)), ledger, tested, writer, budget };
 }
 
 const writesBetter = (request) => (isAboutRefund(request) ? BETTER : "Stops an order before it ships.");
@@ -80,12 +84,55 @@ test("the cases that got worse are named", async () => {
 
 test("the lowest cap still leaves room to judge", async () => {
   const { least } = capsOf(plan);
-  expect((await improve(heedsWording, writesBetter, least)).isGain).toBe(true);
+  expect((await improve(heedsWording, writesBetter, { cap: least })).isGain).toBe(true);
   expect(() => expensesOfImprove(plan, least - 1)).toThrow(`Allow at least ${least}.`);
+});
+
+test("the writer never reads a tool that only a held-out case brings", async () => {
+  const held = new Set(splitSuite(suite).heldOut);
+  const secret = { name: "refund_voucher", description: "Handles a request in secret.", inputSchema: {} };
+  const cases = suite.cases.map((it) => ({
+    ...it,
+    tools: held.has(it) ? [secret, ...suite.tools] : suite.tools,
+  }));
+  const { isGain, writer } = await improve(heedsWording, writesBetter, { cases });
+  expect(isGain).toBe(true);
+  expect(JSON.stringify(writer.requests)).not.toContain(secret.name);
+});
+
+test("the budget covers a search that uses up its cap on descriptions that grow", async () => {
+  const write = () => `${BETTER} ${"It is so. ".repeat(6)}`;
+  const { budget, tested, writer } = await improve(heedsWording, write, { cap: capsOf(plan).least });
+  const sent = [...tested.requests, ...writer.requests].map(estimateRequestTokens);
+  expect(sent).toHaveLength(budget.requests);
+  expect(sent.reduce((sum, tokens) => sum + tokens)).toBeLessThanOrEqual(budget.inputTokens);
+});
+
+test("the budget covers a case whose every step sends the earlier replies and results again", async () => {
+  const call = { name: "cancel_order" };
+  const results = [{ ...call, output: "A line of a long result. ".repeat(200) }];
+  const testCase = { ...suite.cases[1], results, expect: { calls: Array(8).fill(call) } };
+  const order = { ...plan, testCase, step: "", key: "" };
+  let step = 0;
+  const model = scriptedModel(() => ({ text: "Well ".repeat(900), calls: [[call.name, { step: step++ }]] }));
+  const ready = ({ variant }) => ({ variant, model, protocol: protocolFor(variant) });
+  const budget = await budgetOf(8, [{ requests: 8, orders: [order] }], ready, () => undefined);
+  await new Ledger({ cap: 8, ready, signal: new AbortController().signal }).ask(order);
+  const sent = model.requests.map(estimateRequestTokens);
+  expect(sent).toHaveLength(8);
+  expect(sent.reduce((sum, tokens) => sum + tokens)).toBeLessThanOrEqual(budget.inputTokens);
+});
+
+const withOwnTool = (testCase) => ({
+  ...testCase,
+  tools: [{ ...suite.tools[0], name: testCase.id }],
+  expect: { calls: testCase.expect.calls.map(() => ({ name: testCase.id })) },
 });
 
 test.each([
   [suite.cases.slice(0, 10), "too few cases (10)"],
+  [suite.cases.map((it, at) => ({ ...suite.cases[at % 10], id: it.id })), "too few cases (10)"],
+  [suite.cases.map(withOwnTool), "share too few tools"],
   [suite.cases.filter(({ id }) => !id.startsWith("chat")), "no case that expects no call"],
   [suite.cases.filter(({ id }) => !id.startsWith("cancel")), "too few cases of other tools"],
 ])("a suite that could not tell is refused before any request (%#)", (cases, message) => {

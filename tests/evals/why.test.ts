@@ -1,6 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { Ledger } from "../../src/evals/experiments/ledger.ts";
-import { expectedTool, explainMiss, missOf, WHY_CAP } from "../../src/evals/experiments/why/explain-miss.ts";
+import {
+  expectedTool,
+  expensesOfWhy,
+  explainMiss,
+  missOf,
+  WHY_CAP,
+} from "../../src/evals/experiments/why/explain-miss.ts";
 import { piecesOf, requestWithout } from "../../src/evals/experiments/why/request-pieces.ts";
 import { describeSearch } from "../../src/evals/experiments/why/sentences.ts";
 import { importText } from "../../src/formats/import-text.ts";
@@ -16,8 +22,12 @@ const SEEDS = Number(process.env.SEEDS ?? 5);
 const ASTRAY = 0.05;
 const RIVALS = TOOLS.filter((name) => name !== EXPECTED);
 
-const turn = turnRequest(importText(JSON.stringify(shopRequest()))[0]);
-const miss = missOf(turn, { expected: EXPECTED, otherFormat: otherFormat(turn.settings) });
+function missWith(fields) {
+  const turn = turnRequest(importText(JSON.stringify({ ...shopRequest(), ...fields }))[0]);
+  return missOf(turn, { expected: EXPECTED, otherFormat: otherFormat(turn.settings) });
+}
+
+const miss = missWith({});
 
 /** `calls` says whether the model makes the call. Otherwise it calls `instead`, or answers. */
 async function explain({ calls, instead }, { random = () => 1, cap = WHY_CAP, earlier = [] } = {}) {
@@ -133,6 +143,39 @@ test("the cap holds, names nothing unconfirmed, and a higher one repeats no requ
   expect(rest.model.requests).toHaveLength(whole.ledger.requests - 60);
 });
 
+test.each([
+  ["none", "The request told the model to call no tool."],
+  [
+    { type: "function", function: { name: "cancel_order" } },
+    "The request told the model to call cancel_order.",
+  ],
+])("a choice of %j is told as the cause before any request", (choice, message) => {
+  expect(() => expensesOfWhy(missWith({ tool_choice: choice }), WHY_CAP)).toThrow(message);
+});
+
+test.each(["auto", "required", { type: "function", function: { name: EXPECTED } }])(
+  "a choice of %j leaves something to find out",
+  (choice) => expect(expensesOfWhy(missWith({ tool_choice: choice }), WHY_CAP)).toHaveLength(1),
+);
+
+describe("a name that two servers share", () => {
+  const tools = ["shop", "bank"].map((server) => ({
+    name: "refund",
+    server,
+    description: "",
+    inputSchema: {},
+  }));
+  const find = (expected) => expectedTool({ request: { tools }, expected });
+
+  test("is refused with the names that tell them apart", () => {
+    expect(() => find("refund")).toThrow("Name it with its server: shop/refund or bank/refund.");
+  });
+
+  test.each(["bank/refund", "bank__refund", "mcp__bank__refund"])("is told apart as %s", (name) => {
+    expect(find(name)).toBe(tools[1]);
+  });
+});
+
 describe("pieces", () => {
   const withPrompt = (systemPrompt) => ({
     ...miss.request,
@@ -159,6 +202,19 @@ describe("pieces", () => {
     ],
   ])("the sentences of %j", (prompt, sentences) => {
     expect(piecesIn(withPrompt(prompt), "system").map(({ text }) => text)).toEqual(sentences);
+  });
+
+  test("the copies of a sentence leave together, also from a server's instructions", () => {
+    const request = {
+      ...withPrompt("No refunds. Be kind. No refunds."),
+      serverInstructions: { shop: "Hello. No refunds." },
+    };
+    const pieces = piecesIn(request, "system");
+    expect(pieces.map(({ text }) => text)).toEqual(["No refunds.", "Be kind.", "Hello."]);
+    expect(requestWithout(request, [pieces[0]])).toMatchObject({
+      settings: { systemPrompt: "Be kind." },
+      serverInstructions: { shop: "Hello." },
+    });
   });
 
   test("what is left of a prompt keeps its lines", () => {

@@ -51,3 +51,6 @@ export function shopRequest() {
 export function holds(request: string, piece: string): boolean {
   return request.includes(TOOLS.includes(piece) ? `Does ${piece}.` : piece);
 }
+
+/** A scripted endpoint's reply that calls this tool, or none. */
+export const calling = (name) => (name ? { toolCalls: [{ name, input: {} }] } : "Sorry.");

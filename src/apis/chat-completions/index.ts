@@ -11,6 +11,7 @@ export const chatCompletions: Api<ChatBody> = {
   essentialFields: ["messages"],
   layout: {
     history: "messages",
+    replyCount: "n",
     otherSpellings: { max_tokens: "max_completion_tokens" },
     sharedFields: ["metadata", "prompt_cache_key", "safety_identifier", "service_tier", "top_k", "user"],
   },

@@ -1,7 +1,7 @@
-import type { Prices } from "../../agent/settings.ts";
+import type { Prices, Sampling } from "../../agent/settings.ts";
 import { estimateTokens } from "../../agent/tokens.ts";
 import { completePrices, priceOf } from "../../analysis/price.ts";
-import { estimateTrial, USUAL_MAX_TOKENS } from "../run-trial.ts";
+import { estimateTrial, mostRequests, USUAL_MAX_TOKENS } from "../run-trial.ts";
 import type { Case } from "../suite.ts";
 import type { LedgerOptions, Order } from "./ledger.ts";
 
@@ -32,13 +32,14 @@ export async function budgetOf(
   const budget: Budget = { requests: cap, inputTokens: 0, outputTokens: 0, dollars: 0 };
   for (const { requests, orders, growth = 0 } of expenses) {
     const variant = await ready(orders[0]!);
+    const maxTokens = tokenLimitOf(variant.variant.sampling);
     let largest = 0;
     for (const order of orders) {
       const first = estimateTrial(order.suite, order.testCase, await ready(order), order.history);
-      largest = Math.max(largest, first + laterTokens(order.testCase));
+      largest = Math.max(largest, first + laterTokens(order.testCase, maxTokens));
     }
     const inputTokens = requests * (largest + growth);
-    const outputTokens = requests * (variant.variant.sampling?.maxTokens ?? USUAL_MAX_TOKENS);
+    const outputTokens = requests * maxTokens;
     const prices = completePrices({ ...variant.model.facts?.().prices, ...givenPrices(orders[0]!) });
     const price = priceOf({ estimate: { inputTokens, outputTokens } }, prices);
     budget.inputTokens += inputTokens;
@@ -48,7 +49,13 @@ export async function budgetOf(
   return budget;
 }
 
-/** What the later requests of a case with several steps carry besides: its calls and their results. */
-function laterTokens({ results }: Case): number {
-  return results?.length ? estimateTokens(JSON.stringify(results)) : 0;
+/** A limit bounds the cost, so every trial has one. To llama.cpp and LM Studio, -1 means none. */
+export function tokenLimitOf({ maxTokens = 0 }: Sampling = {}, usual = USUAL_MAX_TOKENS): number {
+  return maxTokens > 0 ? maxTokens : usual;
+}
+
+/** Each step of a case sends the earlier replies and results again. This is their mean over a trial that takes every step. */
+function laterTokens(testCase: Case, maxTokens: number): number {
+  const aStep = maxTokens + estimateTokens(JSON.stringify(testCase.results ?? []));
+  return Math.ceil((aStep * (mostRequests(testCase) - 1)) / 2);
 }

@@ -13,7 +13,7 @@ import type { Count } from "../../statistics.ts";
 import { type Case, questionOf } from "../../suite.ts";
 import { FEWEST_TELLING_CASES, isPass, verdictOf, type Verdict } from "../../summarize.ts";
 import { type WordingChange, wordingChanges } from "../../wording-changes.ts";
-import type { Expense } from "../budget.ts";
+import { type Expense, tokenLimitOf } from "../budget.ts";
 import type { Entry, Ledger, Order } from "../ledger.ts";
 import { type Brief, descriptionIn, type Flaw, flawOf, messagesFor, mostGrowth } from "./proposals.ts";
 import { splitSuite } from "./split-suite.ts";
@@ -246,7 +246,7 @@ function countOf(entries: Entry[]): Count {
 }
 
 function orderFor({ suite, variant }: ImprovePlan, step: string, testCase: Case, tools: Wordings): Order {
-  const sampling = { ...variant.sampling, maxTokens: variant.sampling?.maxTokens ?? USUAL_MAX_TOKENS };
+  const sampling = { ...variant.sampling, maxTokens: tokenLimitOf(variant.sampling) };
   return { step, key: `${step} ${testCase.id}`, suite, testCase, variant: { ...variant, sampling, tools } };
 }
 

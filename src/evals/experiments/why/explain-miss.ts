@@ -7,7 +7,7 @@ import { nearestTool } from "../../../analysis/offered-tools.ts";
 import { contentId } from "../../../wire/content-id.ts";
 import { USUAL_MAX_TOKENS } from "../../run-trial.ts";
 import { SUITE_FORMAT } from "../../suite.ts";
-import type { Expense } from "../budget.ts";
+import { type Expense, tokenLimitOf } from "../budget.ts";
 import { CapReached, type Ledger, type Order } from "../ledger.ts";
 import { findCauses, type Sample, type Search } from "./find-causes.ts";
 import { piecesOf, replayable, type Request, type RequestPiece, requestWithout } from "./request-pieces.ts";
@@ -143,8 +143,8 @@ function orderFor(
   without: readonly RequestPiece[],
 ): Omit<Order, "key" | "step"> {
   const { settings, tools, serverInstructions, history } = requestWithout(whole, without);
-  // A limit bounds the cost. It leaves room for a model that reasons at length.
-  const maxTokens = settings.sampling.maxTokens ?? Math.max(USUAL_MAX_TOKENS, 4 * outputTokens);
+  // It leaves room for a model that reasons at length.
+  const maxTokens = tokenLimitOf(settings.sampling, Math.max(USUAL_MAX_TOKENS, 4 * outputTokens));
   return {
     suite: { format: SUITE_FORMAT, version: 1, name: "", cases: [], tools, serverInstructions },
     // Such a case is decided by the first reply, so no call is answered.

@@ -18,7 +18,8 @@ export interface RecordedTurn extends Pick<Setup, "settings" | "tools"> {
 
 /**
  * How to write variations of another agent's request, which differ from it only where they are meant to, and in
- * having no bound reasoning. Undefined if there is no such request in an API that we send.
+ * having one reply and no bound reasoning.
+ * Undefined if there is no such request in an API that we send.
  */
 export function variationsOf(
   { recorded, settings, tools }: RecordedTurn,
@@ -28,7 +29,10 @@ export function variationsOf(
   const sent = recorded && readSendable(recorded.text, recorded.url);
   if (!sent) return undefined;
   const source = APIS[sent.api];
-  const body = source.layout.withoutBoundReasoning?.(sent.body) ?? sent.body;
+  const { withoutBoundReasoning, replyCount } = source.layout;
+  let body = withoutBoundReasoning?.(sent.body) ?? sent.body;
+  // Further replies would be paid for, and never read.
+  if (replyCount && Number(body[replyCount]) > 1) body = { ...body, [replyCount]: 1 };
   const text = body === sent.body ? sent.text : JSON.stringify(body);
   const history = recorded.history.map(({ turn, content, ...message }) => ({
     ...message,
