@@ -118,3 +118,24 @@ test("a question that was open at a reload can still be answered", async ({ page
   await expect(handles(page).log).toContainText("Booked.");
   expect(lastSent(model)).toContain("Oslo");
 });
+
+test("a long call shows whole until it has a result, and both are then folded", async ({ page, model }) => {
+  await openTools(page);
+  await switchOf(page, "write_to_file").check();
+  await switchOf(page, "read_file").check();
+  const content = Array.from({ length: 80 }, (_, at) => `Line ${at + 1}`).join("\n");
+  model.enqueue({ toolCalls: [write(content), { name: "read_file", input: { path: "a.md" } }] }, "Done.");
+  await send(page, "Write and read");
+  const folds = handles(page).log.getByRole("button", { name: /^8\d lines$/ });
+  await expect(handles(page).allow).toBeVisible();
+  await expect(folds).toHaveCount(0);
+  await handles(page).allow.click();
+  await expect(handles(page).log).toContainText("Done.");
+  await expect(folds).toHaveCount(2);
+
+  const cards = page.locator(".tool-card");
+  for (const card of await cards.all()) expect((await card.boundingBox()).height).toBeLessThan(180);
+  await folds.last().click();
+  await expect(folds.last()).toHaveAttribute("aria-expanded", "true");
+  expect((await cards.last().boundingBox()).height).toBeGreaterThan(350);
+});

@@ -9,6 +9,7 @@ import { Badge } from "../kit/badge.tsx";
 import type { Tone } from "../kit/callout.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
+import { Fold } from "../kit/fold.tsx";
 import { formatDuration } from "../kit/format.ts";
 import { Icon, Spinner } from "../kit/icon.tsx";
 import { LongText } from "../kit/long-text.tsx";
@@ -126,7 +127,11 @@ export function ToolCard(props: {
         </Show>
         {/* A question's form says all that its arguments do. */}
         <Show when={!pending().some(({ kind }) => kind === "question")}>
-          <Arguments rows={argumentsOf(props.call)} marked={props.remarks?.marked} />
+          <Arguments
+            rows={argumentsOf(props.call)}
+            marked={props.remarks?.marked}
+            folds={props.result !== undefined}
+          />
         </Show>
         <Show when={finished()?.mistake && finished()?.rawInput}>
           {(raw) => (
@@ -137,7 +142,7 @@ export function ToolCard(props: {
         </Show>
         <Show when={props.result?.editedInput !== undefined}>
           <p class="tool-section hint">{t`It ran with these arguments instead:`}</p>
-          <Arguments rows={argumentRows(props.result?.editedInput)} />
+          <Arguments rows={argumentRows(props.result?.editedInput)} folds />
         </Show>
         <Show when={execution()?.progress}>
           {(progress) => (
@@ -163,7 +168,7 @@ export function ToolCard(props: {
         <Show when={props.result}>
           {(result) => (
             <div class="tool-result">
-              <ResultView result={result()} />
+              <ResultView result={result()} folds />
             </div>
           )}
         </Show>
@@ -179,27 +184,40 @@ export function ToolCard(props: {
   );
 }
 
-function Arguments(props: { rows: Argument[]; marked?: string[] }) {
+/** Arguments that still stream, or wait for approval, must not fold. */
+function Arguments(props: { rows: Argument[]; marked?: string[]; folds: boolean }) {
   const rows = createMemo(() => props.rows);
   return (
     <Show when={rows().length > 0}>
-      <div class="tool-arguments tool-section" tabindex="0">
-        <dl class="pairs mono">
-          <For each={rows()} keyed={false}>
-            {(row) => (
-              <>
-                <dt>{row().name}</dt>
-                <dd class="prewrap">
-                  <Show when={props.marked?.includes(row().name)} fallback={<LongText text={row().text} />}>
-                    <mark>
-                      <LongText text={row().text} />
-                    </mark>
-                  </Show>
-                </dd>
-              </>
-            )}
-          </For>
-        </dl>
+      <div class="tool-section">
+        <Fold
+          text={rows()
+            .map(({ text }) => text)
+            .join("\n")}
+          disabled={!props.folds || Boolean(props.marked?.length)}
+        >
+          <div class="tool-arguments" tabindex="0">
+            <dl class="pairs mono">
+              <For each={rows()} keyed={false}>
+                {(row) => (
+                  <>
+                    <dt>{row().name}</dt>
+                    <dd class="prewrap">
+                      <Show
+                        when={props.marked?.includes(row().name)}
+                        fallback={<LongText text={row().text} />}
+                      >
+                        <mark>
+                          <LongText text={row().text} />
+                        </mark>
+                      </Show>
+                    </dd>
+                  </>
+                )}
+              </For>
+            </dl>
+          </div>
+        </Fold>
       </div>
     </Show>
   );

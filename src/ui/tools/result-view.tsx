@@ -3,6 +3,7 @@ import type { ToolResultPart } from "../../agent/message.ts";
 import { outputText } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 import { CodeBlock } from "../kit/code-block.tsx";
+import { Fold } from "../kit/fold.tsx";
 import { formatCount } from "../kit/format.ts";
 import { createPaging } from "../kit/paging.tsx";
 import { AttachmentView } from "./attachment-view.tsx";
@@ -13,6 +14,8 @@ const ATTACHMENTS_PER_STEP = 20;
 
 export default function ResultView(props: {
   result: Pick<ToolResultPart, "output" | "isError" | "attachments" | "cappedAt">;
+  /** A long text starts folded. */
+  folds?: boolean;
 }) {
   const shown = createMemo(() => displayText(props.result.output));
   const attachments = () => props.result.attachments ?? [];
@@ -30,7 +33,9 @@ export default function ResultView(props: {
         when={shown().text}
         fallback={attachments().length === 0 && <p class="hint">{t`The result is empty.`}</p>}
       >
-        <CodeBlock text={shown().text} language={shown().language} wrap />
+        <Fold text={shown().text} disabled={!props.folds}>
+          <CodeBlock text={shown().text} language={shown().language} class={shown().language} wrap />
+        </Fold>
       </Show>
       <Show when={cut()}>
         {(cut) => (
