@@ -1,10 +1,10 @@
 // One sample: reads one reply with one client, and reports this process's CPU time for it.
 import assert from "node:assert/strict";
-import { createRequire } from "node:module";
-import { pathToFileURL } from "node:url";
 import { answerOf } from "./answer.mjs";
+import { cpuTime, importPeer, report } from "./library-sample.mjs";
+import { APIS } from "./mock-streams.mjs";
 
-const [client, origin, kind, peerFolder] = process.argv.slice(2);
+const [client, origin, api, kind] = process.argv.slice(2);
 const DELTAS = 50_000;
 const baseUrl = `${origin}/v1`;
 const calling = kind === "call";
@@ -12,10 +12,37 @@ const inputSchema = { type: "object", properties: { text: { type: "string" } }, 
 const tools = calling
   ? [{ type: "function", function: { name: "save", parameters: inputSchema } }]
   : undefined;
-const body = (content) => ({ model: "bench", stream: true, messages: [{ role: "user", content }], tools });
-const peer = (name) => import(pathToFileURL(createRequire(`${peerFolder}/`).resolve(name)));
-const pieceOf = ({ choices: [{ delta }] }) => delta.content ?? delta.tool_calls?.[0].function.arguments ?? "";
 const valueOf = (text) => (calling ? JSON.parse(text).text : text);
+
+async function openai() {
+  const { OpenAI } = await import("openai");
+  return new OpenAI({ baseURL: baseUrl, apiKey: "none" });
+}
+
+async function anthropic() {
+  const { Anthropic } = await import("@anthropic-ai/sdk");
+  return new Anthropic({ baseURL: origin, apiKey: "none" });
+}
+
+/** The least that a client has to know of each API, and its official SDK. */
+const { history, pieceOf, sdk } = {
+  "chat-completions": {
+    history: "messages",
+    pieceOf: ({ choices: [{ delta }] }) => delta.content ?? delta.tool_calls?.[0].function.arguments ?? "",
+    sdk: async () => (await openai()).chat.completions,
+  },
+  responses: {
+    history: "input",
+    pieceOf: ({ delta }) => delta ?? "",
+    sdk: async () => (await openai()).responses,
+  },
+  messages: {
+    history: "messages",
+    pieceOf: ({ delta }) => delta?.text ?? "",
+    sdk: async () => (await anthropic()).messages,
+  },
+}[api];
+const body = (content) => ({ model: "bench", stream: true, [history]: [{ role: "user", content }], tools });
 
 async function ours(protocol) {
   const { Agent, createTool } = await import("wireloupe");
@@ -30,6 +57,7 @@ async function ours(protocol) {
       providerId: "openai-compatible",
       baseUrl,
       modelId: "bench",
+      api,
       protocol,
       tools: calling ? [save] : [],
     });
@@ -41,7 +69,7 @@ async function ours(protocol) {
 
 const CLIENTS = {
   floor: () => async (content) => {
-    const response = await fetch(`${baseUrl}/chat/completions`, {
+    const response = await fetch(baseUrl + APIS[api].path, {
       method: "POST",
       body: JSON.stringify(body(content)),
     });
@@ -51,28 +79,25 @@ const CLIENTS = {
     for await (const chunk of response.body) {
       const events = (rest + decoder.decode(chunk, { stream: true })).split("\n\n");
       rest = events.pop();
-      for (const event of events) if (event !== "data: [DONE]") text += pieceOf(JSON.parse(event.slice(6)));
+      for (const event of events)
+        if (event !== "data: [DONE]") text += pieceOf(JSON.parse(event.slice(event.indexOf("{"))));
     }
     return valueOf(text);
   },
   native: () => ours("native"),
   xml: () => ours("xml"),
-  async openai() {
-    const { OpenAI } = await peer("openai");
+  async sdk() {
+    const resource = await sdk();
     return async (content) => {
       let text = "";
-      for await (const chunk of await new OpenAI({
-        baseURL: baseUrl,
-        apiKey: "none",
-      }).chat.completions.create(body(content)))
-        text += pieceOf(chunk);
+      for await (const event of await resource.create(body(content))) text += pieceOf(event);
       return valueOf(text);
     };
   },
   async vercel() {
     const [{ streamText, jsonSchema }, { createOpenAICompatible }] = await Promise.all([
-      peer("ai"),
-      peer("@ai-sdk/openai-compatible"),
+      importPeer("ai"),
+      importPeer("@ai-sdk/openai-compatible"),
     ]);
     return async (prompt) => {
       const model = createOpenAICompatible({ name: "bench", baseURL: baseUrl })("bench");
@@ -91,8 +116,8 @@ const read = await CLIENTS[client]();
 const order = (deltas) => `deltas=${deltas}${calling ? " call=yes" : ""}`;
 // Node loads its HTTP client on first use, which is nobody's cost per delta.
 await read(order(10));
-const before = process.cpuUsage();
+const before = cpuTime();
 const text = await read(order(DELTAS));
-const { user, system } = process.cpuUsage(before);
+const cpu = cpuTime() - before;
 assert.equal(text.trim(), answerOf(DELTAS).trim());
-process.send({ cpu: (user + system) / 1000 }, () => process.exit());
+report({ cpu });

@@ -1,44 +1,34 @@
-import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { launch, ms, ratio, sampleEach } from "./measure.mjs";
 
-const PEERS = ["openai@7.79.0", "ai@7.1.5", "@ai-sdk/openai-compatible@3.0.103"];
-const PEER_FOLDER = join(import.meta.dirname, "../../.cache/bench-peers");
+const SUBJECTS = [
+  {
+    api: "chat-completions",
+    kind: "text",
+    rows: { native: "Library CPU on 50,000 deltas: Chat Completions", xml: "… in XML mode" },
+    peers: { sdk: "openai", vercel: "Vercel AI SDK" },
+  },
+  { api: "responses", kind: "text", rows: { native: "… Responses" }, peers: { sdk: "openai" } },
+  { api: "messages", kind: "text", rows: { native: "… Messages" }, peers: { sdk: "@anthropic-ai/sdk" } },
+  {
+    api: "chat-completions",
+    kind: "call",
+    rows: { native: "Library CPU on a 200 kB tool argument", xml: "… in XML mode" },
+    peers: { sdk: "openai", vercel: "Vercel AI SDK" },
+  },
+];
+const LIMITS = { text: { bar: 1.7, goal: 1.2 }, call: { bar: 2, goal: 1.3 } };
 
 export default async function* library() {
-  if (!existsSync(join(PEER_FOLDER, "node_modules/ai"))) {
-    execFileSync("npm", [
-      "install",
-      "--prefix",
-      PEER_FOLDER,
-      "--ignore-scripts",
-      "--loglevel=error",
-      ...PEERS,
-    ]);
-  }
   const mock = await launch("mock.mjs");
-  for (const [kind, subject] of [
-    ["text", "50,000 deltas"],
-    ["call", "a 200 kB tool argument"],
-  ]) {
+  for (const { api, kind, rows, peers } of SUBJECTS) {
     const sample = (client) => async () =>
-      (await launch("library-client.mjs", client, mock.message, kind, PEER_FOLDER)).message;
-    const names = ["floor", "native", "xml", "openai", "vercel"];
-    const { floor, openai, vercel, ...ours } = await sampleEach(
-      Object.fromEntries(names.map((name) => [name, sample(name)])),
-    );
-    for (const [protocol, { cpu }] of Object.entries(ours)) {
-      yield {
-        measure: `Library CPU on ${subject}, ${protocol === "xml" ? "XML" : "function calling"}`,
-        value: cpu / floor.cpu,
-        show: ratio,
-        floor: ms(floor.cpu),
-        peer: `openai ${ratio(openai.cpu / floor.cpu)}, Vercel AI SDK ${ratio(vercel.cpu / floor.cpu)}`,
-        bar: 2,
-        goal: 1.3,
-      };
-    }
+      (await launch("library-client.mjs", client, mock.message, api, kind)).message;
+    const clients = ["floor", ...Object.keys({ ...rows, ...peers })];
+    const taken = await sampleEach(Object.fromEntries(clients.map((client) => [client, sample(client)])));
+    const overFloor = (client) => taken[client].cpu / taken.floor.cpu;
+    const peer = Object.entries(peers).map(([client, name]) => `${name} ${ratio(overFloor(client))}`);
+    const row = { show: ratio, floor: ms(taken.floor.cpu), peer: peer.join(", "), ...LIMITS[kind] };
+    for (const [client, measure] of Object.entries(rows)) yield { ...row, measure, value: overFloor(client) };
   }
   mock.close();
 }

@@ -3,35 +3,23 @@
 import { createServer, request as forward } from "node:http";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { answerOf, DELTA_LENGTH } from "./answer.mjs";
+import { answerOf } from "./answer.mjs";
+import { apiAt } from "./mock-streams.mjs";
 
-const event = (delta, finish_reason = null) =>
-  `data: ${JSON.stringify({ id: "bench", object: "chat.completion.chunk", created: 0, model: "bench", choices: [{ index: 0, delta, finish_reason }] })}\n\n`;
-const pieces = (text) => text.match(new RegExp(`[^]{1,${DELTA_LENGTH}}`, "g"));
-
-function eventsFor({ deltas, shape, call }, hasTools) {
+function replyFor({ deltas, shape, call }, hasTools) {
   const text = answerOf(Number(deltas), shape);
-  const say = (words) => [...pieces(words).map((content) => event({ content })), event({}, "stop")];
-  if (!call) return say(text);
-  if (!hasTools) return say(`<save>\n<text>${text}</text>\n</save>`);
-  return [
-    event({
-      tool_calls: [{ index: 0, id: "call1", type: "function", function: { name: "save", arguments: "" } }],
-    }),
-    ...pieces(JSON.stringify({ text })).map((part) =>
-      event({ tool_calls: [{ index: 0, function: { arguments: part } }] }),
-    ),
-    event({}, "tool_calls"),
-  ];
+  if (!call) return { text };
+  if (!hasTools) return { text: `<save>\n<text>${text}</text>\n</save>` };
+  return { text: "", call: { id: "call1", name: "save", input: { text } } };
 }
 
 async function stream(request, response) {
-  const { messages, tools } = await json(request);
+  const { input, messages = input, tools } = await json(request);
   const words = JSON.stringify(messages.findLast(({ role }) => role === "user").content);
   const order = Object.fromEntries(
     [...words.matchAll(/(deltas|rate|shape|call)=(\w+)/g)].map(([, key, value]) => [key, value]),
   );
-  const events = [event({ role: "assistant" }), ...eventsFor(order, tools !== undefined), "data: [DONE]\n\n"];
+  const events = apiAt(request.url).events(replyFor(order, tools !== undefined));
   response.writeHead(200, { "content-type": "text/event-stream" });
   if (!order.rate) return response.end(events.join(""));
   const start = performance.now();
@@ -47,7 +35,7 @@ const server = createServer((request, response) => {
   const { method, url, headers } = request;
   response.setHeader("access-control-allow-origin", "*").setHeader("access-control-allow-headers", "*");
   if (method === "OPTIONS") return void response.end();
-  if (url.endsWith("/chat/completions")) return void stream(request, response);
+  if (apiAt(url)) return void stream(request, response);
   if (!process.argv[2]) return void response.writeHead(404).end();
   request.pipe(
     forward(process.argv[2] + url, { method, headers }, (answer) =>

@@ -1,7 +1,19 @@
 // Prints the table of docs/performance.md. Name groups to run only those: `npm run bench -- library`.
 import { cpus } from "node:os";
 
-const GROUPS = ["size", "streaming", "shapes", "library", "storage", "overview", "import", "memory"];
+const GROUPS = [
+  "size",
+  "streaming",
+  "shapes",
+  "library",
+  "long-run",
+  "images",
+  "record",
+  "storage",
+  "overview",
+  "import",
+  "memory",
+];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : GROUPS;
 const unknown = chosen.find((group) => !GROUPS.includes(group));
 if (unknown) throw new Error(`There is no group "${unknown}". The groups are: ${GROUPS.join(", ")}.`);

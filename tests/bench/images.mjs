@@ -1,0 +1,101 @@
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { LAST_WORD } from "./answer.mjs";
+import { IMAGE_BYTES, IMAGE_COUNT, images } from "./images-files.mjs";
+import { launch, ms, ratio, sampleEach, SAMPLES } from "./measure.mjs";
+import { appearance, connect, launchBrowser, serve, SITE, withPage } from "./page.mjs";
+
+const ORDER = "Look. deltas=10";
+/** Storing goes on after the answer shows, and counts. */
+const AFTERMATH_MS = 1000;
+
+/** The CPU time of the page's workers while this goes on. */
+async function workerCpu(page, work) {
+  const browser = page.context().browser();
+  await browser.startTracing(page, { categories: ["toplevel"] });
+  await work();
+  await sleep(AFTERMATH_MS);
+  const { traceEvents } = JSON.parse(await browser.stopTracing());
+  const threadOf = ({ pid, tid }) => `${pid} ${tid}`;
+  const workers = traceEvents.filter(({ args }) => args?.name === "DedicatedWorker thread").map(threadOf);
+  return traceEvents
+    .filter((event) => event.name === "ThreadControllerImpl::RunTask" && workers.includes(threadOf(event)))
+    .reduce((sum, { tdur = 0 }) => sum + tdur / 1000, 0);
+}
+
+async function inOurPage(page, site, mock, paths) {
+  const box = await connect(page, site, mock);
+  const send = async () => {
+    await Promise.all([page.evaluate(appearance, LAST_WORD), box.press("Enter")]);
+    await page.getByRole("button", { name: "Stop", exact: true }).waitFor({ state: "detached" });
+  };
+  // The first turn loads the code.
+  await box.fill(ORDER).then(send);
+  await box.fill(ORDER);
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByLabel("Attach").click()]);
+  await chooser.setFiles(paths);
+  await page.getByRole("button", { name: `photo-${paths.length - 1}.png` }).waitFor();
+  await sleep(AFTERMATH_MS);
+  const first = await workerCpu(page, send);
+  await box.fill(ORDER);
+  return { first, next: await workerCpu(page, send) };
+}
+
+/** A worker that holds the images already. Noise of their size stands in for them. */
+async function inBareWorker(page, site, mock) {
+  const [worker] = await Promise.all([page.waitForEvent("worker"), page.goto(site)]);
+  const messages = await worker.evaluateHandle(
+    ([text, count, bytes]) => {
+      const noise = () => new Uint8Array(bytes).map(() => Math.random() * 256).toBase64();
+      const image = () => ({ type: "image_url", image_url: { url: `data:image/png;base64,${noise()}` } });
+      return [{ role: "user", content: [{ type: "text", text }, ...Array.from({ length: count }, image)] }];
+    },
+    [ORDER, IMAGE_COUNT, IMAGE_BYTES],
+  );
+  const send = () =>
+    messages.evaluate(async (history, url) => {
+      // What the debugger runs is no task, and would not be counted.
+      await new Promise((resolve) => setTimeout(resolve));
+      await (await fetch(url, { method: "POST", body: JSON.stringify({ messages: history }) })).text();
+    }, `${mock}/v1/chat/completions`);
+  return { first: await workerCpu(page, send), next: await workerCpu(page, send) };
+}
+
+export default async function* imageTurns() {
+  const mock = await launch("mock.mjs");
+  function* rows(measure, { ours, floor }) {
+    const row = { show: ratio, bar: 3, goal: 1.5 };
+    yield { ...row, measure, value: ours.first / floor.first, floor: ms(floor.first) };
+    yield { ...row, measure: "… the turn after that", value: ours.next / floor.next, floor: ms(floor.next) };
+  }
+  const samples = Math.min(SAMPLES, 3);
+
+  const inNode = (client) => async () => (await launch("images-client.mjs", client, mock.message)).message;
+  if (!process.env.PAGE)
+    yield* rows(
+      "The turn on a message with 20 images of 4 MB: library CPU",
+      await sampleEach({ ours: inNode("ours"), floor: inNode("floor") }, samples),
+    );
+
+  const folder = await mkdtemp(join(tmpdir(), "wireloupe-bench-"));
+  const paths = await Promise.all(
+    images().map(({ name, buffer }) => writeFile(join(folder, name), buffer).then(() => join(folder, name))),
+  );
+  const [browser, site, floorSite] = await Promise.all([
+    launchBrowser(),
+    serve(SITE),
+    serve(join(import.meta.dirname, "floor")),
+  ]);
+  const inPage =
+    (work, { url }) =>
+    () =>
+      withPage(browser, (page) => work(page, url, mock.message, paths));
+  yield* rows(
+    "The turn on a message with 20 images of 4 MB: the worker's CPU",
+    await sampleEach({ ours: inPage(inOurPage, site), floor: inPage(inBareWorker, floorSite) }, samples),
+  );
+  mock.close();
+  await Promise.all([browser.close(), rm(folder, { recursive: true })]);
+}
