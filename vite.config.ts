@@ -2,6 +2,7 @@ import solid from "@solidjs/vite-plugin";
 import type { Plugin } from "vite";
 import { defineConfig } from "vitest/config";
 import { CONTENT_POLICY, DEFAULT_PORT, ISOLATION_HEADERS, SITE_HEADERS } from "./src/cli/site-headers.ts";
+import { chineseText } from "./src/setup/chinese-plugin.ts";
 import { serviceWorker } from "./src/setup/service-worker-plugin.ts";
 
 /** Only in the build: the dev server injects inline scripts. */
@@ -22,7 +23,12 @@ const QUIET = { checks: { bundlerTimings: false } };
 
 export default defineConfig({
   base: "./",
-  plugins: [solid(), contentSecurityPolicy, serviceWorker("src/worker/offline/service-worker.ts")],
+  plugins: [
+    chineseText(),
+    solid(),
+    contentSecurityPolicy,
+    serviceWorker("src/worker/offline/service-worker.ts"),
+  ],
   // Unknown paths answer 404, as on a static host.
   appType: "mpa",
   server: { host: "127.0.0.1", headers: ISOLATION_HEADERS },
@@ -32,6 +38,7 @@ export default defineConfig({
     target: "es2023",
     reportCompressedSize: false,
     chunkSizeWarningLimit: 7000,
+    modulePreload: { polyfill: false },
     rolldownOptions: QUIET,
   },
   worker: { format: "es", rolldownOptions: QUIET },

@@ -70,6 +70,11 @@ export async function listHeaders(
   return headers;
 }
 
+export async function loadHeader(db: Connection, id: string): Promise<Conversation | undefined> {
+  const stored = await db.get("conversations", id);
+  return stored && mendHeader(stored.conversation);
+}
+
 export async function loadMessages(db: Connection, id: string): Promise<Message[]> {
   return (await db.getAll("messages", keysUnder(id))).filter(isReadable);
 }

@@ -2,13 +2,12 @@ import { FailureError } from "../agent/failure.ts";
 import { say } from "../agent/say.ts";
 import { contentId } from "./content-id.ts";
 import type { Piece } from "./exchange.ts";
+import { BASE64, MIN_IMAGE } from "./shared-images.ts";
 
 /** Where a message begins or a list ends: the places at which one request differs from the next. */
 const SEAM = /,\s*\{\s*"role"|(?<=\})\s*\]\s*(?:,\s*"|\}\s*$)/g;
 /** What stands before an image's data in each API. */
 const IMAGE_START = /;base64,|"(?:data|bytes)": ?"/g;
-const BASE64 = /[A-Za-z0-9+/=]+/y;
-const MIN_IMAGE = 256;
 const MIN_TEXT = 32;
 const MAX_TEXT = 16_384;
 const MAX_PARTS = 12;
@@ -75,12 +74,6 @@ export function damagedRecord(): FailureError {
     message: say`The recorded request is damaged and cannot be rebuilt.`,
     remedy: say`If it came from a snapshot, export that again from the browser that made it.`,
   });
-}
-
-/** Whether a piece could be an image's data. Its start tells, however long it is. */
-export function mayBeImage(text: string): boolean {
-  BASE64.lastIndex = 0;
-  return BASE64.test(text.slice(0, MIN_IMAGE)) && BASE64.lastIndex === MIN_IMAGE;
 }
 
 /** An image's data is one piece, so that it can be stored as a reference to the message that has it. */

@@ -2,7 +2,9 @@
 // snapshot, the body's piece only says which image it is.
 import type { Message } from "../agent/message.ts";
 import type { ImagePlace, Piece } from "./exchange.ts";
-import { mayBeImage } from "./pieces.ts";
+
+export const BASE64 = /[A-Za-z0-9+/=]+/y;
+export const MIN_IMAGE = 256;
 
 /** What stands in the request for a reader that knows no `image`, such as release 0.1. */
 const STAND_IN = "[the image is kept in its message]";
@@ -30,6 +32,12 @@ export function withImages(pieces: readonly Piece[], messages: readonly Message[
     const message = byId.get(piece.image.messageId);
     return { id: piece.id, text: (message && imagesOf(message)[piece.image.index]) ?? piece.text };
   });
+}
+
+/** Whether a piece could be an image's data. Its start tells, however long it is. */
+function mayBeImage(text: string): boolean {
+  BASE64.lastIndex = 0;
+  return BASE64.test(text.slice(0, MIN_IMAGE)) && BASE64.lastIndex === MIN_IMAGE;
 }
 
 function imagesOf({ content }: Message): string[] {

@@ -10,3 +10,8 @@ export function partMissing(thrown: unknown): FailureError {
     detail: describeThrown(thrown),
   });
 }
+
+/** An `import()` that fails with a cause and a remedy. */
+export function fetched<Part>(part: Promise<Part>): Promise<Part> {
+  return part.catch((thrown: unknown) => Promise.reject(partMissing(thrown)));
+}

@@ -37,8 +37,8 @@ export async function withPage(browser, work, options = {}) {
 /** Opens the site with the mock as its model. Gives the message box. */
 export async function connect(page, site, mock) {
   await page.goto(`${site}?endpoint=${mock}/v1&model=bench`);
-  await page.getByRole("button", { name: "Connect", exact: true }).click();
-  return page.getByRole("textbox", { name: "Message", exact: true });
+  await page.getByRole("button", { name: /^(Connect|连接)$/ }).click();
+  return page.getByRole("textbox", { name: /^(Message|消息)$/ });
 }
 
 /** Resolves with the page's clock, a frame after a change brings the text. It reads only what changed. */

@@ -33,7 +33,7 @@ export default async function* size() {
     await page.goto(mock.url, { waitUntil: "networkidle" });
     return gzipped(await Promise.all(bodies));
   });
-  const row = { show: kB, bar: 150_000, goal: 100_000 };
+  const row = { show: kB, bar: 100_000, goal: 80_000 };
   const open = (page, url) => page.goto(url);
   const link = async (page, url) => (await connect(page, url, mock.url)).fill("Hello");
   yield {
@@ -44,5 +44,6 @@ export default async function* size() {
   };
   yield { ...row, measure: "… through a setup link", value: await fetchedBy(link, "en-US") };
   yield { ...row, measure: "… in Chinese", value: await fetchedBy(open, "zh-CN") };
+  yield { ...row, measure: "… in Chinese, through a setup link", value: await fetchedBy(link, "zh-CN") };
   await Promise.all([browser.close(), mock.close()]);
 }

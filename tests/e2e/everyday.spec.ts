@@ -109,4 +109,47 @@ test.describe("in a Chinese browser", () => {
     await page.reload();
     await expect(handles(page).log.getByRole("alert")).toContainText(/API key.*Retry/);
   });
+
+  test("each part brings its own text, and none shows in English first", async ({ page }) => {
+    const texts = [];
+    page.on("request", (request) =>
+      texts.push(...(/chinese_first|chinese_said|\.tsx-/.exec(request.url()) ?? [])),
+    );
+    await page.addInitScript(() => {
+      const note = () =>
+        (globalThis.sawEnglish ||= /Preferences|Language|Nothing|Choose/.test(document.body?.textContent));
+      new MutationObserver(note).observe(document, { subtree: true, childList: true, characterData: true });
+    });
+    await page.goto("./");
+    await expect(page.getByRole("radio", { name: "函数调用" })).toBeVisible();
+    expect(texts).toEqual(["chinese_first"]);
+
+    await button(page, "偏好设置").click();
+    await expect(page.getByRole("dialog", { name: "偏好设置" })).toContainText("语言");
+    expect(texts).toEqual(["chinese_first", ".tsx-"]);
+    expect(await page.evaluate("sawEnglish")).toBe(false);
+  });
+
+  test("a failure on the first screen waits for its Chinese", async ({ page }) => {
+    await page.goto("./");
+    await page
+      .getByLabel("导入", { exact: true })
+      .setInputFiles({ name: "0", mimeType: "text/plain", buffer: Buffer.from("") });
+    await expect(page.getByRole("alert")).toHaveText(/^0: \p{Script=Han}/u);
+    await page.goto("./?endpoint=http://127.0.0.1:1/v1&api=none");
+    await expect(page.getByRole("alert").locator("strong")).toHaveText(/\p{Script=Han}/u);
+  });
+});
+
+test("choosing Chinese translates the parts that are already open", async ({ page }) => {
+  await page.goto("./");
+  await button(page, "Explore a recorded run").click();
+  await expect(page.getByRole("tab", { name: "Request", exact: true })).toBeVisible();
+  const origin = handles(page).log.locator(".callout p").first();
+  await expect(origin).toHaveText(/^[A-Z]/);
+  await button(page, "Preferences").click();
+  await page.getByRole("radio", { name: /中文/ }).check();
+  await expect(page.getByRole("dialog", { name: "偏好设置" })).toContainText("语言");
+  await expect(page.locator(".side-panel")).toContainText("请求");
+  await expect(page.locator(".chat-log .callout p").first()).toHaveText(/\p{Script=Han}/u);
 });

@@ -44,6 +44,21 @@ test("after one message every part but the engines works with the host gone", as
   await endpoint.close();
 });
 
+test("with the host gone, the page can still turn to Chinese", async ({ page }) => {
+  const site = await serveSite();
+  const endpoint = await startEndpoint(["Online."]);
+  await openSetupLink(page, { endpoint: endpoint.url }, site.url);
+  await chat(page, "Hello", "Online.");
+  await kept(page, "./?whole");
+
+  site.close();
+  await page.reload();
+  await page.getByRole("button", { name: "Preferences" }).click();
+  await page.getByRole("radio", { name: /中文/ }).check();
+  await expect(page.getByRole("dialog", { name: "偏好设置" })).toContainText("语言");
+  await endpoint.close();
+});
+
 test("an update waits behind a run, and a reload brings it", async ({ page }, { outputDir }) => {
   const root = join(outputDir, "site");
   cpSync(SITE, root, { recursive: true });

@@ -1,7 +1,13 @@
-/** Translations by their English, in which `{0}`, `{1}`… stand for values. */
+/**
+ * Translations, in which `{0}`, `{1}`… stand for values. Each is under the `keyOf` its English, or under
+ * the English itself if that has values and finished sentences are to be recognised by it.
+ */
 export type Entries = Record<string, string>;
 
 export interface Catalogue {
+  add(entries: Entries): void;
+  /** Whether it knows this very sentence. */
+  has(english: string): boolean;
   /** The translation of a known pattern, with its values put in. */
   fill(pattern: string, values: readonly (string | number)[]): string | undefined;
   /** Recognises a finished English sentence by its pattern. An unknown one comes back as it is. */
@@ -16,16 +22,29 @@ export function patternOf(literals: readonly string[]): string {
   return literals.reduce((pattern, literal, index) => `${pattern}{${index - 1}}${literal}`);
 }
 
-export function createCatalogue(entries: Entries): Catalogue {
-  const translations = new Map(Object.entries(entries));
-  const patterns = [...translations]
-    .map(([english, translation]) => ({ literals: english.split(/\{\d+\}/), translation }))
-    .filter(({ literals }) => literals.length > 1)
-    .map((pattern) => ({ ...pattern, weight: pattern.literals.join("").length }))
-    .sort((a, b) => b.weight - a.weight);
+/** A short name for a pattern: its FNV-1a hash. */
+export function keyOf(pattern: string): string {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < pattern.length; at++) hash = Math.imul(hash ^ pattern.charCodeAt(at), 0x01000193);
+  return (hash >>> 1).toString(36);
+}
+
+export function createCatalogue(): Catalogue {
+  const translations = new Map<string, string>();
+  const patterns: { literals: string[]; translation: string; weight: number }[] = [];
+  const find = (pattern: string) => translations.get(keyOf(pattern));
+
+  function add(entries: Entries): void {
+    for (const [key, translation] of Object.entries(entries)) {
+      const literals = key.split(/\{\d+\}/);
+      translations.set(literals.length > 1 ? keyOf(key) : key, translation);
+      if (literals.length > 1) patterns.push({ literals, translation, weight: literals.join("").length });
+    }
+    patterns.sort((a, b) => b.weight - a.weight);
+  }
 
   function translate(english: string, depth: number): string {
-    const exact = translations.get(english);
+    const exact = find(english);
     if (exact !== undefined) return exact;
     if (depth > MAX_DEPTH) return english;
     for (const { literals, translation } of patterns) {
@@ -39,8 +58,10 @@ export function createCatalogue(entries: Entries): Catalogue {
   }
 
   return {
+    add,
+    has: (english) => find(english) !== undefined,
     fill(pattern, values) {
-      const translation = translations.get(pattern);
+      const translation = find(pattern);
       return translation && substitute(translation, values);
     },
     translate: (english) => translate(english, 0),

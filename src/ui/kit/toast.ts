@@ -1,5 +1,5 @@
 import { createSignal } from "solid-js";
-import { t, translate } from "../i18n/index.ts";
+import { t, translatable, translate } from "../i18n/index.ts";
 import { failureOf } from "./failure-of.ts";
 
 export interface Toast {
@@ -44,5 +44,7 @@ export function toastWithUndo(message: string, undo: () => Promise<unknown>, onF
 /** For a failure with no place of its own on the page: `promise.catch(reportFailure)`. Stays until dismissed. */
 export function reportFailure(thrown: unknown): void {
   const failure = failureOf(thrown);
-  show({ message: `${translate(failure.message)} ${translate(failure.remedy)}`, failed: true });
+  void translatable().then(() =>
+    show({ message: `${translate(failure.message)} ${translate(failure.remedy)}`, failed: true }),
+  );
 }

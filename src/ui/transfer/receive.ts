@@ -1,7 +1,7 @@
 import { createSignal } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { ImportReport } from "../../worker/transfer/imports.ts";
-import { t, translate } from "../i18n/index.ts";
+import { t, translatable, translate } from "../i18n/index.ts";
 import { failureOf } from "../kit/failure-of.ts";
 import { dismissToast, reportFailure, toast, toasts } from "../kit/toast.ts";
 import { openConversation } from "../state/conversation.ts";
@@ -58,6 +58,7 @@ async function readAll(arrivals: Arrival[]): Promise<void> {
       reports.push(await read());
     } catch (thrown) {
       const failure = failureOf(thrown);
+      await translatable();
       reportFailure(name ? { ...failure, message: `${name}: ${translate(failure.message)}` } : failure);
     }
   }

@@ -8,13 +8,15 @@ import type { Database } from "../../storage/database.ts";
 import {
   listHeaders,
   loadConversation,
+  loadHeader,
   type StoredConversation,
   type Shelf,
 } from "../../storage/load-conversation.ts";
-import { deleteConversation, rankOf, recordsOf } from "../../storage/save-changes.ts";
+import { deleteConversation, recordsOf } from "../../storage/save-changes.ts";
 import type { Publish } from "../topics.ts";
 import { followRun } from "./follow-run.ts";
 import { type Change, LoadedConversation, type ConversationListener } from "./loaded-conversation.ts";
+import { isBinned, onShelf } from "./shelf.ts";
 
 type TabMessage = { id: string } & (Change | { type: "deleted" | "created" | "stop" | "who-runs" });
 
@@ -30,6 +32,7 @@ export class ConversationStore {
   readonly #loaded = new Map<string, WeakRef<LoadedConversation>>();
   readonly #loading = new Map<string, Promise<LoadedConversation | undefined>>();
   readonly #unsaved = new Set<LoadedConversation>();
+  readonly #listWatchers = new Set<(id: string) => void>();
   readonly #tabs = new BroadcastChannel("wireloupe");
   #open: LoadedConversation | undefined;
   #revision = 0;
@@ -37,7 +40,7 @@ export class ConversationStore {
   readonly #listener: ConversationListener = {
     onChange: (conversation, change) => {
       this.#tell({ id: conversation.id, ...change });
-      if (changesList(change, conversation)) this.#listChanged();
+      if (changesList(change, conversation)) this.#listChanged(conversation.id);
     },
     onEvent: (conversation, event) => {
       if (conversation !== this.#open) return;
@@ -126,7 +129,7 @@ export class ConversationStore {
     conversation.queue.add({ store: "header", key: "title" });
     await conversation.queue.settled();
     this.#tell({ id: conversation.id, type: "created" });
-    this.#listChanged();
+    this.#listChanged(conversation.id);
     return conversation;
   }
 
@@ -135,7 +138,7 @@ export class ConversationStore {
     this.#forget(id);
     await this.database.writeUntilSaved(`deletion ${id}`, (db) => deleteConversation(db, id));
     this.#tell({ id, type: "deleted" });
-    this.#listChanged();
+    this.#listChanged(id);
     this.database.retry();
   }
 
@@ -145,11 +148,18 @@ export class ConversationStore {
     const inMemory = [...this.#unsaved, ...(this.#open ? [this.#open] : [])].map(
       (conversation) => conversation.header,
     );
-    const headers = [...new Map([...stored, ...inMemory].map((header) => [header.id, header])).values()];
-    return headers
-      .filter((header) => rankOf(header) !== undefined && isBinned(header) === (shelf === "bin"))
-      .sort((a, b) => (rankOf(b) ?? 0) - (rankOf(a) ?? 0))
-      .slice(0, limit);
+    const byId = new Map([...stored, ...inMemory].map((header) => [header.id, header]));
+    return onShelf([...byId.values()], shelf).slice(0, limit);
+  }
+
+  /** One conversation's, wherever it is shelved, without loading its messages. */
+  async header(id: string): Promise<Conversation | undefined> {
+    return this.peek(id)?.header ?? this.database.read((db) => loadHeader(db, id));
+  }
+
+  /** Tells whose entry in the list may have changed, in any tab. */
+  onListChange(watcher: (id: string) => void): void {
+    this.#listWatchers.add(watcher);
   }
 
   /** Without loading it. */
@@ -213,9 +223,9 @@ export class ConversationStore {
         return;
       case "deleted":
         this.#forget(id);
-        return this.#listChanged();
+        return this.#listChanged(id);
       case "created":
-        return this.#listChanged();
+        return this.#listChanged(id);
       case "run":
         if (this.runs.has(id)) return;
         // A tab that still runs release 0.1 tells of no lanes.
@@ -227,7 +237,7 @@ export class ConversationStore {
         return;
       default:
         conversation?.apply(message);
-        if (changesList(message, conversation)) this.#listChanged();
+        if (changesList(message, conversation)) this.#listChanged(id);
     }
   }
 
@@ -235,12 +245,11 @@ export class ConversationStore {
     this.#tabs.postMessage(message);
   }
 
-  #listChanged(): void {
+  #listChanged(id: string): void {
+    for (const watcher of this.#listWatchers) watcher(id);
     this.#publish("list-revision", ++this.#revision);
   }
 }
-
-const isBinned = ({ deletedAt }: Conversation) => deletedAt !== undefined;
 
 /** Any change may put a conversation without messages on the list, or take it off. */
 function changesList(change: Change, conversation: LoadedConversation | undefined): boolean {

@@ -5,17 +5,20 @@ import { say } from "../../agent/say.ts";
 import { changesOnlyApi, defaultSettings, type Settings } from "../../agent/settings.ts";
 import type { Conversation } from "../../formats/conversation.ts";
 import type { Host } from "../host.ts";
-import { createCheckpoint, editMessage, forkData, restoreCheckpoint } from "./branching.ts";
+import { fetched } from "../part-missing.ts";
 import { type Carried, carriedBy } from "./carried-settings.ts";
 import { FailureMarks } from "./failure-marks.ts";
 import { isCapture } from "./is-capture.ts";
-import { ConversationSearch } from "./search.ts";
+import type { ConversationSearch } from "./search.ts";
+import { summaryOf } from "./shelf.ts";
 import type { ConversationSummary } from "./view.ts";
+
+const loadBranching = () => fetched(import("./branching.ts"));
 
 export default function conversationsFeature({ conversations, profile }: Host) {
   const defaults = profile.collection<Carried[keyof Carried]>("defaults");
-  const search = new ConversationSearch(conversations);
   const marks = new FailureMarks(conversations);
+  let search: ConversationSearch | undefined;
   let opening = 0;
   /** Each change of the defaults builds on the one before it. */
   let carrying: Promise<unknown> = Promise.resolve();
@@ -27,6 +30,15 @@ export default function conversationsFeature({ conversations, profile }: Host) {
   async function carry(change: Partial<Settings>, before: Settings): Promise<void> {
     const carried = carriedBy(change, before, await newSettings());
     await Promise.all(Object.entries(carried).map(([key, value]) => defaults.put(key, value)));
+  }
+
+  async function find(query: string, limit: number): Promise<ConversationSummary[]> {
+    if (query.trim() === "") {
+      search?.forget();
+      return (await conversations.headers(limit)).map(summaryOf);
+    }
+    const { ConversationSearch } = await fetched(import("./search.ts"));
+    return (search ??= new ConversationSearch(conversations)).find(query, limit);
   }
 
   /** Opens the path last taken through a message, and gives the stretch around that. */
@@ -41,7 +53,7 @@ export default function conversationsFeature({ conversations, profile }: Host) {
   const api = {
     /** Pinned first, then the latest. With a query: those whose title or messages hold it. */
     async list({ limit, query = "" }: { limit: number; query?: string }) {
-      const found = await search.find(query, limit + 1);
+      const found = await find(query, limit + 1);
       return { items: found.slice(0, limit), more: found.length > limit };
     },
 
@@ -111,7 +123,7 @@ export default function conversationsFeature({ conversations, profile }: Host) {
 
     /** A copy under a new title; with `upToMessageId`, a fork that ends there. Gives the new id. */
     async duplicate(id: string, { title, upToMessageId }: { title: string; upToMessageId?: string }) {
-      const conversation = await conversations.get(id);
+      const [conversation, { forkData }] = await Promise.all([conversations.get(id), loadBranching()]);
       const data =
         upToMessageId === undefined ? await conversation.data() : await forkData(conversation, upToMessageId);
       const { pinned: _pinned, ...header } = data.conversation;
@@ -168,11 +180,15 @@ export default function conversationsFeature({ conversations, profile }: Host) {
 
     /** Branches with a changed copy of a message, and starts no run. Gives the copy's id. */
     async editMessage(id: string, messageId: string, content: Part[]) {
+      const { editMessage } = await loadBranching();
       return editMessage(await conversations.get(id), messageId, content);
     },
 
     async addCheckpoint(id: string, messageId: string, name: string) {
-      const conversation = await conversations.get(id);
+      const [conversation, { createCheckpoint }] = await Promise.all([
+        conversations.get(id),
+        loadBranching(),
+      ]);
       conversation.update({
         checkpoints: [...conversation.header.checkpoints, createCheckpoint(conversation, messageId, name)],
       });
@@ -187,7 +203,10 @@ export default function conversationsFeature({ conversations, profile }: Host) {
 
     /** Returns to the point, with its settings and workspace. Later messages stay as a branch. */
     async restoreCheckpoint(id: string, checkpointId: string) {
-      const conversation = await conversations.get(id);
+      const [conversation, { restoreCheckpoint }] = await Promise.all([
+        conversations.get(id),
+        loadBranching(),
+      ]);
       const checkpoint = conversation.header.checkpoints.find((point) => point.id === checkpointId);
       if (checkpoint) restoreCheckpoint(conversation, checkpoint);
     },

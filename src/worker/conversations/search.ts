@@ -4,6 +4,7 @@ import type { Conversation } from "../../formats/conversation.ts";
 import { loadMessages } from "../../storage/load-conversation.ts";
 import type { ConversationStore } from "./conversation-store.ts";
 import { MessageTree } from "./message-tree.ts";
+import { onShelf, summaryOf } from "./shelf.ts";
 import type { ConversationSummary, SearchHit } from "./view.ts";
 
 const EXCERPT_BEFORE = 16;
@@ -20,33 +21,67 @@ interface Reading {
   tree?: MessageTree;
 }
 
+/** One query's search. It is asked again at every turn of a run, and then looks only at what has changed. */
+interface Standing {
+  query: string;
+  /** As they were when it began. */
+  headers: Promise<Conversation[]>;
+  /** These are read each time, as another tab saves a change a moment after it has told of it. */
+  changedIds: Set<string>;
+  /** A header is replaced whenever its conversation changes. */
+  matches: WeakMap<Conversation, ConversationSummary | undefined>;
+}
+
 /** Searches the conversations. What it reads is kept until the search box is emptied. */
 export class ConversationSearch {
   readonly #conversations: ConversationStore;
   readonly #readings = new Map<string, Reading>();
   #kept = 0;
+  #standing: Standing | undefined;
 
   constructor(conversations: ConversationStore) {
     this.#conversations = conversations;
+    conversations.onListChange((id) => this.#standing?.changedIds.add(id));
   }
 
   /** The first `limit` conversations whose title or messages hold every word of the query. */
   async find(query: string, limit: number): Promise<ConversationSummary[]> {
-    const words = wordsOf(query);
-    if (words.length === 0) {
-      this.#readings.clear();
-      this.#kept = 0;
-    }
+    if (this.#standing?.query !== query)
+      this.#standing = {
+        query,
+        headers: this.#conversations.headers(),
+        changedIds: new Set(),
+        matches: new WeakMap(),
+      };
+    const standing = this.#standing;
+    const { matches } = standing;
     const found: ConversationSummary[] = [];
-    for (const header of await this.#conversations.headers(words.length > 0 ? Infinity : limit)) {
+    for (const header of await this.#listed(standing)) {
       if (found.length >= limit) break;
-      const { id, title, updatedAt, pinned, leafId, origin } = header;
-      const missing = words.filter((word) => !fold(title).includes(word));
-      const hit = missing.length > 0 ? await this.#hitIn(header, missing, words) : undefined;
-      if (hit || missing.length === 0)
-        found.push({ id, title, updatedAt, pinned, leafId, role: origin?.role, hit });
+      if (!matches.has(header)) matches.set(header, await this.#match(header, wordsOf(query)));
+      const match = matches.get(header);
+      if (match) found.push(match);
     }
     return found;
+  }
+
+  forget(): void {
+    this.#standing = undefined;
+    this.#readings.clear();
+    this.#kept = 0;
+  }
+
+  async #listed({ headers, changedIds }: Standing): Promise<Conversation[]> {
+    const unchanged = (await headers).filter(({ id }) => !changedIds.has(id));
+    const changed = await Promise.all([...changedIds].map((id) => this.#conversations.header(id)));
+    return onShelf([...changed.flatMap((header) => header ?? []), ...unchanged], "list");
+  }
+
+  async #match(header: Conversation, words: string[]): Promise<ConversationSummary | undefined> {
+    const missing = words.filter((word) => !fold(header.title).includes(word));
+    if (missing.length === 0) return summaryOf(header);
+    const hit = await this.#hitIn(header, missing, words);
+    return hit && { ...summaryOf(header), hit };
   }
 
   /** `needed` are those of the words that the title does not hold. */

@@ -2,9 +2,8 @@ import { FailureError } from "../../agent/failure.ts";
 import { say } from "../../agent/say.ts";
 import { parseBaseUrl, urlAt } from "../../models/endpoint/base-url.ts";
 import { credentialsInQuery } from "../../models/endpoint/endpoint.ts";
-import { formerKeys } from "../profile/former-keys.ts";
+import { fetched } from "../part-missing.ts";
 import type { Profile } from "../profile/profile.ts";
-import { secretsOfEndpoint } from "../profile/secrets-of.ts";
 
 export interface Credentials {
   apiKey: string;
@@ -32,10 +31,13 @@ export function credentialStore(profile: Profile) {
 
     async set(baseUrl: string, credentials: Credentials | undefined): Promise<void> {
       const address = addressOf(baseUrl);
-      if (!credentials?.apiKey && Object.keys(credentials?.headers ?? {}).length === 0)
-        await stored.delete(address);
-      else if (credentials) await stored.put(address, credentials, { remember: credentials.remember });
-      if (credentials) await formerKeys(profile).add(secretsOfEndpoint(credentials));
+      if (!credentials || (!credentials.apiKey && Object.keys(credentials.headers).length === 0))
+        return stored.delete(address);
+      const [{ formerKeys }, { secretsOfEndpoint }] = await fetched(
+        Promise.all([import("../profile/former-keys.ts"), import("../profile/secrets-of.ts")]),
+      );
+      await stored.put(address, credentials, { remember: credentials.remember });
+      await formerKeys(profile).add(secretsOfEndpoint(credentials));
     },
 
     async list(): Promise<{ baseUrl: string; remember: boolean }[]> {

@@ -2,11 +2,10 @@ import { toFailure } from "../../agent/failure.ts";
 import type { Model } from "../../agent/model.ts";
 import type { ModelChoice } from "../../agent/settings.ts";
 import type { RequestWriter } from "../../apis/adjust.ts";
-import { factsOf, lookUpModel } from "../../models/endpoint/catalogue.ts";
 import { type Endpoint, resolveEndpoint } from "../../models/endpoint/endpoint.ts";
 import type { EndpointModelConfig, ModelMemory } from "../../models/endpoint/endpoint-model.ts";
 import type { Host } from "../host.ts";
-import { partMissing } from "../part-missing.ts";
+import { fetched } from "../part-missing.ts";
 import { addressOf, credentialStore } from "./credentials.ts";
 
 export type EndpointChoice = Extract<ModelChoice, { kind: "endpoint" }>;
@@ -16,8 +15,8 @@ const LOOK_UP_TIMEOUT_MS = 2000;
 
 type Config = Omit<EndpointModelConfig, "modelId">;
 
-export const loadApis = () =>
-  import("./apis.ts").catch((thrown: unknown) => Promise.reject(partMissing(thrown)));
+export const loadApis = () => fetched(import("./apis.ts"));
+export const loadCatalogue = () => fetched(import("../../models/endpoint/catalogue.ts"));
 
 /** Throws for a config that cannot work. */
 export async function endpointOf(config: Config): Promise<Endpoint> {
@@ -52,6 +51,7 @@ export function endpointModels({ profile, publish }: Host) {
   async function lookUp(choice: EndpointChoice, signal?: AbortSignal): Promise<ModelMemory> {
     if (lookedUp.has(keyOf(choice))) return recall(choice);
     const endpoint = await endpointOf(await configOf(choice));
+    const { factsOf, lookUpModel } = await loadCatalogue();
     const limits = [AbortSignal.timeout(LOOK_UP_TIMEOUT_MS), ...(signal ? [signal] : [])];
     const listed = await lookUpModel(endpoint, choice.modelId, AbortSignal.any(limits));
     const known = await recall(choice);

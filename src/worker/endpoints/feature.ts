@@ -3,12 +3,18 @@ import type { ModelFacts } from "../../agent/model.ts";
 import type { ModelRequest } from "../../agent/model-request.ts";
 import type { Sampling } from "../../agent/settings.ts";
 import type { RequestWriter } from "../../apis/adjust.ts";
-import { applyTemplate, listModels, type ListedModel } from "../../models/endpoint/catalogue.ts";
+import type { ListedModel } from "../../models/endpoint/catalogue.ts";
 import { requireModelId } from "../../models/endpoint/endpoint.ts";
 import { PRESETS, presetByUrl, type Preset } from "../../models/endpoint/presets.ts";
 import type { Host } from "../host.ts";
 import { addressOf, credentialStore, type Credentials } from "./credentials.ts";
-import { endpointModels, endpointOf, loadApis, type EndpointChoice } from "./endpoint-models.ts";
+import {
+  endpointModels,
+  endpointOf,
+  loadApis,
+  loadCatalogue,
+  type EndpointChoice,
+} from "./endpoint-models.ts";
 
 declare module "../topics.ts" {
   interface Topics {
@@ -47,6 +53,7 @@ export default function endpointsFeature(host: Host) {
       place: Omit<EndpointChoice, "kind" | "modelId">,
       given: Credentials,
     ): Promise<ListedModel[]> {
+      const { listModels } = await loadCatalogue();
       return listModels(await endpointOf({ ...place, baseUrl: addressOf(place.baseUrl), ...given }), NEVER);
     },
 
@@ -96,6 +103,7 @@ export default function endpointsFeature(host: Host) {
 
     /** What llama-server's chat template makes of a request body. Any other server gives `undefined`. */
     async applyTemplate(choice: EndpointChoice, body: string): Promise<string | undefined> {
+      const { applyTemplate } = await loadCatalogue();
       return applyTemplate(
         await endpointOf(await models.configOf(choice)),
         (await loadApis()).asChatBody(body),

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { createCatalogue } from "../../../src/ui/i18n/catalogue.ts";
+import { createCatalogue, keyOf } from "../../../src/ui/i18n/catalogue.ts";
 
-const catalogue = createCatalogue({
-  Search: "搜索",
-  "The key was refused.": "密钥被拒绝。",
-  "{0} failed.": "{0} 失败。",
+const catalogue = createCatalogue();
+catalogue.add({ [keyOf("Search")]: "搜索", "{0} failed.": "{0} 失败。" });
+catalogue.add({
+  [keyOf("The key was refused.")]: "密钥被拒绝。",
   "The tool {0} failed.": "工具 {0} 失败。",
   "Retry {0} of {1}: {2}": "共 {1} 次，第 {0} 次重试：{2}",
   "a{0}a": "甲{0}甲",

@@ -1,12 +1,19 @@
 import { expect, test } from "vitest";
-import type { Entries } from "../../../src/ui/i18n/catalogue.ts";
-import { markedSentences } from "./marked-sentences.ts";
+import { readSource, sourceFiles } from "../../../src/setup/marked-sentences.ts";
+import { type Entries, keyOf } from "../../../src/ui/i18n/catalogue.ts";
 
 const areas = import.meta.glob<Entries>("../../../src/ui/i18n/zh/*.json", { eager: true, import: "default" });
 const entries = Object.entries(areas).flatMap(([path, area]) =>
   Object.entries(area).map(([english, chinese]) => ({ file: path.split("/").at(-1), english, chinese })),
 );
-const marked = markedSentences("src");
+const marked = new Map(
+  sourceFiles("src").flatMap((file) => readSource(file).sentences.map(({ pattern }) => [pattern, file])),
+);
+
+test("no two sentences have the same key", () => {
+  const byKey = new Map([...marked.keys()].map((pattern) => [keyOf(pattern), pattern]));
+  expect([...marked.keys()].filter((pattern) => byKey.get(keyOf(pattern)) !== pattern)).toEqual([]);
+});
 
 test("every marked sentence has its Chinese", () => {
   const translated = new Set(entries.map(({ english }) => english));

@@ -49,6 +49,33 @@ test("typing reads each conversation once, and again when it has changed", async
   elsewhere.add({ ...createMessage("user", "Bergen, then."), parentId: "m2" });
   await elsewhere.queue.settled();
   expect((await conversations.list({ limit: 9, query: "bergen" })).items).toHaveLength(2);
+
+  elsewhere.update({ deletedAt: 1 });
+  await expect
+    .poll(async () => (await conversations.list({ limit: 9, query: "bergen" })).items)
+    .toHaveLength(1);
+});
+
+test("a standing search reads nothing as a conversation grows, and follows every change to the list", async () => {
+  const { conversations, host, ids } = await withImported(TRIP, FAILED);
+  const found = async () =>
+    (await conversations.list({ limit: 9, query: "bergen" })).items.map(({ id }) => id);
+  const growing = await host.conversations.get(ids[1]!);
+  expect(await found()).toEqual([ids[0]]);
+
+  const [listings, readings] = [vi.spyOn(IDBIndex.prototype, "openCursor"), countReadings()];
+  growing.add({ ...createMessage("user", "Oslo?"), parentId: "m2" });
+  expect(await found()).toEqual([ids[0]]);
+  growing.add({ ...createMessage("assistant", "Bergen."), parentId: growing.header.leafId });
+  await conversations.update(ids[0]!, { pinned: true });
+  expect(await found()).toEqual(ids);
+  await conversations.remove(ids[0]!);
+  expect(await found()).toEqual([ids[1]]);
+  await host.conversations.remove(ids[1]!);
+  expect(await found()).toEqual([]);
+  expect(listings).not.toHaveBeenCalled();
+  // The one that was pinned had to be loaded for that.
+  expect(readings()).toBe(1);
 });
 
 test("a hit on another branch opens that branch, with a page around the hit", async () => {

@@ -1,0 +1,5 @@
+/** Made by `setup/chinese-plugin.ts`. */
+declare module "chinese:*" {
+  const entries: Record<string, string>;
+  export default entries;
+}
