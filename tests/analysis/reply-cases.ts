@@ -55,6 +55,29 @@ export const REPLY_CASES = {
       "JSON that names no tool": native('{"name": "Oslo", "arguments": {}}'),
     },
   },
+  garbledCall: {
+    fires: {
+      "a lost bracket": [
+        xml("<get_weather>city>"),
+        "get_weather is garbled",
+        "<get_weather>city>",
+        "Retry with function calling",
+      ],
+      "an unclosed value after prose": [
+        xml("Let me see.\n<get_weather>Oslo"),
+        "passed as its answer",
+        "<get_weather>Oslo",
+        "Edit the reply",
+      ],
+    },
+    quiet: {
+      "a call": xml(XML_CALL),
+      "a call in a fence": xml(`I will call:\n\`\`\`xml\n${XML_CALL}\n\`\`\``),
+      "a tag in a fence": xml("It starts so:\n```xml\n<get_weather>\n```"),
+      "a tag in a sentence": xml("I have <get_weather> for that."),
+      "another tag": xml("<b>Rain.</b>"),
+    },
+  },
   unknownTool: {
     fires: {
       "a near name": [
@@ -120,6 +143,12 @@ export const REPLY_CASES = {
         "could not be read",
         '"Oslo",}',
         "Retry without strict mode",
+      ],
+      "a reply that ends at the tool's tag": [
+        xml("<get_weather>"),
+        "in the middle of the call",
+        "<get_weather>",
+        "Retry with function calling",
       ],
       "a dialect in strict mode": [
         xml(HERMES_CALL, { strict: true }),

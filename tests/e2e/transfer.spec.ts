@@ -190,12 +190,18 @@ test("a share link and a backup bring a conversation to other browsers", async (
   await restorer.close();
 });
 
-test("the example opens with no model, and a version 1 snapshot opens whole", async ({ page }) => {
+test("the example shows a failure, its finding and its fix with no model, and a version 1 snapshot opens whole", async ({
+  page,
+}) => {
   await page.goto("./");
   await button(page, "Explore a recorded run").click();
-  await expect(handles(page).log).toContainText(/Recorded with a real model: SmolLM2.*It is 06:26 in Oslo/s);
+  await expect(handles(page).log).toContainText(/Recorded with a real model, granite.*Refused/s);
   await expect(page.getByText("Recorded with a real model")).toBeInViewport();
+  await handles(page).log.getByText("The reply ended in the middle of the call").click();
+  await expect(button(page, "Retry with function calling")).toBeVisible();
   await expectAccessible(page);
+  await button(page, "Next branch").click();
+  await expect(handles(page).log).toContainText("The current time in Oslo");
 
   const fixture = readFileSync(new URL("../formats/fixtures/snapshot-v1.json", import.meta.url), "utf8");
   await importText(page, "version-1.json", fixture);

@@ -9,6 +9,7 @@ import { cutOff } from "./rules/cut-off.ts";
 import { droppedReasoning } from "./rules/dropped-reasoning.ts";
 import { droppedTools } from "./rules/dropped-tools.ts";
 import { faultyDefinitions } from "./rules/faulty-definitions.ts";
+import { garbledCall } from "./rules/garbled-call.ts";
 import { inventedResult } from "./rules/invented-result.ts";
 import { renamedTool } from "./rules/renamed-tool.ts";
 import { repairedCall } from "./rules/repaired-call.ts";
@@ -24,6 +25,7 @@ const REPLY_RULES = {
   withheldTool,
   cutOff,
   writtenCall,
+  garbledCall,
   unknownTool,
   unknownParameter,
   badArguments,

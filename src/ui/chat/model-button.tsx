@@ -19,8 +19,9 @@ export function ModelButton() {
     >
       <Show when={settings().model} fallback={<span class="truncate">{t`No model yet`}</span>}>
         {(model) => (
-          <span class="truncate">
-            {modelName(model())} <span class="muted small">{modelPlace(model())}</span>
+          <span class="model-names">
+            <span class="truncate">{modelName(model())}</span>{" "}
+            <span class="muted small">{modelPlace(model())}</span>
           </span>
         )}
       </Show>

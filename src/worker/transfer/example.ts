@@ -16,11 +16,11 @@ export async function addExample(host: Host): Promise<ImportReport> {
   const { id, settings } = data.conversation;
   if (await conversations.bringBack(id)) return { ids: [id] };
   const modelId = data.messages.find(({ turn }) => turn)?.turn?.model.id ?? "";
-  const label = say`Recorded with a real model: ${modelId}, served by llama.cpp on a slow CPU. Open any turn to see what was sent.`;
+  const label = say`Recorded with a real model, ${modelId}, on a slow CPU and without a grammar. Its XML call breaks off: open the finding to see why, then step to branch 2 to see the fix.`;
   const conversation = {
     ...data.conversation,
     updatedAt: Date.now(),
-    // The user goes on with a model of their own, and without the prompt and limits that suited the small one.
+    // The user goes on with a model of their own, and without the limits that suited the small one.
     settings: { ...defaultSettings(), protocol: settings.protocol },
     origin: { format: "example", label, omissions: [] },
   };

@@ -262,14 +262,14 @@ describe("a backup", () => {
   });
 });
 
-test("the example has a call under each protocol, names its model, and is added once", async () => {
+test("the example has a failed call and a good one under each protocol, names its model, and is added once", async () => {
   const { api, conversations } = await newBrowser();
   const { ids } = await api.addExample();
   const { conversation, messages, wire } = await (await conversations.get(ids[0]!)).data();
   const calling = messages.filter(({ content }) => content.some(({ type }) => type === "tool-call"));
-  expect(calling.map(({ turn }) => turn?.protocol)).toEqual(["native", "xml"]);
-  expect(wire.exchanges).toHaveLength(4);
-  expect(conversation.origin?.label).toContain("SmolLM2-1.7B-Instruct");
+  expect(calling.map(({ turn }) => turn?.protocol)).toEqual(["xml", "native", "xml"]);
+  expect(wire.exchanges).toHaveLength(6);
+  expect(conversation.origin?.label).toContain("granite-4.0-350m");
   expect(conversation.settings.model).toBeUndefined();
   expect(await api.addExample()).toEqual({ ids });
 });

@@ -1,10 +1,11 @@
 import { type MistakeKind, partsOf } from "../../../agent/message.ts";
 import { say } from "../../../agent/say.ts";
+import { callsInText } from "../../../protocols/catalogue.ts";
 import { mistakeOf, toolOf } from "../../offered-tools.ts";
 import { isForeign, writtenInput } from "../../turn-record.ts";
 import { quoteParameter } from "../evidence.ts";
 import type { Rule } from "../finding.ts";
-import { BE_LENIENT, EDIT_REPLY, reword } from "../fixes.ts";
+import { BE_LENIENT, EDIT_REPLY, reword, USE_NATIVE } from "../fixes.ts";
 
 /** Unknown tools and parameters have rules of their own. */
 const MISTAKE_TITLES: Partial<Record<MistakeKind, (tool: string, parameter: string) => string>> = {
@@ -38,6 +39,7 @@ export const badArguments: Rule = (turn) =>
       evidence: quoteParameter(written, mistake.kind === "missing-parameter" ? undefined : mistake.parameter),
       fixes: [
         ...(turn.setup?.settings.strict && FORGIVABLE.includes(mistake.kind) ? [BE_LENIENT] : []),
+        ...(inForm && callsInText(turn.message.turn) ? [USE_NATIVE] : []),
         EDIT_REPLY,
         ...(tool && !inForm ? [reword(tool)] : []),
       ],
