@@ -26,6 +26,17 @@ export function sortedJson(value: unknown): string {
   );
 }
 
+/** Like `structuredClone`, but it shares the strings, of which one image makes megabytes. */
+export function deepCopy<Value>(value: Value): Value;
+export function deepCopy(value: unknown): unknown {
+  if (typeof value !== "object") return value;
+  if (Array.isArray(value)) return value.map(deepCopy);
+  if (!isJsonObject(value) || value.constructor !== Object) return value && structuredClone(value);
+  const copy = { ...value };
+  for (const key in copy) if (typeof copy[key] === "object") copy[key] = deepCopy(copy[key]);
+  return copy;
+}
+
 type Change = (text: string) => string;
 
 /** A copy in which every string has been changed. Keys are too, unless `changeKey` says otherwise. */

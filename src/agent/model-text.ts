@@ -1,9 +1,12 @@
 import type { ToolResultPart } from "./message.ts";
 import type { RequestImage } from "./model-request.ts";
 import type { Attachment } from "./tool.ts";
+import { whileUnchanged } from "./while-unchanged.ts";
 
 export function paragraphs(...texts: (string | false | undefined)[]): string {
-  return texts.filter(Boolean).join("\n\n");
+  let joined = "";
+  for (const text of texts) if (text) joined = joined ? `${joined}\n\n${text}` : text;
+  return joined;
 }
 
 export function dataUrlOf({ mediaType, data }: RequestImage): string {
@@ -20,11 +23,16 @@ export function outputText(output: unknown): string {
   return typeof output === "string" ? output : (JSON.stringify(output) ?? "");
 }
 
+/** Every request repeats every result. */
+const keptJson = whileUnchanged<string>();
+
 /** The model's copy of a result: capped, and with a mention in place of anything binary. */
 export function modelText(result: ToolResultPart): string {
-  const whole = outputText(result.output);
+  const { output } = result;
+  const write = () => outputText(output);
+  const whole = typeof output === "object" ? keptJson(result, output, write) : write();
   const text = result.cappedAt === undefined ? whole : cap(whole, result.cappedAt);
-  const mentions = (result.attachments ?? []).flatMap(mention);
+  const mentions = result.attachments?.flatMap(mention) ?? [];
   const edit =
     result.tellsOfEdit &&
     `[The user changed the arguments. The call ran with: ${JSON.stringify(result.editedInput)}]`;
@@ -32,11 +40,13 @@ export function modelText(result: ToolResultPart): string {
   return edit ? `${edit}\n${shown}` : shown;
 }
 
-/** The images of a result that a model can be shown. */
-export function modelImages({ attachments = [] }: ToolResultPart): RequestImage[] {
-  return attachments.flatMap((it) =>
-    it.type === "image" && /^image\/(png|jpeg|gif|webp)$/.test(it.mediaType) ? it : [],
-  );
+/** The images of these results that a model can be shown. */
+export function modelImages(...results: ToolResultPart[]): RequestImage[] {
+  const images: RequestImage[] = [];
+  for (const { attachments = [] } of results)
+    for (const it of attachments)
+      if (it.type === "image" && /^image\/(png|jpeg|gif|webp)$/.test(it.mediaType)) images.push(it);
+  return images;
 }
 
 function cap(text: string, limit: number): string {

@@ -1,6 +1,7 @@
 import { shortHash } from "../agent/id.ts";
 import { type JsonObject, parseJson, sortedJson } from "../agent/json.ts";
-import type { ReplyMessage, RequestCall } from "../agent/model-request.ts";
+import type { ReplyMessage, RequestCall, VerbatimReply } from "../agent/model-request.ts";
+import { whileUnchanged } from "../agent/while-unchanged.ts";
 import type { CallIds } from "./call-ids.ts";
 import type { SentBlock } from "./sent-prompt.ts";
 
@@ -10,6 +11,12 @@ export interface ItemFormat {
   text(text: string, original?: JsonObject): JsonObject;
   call(call: RequestCall, original?: JsonObject): JsonObject;
 }
+
+/** The hash of a history's start, and the entries that follow. */
+type Stretch = [hash: string, entries: JsonObject[]];
+
+/** By the reply that the stretch leads to, since every request needs the prefix of every reply. */
+const keptHash = whileUnchanged<string>();
 
 /**
  * The history of a request as it is written. Providers bind reasoning to everything before it, so a reply
@@ -33,23 +40,21 @@ export class WrittenHistory<Entry extends JsonObject> {
   }
 
   /** The hash of all that is written so far. Each entry is hashed once, and only if someone asks. */
-  readonly prefix = (): string => {
-    this.#hash ??= shortHash(JSON.stringify(this.#preamble));
-    for (; this.#hashed < this.entries.length; this.#hashed++)
-      this.#hash = shortHash(this.#hash + JSON.stringify(this.entries[this.#hashed]));
-    return this.#hash;
-  };
+  readonly prefix = (): string => (this.#hash = hashOf(this.#takeStretch()));
 
   /** The items of the reply that comes next. Its text and calls are the history's, which a hook or a cut may have changed. */
   itemsOf({ text, calls, own }: ReplyMessage): JsonObject[] {
     const format = this.#format;
     const verbatim = own?.verbatim;
-    const holds = verbatim !== undefined && verbatim.prefix === this.prefix();
+    const holds = verbatim !== undefined && verbatim.prefix === this.#prefixBefore(verbatim);
     this.lostReasoning = verbatim?.hasReasoning === true && !holds;
 
     const originals = (holds ? verbatim.items : []).map((item) => ({ item, block: format.read(item) }));
-    const said = originals.map(({ block }) => (block.kind === "text" ? block.text : "")).join("");
-    const sameText = unspaced(said) === unspaced(text);
+    const said = originals.reduce(
+      (sofar, { block }) => (block.kind === "text" ? sofar + block.text : sofar),
+      "",
+    );
+    const sameText = said === text || unspaced(said) === unspaced(text);
     let unwrittenText = sameText || !text.trim() ? undefined : text;
     const unwrittenCalls = [...calls];
     const withId = (call: RequestCall) => ({ ...call, id: this.#ids.forCall(call.id, own !== undefined) });
@@ -67,14 +72,32 @@ export class WrittenHistory<Entry extends JsonObject> {
       } else items.push(item);
     }
     if (unwrittenText) items.push(format.text(unwrittenText));
-    items.push(...unwrittenCalls.map((call) => format.call(withId(call))));
+    for (const call of unwrittenCalls) items.push(format.call(withId(call)));
     // Reasoning with nothing after it is refused.
-    return items.slice(0, items.findLastIndex((item) => format.read(item).kind !== "reasoning") + 1);
+    while (originals.some(({ item, block }) => item === items.at(-1) && block.kind === "reasoning"))
+      items.pop();
+    return items;
   }
+
+  #prefixBefore(reply: VerbatimReply): string {
+    const stretch = this.#takeStretch();
+    return (this.#hash = keptHash(reply, stretch, () => hashOf(stretch)));
+  }
+
+  #takeStretch(): Stretch {
+    const entries = this.entries.slice(this.#hashed);
+    this.#hashed += entries.length;
+    return [this.#hash ?? shortHash(JSON.stringify(this.#preamble)), entries];
+  }
+}
+
+function hashOf([start, entries]: Stretch): string {
+  return entries.reduce((hash, entry) => shortHash(hash + JSON.stringify(entry)), start);
 }
 
 const unspaced = (text: string) => text.replace(/\s+/g, "");
 
 function isSameCall(block: SentBlock & { kind: "call" }, { id, name, input }: RequestCall): boolean {
-  return block.id === id && block.name === name && sortedJson(parseJson(block.text)) === sortedJson(input);
+  if (block.id !== id || block.name !== name) return false;
+  return block.text === JSON.stringify(input) || sortedJson(parseJson(block.text)) === sortedJson(input);
 }

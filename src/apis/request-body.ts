@@ -7,11 +7,8 @@ export function withExtraBody(fields: JsonObject, extraBody: JsonObject | undefi
 }
 
 export function systemTextOf(messages: readonly RequestMessage[]): string | undefined {
-  return (
-    messages
-      .flatMap((message) => (message.role === "system" && message.text.trim() ? message.text : []))
-      .join("\n\n") || undefined
-  );
+  const texts = messages.filter(({ role, text }) => role === "system" && text.trim()).map(({ text }) => text);
+  return texts.join("\n\n") || undefined;
 }
 
 /** JSON escapes half a surrogate pair, and nothing else that starts like this. The pair of backslashes keeps the search in step. */

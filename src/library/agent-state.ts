@@ -1,5 +1,6 @@
 import type { RunEvent } from "../agent/events.ts";
 import { unansweredCalls } from "../agent/interruption.ts";
+import { deepCopy } from "../agent/json.ts";
 import type { Message } from "../agent/message.ts";
 import type { AgentSnapshot } from "./agent-config.ts";
 
@@ -76,7 +77,7 @@ export class AgentState {
     const { length } = this.messages;
     return () => {
       const messages = this.messages.slice(0, length);
-      return structuredClone({
+      return deepCopy({
         ...summary,
         ...this.#setup(),
         messages,

@@ -2,6 +2,7 @@ import type { RunEvent } from "../agent/events.ts";
 import { FailureError } from "../agent/failure.ts";
 import type { Hooks } from "../agent/hooks.ts";
 import { newId } from "../agent/id.ts";
+import { deepCopy } from "../agent/json.ts";
 import { runAgent } from "../agent/loop/run-agent.ts";
 import type { Message } from "../agent/message.ts";
 import type { CallFormat, Mode, ProtocolName } from "../agent/settings.ts";
@@ -132,8 +133,8 @@ export class Agent {
       settle: () => delivered,
     });
     // The caller's copy, like a snapshot: changing it must not change what the model is sent next.
-    const toolCalls = result.toolCalls.map((call) => ({ ...call, output: structuredClone(call.output) }));
-    return { ...this.#identity, ...result, messages: structuredClone(result.messages), toolCalls };
+    const toolCalls = result.toolCalls.map((call) => ({ ...call, output: deepCopy(call.output) }));
+    return { ...this.#identity, ...result, messages: deepCopy(result.messages), toolCalls };
   }
 
   /** The run resolves as `aborted`, with the reason as its error's message. */

@@ -38,9 +38,13 @@ export function readInput(input: AgentInput | undefined): Message[] {
   });
 }
 
-/** As JSON would carry it, or nothing if JSON cannot. */
+/** As JSON would carry it, or nothing if JSON cannot. Strings make the trip as their numbers, since they may be images. */
 function copyOf(value: unknown): unknown {
-  return unlessThrown(() => structuredClone<unknown>(JSON.parse(JSON.stringify(value))));
+  const texts: string[] = [];
+  const numbered = (_key: string, item: unknown) =>
+    typeof item === "string" || item instanceof String ? String(texts.push(String(item)) - 1) : item;
+  const restored = (_key: string, item: unknown) => (typeof item === "string" ? texts[Number(item)] : item);
+  return unlessThrown((): unknown => JSON.parse(JSON.stringify(value, numbered), restored));
 }
 
 function isPart(part: JsonObject): boolean {

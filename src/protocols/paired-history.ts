@@ -26,7 +26,8 @@ const NO_RESULT = "The call was cancelled before a result arrived. It may or may
 /** A history in a shape that providers accept: no empty message, and every call with one result. */
 export function pairedHistory(history: readonly Message[]): HistoryEntry[] {
   const steps: HistoryEntry[] = [];
-  const unanswered = new Map<string, CallWithResult[]>();
+  /** Of the latest reply, in their order. */
+  let unanswered: CallWithResult[] = [];
   const isModelsTurn = () => {
     const last = steps.at(-1);
     return last !== undefined && (last.role !== "assistant" || last.calls.length > 0);
@@ -36,8 +37,14 @@ export function pairedHistory(history: readonly Message[]): HistoryEntry[] {
 
   for (const message of history) {
     if (message.role === "tool") {
-      for (const result of partsOf(message, "tool-result"))
-        Object.assign(unanswered.get(result.toolCallId)?.shift() ?? {}, { result, message });
+      for (const result of partsOf(message, "tool-result")) {
+        const at = unanswered.findIndex(({ call }) => call.toolCallId === result.toolCallId);
+        const entry = unanswered[at];
+        if (!entry) continue;
+        entry.result = result;
+        entry.message = message;
+        unanswered.splice(at, 1);
+      }
     } else if (message.role === "user") {
       if (message.content.some(saysSomething)) steps.push({ role: "user", message });
     } else {
@@ -45,9 +52,7 @@ export function pairedHistory(history: readonly Message[]): HistoryEntry[] {
       if (calls.length === 0 && !textOf(message).trim()) continue;
       if (!isModelsTurn()) fill();
       steps.push({ role: "assistant", message, calls });
-      unanswered.clear();
-      for (const entry of calls)
-        unanswered.set(entry.call.toolCallId, [...(unanswered.get(entry.call.toolCallId) ?? []), entry]);
+      unanswered = [...calls];
     }
   }
   if (!isModelsTurn()) fill();

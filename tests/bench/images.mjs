@@ -34,7 +34,11 @@ async function inOurPage(page, site, mock, paths) {
   // The first turn loads the code.
   await box.fill(ORDER).then(send);
   await box.fill(ORDER);
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByLabel("Attach").click()]);
+  await page.getByLabel("Attach", { exact: true }).click();
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    page.getByText("Images or text files").click(),
+  ]);
   await chooser.setFiles(paths);
   await page.getByRole("button", { name: `photo-${paths.length - 1}.png` }).waitFor();
   await sleep(AFTERMATH_MS);

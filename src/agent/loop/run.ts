@@ -54,7 +54,9 @@ export class Run {
   /** Links a message to the end of the history and completes it, ready for `append`. */
   link(message: Message): Message {
     const parentId = this.history.at(-1)?.id;
-    const linked = { ...message, ...(parentId !== undefined && { parentId }) };
+    // After a spread, V8 gives each message a hidden class of its own, and every pass over a history is far slower.
+    const linked: Message = Object.assign({}, message);
+    if (parentId !== undefined) linked.parentId = parentId;
     if (message.role !== "assistant") linked.environment ??= readEnvironment(this.history);
     this.options.annotate?.(linked);
     return linked;

@@ -6,7 +6,7 @@ import { withoutUndefined } from "../json.ts";
 import type { Compaction, Message, Turn } from "../message.ts";
 import type { Reply } from "../protocol.ts";
 import { say } from "../say.ts";
-import { estimateRequestTokens, estimateTokens } from "../tokens.ts";
+import { estimateTokens, turnEstimator } from "../tokens.ts";
 import { findTool } from "../tool.ts";
 import { contextLimitOf, promptOf, type TurnPlan } from "../turn-plan.ts";
 import type { Run } from "./run.ts";
@@ -40,18 +40,19 @@ export async function takeTurn(
   await run.wait(run.options.settle?.());
 
   const encode = (view: readonly Message[]) => protocol.encode(view, promptOf(plan));
+  const estimateOf = turnEstimator(run.history);
   let encoded = encode(modelView(history));
-  let estimate = estimateRequestTokens(encoded.request);
+  let estimate = estimateOf(encoded.request);
   const tokens = predictTokens(history, model.identity, estimate);
   let compaction: Compaction | undefined;
 
   function compactTo(target: number): boolean {
     if (plan.isSettled) return false;
-    const next = compact(history, { tokens, target }, (view) => estimateRequestTokens(encode(view).request));
+    const next = compact(history, { tokens, target }, (view) => estimateOf(encode(view).request));
     if (!next || next.tokensAfter >= (compaction?.tokensAfter ?? Infinity)) return false;
     compaction = next;
     encoded = encode(modelView(history, next));
-    estimate = estimateRequestTokens(encoded.request);
+    estimate = estimateOf(encoded.request);
     onNotice({
       code: "compacted",
       message: say`The history was compacted from about ${next.tokensBefore} to about ${next.tokensAfter} tokens to fit the context.`,

@@ -18,8 +18,8 @@ export function encodeNative(history: readonly Message[], prompt: Prompt): Encod
     completionRule(prompt, aliases),
     ...serverInstructions(prompt),
   );
-  const messages = pairedHistory(history).flatMap((step) => messagesOf(step, prompt, aliases));
-  if (system) messages.unshift({ role: "system", text: system });
+  const messages: RequestMessage[] = system ? [{ role: "system", text: system }] : [];
+  for (const step of pairedHistory(history)) messages.push(...messagesOf(step, prompt, aliases));
   const tools = prompt.tools.map((tool) => requestTool(tool, aliases));
   return { request: { messages, tools, toolChoice: choiceOf(prompt, aliases) } };
 }

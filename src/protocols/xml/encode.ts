@@ -1,18 +1,24 @@
-import { type Environment, type Message, partsOf, textOf } from "../../agent/message.ts";
+import { shortHash } from "../../agent/id.ts";
+import { type Message, partsOf, textOf } from "../../agent/message.ts";
 import type { RequestMessage } from "../../agent/model-request.ts";
 import { modelImages, modelText, paragraphs } from "../../agent/model-text.ts";
 import type { EncodedRequest, Prompt } from "../../agent/protocol.ts";
+import { definitionOf } from "../../agent/tool.ts";
+import { whileUnchanged } from "../../agent/while-unchanged.ts";
 import { isSameFormat } from "../catalogue.ts";
 import { writeValue } from "../dialects/cline.ts";
 import type { WrittenDialect } from "../dialects/dialect.ts";
 import { block } from "../dialects/writing.ts";
-import { isMadeBy, pairedHistory } from "../paired-history.ts";
+import { type CallWithResult, isMadeBy, pairedHistory } from "../paired-history.ts";
 import { attachedFiles, resumptionText } from "../wording.ts";
 import { callGrammar } from "./call-grammar.ts";
 import { chosenTool, systemPrompt } from "./system-prompt.ts";
 import { CLOSING_TAGS, Vocabulary } from "./vocabulary.ts";
 
 const MAX_LISTED_FILES = 200;
+
+/** The text of each reply's results, which every later request repeats. */
+const keptReport = whileUnchanged<string>();
 
 export function encodeXml(
   history: readonly Message[],
@@ -24,8 +30,23 @@ export function encodeXml(
   const messages: RequestMessage[] = system ? [{ role: "system", text: system }] : [];
   const isFramed = dialect.hasFrame && wantsFrame(prompt);
   const detailsOf = (sources: readonly Message[]) => dialect.hasFrame && details(sources, isFramed);
+  const wording = dialect.name + shortHash(JSON.stringify(prompt.tools.map(definitionOf)));
   let wrapper = "task";
   let hasReplied = false;
+
+  function reportOf(reply: Message, calls: readonly CallWithResult[]): RequestMessage {
+    const results = calls.map(({ call, result }) => ({
+      call,
+      text: modelText(result),
+      isError: result.isError,
+    }));
+    const sources = calls.map(({ message }) => message).filter((message) => message !== undefined);
+    const rest = paragraphs(...sources.map((it) => paragraphs(...notesOf(it, true))), detailsOf(sources));
+    const text = keptReport(reply, [wording, results, rest], () =>
+      paragraphs(results.map((result) => dialect.writeResult(result, vocabulary)).join("\n"), rest),
+    );
+    return { role: "user", text, resultImages: modelImages(...calls.map(({ result }) => result)) };
+  }
 
   for (const step of pairedHistory(history)) {
     const { role } = step;
@@ -51,17 +72,7 @@ export function encodeXml(
         calls: [],
         own,
       });
-      const sources = step.calls.flatMap(({ message }) => message ?? []);
-      const results = step.calls.map(({ call, result }) =>
-        dialect.writeResult({ call, text: modelText(result), isError: result.isError }, vocabulary),
-      );
-      const text = paragraphs(
-        results.join("\n"),
-        ...sources.flatMap((it) => notesOf(it, true)),
-        detailsOf(sources),
-      );
-      const resultImages = step.calls.flatMap(({ result }) => modelImages(result));
-      if (results.length > 0) messages.push({ role: "user", text, resultImages });
+      if (step.calls.length > 0) messages.push(reportOf(step.message, step.calls));
       wrapper = step.message.turn?.closing === "completion" ? "feedback" : "user_message";
       hasReplied = true;
     }
@@ -113,11 +124,10 @@ function notesOf(message: Message, hasReplied: boolean): string[] {
 
 /** One block for a group of messages: the latest listing if there is one, and `inFull` the latest readings. */
 function details(messages: readonly Message[], inFull = false): string | undefined {
-  const readings = messages.flatMap((message): Environment | [] => message.environment ?? []);
-  const latest = readings.at(-1);
+  const latest = messages.findLast(({ environment }) => environment)?.environment;
   if (!latest) return undefined;
   const { time, mode, contextTokens, contextLimit } = latest;
-  const files = readings.findLast((reading) => reading.files)?.files;
+  const files = messages.findLast(({ environment }) => environment?.files)?.environment?.files;
   const listing = files && `# Workspace Files\n${listFiles(files)}`;
   if (!inFull) return listing && block("environment_details", listing);
   const share = contextLimit
