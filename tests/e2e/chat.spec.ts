@@ -25,7 +25,10 @@ test("Enter sends, but not with Shift or while an input method is composing", as
   expect(model.requests.map(({ body }) => body.messages.at(-1).content)).toEqual(["上海\nnow"]);
 });
 
-test("a tool card fills in as its call streams, and Stop keeps what has arrived", async ({ page, model }) => {
+test("a tool card fills in as its call streams, and Stop keeps what has arrived @firefox", async ({
+  page,
+  model,
+}) => {
   const { log, stop, xml } = handles(page);
   const [inCall, inAnswer] = [createGate(), createGate()];
   model.enqueue(

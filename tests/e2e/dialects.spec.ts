@@ -1,5 +1,5 @@
-import AxeBuilder from "@axe-core/playwright";
 import { chat, expect, handles, openSetupLink, test } from "../support/browser.ts";
+import { expectAccessible } from "../support/chat-page.ts";
 import { createGate, type Responder, startEndpoint } from "../support/scripted-endpoint.ts";
 
 const hermesCall = (name, input) =>
@@ -100,7 +100,7 @@ test("the best format is measured, goes on after a reload, and is applied only w
     await expect(dialog).toContainText("XML (hermes) passed the most cases: 4 of 18.");
     await expect(dialog).toContainText(/XML \(hermes\)\s*9% – 45%\s*22%/);
     expect(endpoint.requests).toHaveLength(91);
-    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+    await expectAccessible(page);
     await expect(handles(page).native).toBeChecked();
 
     await button(dialog, "Use XML (hermes)").click();

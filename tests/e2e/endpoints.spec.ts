@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { test as base, chat, expect, handles, openSetupLink, send } from "../support/browser.ts";
+import { expectAccessible } from "../support/chat-page.ts";
 import { errorReply, type ScriptedEndpoint, startEndpoint } from "../support/scripted-endpoint.ts";
 
 const KEY = "sk-test-0123456789";
@@ -24,7 +24,6 @@ const button = (page: Page, name: string) => page.getByRole("button", { name, ex
 const field = (page: Page, name: string) => page.getByLabel(name, { exact: true });
 const openPicker = (page: Page) => page.getByTitle("Choose a model").click();
 const openSettings = (page: Page) => page.getByRole("tab", { name: "Settings" }).click();
-const violations = async (page: Page) => (await new AxeBuilder({ page }).analyze()).violations;
 
 async function enter(page: Page, name: string, text: string) {
   await field(page, name).fill(text);
@@ -55,7 +54,7 @@ test("a key and headers reach their endpoint, no export, and the next visit only
   await field(page, "Model id").fill("lar");
   await page.getByRole("radio", { name: "large 32k" }).check();
   await expect(page.getByRole("radio", { name: "small" })).toBeHidden();
-  expect(await violations(page)).toEqual([]);
+  await expectAccessible(page);
   await useModel(page);
   await chat(page, "Hello", "Answer 0");
   expect(endpoint.requests[0]).toMatchObject({
@@ -135,7 +134,7 @@ test("settings reach the request, and text that is no setting is kept with the r
   await field(page, "Tool choice").selectOption("get_weather");
   await expect(field(page, "Top-p")).toHaveAccessibleDescription(/Not applied.*from 0 to 1/);
   await expect(field(page, "Top-p")).toHaveValue("7");
-  expect(await violations(page)).toEqual([]);
+  await expectAccessible(page);
   await chat(page, "Hello", "First answer");
   const { messages, tools: _, ...fields } = endpoint.requests[0]?.body ?? { messages: [] };
   expect(messages[0]).toEqual({ role: "system", content: "Be brief." });

@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { chat, expect, handles, openSetupLink, test } from "../support/browser.ts";
-import { chooseFromMenu } from "../support/chat-page.ts";
+import { chooseFromMenu, expectAccessible } from "../support/chat-page.ts";
 import { startEverything } from "../support/mcp-servers.ts";
 import {
   createGate,
@@ -29,7 +28,6 @@ test.afterEach(() => endpoint.close());
 
 const button = (page: Pick<Page, "getByRole">, name: string) =>
   page.getByRole("button", { name, exact: true });
-const violationsOn = async (page: Page) => (await new AxeBuilder({ page }).analyze()).violations;
 
 test("a comparison streams side by side, marks the difference, and a column becomes the branch", async ({
   page,
@@ -53,7 +51,7 @@ test("a comparison streams side by side, marks the difference, and a column beco
   gate.release();
   await expect(page.getByText("Different calls")).toBeVisible();
   await expect(page.locator("mark")).toHaveText(["Lima", "Oslo"]);
-  expect(await violationsOn(page)).toEqual([]);
+  await expectAccessible(page);
 
   await button(second, "Go on with this").click();
   await expect(handles(page).log).toContainText("Evening in Oslo.");
@@ -132,7 +130,7 @@ test("a suite's run survives a reload, and its cells open their conversations", 
   ).toBeVisible();
   await expect(page.getByRole("row", { name: "Passed" })).toHaveText(/6 \/ 6\s*0 \/ 6/);
   expect(endpoint.requests).toHaveLength(13);
-  expect(await violationsOn(page)).toEqual([]);
+  await expectAccessible(page);
 
   await button(page, "Download").click();
   const [saved] = await Promise.all([

@@ -95,7 +95,10 @@ test("the keyboard alone sends, switches, stops, searches and opens", async ({ p
 test.describe("in a Chinese browser", () => {
   test.use({ locale: "zh-CN" });
 
-  test("the page and its errors are in Chinese, until English is chosen", async ({ page, endpoint }) => {
+  test("the page and its errors are in Chinese, until English is chosen @firefox", async ({
+    page,
+    endpoint,
+  }) => {
     endpoint.enqueue(errorReply(401, "Incorrect API key provided."));
     await page.goto(`./?endpoint=${endpoint.url}&model=scripted`);
     await button(page, "连接").click();

@@ -18,12 +18,10 @@ async function finished(page: Page, answer: string) {
   await expect(handles(page).stop).toBeHidden();
 }
 
-test("each turn shows its exact request and raw response, after a reload too", async ({
+test("each turn shows its exact request and raw response, after a reload too @firefox", async ({
   page,
   model,
-  context,
 }) => {
-  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   model.enqueue(...TIME_RUN);
   await chat(page, "Time in Oslo?", "noon");
   await page.reload();
@@ -38,10 +36,6 @@ test("each turn shows its exact request and raw response, after a reload too", a
   await expect(panel.locator("mark")).toHaveText("Time in Oslo");
   await view(page, "Changes");
   await expect(panel).toContainText("1 of 3 messages");
-  await button(page, "Copy as curl").click();
-  await expect
-    .poll(() => page.evaluate(() => navigator.clipboard.readText()))
-    .toContain(`${model.url}/chat/completions`);
 
   await open(page, "Response");
   await expect(panel.getByRole("option", { name: '"content":"<b>noon</b>."' })).toContainText(/\d m?s/);
@@ -57,10 +51,19 @@ test("each turn shows its exact request and raw response, after a reload too", a
   await expect(panel.locator("pre")).toHaveText(JSON.stringify(model.requests[0]?.body));
 });
 
-test("a run shows its cost, its timeline and its next request", async ({ page, model }) => {
+test("a run shows its cost, its timeline and its next request, and copies as curl", async ({
+  page,
+  model,
+  context,
+}) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   model.enqueue(...TIME_RUN);
   await chat(page, "Time in Oslo?", "noon");
   const panel = inspector(page);
+  await button(page, "Copy as curl").click();
+  await expect
+    .poll(() => page.evaluate(() => navigator.clipboard.readText()))
+    .toContain(`${model.url}/chat/completions`);
   await open(page, "Cost");
   await expect(panel.getByRole("heading", { name: "This request: 400 tokens" })).toBeVisible();
   await expect(panel.getByRole("row", { name: "of which cached" })).toContainText("256");

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { chat, expect, handles, openSetupLink, send, test } from "../support/browser.ts";
+import { downloadedFile } from "../support/download.ts";
 import { readStore } from "../support/stored.ts";
 import { startEverything } from "../support/mcp-servers.ts";
 import { createGate, errorReply, startEndpoint } from "../support/scripted-endpoint.ts";
@@ -13,7 +14,7 @@ test.afterEach(() => endpoint.close());
 const lastBody = () => endpoint.requests.at(-1).body;
 const complete = (result) => xmlCall("attempt_completion", { result });
 
-test("chat under both protocols, call MCP, reload, export, import elsewhere and go on", async ({
+test("chat under both protocols, call MCP, reload, export, import elsewhere and go on @firefox", async ({
   page,
   browser,
   baseURL,
@@ -65,8 +66,7 @@ test("chat under both protocols, call MCP, reload, export, import elsewhere and 
   await expect(ui.log).toContainText("The sum is in.");
   await expect(ui.xml).toBeChecked();
   await ui.export.click();
-  const [download] = await Promise.all([page.waitForEvent("download"), ui.snapshot.click()]);
-  const file = await download.path();
+  const file = await downloadedFile(page, () => ui.snapshot.click());
   const snapshot = JSON.parse(readFileSync(file, "utf8"));
   expect(snapshot).toMatchObject({ format: "wireloupe", version: 1 });
   expect(snapshot.messages).toHaveLength(12);

@@ -1,9 +1,10 @@
 import type { Page } from "@playwright/test";
 import { expect, test } from "../support/browser.ts";
+import { expectAccessible } from "../support/chat-page.ts";
 import { cleanUp, onCleanup } from "../support/cleanup.ts";
 import { startHandshakeServer, PLAIN_TOOL } from "../support/handshake-server.ts";
 import { serveHttp } from "../support/loopback-http.ts";
-import { addServer, button, expectAccessible, openTools } from "../support/mcp-page.ts";
+import { addServer, button, openTools } from "../support/mcp-page.ts";
 import { startModern } from "../support/modern-server.ts";
 
 const HANDSHAKE_HEADERS = ["content-type", "mcp-protocol-version", "mcp-session-id"];

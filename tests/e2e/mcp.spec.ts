@@ -2,16 +2,10 @@ import { readFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
 import { CONTENT_POLICY } from "../../src/cli/site-headers.ts";
 import { chat, expect, handles, openSetupLink, send, test } from "../support/browser.ts";
+import { expectAccessible } from "../support/chat-page.ts";
 import { cleanUp, onCleanup } from "../support/cleanup.ts";
 import { startGuarded } from "../support/guarded-server.ts";
-import {
-  addServer,
-  button,
-  chooseAction,
-  expectAccessible,
-  openTools,
-  serverCard,
-} from "../support/mcp-page.ts";
+import { addServer, button, chooseAction, openTools, serverCard } from "../support/mcp-page.ts";
 import { startEverything } from "../support/mcp-servers.ts";
 import { startModern } from "../support/modern-server.ts";
 import { type ScriptedEndpoint, startEndpoint } from "../support/scripted-endpoint.ts";

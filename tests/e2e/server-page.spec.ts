@@ -1,8 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { expect, test } from "../support/browser.ts";
+import { expectAccessible } from "../support/chat-page.ts";
 import { cleanUp } from "../support/cleanup.ts";
 import { PLAIN_TOOL, startHandshakeServer } from "../support/handshake-server.ts";
-import { button, chooseAction, expectAccessible } from "../support/mcp-page.ts";
+import { button, chooseAction } from "../support/mcp-page.ts";
 
 test.afterEach(cleanUp);
 

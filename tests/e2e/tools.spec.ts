@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { SITE_HEADERS } from "../../src/cli/site-headers.ts";
 import { test as base, chat, expect, handles, openSetupLink, send } from "../support/browser.ts";
+import { expectAccessible } from "../support/chat-page.ts";
 import { startEverything } from "../support/mcp-servers.ts";
 import { type ScriptedEndpoint, startEndpoint } from "../support/scripted-endpoint.ts";
 import { startWebServer } from "../support/web-server.ts";
@@ -32,11 +32,6 @@ const offered = ({ requests }: ScriptedEndpoint) => requests.at(-1)?.body.tools?
 async function finished(page: Page, answer: string) {
   await expect(handles(page).log).toContainText(answer);
   await expect(handles(page).stop).toBeHidden();
-}
-
-async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
 }
 
 /** Opens a tool's row, and gives its form and a way to call it with one field filled in. */
@@ -77,7 +72,7 @@ test("switches and rewording change the next request, and last over a reload", a
   expect(offered(endpoint)?.[0]?.description).toBe("Get the current time in a city.");
 });
 
-test("a waiting call can be refused with a reason, edited, or approved for good", async ({
+test("a waiting call can be refused with a reason, edited, or approved for good @firefox", async ({
   page,
   endpoint,
 }) => {

@@ -19,7 +19,10 @@ async function recording(script) {
 
 const listed = (page) => page.getByRole("navigation", { name: "History" }).getByRole("link");
 
-test("another agent's reply arrives live, in two tabs, and is stored once", async ({ page, context }) => {
+test("another agent's reply arrives live, in two tabs, and is stored once @firefox", async ({
+  page,
+  context,
+}) => {
   const gate = createGate();
   const { recorder, agentAsks } = await recording([
     { text: ["Ohio has", gate, " a flood watch."], usage: { input: 120, output: 7 } },

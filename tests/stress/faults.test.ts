@@ -4,20 +4,15 @@ import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { API_NAMES } from "../../src/apis/index.ts";
 import { Agent, connectMcp, createGateway, createTool } from "../../src/index.ts";
-import { createGate, deltaEvent, errorReply, startEndpoint } from "../support/scripted-endpoint.ts";
-import { never, xmlCall } from "../support/scripted-model.ts";
+import { CALL_FORMATS, DIALECT_NAMES, PROTOCOL_NAMES } from "../../src/protocols/catalogue.ts";
+import { startEndpoint } from "../support/scripted-endpoint.ts";
+import { never } from "../support/scripted-model.ts";
+import { seededChoices } from "../support/seeded-random.ts";
 import { signatureFor, STRICT_PROVIDERS } from "../support/strict-provider.ts";
+import { faultyReplies, inputSchema } from "./faulty-replies.ts";
+import { RUNS, SEED, TIMEOUT } from "./size.ts";
 
-const SEED = Number(process.env.SEED ?? 1);
-const RUNS = Number(process.env.RUNS ?? 1000);
 const RUNS_PER_AGENT = 25;
-const inputSchema = { type: "object", properties: { ticket: { type: "string" } }, required: ["ticket"] };
-
-function seeded(seed) {
-  let state = seed;
-  const next = () => (state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0) / 2 ** 32;
-  return { chance: (odds) => next() < odds, pick: (items) => items[Math.floor(next() * items.length)] };
-}
 
 /** An MCP server with sessions. A restart forgets them and drops every connection, as a real one's does. */
 async function startMcpServer(onCall) {
@@ -51,71 +46,20 @@ async function startMcpServer(onCall) {
   };
 }
 
-/** Every call that it makes carries a ticket that no other call has. */
-function faultyReplies({ pick }) {
-  let tickets = 0;
-  const ticket = () => ({ ticket: `t${++tickets}` });
-  const stall = () => createGate();
-  return (xml) => {
-    const local = () =>
-      xml ? { text: xmlCall("local", ticket()) } : { toolCalls: [{ name: "local", input: ticket() }] };
-    const remote = () =>
-      xml
-        ? { text: xmlCall("use_mcp_tool", { server_name: "mcp", tool_name: "remote", arguments: ticket() }) }
-        : {
-            toolCalls: [
-              { name: "remote", input: ticket(), id: "same" },
-              { name: "local", input: ticket(), id: "same" },
-            ],
-          };
-    const answer = () => ({ reasoning: "Hm.", text: ["An ", "answer."] });
-    const faults = [
-      () => ({ ...local(), cut: true }),
-      () => ({ ...local(), finishReason: "length" }),
-      () => ({ text: ["Half ", "<loc"], cut: true }),
-      () => ({ text: [stall()] }),
-      () => ({ text: ["Half ", stall()] }),
-      () => ({ ...errorReply(429, "Slow down."), headers: { "Retry-After": "0" } }),
-      () => errorReply(500, "Oops."),
-      () => ({ body: "<html>Bad gateway\u0000", contentType: "text/html" }),
-      () => ({ body: [deltaEvent({ content: "a" }), "data: {{{\n\n", 'data: {"choices":[null,7]}\n\n'] }),
-      () => ({ text: "" }),
-      () => ({ reasoning: "Only thought." }),
-      () => ({
-        toolCalls: [{ name: pick(["local", "no.such tool", ""]), arguments: pick(['{"tick', "[1]", ""]) }],
-      }),
-      () => ({
-        text: pick(["<local><ticket>", "<local></local>", "</think>", "<use_mcp_tool></use_mcp_tool>"]),
-      }),
-    ];
-    return pick([
-      local,
-      local,
-      remote,
-      remote,
-      answer,
-      answer,
-      answer,
-      pick(faults),
-      pick(faults),
-      pick(faults),
-    ])();
-  };
-}
-
 test(
   `${RUNS} runs with faults at random points keep every promise (seed ${SEED})`,
-  { timeout: 600_000 },
+  { timeout: TIMEOUT },
   async () => {
-    const random = seeded(SEED);
+    const random = seededChoices(SEED);
     const { chance, pick } = random;
     const executed = [];
     const refusals = [];
     const replyFor = faultyReplies(random);
+    let dialect;
     const endpoint = await startEndpoint((request) => {
       const refusal = STRICT_PROVIDERS[request.path](request.body);
       if (refusal) refusals.push({ refusal, body: request.body });
-      const reply = replyFor(!request.body.tools);
+      const reply = replyFor(request.path, request.body.tools ? undefined : dialect);
       return "body" in reply ? reply : { ...reply, signature: signatureFor(request.body) };
     });
     onTestFinished(() => endpoint.close());
@@ -151,6 +95,7 @@ test(
         agent = new Agent({
           model,
           tools: [local, ...mcp.tools],
+          dialect: (dialect = pick(DIALECT_NAMES)),
           strict: chance(0.2),
           contextLimit: 3000,
           maxIterations: 6,
@@ -162,8 +107,9 @@ test(
       const stop = agent.subscribe((event) => {
         if (restored) return;
         if (event.type === "message-added") expected.push(event.message.id);
-        if (chance(0.05)) agent.setProtocol(pick(["xml", "native"]));
-        if (chance(0.02)) agent.setApi(pick(API_NAMES));
+        if (chance(0.05)) agent.setProtocol(pick([...PROTOCOL_NAMES, "xml"]));
+        if (chance(0.05)) agent.setDialect((dialect = pick(DIALECT_NAMES)));
+        if (chance(0.05)) agent.setApi(pick(API_NAMES));
         if (chance(0.008)) agent.abort();
         if (chance(0.004)) server.restart();
         if (chance(0.002)) {
@@ -191,6 +137,9 @@ test(
     }
 
     expect(new Set(executed).size).toBe(executed.length);
+    expect(executed.filter((ticket) => !/ #\d+\.$/.test(ticket))).toEqual([]);
+    const ways = new Set(executed.map((ticket) => ticket.split(" #")[0]));
+    expect(ways.size).toBe(API_NAMES.length * CALL_FORMATS.length);
     expect(remoteCalls).toBeGreaterThan(RUNS / 20);
     expect([...endings]).toEqual(expect.arrayContaining(["completed", "aborted", "connection-broken"]));
     expect(endings).not.toContain("unexpected");

@@ -1,4 +1,5 @@
-import AxeBuilder from "@axe-core/playwright";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import type { Page } from "@playwright/test";
 import { test as base, expect, handles, openSetupLink } from "./browser.ts";
 import { type ScriptedEndpoint, startEndpoint } from "./scripted-endpoint.ts";
@@ -31,7 +32,14 @@ export async function importMessages(page: Page, messages: { role: string; conte
   await handles(page).import.setInputFiles({ name: "snapshot.json", mimeType: "application/json", buffer });
 }
 
-export async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
+/** Every rule of axe. It is loaded once for a document, and describes only what fails: the rest is most of its time. */
+export async function expectAccessible(page: Page, within = "html") {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);
+  const violations = await page.evaluate(async (selector) => {
+    const results = await window.axe.run(selector, { resultTypes: ["violations"], selectors: false });
+    return results.violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  }, within);
+  expect(violations).toEqual([]);
 }

@@ -2,24 +2,16 @@
 import { chromium } from "@playwright/test";
 import { execSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { findBrowser, installFromDebian, isRootOnDebian } from "./find-browser.mjs";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
-function findChromium() {
-  const chosen = process.env.CHROMIUM;
-  if (chosen && !existsSync(chosen)) throw new Error(`CHROMIUM is set to ${chosen}, which does not exist.`);
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const onPath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
-  return chosen || [...onPath, chromium.executablePath()].find((path) => existsSync(path));
-}
+const findChromium = () =>
+  findBrowser("CHROMIUM", NAMES) ?? [chromium.executablePath()].find((path) => existsSync(path));
 
 function installChromium() {
-  const rootOnDebian = process.getuid?.() === 0 && existsSync("/etc/debian_version");
-  const command = rootOnDebian
-    ? "apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium"
-    : "npx playwright install chromium";
-  execSync(command, { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
+  if (isRootOnDebian()) installFromDebian("chromium chromium-headless-shell");
+  else execSync("npx playwright install chromium", { stdio: "inherit" });
 }
 
 export function ensureChromium() {
@@ -27,4 +19,10 @@ export function ensureChromium() {
   const path = findChromium();
   if (!path) throw new Error("No Chromium could be installed. Set CHROMIUM to the path of one.");
   return path;
+}
+
+/** The headless shell where there is one: the whole browser builds a window, toolbar and all, for each test. */
+export function ensureHeadlessChromium() {
+  const whole = ensureChromium();
+  return findBrowser("CHROMIUM", ["chromium-headless-shell"]) ?? whole;
 }

@@ -1,4 +1,3 @@
-import AxeBuilder from "@axe-core/playwright";
 import { expect, type Locator, type Page } from "@playwright/test";
 
 export const button = (within: Page | Locator, name: string) =>
@@ -24,9 +23,4 @@ export async function addServer(
 export async function chooseAction(page: Page, server: string, action: string): Promise<void> {
   await button(page, `Actions for ${server}`).click();
   await page.getByRole("menuitem", { name: action }).click();
-}
-
-export async function expectAccessible(page: Page): Promise<void> {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
 }

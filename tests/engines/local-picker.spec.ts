@@ -1,6 +1,6 @@
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { chat, expect, handles, send } from "../support/browser.ts";
+import { expectAccessible } from "../support/chat-page.ts";
 import {
   button,
   cachedFiles,
@@ -51,7 +51,7 @@ test("an MLC download starts on request, can be cancelled, resumes and is delete
   await page.getByText(/All \d+ WebGPU models/).click();
   await page.getByLabel("Filter the models").fill("qwen3-4b");
   await expect(picker(page).getByRole("row")).toHaveText([/GPU memory/, /q4f32_1.*2\.25 GB.*4\.54 GB/]);
-  expect((await new AxeBuilder({ page }).include("dialog").analyze()).violations).toEqual([]);
+  await expectAccessible(page, "dialog");
   expect(hub.requests).toEqual([]);
 
   hub.stalls.set("params_shard_1.bin", 1000);
