@@ -177,7 +177,10 @@ function scanText(from: Scan, text: string, entries: string[]): Passage {
     [pending, start] = ["", at + 1];
     return cut;
   };
-  for (let at = 0; at < text.length && history !== "past"; at++) {
+  // Such as an image's data, which may be megabytes.
+  const staysInString = inString && !escaped && !text.includes('"') && !text.includes("\\");
+  if (staysInString && history === "open") length += text.length;
+  for (let at = 0; !staysInString && at < text.length && history !== "past"; at++) {
     const mark = text[at];
     if (history === "open") length++;
     if (escaped) escaped = false;

@@ -35,7 +35,7 @@ export function withImages(pieces: readonly Piece[], messages: readonly Message[
 }
 
 /** Whether a piece could be an image's data. Its start tells, however long it is. */
-function mayBeImage(text: string): boolean {
+export function mayBeImage(text: string): boolean {
   BASE64.lastIndex = 0;
   return BASE64.test(text.slice(0, MIN_IMAGE)) && BASE64.lastIndex === MIN_IMAGE;
 }

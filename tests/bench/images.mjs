@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { LAST_WORD } from "./answer.mjs";
 import { IMAGE_BYTES, IMAGE_COUNT, images } from "./images-files.mjs";
 import { launch, ms, ratio, sampleEach, SAMPLES } from "./measure.mjs";
-import { appearance, connect, launchBrowser, serve, SITE, withPage } from "./page.mjs";
+import { connect, launchBrowser, serve, SITE, withPage } from "./page.mjs";
 
 const ORDER = "Look. deltas=10";
 /** Storing goes on after the answer shows, and counts. */
@@ -27,8 +27,10 @@ async function workerCpu(page, work) {
 
 async function inOurPage(page, site, mock, paths) {
   const box = await connect(page, site, mock);
+  let answers = 0;
   const send = async () => {
-    await Promise.all([page.evaluate(appearance, LAST_WORD), box.press("Enter")]);
+    await box.press("Enter");
+    await page.getByRole("log").getByText(LAST_WORD, { exact: true }).nth(answers++).waitFor();
     await page.getByRole("button", { name: "Stop", exact: true }).waitFor({ state: "detached" });
   };
   // The first turn loads the code.

@@ -1,9 +1,14 @@
 import { createHash } from "node:crypto";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { contentId } from "../../src/wire/content-id.ts";
+import { cutBody } from "../../src/wire/cut-body.ts";
 import type { Piece } from "../../src/wire/exchange.ts";
+import { leavesOf } from "../../src/wire/leaves.ts";
 import { joinPieces, splitBody } from "../../src/wire/pieces.ts";
+
+vi.mock("../../src/wire/content-id.ts", { spy: true });
+vi.mock("../../src/wire/cut-body.ts", { spy: true });
 
 const lookupIn = (pieces: Piece[]) => {
   const byId = new Map(pieces.map((piece) => [piece.id, piece]));
@@ -60,6 +65,48 @@ test("any body is rebuilt exactly", () => {
       expect(joinPieces(bodyId, lookupIn(pieces))).toBe(body);
     }),
   );
+});
+
+test("a body is cut as it would be alone, however much of it repeats an earlier one", () => {
+  const fragment = fc.oneof(
+    fc.string({ maxLength: 40 }),
+    fc.constantFrom(',{"role"', '}],"', "}]}", ";base64,", '"data":"', " ".repeat(30)),
+    fc.tuple(fc.string(), fc.constantFrom(100, 254, 3000)).map(([seed, length]) => noise(seed, length)),
+    fc.string().map((seed) => noise(seed, 6000).replaceAll("a", " ")),
+  );
+  const text = fc.array(fragment, { maxLength: 25, size: "max" }).map((fragments) => fragments.join(""));
+  fc.assert(
+    fc.property(text, text, text, (start, ending, otherEnding) => {
+      leavesOf(start + otherEnding);
+      const body = start + ending;
+      expect(leavesOf(body)).toEqual(cutBody(body).map((text) => ({ id: expect.any(String), text })));
+    }),
+  );
+});
+
+test("of two conversations that take turns, only the ends are cut and hashed", () => {
+  const bodyOf = (name: string, turns: number) =>
+    JSON.stringify({
+      messages: Array.from({ length: turns }, (_, turn) => ({
+        role: "user",
+        content: `${name} ${turn} `.repeat(20),
+      })),
+    });
+  for (const name of ["main", "side"]) leavesOf(bodyOf(name, 200));
+  vi.clearAllMocks();
+  for (const name of ["main", "side"]) leavesOf(bodyOf(name, 201));
+  expect(vi.mocked(cutBody).mock.calls.flat().join("").length).toBeLessThan(2000);
+  expect(contentId).toHaveBeenCalledTimes(2);
+});
+
+test("a large image is not given to SHA-256, and each of its characters counts for its id", () => {
+  const data = noise("image", 200_000);
+  const places = [0, 1, 5, 10, 15, 65_535, 65_536, 199_999];
+  const images = [data, `${data}A`, ...places.map((at) => `${data.slice(0, at)}Z${data.slice(at + 1)}`)];
+  vi.clearAllMocks();
+  const ids = images.map((image) => leavesOf(`{"data":"${image}"}`)[1]?.id);
+  expect(new Set(ids).size).toBe(images.length);
+  expect(vi.mocked(contentId).mock.calls.flat().join("").length).toBeLessThan(1000);
 });
 
 describe("ten times the turns take about ten times the bytes", () => {

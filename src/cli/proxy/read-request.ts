@@ -60,7 +60,7 @@ export function flatHeaders(headers: IncomingHttpHeaders): Record<string, string
 }
 
 async function readJson(bytes: Buffer, encoding: string | undefined): Promise<CleanRequest["json"]> {
-  const text = (await buffer(limited(decompressor(encoding).end(bytes)))).toString();
+  const text = (encoding ? await buffer(limited(decompressor(encoding).end(bytes))) : bytes).toString();
   const value = parseWithinLimits(text);
   return isJsonObject(value) ? { text, value } : undefined;
 }

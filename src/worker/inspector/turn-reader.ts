@@ -13,6 +13,7 @@ import { protocolFor } from "../../protocols/index.ts";
 import type { Exchange, Piece } from "../../wire/exchange.ts";
 import { HistoryDiff } from "../../wire/history-diff.ts";
 import { joinPieces } from "../../wire/pieces.ts";
+import { imageSharer } from "../../wire/shared-images.ts";
 import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 
 /** Enough for an error's text. */
@@ -104,7 +105,13 @@ export class TurnReader {
   async withRequest(stored: TurnRecord): Promise<TurnRecord> {
     const exchange = await this.exchange(stored.message.id);
     if (!exchange) return stored;
-    const body = await this.body(exchange).catch(() => "");
+    // No finding looks into an image, and one is megabytes to parse.
+    const withoutImage = imageSharer(() => stored.history);
+    const lookup = (id: string) => {
+      const piece = this.#lookup(id);
+      return piece && withoutImage(piece);
+    };
+    const body = await this.#withPieces(() => joinPieces(exchange.bodyId, lookup)).catch(() => "");
     return { ...stored, sent: readRequestText(body), templated: this.templated.get(exchange.bodyId) };
   }
 
