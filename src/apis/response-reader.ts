@@ -6,6 +6,8 @@ import { withDistinctIds } from "./call-ids.ts";
 import { API_READERS, APIS, DEFAULT_API } from "./index.ts";
 import { createLineSplitter } from "./line-splitter.ts";
 
+const ERROR_EVENT = /^event:\s*error\s*$/;
+
 /** Why a body is not a finished reply. */
 export type Fault =
   | { kind: "error"; body: string }
@@ -127,7 +129,7 @@ export class ResponseReader {
     else if (line.startsWith("data:")) this.#readData(line.slice(5).trim());
     else if (line.startsWith("event:")) {
       this.#endEvent();
-      this.#inErrorEvent = line.slice(6).trim() === "error";
+      this.#inErrorEvent = ERROR_EVENT.test(line);
     } else if (line.startsWith("error:")) {
       // Older builds of llama-server.
       this.#inErrorEvent = true;

@@ -54,7 +54,11 @@ async function inBareWorker(page, site, mock) {
   const [worker] = await Promise.all([page.waitForEvent("worker"), page.goto(site)]);
   const messages = await worker.evaluateHandle(
     ([text, count, bytes]) => {
-      const noise = () => new Uint8Array(bytes).map(() => Math.random() * 256).toBase64();
+      function noise() {
+        const all = new Uint8Array(bytes);
+        for (let at = 0; at < bytes; at += 2 ** 16) crypto.getRandomValues(all.subarray(at, at + 2 ** 16));
+        return all.toBase64();
+      }
       const image = () => ({ type: "image_url", image_url: { url: `data:image/png;base64,${noise()}` } });
       return [{ role: "user", content: [{ type: "text", text }, ...Array.from({ length: count }, image)] }];
     },

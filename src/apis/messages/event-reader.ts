@@ -10,6 +10,8 @@ interface Block {
   content: JsonObject;
   /** The JSON of a call's input, as far as it has streamed. */
   input: string;
+  /** What has streamed of each of the content's texts. */
+  pieces: Record<"text" | "thinking" | "signature", string[]>;
   citations?: unknown[];
   /** Among the reply's calls. */
   callIndex?: number;
@@ -90,13 +92,7 @@ export class MessageEventReader implements EventReader {
         argumentsText: input.trim() ? input : asText(content.input) || "{}",
       }));
     // Thinking without a signature cannot go back.
-    const items = this.#blocks
-      .filter(({ content }) => content.type !== "thinking" || content.signature)
-      .map(({ content, input, citations }): JsonObject => ({
-        ...content,
-        ...(input && { input: readInput(input) }),
-        ...(citations && { citations }),
-      }));
+    const items = this.#blocks.map(itemOf).filter(({ type, signature }) => type !== "thinking" || signature);
     const hasReasoning = items.some(({ type }) => type === "thinking" || type === "redacted_thinking");
     return {
       calls,
@@ -125,6 +121,7 @@ export class MessageEventReader implements EventReader {
     const block: Block = {
       content: isTooDeep(content) ? { ...content, input: "?" } : { ...content },
       input: "",
+      pieces: { text: [], thinking: [], signature: [] },
     };
     this.#blocks.push(block);
     this.#byIndex.set(index, block);
@@ -139,15 +136,13 @@ export class MessageEventReader implements EventReader {
 
   #extend(index: unknown, { text, thinking, signature, citation, partial_json: json }: JsonObject): void {
     const block = this.#byIndex.get(index) ?? this.#open(index, { type: thinking ? "thinking" : "text" });
-    const append = (field: string, piece: string) =>
-      (block.content[field] = asText(block.content[field]) + piece);
     if (typeof text === "string") {
-      append("text", text);
+      block.pieces.text.push(text);
       this.#speak("text", block, text);
     } else if (typeof thinking === "string") {
-      append("thinking", thinking);
+      block.pieces.thinking.push(thinking);
       this.#speak("reasoning", block, thinking);
-    } else if (typeof signature === "string") append("signature", signature);
+    } else if (typeof signature === "string") block.pieces.signature.push(signature);
     else if (citation && !isTooDeep(citation)) (block.citations ??= []).push(citation);
     else if (typeof json === "string" && json !== "") {
       block.input += json;
@@ -161,9 +156,16 @@ export class MessageEventReader implements EventReader {
     if (!text) return;
     const last = this.#spoken.get(type);
     const goesOn = !last || last === block || (type === "text" && last === this.#blocks.at(-2));
-    this.#spoken.set(type, block);
+    if (last !== block) this.#spoken.set(type, block);
     this.#emit({ type, text: goesOn ? text : `\n\n${text}` });
   }
+}
+
+function itemOf({ content, input, pieces, citations }: Block): JsonObject {
+  const item = { ...content };
+  for (const [field, streamed] of Object.entries(pieces))
+    if (streamed.length > 0) item[field] = asText(content[field]) + streamed.join("");
+  return { ...item, ...(input && { input: readInput(input) }), ...(citations && { citations }) };
 }
 
 function readInput(json: string): JsonObject {

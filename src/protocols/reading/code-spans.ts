@@ -15,12 +15,12 @@ export class CodeSpans {
 
   /** Takes note of text that holds no backtick or tilde. */
   pass(text: string): void {
-    const lineBreak = text.lastIndexOf("\n");
-    if (lineBreak >= 0) {
-      this.#open = this.#open?.fence ? { ...this.#open, onFirstLine: false } : undefined;
+    if (text.includes("\n")) {
+      if (this.#open?.fence) this.#open.onFirstLine = false;
+      else this.#open = undefined;
       this.atLineStart = true;
     }
-    this.atLineStart &&= text.slice(lineBreak + 1).trim() === "";
+    this.atLineStart &&= text.slice(text.lastIndexOf("\n") + 1).trim() === "";
   }
 
   /** Reads the run of backticks or tildes that comes next. */

@@ -9,6 +9,8 @@ export class ReplyParts {
   readonly #shown = new Set<"text" | "reasoning">();
   #fromField: ReasoningPart | undefined;
   #open: TextPart | ReasoningPart | undefined;
+  /** Of the open part. Joined only at its end, since a string that grows by thousands of pieces is slow to collect. */
+  #pieces: string[] = [];
   #afterMarkup = false;
   #leadingSpace = "";
 
@@ -26,13 +28,14 @@ export class ReplyParts {
 
   add(type: "text" | "reasoning", text: string): void {
     if (this.#open) {
-      this.#open.text += text;
+      this.#pieces.push(text);
       this.#show({ type, text });
     } else if (text.trim() === "") this.#leadingSpace += text;
     else {
       const start = this.#afterMarkup ? text.trimStart() : this.#leadingSpace + text;
       const part: TextPart | ReasoningPart = { type, text: start };
       this.#open = part;
+      this.#pieces = [start];
       this.#parts.push(part);
       this.#show({ type, text: (this.#shown.has(type) ? "\n\n" : "") + start });
       this.#shown.add(type);
@@ -41,14 +44,14 @@ export class ReplyParts {
 
   /** Markup ends the part that is open. */
   close(): void {
-    if (this.#open) this.#open.text = this.#open.text.trimEnd();
+    if (this.#open) this.#open.text = this.#pieces.join("").trimEnd();
     this.#open = undefined;
     this.#afterMarkup = true;
   }
 
   /** Replaces the text that was streamed from an answer's tag with its final, cleaned-up form. */
   closeAs(text: string): void {
-    if (this.#open) this.#open.text = text;
+    if (this.#open) this.#pieces = [text];
     else this.add("text", text);
     this.close();
   }
@@ -69,6 +72,7 @@ export class ReplyParts {
   }
 
   finish(details?: JsonObject[]): (TextPart | ReasoningPart)[] {
+    if (this.#open) this.#open.text = this.#pieces.join("");
     if (details?.length) this.#fromField = { type: "reasoning", text: "", ...this.#fromField, details };
     return this.#fromField ? [this.#fromField, ...this.#parts] : this.#parts;
   }

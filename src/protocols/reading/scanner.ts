@@ -61,7 +61,7 @@ export class Scanner {
 
   /** The next character, or "" when there is none yet. */
   get next(): string {
-    return this.#buffer.charAt(this.#at);
+    return this.#at < this.#buffer.length ? this.#buffer.charAt(this.#at) : "";
   }
 
   /** False once going back has cost so much that more of it would make reading quadratic. */
