@@ -1,31 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { heaps } from "./browser-use.mjs";
 import { launch, ratio } from "./measure.mjs";
 import { connect, launchBrowser, serve, SITE, withPage } from "./page.mjs";
 
 const RUNS_PER_CONVERSATION = 20;
-
-/** The heap in use after a collection, of the page and of its worker. */
-async function heaps(page) {
-  const session = await page.context().newCDPSession(page);
-  const { targetInfos } = await session.send("Target.getTargets");
-  const { targetId } = targetInfos.find(({ type }) => type === "worker");
-  const { sessionId } = await session.send("Target.attachToTarget", { targetId, flatten: false });
-  let id = 0;
-  const inWorker = (method) =>
-    new Promise((resolve, reject) => {
-      session.once("Target.receivedMessageFromTarget", ({ message }) => resolve(JSON.parse(message).result));
-      session
-        .send("Target.sendMessageToTarget", { sessionId, message: JSON.stringify({ id: ++id, method }) })
-        .catch(reject);
-    });
-  const used = async (send) => {
-    for (let round = 0; round < 3; round++) await send("HeapProfiler.collectGarbage").then(() => sleep(200));
-    return (await send("Runtime.getHeapUsage")).usedSize;
-  };
-  const sizes = { page: await used((method) => session.send(method)), worker: await used(inWorker) };
-  await session.detach();
-  return sizes;
-}
 
 export default async function* memory() {
   const [browser, site, mock] = await Promise.all([launchBrowser(), serve(SITE), launch("mock.mjs")]);

@@ -1,8 +1,8 @@
-import { setTimeout as delay } from "node:timers/promises";
 import { defaultSettings } from "../../dist/lib/agent/settings.js";
 import { splitBody } from "../../dist/lib/wire/pieces.js";
+import { cpuOnceIdle } from "./browser-use.mjs";
 import { ms, ratio, sampleEach } from "./measure.mjs";
-import { appearance, launchBrowser, serve, SITE } from "./page.mjs";
+import { appearance, importText, launchBrowser, serve, SITE } from "./page.mjs";
 
 const PARAMETERS = { type: "object", properties: { path: { type: "string" } } };
 const TOOL = { name: "read_file", description: "Reads a file.", inputSchema: PARAMETERS };
@@ -65,16 +65,6 @@ function snapshotOfRun(turns, { recorded }) {
   return JSON.stringify({ format: "wireloupe", version: 1, messages, setups, wire });
 }
 
-/** The chat reads its own turns' requests as it opens, which is not the overview's cost. */
-async function untilIdle(browser) {
-  const session = await browser.newBrowserCDPSession();
-  const cpuSeconds = async () =>
-    (await session.send("SystemInfo.getProcessInfo")).processInfo.reduce((sum, it) => sum + it.cpuTime, 0);
-  for (let before = -Infinity, now; (now = await cpuSeconds()) - before > 0.04; before = now)
-    await delay(700);
-  await session.detach();
-}
-
 export default async function* overview() {
   const [browser, site] = await Promise.all([launchBrowser(), serve(SITE)]);
 
@@ -83,16 +73,14 @@ export default async function* overview() {
     const page = await browser.newPage({ viewport, locale: "en-US", serviceWorkers: "block" });
     page.setDefaultTimeout(300_000);
     await page.goto(site.url);
-    const buffer = Buffer.from(snapshotOfRun(turns, options));
-    await page
-      .getByLabel("Import", { exact: true })
-      .setInputFiles({ name: "run.json", mimeType: "text/plain", buffer });
+    await importText(page, snapshotOfRun(turns, options));
     const lastCall = page.getByRole("log").getByText(`part-${turns}.ts`);
     await lastCall.waitFor();
     return async () => {
       await page.reload({ waitUntil: "networkidle" });
       await lastCall.waitFor();
-      await untilIdle(browser);
+      // The chat reads its own turns' requests as it opens, which is not the overview's cost.
+      await cpuOnceIdle(browser);
       const shown = page.evaluate(appearance, "Calls or answer");
       const button = page.getByRole("button", { name: "Overview", exact: true });
       const start = await button.evaluate((element) => [performance.now(), element.click()][0]);

@@ -41,6 +41,11 @@ export async function connect(page, site, mock) {
   return page.getByRole("textbox", { name: /^(Message|消息)$/ });
 }
 
+export function importText(page, text) {
+  const file = { name: "bench.json", mimeType: "text/plain", buffer: Buffer.from(text) };
+  return page.getByLabel("Import", { exact: true }).setInputFiles(file);
+}
+
 /** Resolves with the page's clock, a frame after a change brings the text. It reads only what changed. */
 export function appearance(text) {
   return new Promise((resolve, reject) => {

@@ -13,6 +13,8 @@ const GROUPS = [
   "overview",
   "import",
   "memory",
+  "agent-run",
+  "search",
 ];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : GROUPS;
 const unknown = chosen.find((group) => !GROUPS.includes(group));

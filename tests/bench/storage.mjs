@@ -1,10 +1,10 @@
 import { answerOf } from "./answer.mjs";
 import { ms, ratio, sampleEach } from "./measure.mjs";
-import { appearance, launchBrowser, serve, SITE } from "./page.mjs";
+import { appearance, importText, launchBrowser, serve, SITE } from "./page.mjs";
 
 const SAMPLES = 15;
 
-function conversation(name, length) {
+export function conversation(name, length) {
   const message = (_, index) =>
     index % 2 === 0
       ? { role: "user", content: index === 0 ? name : `Question ${index}` }
@@ -22,11 +22,7 @@ async function profileWith(browser, site, conversations) {
     })
   ).newPage();
   await page.goto(site);
-  await page.getByLabel("Import", { exact: true }).setInputFiles({
-    name: "all.jsonl",
-    mimeType: "text/plain",
-    buffer: Buffer.from(conversations.join("\n")),
-  });
+  await importText(page, conversations.join("\n"));
   await page
     .getByRole("log")
     .getByText(/^Answer \d+ of/)

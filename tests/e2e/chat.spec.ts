@@ -193,6 +193,35 @@ test("scrolling follows the stream until the user scrolls up", async ({ page, mo
   await expect(log.getByText("Late 79.")).toBeInViewport();
 });
 
+test("a long run lets go of what has scrolled away, but not while that is being read", async ({ page, model }) => {
+  const { log } = handles(page);
+  const turns = log.locator("article[data-role=assistant]");
+  const [reading, following] = [createGate(), createGate()];
+  // Each turn is five messages.
+  const step = (number, ...wait) => ({
+    text: [...wait, `Step ${number}.`],
+    toolCalls: ["Oslo", "Lima", "Cairo", `UTC+${number % 12}`].map((city) => ({ name: "get_current_time", input: { city } })),
+  });
+  const steps = (from, count) => Array.from({ length: count }, (_, index) => step(from + index));
+  model.enqueue(...steps(1, 16), step(17, reading), ...steps(18, 4), step(22, following), "Done.");
+  await send(page, "Go");
+  await expect(log.getByText("Step 16.")).toBeAttached({ timeout: 60_000 });
+  await expect(button(page, "Jump to the end")).toBeHidden();
+  expect(await turns.count()).toBeLessThanOrEqual(13);
+  await expect(log).not.toContainText("Step 1.");
+
+  await page.locator(".chat-scroller").hover();
+  await page.mouse.wheel(0, -100_000);
+  await expect(log).toContainText("Step 1.");
+  reading.release();
+  await expect(turns).toHaveCount(22);
+
+  await button(page, "Jump to the end").click();
+  following.release();
+  await expect(log.getByText("Done.")).toBeInViewport();
+  expect(await turns.count()).toBeLessThanOrEqual(13);
+});
+
 test("a long conversation opens at its end, and loads what is earlier without losing the place", async ({
   page,
 }) => {

@@ -1,5 +1,5 @@
 import { ArrowDown } from "lucide";
-import { createEffect, createMemo, lazy, Show } from "solid-js";
+import { createEffect, createMemo, lazy, onSettled, Show } from "solid-js";
 import { callsInText } from "../../protocols/catalogue.ts";
 import { attachFiles } from "../composer/attach-files.ts";
 import { Composer } from "../composer/composer.tsx";
@@ -12,8 +12,10 @@ import {
   conversation,
   conversationId,
   damagedCount,
+  earlierCount,
   following,
   isRunning,
+  keepEarlierWhile,
   laterCount,
   messages,
   settings,
@@ -40,6 +42,13 @@ function claimImages(event: DragEvent): boolean {
   if (files.length === 0 || !files.every(({ type }) => type.startsWith("image/"))) return false;
   event.preventDefault();
   return true;
+}
+
+/** Whether the focus or a selection is in an element, as a keyboard's or a screen reader's place is. */
+function isInUse(element: Element): boolean {
+  const selection = getSelection();
+  const isSelected = selection?.type === "Range" && element.contains(selection.anchorNode);
+  return isSelected || element.contains(document.activeElement);
 }
 
 export function Chat() {
@@ -80,6 +89,10 @@ export function Chat() {
     },
     { defer: true },
   );
+  onSettled(() => keepEarlierWhile(() => !follower.isFollowing() || isInUse(log)));
+  createEffect(earlierCount, (count, before = count) => {
+    if (count > before) follower.keepUp();
+  });
 
   return (
     <>

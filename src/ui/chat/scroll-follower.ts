@@ -52,6 +52,9 @@ export function createScrollFollower(
 
   return {
     isAtEnd,
+    isFollowing: () => following,
+    /** For content that has gone from the top, which would otherwise look like the user scrolling up. */
+    keepUp,
     follow(): void {
       setFollowing(true);
       requestAnimationFrame(keepUp);

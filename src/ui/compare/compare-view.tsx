@@ -1,5 +1,5 @@
 import { Columns2, Play, Square } from "lucide";
-import { createMemo, createSignal, For, Show } from "solid-js";
+import { createMemo, createSignal, For, onSettled, Show } from "solid-js";
 import type { Variant } from "../../evals/run-trial.ts";
 import { partsOf, textOf, worker } from "../../worker/client.ts";
 import type { Comparison } from "../../worker/compare/view.ts";
@@ -13,7 +13,7 @@ import { isComposing } from "../kit/is-composing.ts";
 import { createQuery } from "../kit/query.ts";
 import { reportFailure } from "../kit/toast.ts";
 import { pendingRecords } from "../state/activity.ts";
-import { conversationId, shownMessages, settings } from "../state/conversation.ts";
+import { conversationId, keepEarlierWhile, shownMessages, settings } from "../state/conversation.ts";
 import { conversationDraft } from "../state/conversation-draft.ts";
 import { ColumnView } from "./column-view.tsx";
 import "./compare.css";
@@ -33,6 +33,7 @@ export default function CompareView() {
   const tools = createQuery(conversationId, (id) => worker.runs.enabledTools(id));
   const turns = createMemo(() => shownMessages().filter(({ role }) => role === "assistant"));
   const replayed = () => turns().find(({ id }) => id === replayedId());
+  onSettled(() => keepEarlierWhile(() => replayedId() !== undefined));
   const running = () => comparison()?.columns.some(({ status }) => status === "running") ?? false;
   const ready = () => !running() && !starting() && (replayed() !== undefined || text().trim() !== "");
 

@@ -1,6 +1,18 @@
 import { applyRunChange, laneAt } from "../../worker/client.ts";
 import type { ConversationEvent, ConversationView } from "../../worker/conversations/view.ts";
 
+const KEPT_MESSAGES = 50;
+/** They go in batches, since each time the chat has to be laid out at once. */
+const MOST_MESSAGES = 60;
+
+/** A long branch with only its end loaded, as if it had just been opened. A call keeps its results. */
+export function withoutEarlier(view: ConversationView): ConversationView {
+  const { messages, earlier } = view;
+  if (messages.length < MOST_MESSAGES) return view;
+  const from = messages.findLastIndex(({ role }, at) => role !== "tool" && messages.length - at >= KEPT_MESSAGES);
+  return from > 0 ? { ...view, messages: messages.slice(from), earlier: earlier + from } : view;
+}
+
 /** The view after an event. Whatever the event leaves alone keeps its identity, so it is not drawn again. */
 export function applyEvent(view: ConversationView, event: ConversationEvent): ConversationView {
   switch (event.type) {

@@ -5,7 +5,7 @@ import type { BranchPage, ConversationView } from "../../worker/conversations/vi
 import { hasDrafts } from "../kit/draft.ts";
 import { readPreference, writePreference } from "../kit/preference.ts";
 import { reportFailure } from "../kit/toast.ts";
-import { applyEvent } from "./apply-event.ts";
+import { applyEvent, withoutEarlier } from "./apply-event.ts";
 
 interface PageView extends ConversationView {
   /** Changes whenever the open branch does, other than by growing. */
@@ -25,6 +25,15 @@ let arriving: Promise<void> | undefined;
 
 /** While a branch is being opened at some message, its end is not drawn first. */
 let switches = 0;
+
+/** Each says whether earlier messages are in use. While none is, a growing branch lets go of them. */
+const readers = new Set<() => boolean>();
+
+/** Returns the function that stops. */
+export function keepEarlierWhile(isReading: () => boolean): () => void {
+  readers.add(isReading);
+  return () => void readers.delete(isReading);
+}
 
 function show(view: PageView): void {
   current = view;
@@ -196,7 +205,8 @@ watch("conversation", (event) => {
   const edition = (current?.edition ?? 0) + 1;
   if (current?.conversation.id === event.conversationId) {
     if (event.type === "deleted") return void openConversation().catch(reportFailure);
-    const view = applyEvent(current, event);
+    const sheds = event.type === "message" && !current.stretch && ![...readers].some((isReading) => isReading());
+    const view = applyEvent(sheds ? withoutEarlier(current) : current, event);
     show(event.type === "view" ? { ...view, edition } : { ...current, ...view });
   } else if (event.type === "view") {
     writePreference("open", event.conversationId, "sessionStorage");
