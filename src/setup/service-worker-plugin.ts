@@ -22,9 +22,10 @@ export function serviceWorker(entry: string): Plugin {
       const hash = createHash("sha256");
       for (const path of paths) hash.update(path).update(readFileSync(join(dir, path)));
 
-      const files = paths.filter((path) => path !== "index.html");
+      // Every first visit fetches this list, and no browser that runs the page asks for the older font formats.
+      const files = paths.filter((path) => path !== "index.html" && !/\.(woff|ttf)$/.test(path));
       const heavy = files.filter(
-        (path) => /\.(wasm|woff2?|ttf)$/.test(path) || statSync(join(dir, path)).size > HEAVY_BYTES,
+        (path) => /\.(wasm|woff2)$/.test(path) || statSync(join(dir, path)).size > HEAVY_BYTES,
       );
       const release = { id: hash.digest("hex").slice(0, 12), files, heavy };
       const script = join(dir, FILE_NAME);

@@ -24,12 +24,20 @@ async function watchInPage(page, model) {
     const { text, call } = replyAt(turn);
     // An agent's tools take long enough for the page to draw each turn.
     const drawn = page.evaluate(appearance, turn > LATE ? "Finished." : call.input.path);
+    // Its observer is in place once a later script has run.
     await page.evaluate("0");
     const body = JSON.stringify({ model: "bench", stream: true, messages, tools });
     await (await fetch(`${recorder.proxy}/v1/chat/completions`, { method: "POST", body })).text();
     await drawn;
-    const written = { id: call.id, type: "function", function: { name, arguments: JSON.stringify(call.input) } };
-    messages.push({ role: "assistant", content: text, tool_calls: [written] }, { role: "tool", tool_call_id: call.id, content: FILE });
+    const written = {
+      id: call.id,
+      type: "function",
+      function: { name, arguments: JSON.stringify(call.input) },
+    };
+    messages.push(
+      { role: "assistant", content: text, tool_calls: [written] },
+      { role: "tool", tool_call_id: call.id, content: FILE },
+    );
   }
   await recorder.close();
 }
@@ -50,11 +58,18 @@ export default async function* agentRun() {
       await drive(page, model);
     });
     const [early, late] = [at[EARLY], at[LATE]];
-    yield { measure, value: late.page / early.page, show: ratio, floor: MB(early.page), bar: 1.4, goal: 1.1 };
+    yield {
+      measure,
+      value: late.page.all / early.page.all,
+      show: ratio,
+      floor: MB(early.page.all),
+      bar: 1.4,
+      goal: 1.1,
+    };
     const history = (LATE - EARLY) * JSON.stringify([replyAt(LATE), FILE]).length;
     yield {
-      measure: "… what its worker's heap gains, over the text of those turns",
-      value: (late.worker - early.worker) / history,
+      measure: "… what its worker's memory gains, over the text of those turns",
+      value: (late.worker.all - early.worker.all) / history,
       show: ratio,
       floor: MB(history),
       bar: 10,

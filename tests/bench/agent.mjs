@@ -12,7 +12,10 @@ export const READ_FILE = {
   inputSchema: { type: "object", properties: { path: { type: "string" } } },
 };
 /** About 2 kB. */
-export const FILE = Array.from({ length: 50 }, (_, line) => `export const value${line} = compute(${line}, "text");`).join("\n");
+export const FILE = Array.from(
+  { length: 50 },
+  (_, line) => `export const value${line} = compute(${line}, "text");`,
+).join("\n");
 
 export function replyAt(turn) {
   const path = `src/module-${turn}.ts`;
@@ -23,8 +26,8 @@ export function replyAt(turn) {
 }
 
 /** After "turns=N" it calls on N turns and then says "Finished". `beforeTurn` may hold a reply back. */
-export async function startAgentModel(beforeTurn = () => {}) {
-  const server = createServer(async (request, response) => {
+export async function startAgentModel(beforeTurn = async () => {}) {
+  async function answer(request, response) {
     response.setHeader("access-control-allow-origin", "*").setHeader("access-control-allow-headers", "*");
     if (request.method !== "POST") return void response.end();
     const { messages } = await json(request);
@@ -34,7 +37,8 @@ export async function startAgentModel(beforeTurn = () => {}) {
     const reply = turn > Number(/turns=(\d+)/.exec(order)[1]) ? { text: "Finished." } : replyAt(turn);
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(APIS["chat-completions"].events(reply).join(""));
-  }).unref();
+  }
+  const server = createServer((request, response) => void answer(request, response)).unref();
   await once(server.listen(0, "127.0.0.1"), "listening");
   return `http://127.0.0.1:${server.address().port}`;
 }

@@ -1,7 +1,7 @@
 // What the browser uses, read through its debugging protocol.
 import { setTimeout as sleep } from "node:timers/promises";
 
-/** The memory in use after a collection, of the page and of its worker: scripts' objects, buffers and the DOM. */
+/** What the page and its worker use after a collection: the scripts' `heap`, and with buffers and the DOM, `all`. */
 export async function heaps(page) {
   const session = await page.context().newCDPSession(page);
   const { targetInfos } = await session.send("Target.getTargets");
@@ -18,7 +18,7 @@ export async function heaps(page) {
   const used = async (send) => {
     for (let round = 0; round < 3; round++) await send("HeapProfiler.collectGarbage").then(() => sleep(200));
     const { usedSize, embedderHeapUsedSize, backingStorageSize } = await send("Runtime.getHeapUsage");
-    return usedSize + embedderHeapUsedSize + backingStorageSize;
+    return { heap: usedSize, all: usedSize + embedderHeapUsedSize + backingStorageSize };
   };
   const sizes = { page: await used((method) => session.send(method)), worker: await used(inWorker) };
   await session.detach();
@@ -29,7 +29,10 @@ export async function heaps(page) {
 export async function cpuOnceIdle(browser) {
   const session = await browser.newBrowserCDPSession();
   const cpu = async () =>
-    (await session.send("SystemInfo.getProcessInfo")).processInfo.reduce((sum, it) => sum + it.cpuTime * 1000, 0);
+    (await session.send("SystemInfo.getProcessInfo")).processInfo.reduce(
+      (sum, it) => sum + it.cpuTime * 1000,
+      0,
+    );
   let now;
   for (let before = -Infinity; (now = await cpu()) - before > 40; before = now) await sleep(700);
   await session.detach();

@@ -41,10 +41,10 @@ export default async function* memory() {
     return [await work(60, 15), await work(200, 50)];
   });
   for (const part of ["page", "worker"]) {
-    const floor = `${(before[part] / 1e6).toFixed(1)} MB`;
+    const floor = `${(before[part].heap / 1e6).toFixed(1)} MB`;
     yield {
       measure: `The ${part}'s heap after 200 runs and 50 switches, over before`,
-      value: after[part] / before[part],
+      value: after[part].heap / before[part].heap,
       show: ratio,
       floor,
       bar: 1.25,

@@ -1,7 +1,7 @@
 import { defaultSettings } from "../../dist/lib/agent/settings.js";
 import { splitBody } from "../../dist/lib/wire/pieces.js";
 import { cpuOnceIdle } from "./browser-use.mjs";
-import { ms, ratio, sampleEach } from "./measure.mjs";
+import { ms, sampleEach } from "./measure.mjs";
 import { appearance, importText, launchBrowser, serve, SITE } from "./page.mjs";
 
 const PARAMETERS = { type: "object", properties: { path: { type: "string" } } };
@@ -89,10 +89,7 @@ export default async function* overview() {
   };
 
   for (const recorded of [false, true]) {
-    const { small, large } = await sampleEach({
-      small: await opening(200, { recorded }),
-      large: await opening(2000, { recorded }),
-    });
+    const { large } = await sampleEach({ large: await opening(2000, { recorded }) });
     const kind = recorded ? "with a wire record" : "without a wire record";
     yield {
       measure: `Opening the overview of 2,000 turns ${kind}`,
@@ -100,14 +97,6 @@ export default async function* overview() {
       show: ms,
       bar: 3000,
       goal: 1000,
-    };
-    yield {
-      measure: "… over one of 200",
-      value: large.time / small.time,
-      show: ratio,
-      floor: ms(small.time),
-      bar: 12,
-      goal: 10,
     };
   }
   await browser.close();

@@ -1,13 +1,9 @@
 import assert from "node:assert/strict";
-import { fork } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
 import { get, request } from "node:http";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { answerOf } from "./answer.mjs";
 import { launch, ratio, sampleEach, SAMPLES } from "./measure.mjs";
+import { launchRecorder } from "./recorder.mjs";
 
 /** Far less than any model takes over a prompt of this size. */
 const MODEL_WAIT_MS = Number(process.env.WAIT ?? 10);
@@ -56,31 +52,16 @@ async function exchange(proxy, wait, body) {
 
 /** The real command, with a page that follows its recording. */
 async function startRecorder(upstream) {
-  const folder = await mkdtemp(join(tmpdir(), "wireloupe-bench-"));
-  const child = fork(
-    new URL("../../dist/lib/cli/main.js", import.meta.url),
-    ["record", "--upstream", upstream, "--port", "0", "--page-port", "0", "--out", join(folder, "run.jsonl")],
-    {
-      execArgv: ["--expose-gc", "--import", import.meta.resolve("./record-memory.mjs")],
-      stdio: ["ignore", "pipe", "inherit", "ipc"],
-    },
-  );
-  const addresses = {};
-  for await (const line of createInterface(child.stdout)) {
-    const [name, address] = line.split(" ");
-    addresses[name] = address;
-    if (name === "Page:") break;
-  }
-  const [feed] = await once(get(new URL("/recording", addresses["Page:"])), "response");
+  const execArgv = ["--expose-gc", "--import", import.meta.resolve("./record-memory.mjs")];
+  const { child, proxy, page, close } = await launchRecorder(upstream, execArgv);
+  const [feed] = await once(get(new URL("/recording", page)), "response");
   feed.resume();
   return {
-    proxy: addresses["Proxy:"],
+    proxy,
     memory: async () => (child.send("memory"), (await once(child, "message"))[0]),
     async close() {
       feed.destroy();
-      child.kill();
-      await once(child, "exit");
-      await rm(folder, { recursive: true });
+      await close();
     },
   };
 }
