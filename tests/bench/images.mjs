@@ -83,11 +83,11 @@ export default async function* imageTurns() {
   const samples = Math.min(SAMPLES, 3);
 
   const inNode = (client) => async () => (await launch("images-client.mjs", client, mock.message)).message;
-  if (!process.env.PAGE)
-    yield* rows(
-      "The turn on a message with 20 images of 4 MB: library CPU",
-      await sampleEach({ ours: inNode("ours"), floor: inNode("floor") }, samples),
-    );
+
+  yield* rows(
+    "The turn on a message with 20 images of 4 MB: library CPU",
+    await sampleEach({ ours: inNode("ours"), floor: inNode("floor") }, samples),
+  );
 
   const folder = await mkdtemp(join(tmpdir(), "wireloupe-bench-"));
   const paths = await Promise.all(

@@ -6,7 +6,7 @@ import { launch, ratio, sampleEach, SAMPLES } from "./measure.mjs";
 import { launchRecorder } from "./recorder.mjs";
 
 /** Far less than any model takes over a prompt of this size. */
-const MODEL_WAIT_MS = Number(process.env.WAIT ?? 10);
+const MODEL_WAIT_MS = 10;
 /** A run's requests grow from 60 kB to 1 MB. */
 const TURNS_PER_RUN = 200;
 const SYSTEM = answerOf(15_000);
@@ -123,6 +123,6 @@ async function* memory(upstream) {
 export default async function* record() {
   const upstream = await launch("record-upstream.mjs");
   yield* latency(upstream.message);
-  if (!process.env.WAIT) yield* memory(upstream.message);
+  yield* memory(upstream.message);
   upstream.close();
 }

@@ -16,24 +16,20 @@ export interface Asked {
 /** Finds the recorded reply to a request. */
 export class ReplyBook {
   readonly #replies: Reply[];
-  readonly #byBody = new Map<string, Reply[]>();
+  /** Each is worked out when it is first needed, since all of a long run's would hold up the start. */
+  readonly #keys = new Map<Reply, string>();
   readonly #given = new Set<Reply>();
 
   constructor(replies: Reply[]) {
     this.#replies = replies;
-    for (const reply of replies) {
-      const key = reply.digest ?? keyOf(bodyOf(reply));
-      const same = this.#byBody.get(key) ?? [];
-      this.#byBody.set(key, same);
-      same.push(reply);
-    }
   }
 
   /** A request that was recorded several times gets its replies in turn, and then the last again. */
   take(asked: Asked): Reply | undefined {
     const key = asked.digest ?? keyOf(normalise(asked.json ?? {}));
-    const replies = this.#byBody.get(key)?.filter((reply) => isSamePlace(reply, asked)) ?? [];
-    const reply = replies.find((candidate) => !this.#given.has(candidate)) ?? replies.at(-1);
+    const fits = (reply: Reply) => this.#keyOf(reply) === key && isSamePlace(reply, asked);
+    const reply =
+      this.#replies.find((it) => !this.#given.has(it) && fits(it)) ?? this.#replies.findLast(fits);
     if (reply) this.#given.add(reply);
     return reply;
   }
@@ -53,6 +49,12 @@ export class ReplyBook {
     const nearest = here[distances.indexOf(distances.reduce((a, b) => Math.min(a, b)))]!;
     const number = this.#replies.indexOf(nearest) + 1;
     return `The nearest is number ${number} of ${this.#replies.length}, and the first difference is at ${firstDifference(bodyOf(nearest), sent) ?? "the body as a whole"}.`;
+  }
+
+  #keyOf(reply: Reply): string {
+    const key = this.#keys.get(reply) ?? reply.digest ?? keyOf(bodyOf(reply));
+    this.#keys.set(reply, key);
+    return key;
   }
 }
 

@@ -107,3 +107,15 @@ test("the chat hears of a flaw in the setup once, and the inspector on every tur
   expect(await inspector.news(turn(1))).toEqual({ findings: [] });
   expect((await inspector.findings(turn(1))).findings).toHaveLength(1);
 });
+
+test("a turn's findings are made without parsing its images, and its request still shows them", async () => {
+  const { inspector, runs, id, idle, turn } = await setUp(["A cat."]);
+  const data = "iVB+".repeat(100);
+  await runs.send(id, [{ type: "image", mediaType: "image/png", data }]).then(idle);
+  const parse = vi.spyOn(JSON, "parse");
+  onTestFinished(() => parse.mockRestore());
+  await inspector.findings(turn(0));
+  const parsed = parse.mock.calls.flat().join();
+  expect([parsed.includes("image_url"), parsed.includes(data)]).toEqual([true, false]);
+  expect((await inspector.request(turn(0)))?.body).toContain(data);
+});
