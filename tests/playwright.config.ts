@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { ensureChromium } from "./support/chromium.mjs";
+import { ensureHeadlessChromium } from "./support/chromium.mjs";
 
 export default defineConfig({
   testDir: "e2e",
@@ -15,9 +15,11 @@ export default defineConfig({
     // The offline tests allow it; for the rest, filling its cache would only cost time.
     serviceWorkers: "block",
     viewport: { width: 1440, height: 900 },
+    // Without a GPU, each frame of a spinner is drawn by the processors that run the tests.
+    reducedMotion: "reduce",
     actionTimeout: 20_000,
     launchOptions: {
-      executablePath: ensureChromium(),
+      executablePath: ensureHeadlessChromium(),
       // No name resolves, so a test can reach nothing but loopback.
       args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"],
     },

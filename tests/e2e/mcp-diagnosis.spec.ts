@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
 import { expect, test } from "../support/browser.ts";
+import { ensureChromium } from "../support/chromium.mjs";
 import { expectAccessible } from "../support/chat-page.ts";
 import { cleanUp, onCleanup } from "../support/cleanup.ts";
 import { startHandshakeServer, PLAIN_TOOL } from "../support/handshake-server.ts";
@@ -112,7 +113,12 @@ test("on a public https site, mixed content and the local-network permission are
 }) => {
   // Both names lead to loopback, and the site's files reach the browser through a route.
   const args = ["--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
-  const browser = await playwright.chromium.launch({ ...launchOptions, args });
+  // The headless shell has no permission to ask for.
+  const browser = await playwright.chromium.launch({
+    ...launchOptions,
+    executablePath: ensureChromium(),
+    args,
+  });
   onCleanup(() => browser.close());
   const context = await browser.newContext();
   const site = "https://wireloupe.test/";

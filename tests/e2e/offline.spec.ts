@@ -1,16 +1,27 @@
 import { appendFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chat, expect, handles, openSetupLink, send, serveSite, SITE, test } from "../support/browser.ts";
+import { ensureChromium } from "../support/chromium.mjs";
+import { cleanUp, onCleanup } from "../support/cleanup.ts";
 import { createGate, startEndpoint } from "../support/scripted-endpoint.ts";
 
 test.use({ serviceWorkers: "allow" });
+test.afterEach(cleanUp);
 
 const kept = (page, path) =>
   expect.poll(() => page.evaluate(async (url) => Boolean(await caches.match(url)), path)).toBe(true);
 const controlled = (page) =>
   expect.poll(() => page.evaluate(() => navigator.serviceWorker.controller?.state)).toBe("activated");
 
-test("after one visit the page opens with its host gone, and can be installed", async ({ page, context }) => {
+test("after one visit the page opens with its host gone, and can be installed", async ({
+  playwright,
+  launchOptions,
+}) => {
+  // Only the whole browser installs pages.
+  const browser = await playwright.chromium.launch({ ...launchOptions, executablePath: ensureChromium() });
+  onCleanup(() => browser.close());
+  const context = await browser.newContext();
+  const page = await context.newPage();
   const site = await serveSite();
   await page.goto(site.url);
   await expect(handles(page).message).toBeVisible();

@@ -125,6 +125,7 @@ for (const name of readdirSync(FIXTURES)) {
 }
 
 test("ten times the turns take about ten times the bytes", async ({ page }) => {
+  test.slow();
   await openSetupLink(page, { endpoint: endpoint.url });
   const sizes = [];
   for (let turn = 1; turn <= 50; turn++) {

@@ -162,7 +162,7 @@ test.each(Array.from({ length: FILES }, (_, number) => number))(
       if (brokenBy === "upstream") expect(isWhole, question).toBe(false);
       if (!brokenBy) expect([replayed, isWhole], question).toEqual([wanted, true]);
       // The break may fall inside a character, or early in a key.
-      const settled = replayed.replace(/\uFFFD$|sk-[\w/+-]*$/, "");
+      const settled = replayed.replace(/\uFFFD$|sk?$|sk-[\w/+-]*$/, "");
       expect(wanted.slice(0, settled.length), question).toBe(settled);
     }
     for (const [{ key }] of agents) expect(file.includes(key.slice(0, KEY_START))).toBe(false);

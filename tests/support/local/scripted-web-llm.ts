@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { mlcSourceOf } from "../../../src/models/local/web-llm/catalog.ts";
-import config from "../../playwright.config.ts";
+import config from "../../engines/playwright.config.ts";
 import { openSite } from "./local-page.ts";
 import { mlcFiles, type ModelHub } from "./model-hub.ts";
 import { defineScript, type Script } from "./tensor-runtime.ts";
