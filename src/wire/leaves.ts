@@ -7,9 +7,9 @@ interface Leaf {
   text: string;
 }
 
-/** As many conversations as may take turns, */
+/** A body is forgotten once a later one has taken its place, or after this many others, */
 const MOST_BODIES = 8;
-/** as long as those before the latest have no more characters than this. */
+/** or when those before the latest have more characters than this. */
 const MOST_CHARACTERS = 8e6;
 
 /** The leaves of the latest bodies, the newest first. A request mostly goes on from one of them. */
@@ -51,7 +51,7 @@ function sharedLeaves(earlier: readonly Leaf[], body: string): Leaf[] {
 
 function remember(leaves: Leaf[], outdated: Leaf[] | undefined): void {
   let room = MOST_CHARACTERS;
-  const others = recent.filter((other) => other !== outdated && (room -= lengthOf(other)) >= 0);
+  const others = recent.map((other) => (other !== outdated && (room -= lengthOf(other)) >= 0 ? other : []));
   recent = [leaves, ...others].slice(0, MOST_BODIES);
 }
 

@@ -2,7 +2,6 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { LAST_WORD } from "./answer.mjs";
 import { IMAGE_BYTES, IMAGE_COUNT, images } from "./images-files.mjs";
 import { launch, ms, ratio, sampleEach, SAMPLES } from "./measure.mjs";
 import { connect, launchBrowser, serve, SITE, withPage } from "./page.mjs";
@@ -11,26 +10,24 @@ const ORDER = "Look. deltas=10";
 /** Storing goes on after the answer shows, and counts. */
 const AFTERMATH_MS = 1000;
 
-/** The CPU time of the page's workers while this goes on. */
+/** The CPU time of the page's worker while this goes on, by its thread's clock at two marks. */
 async function workerCpu(page, work) {
   const browser = page.context().browser();
-  await browser.startTracing(page, { categories: ["toplevel"] });
+  const mark = () => page.workers()[0].evaluate(() => void performance.mark("bench"));
+  await browser.startTracing(page, { categories: ["blink.user_timing"] });
+  await mark();
   await work();
   await sleep(AFTERMATH_MS);
+  await mark();
   const { traceEvents } = JSON.parse(await browser.stopTracing());
-  const threadOf = ({ pid, tid }) => `${pid} ${tid}`;
-  const workers = traceEvents.filter(({ args }) => args?.name === "DedicatedWorker thread").map(threadOf);
-  return traceEvents
-    .filter((event) => event.name === "ThreadControllerImpl::RunTask" && workers.includes(threadOf(event)))
-    .reduce((sum, { tdur = 0 }) => sum + tdur / 1000, 0);
+  const [start, end] = traceEvents.filter(({ name }) => name === "bench");
+  return (end.tts - start.tts) / 1000;
 }
 
 async function inOurPage(page, site, mock, paths) {
   const box = await connect(page, site, mock);
-  let answers = 0;
   const send = async () => {
-    await box.press("Enter");
-    await page.getByRole("log").getByText(LAST_WORD, { exact: true }).nth(answers++).waitFor();
+    await Promise.all([page.waitForResponse("**/chat/completions"), box.press("Enter")]);
     await page.getByRole("button", { name: "Stop", exact: true }).waitFor({ state: "detached" });
   };
   // The first turn loads the code.
@@ -66,8 +63,6 @@ async function inBareWorker(page, site, mock) {
   );
   const send = () =>
     messages.evaluate(async (history, url) => {
-      // What the debugger runs is no task, and would not be counted.
-      await new Promise((resolve) => setTimeout(resolve));
       await (await fetch(url, { method: "POST", body: JSON.stringify({ messages: history }) })).text();
     }, `${mock}/v1/chat/completions`);
   return { first: await workerCpu(page, send), next: await workerCpu(page, send) };

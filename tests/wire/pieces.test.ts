@@ -97,6 +97,11 @@ test("of two conversations that take turns, only the ends are cut and hashed", (
   for (const name of ["main", "side"]) leavesOf(bodyOf(name, 201));
   expect(vi.mocked(cutBody).mock.calls.flat().join("").length).toBeLessThan(2000);
   expect(contentId).toHaveBeenCalledTimes(2);
+
+  // One that has ended is not held for ever.
+  for (let turns = 202; turns < 210; turns++) leavesOf(bodyOf("main", turns));
+  leavesOf(bodyOf("side", 201));
+  expect(cutBody).toHaveBeenLastCalledWith(bodyOf("side", 201));
 });
 
 test("a large image is not given to SHA-256, and each of its characters counts for its id", () => {
