@@ -1,13 +1,14 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
+import { readReplies } from "../../src/cli/replay/read-replies.ts";
 import { ReplyBook } from "../../src/cli/replay/reply-book.ts";
+import { ask } from "../support/commands.ts";
+import { recordingOf } from "../support/recording.ts";
 
-test("a recorded body is built only once a request may be the same, and only once", () => {
+test("a recorded request that is nested too deeply hides no other", () => {
+  const deep = { ...ask("Deep"), extra: JSON.parse("[".repeat(300) + "]".repeat(300)) };
+  const file = recordingOf({ body: deep, reply: "Down." }, { body: ask("Hi"), reply: "Hello." });
+  const book = new ReplyBook(readReplies(Buffer.from(file)));
   const place = { method: "POST", url: "http://127.0.0.1/v1/chat/completions" };
-  const replies = [0, 1, 2].map((turn) => ({ ...place, body: vi.fn(() => JSON.stringify({ turn })) }));
-  const built = () => replies.map(({ body }) => body.mock.calls.length);
-  const book = new ReplyBook(replies);
-  expect(built()).toEqual([0, 0, 0]);
-  expect(book.take({ ...place, json: { turn: 1 } })).toBe(replies[1]);
-  expect(book.take({ ...place, json: { turn: 0 } })).toBe(replies[0]);
-  expect(built()).toEqual([1, 1, 0]);
+  expect(book.take({ ...place, json: ask("Hi") })?.chunks.join("")).toContain("Hello.");
+  expect(book.explainMiss({ ...place, json: ask("Ho") })).toContain("number 2 of 2");
 });

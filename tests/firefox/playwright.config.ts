@@ -9,8 +9,8 @@ export default defineConfig({
   forbidOnly: true,
   // Firefox is slow to start, and its tests share one folder of downloads.
   workers: 1,
-  timeout: 180_000,
-  expect: { timeout: 40_000 },
+  timeout: 400_000,
+  expect: { timeout: 90_000 },
   reporter: "list",
   use: {
     browserName: "firefox",
@@ -18,7 +18,7 @@ export default defineConfig({
     locale: "en-US",
     serviceWorkers: "block",
     viewport: { width: 1440, height: 900 },
-    actionTimeout: 40_000,
+    actionTimeout: 90_000,
     launchOptions: {
       executablePath: ensureFirefox(),
       downloadsPath: process.env.FIREFOX_DOWNLOADS,

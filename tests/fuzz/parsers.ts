@@ -86,8 +86,8 @@ export const PARSERS: Record<string, { samples: string[]; check(text: string): v
     check(text) {
       checkImport(text);
       const replies = unlessRefused(() => readReplies(Buffer.from(text))) ?? [];
-      const book = unlessRefused(() => new ReplyBook(replies));
-      for (const { method, url } of replies) book?.explainMiss({ method, url, json: { model: "other" } });
+      const book = new ReplyBook(replies);
+      for (const { method, url } of replies) book.explainMiss({ method, url, json: { model: "other" } });
     },
   },
 

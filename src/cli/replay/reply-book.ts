@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { objectOf } from "../../agent/fields.ts";
 import { type JsonObject, sortedJson } from "../../agent/json.ts";
+import { unlessThrown } from "../../agent/unless-thrown.ts";
 import { parseWithinLimits } from "../../formats/limits.ts";
 import { distance, firstDifference } from "./first-difference.ts";
 import { normalise } from "./normalise.ts";
@@ -58,7 +59,9 @@ export class ReplyBook {
   }
 }
 
-const bodyOf = (reply: Reply) => normalise(objectOf(parseWithinLimits(reply.body() ?? "")));
+/** A body that cannot be read must not stand in the way of the replies after it. */
+const bodyOf = (reply: Reply) =>
+  normalise(objectOf(unlessThrown(() => parseWithinLimits(reply.body() ?? ""))));
 
 const keyOf = (body: JsonObject) => createHash("sha256").update(sortedJson(body)).digest("base64");
 
