@@ -1,4 +1,5 @@
 import { type OutputUnit, Validator } from "@cfworker/json-schema";
+import { pointerSteps } from "./json-pointer.ts";
 import { isJsonObject, type JsonSchema } from "./json.ts";
 import type { Mistake, MistakeKind } from "./message.ts";
 import type { ToolDefinition } from "./tool.ts";
@@ -106,10 +107,7 @@ function leafErrors(errors: OutputUnit[]): OutputUnit[] {
 }
 
 function pathOf(error: OutputUnit): string[] {
-  return error.instanceLocation
-    .split("/")
-    .slice(1)
-    .map((step) => decodeURIComponent(step).replaceAll("~1", "/").replaceAll("~0", "~"));
+  return pointerSteps(error.instanceLocation);
 }
 
 /** For errors that are about one property of an object, which they name in quotes. */

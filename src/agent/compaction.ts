@@ -1,4 +1,4 @@
-import type { Compaction, Message, Part } from "./message.ts";
+import { type Compaction, isFromUser, type Message, type Part } from "./message.ts";
 import type { ModelIdentity } from "./model.ts";
 
 type Cut = Pick<Compaction, "keepFromId" | "shortenBeforeId">;
@@ -29,8 +29,8 @@ export function modelView(history: readonly Message[], cut = latestCut(history))
   if (!first) return view;
 
   // The first task stays, and so does the one that the kept turns are working on.
-  const requests = view.slice(0, keepFrom).filter(isRequest);
-  const tasks = [...new Set([requests[0], isRequest(first) ? undefined : requests.at(-1)])].filter(
+  const requests = view.slice(0, keepFrom).filter(isFromUser);
+  const tasks = [...new Set([requests[0], isFromUser(first) ? undefined : requests.at(-1)])].filter(
     (task) => task !== undefined,
   );
   const text = `${keepFrom - tasks.length} earlier messages were left out here to fit the context window.`;
@@ -50,10 +50,6 @@ function shortened(part: Part): Part {
     it.type === "image" ? { ...it, type: "blob" as const } : it,
   );
   return { ...part, attachments, cappedAt: Math.min(part.cappedAt ?? Infinity, SHORTENED_RESULT_LENGTH) };
-}
-
-function isRequest(message: Message): boolean {
-  return message.role === "user" && message.content.some((part) => part.type !== "note");
 }
 
 /** Our estimate of a request, moved by how far off it was for this model's previous one. */
@@ -80,12 +76,12 @@ export function compact(
 ): Compaction | undefined {
   const previous = latestCut(history);
   const from = Math.max(
-    history.findIndex(isRequest) + 1,
+    history.findIndex(isFromUser) + 1,
     history.findIndex((message) => message.id === previous?.keepFromId),
   );
   const starts = history
     .slice(from + 1)
-    .filter((message) => message.role === "assistant" || isRequest(message));
+    .filter((message) => message.role === "assistant" || isFromUser(message));
   const shortenBeforeId = (starts.at(-1) ?? history[from])?.id;
   const scale = tokens / Math.max(1, measure(modelView(history)));
 

@@ -1,13 +1,11 @@
 import { describeThrown, FailureError } from "./failure.ts";
 import { isTooDeep } from "./json.ts";
+import { LONGEST_TIMER_MS } from "./longest-timer.ts";
 import type { ToolResultPart } from "./message.ts";
 import { type Tool, type ToolContext, ToolOutput } from "./tool.ts";
 import { childController, untilAborted } from "./until-aborted.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
-
-/** `setTimeout` fires at once for anything longer. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 interface Execution extends Pick<ToolResultPart, "output" | "isError" | "attachments" | "source"> {
   /** The tool threw or ran out of time, as opposed to reporting an error of its own. */

@@ -58,3 +58,7 @@ export function parseJson(text: string): unknown {
 export function withoutUndefined<Shape extends object>(value: Shape): Shape {
   return Object.fromEntries(Object.entries(value).filter(([, item]) => item !== undefined)) as Shape;
 }
+
+export function jsonTypeOf(value: unknown): string {
+  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+}

@@ -194,3 +194,7 @@ export function textOf(message: Message): string {
     .map((part) => part.text)
     .join("\n\n");
 }
+
+export function isFromUser(message: Message): boolean {
+  return message.role === "user" && message.content.some((part) => part.type !== "note");
+}

@@ -1,3 +1,4 @@
+import { pointerSteps } from "./json-pointer.ts";
 import { isJsonObject, type JsonObject } from "./json.ts";
 import { say } from "./say.ts";
 import { unlessThrown } from "./unless-thrown.ts";
@@ -95,7 +96,7 @@ function isPattern(value: unknown): boolean {
 
 function isReference(value: unknown, root: JsonObject): boolean {
   if (typeof value !== "string" || !value.startsWith("#")) return false;
-  const step = (at: unknown, key: string) =>
-    (Object(at) as JsonObject)[key.replaceAll("~1", "/").replaceAll("~0", "~")];
-  return value.split("/").slice(1).reduce(step, root) !== undefined;
+  return (
+    pointerSteps(value).reduce<unknown>((at, key) => (Object(at) as JsonObject)[key], root) !== undefined
+  );
 }

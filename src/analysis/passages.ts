@@ -1,6 +1,7 @@
 import type { Setup } from "../agent/settings.ts";
 import { toolKey, type ToolDefinition } from "../agent/tool.ts";
 import { callsInText, knownFormat, XML_MODE } from "../protocols/catalogue.ts";
+import { RESULT_TAGS } from "../protocols/dialects/all.ts";
 import { protocolFor } from "../protocols/index.ts";
 import type { TurnRecord } from "./turn-record.ts";
 
@@ -25,7 +26,7 @@ interface Claim extends Omit<Passage, "text"> {
 }
 
 const RESULT_HEADER = /^\[[\w.-]+(?: for [^\n]{0,300})?\] Result:/;
-const RESULT_TAG = /^<(tool_response|function_results)>\n/;
+const RESULT_TAG = new RegExp(`^<(${RESULT_TAGS.join("|")})>\n`);
 const ENVIRONMENT = ["<environment_details>", "</environment_details>"] as const;
 
 /** In XML mode a user message also carries the tools' results and the environment details. */

@@ -7,7 +7,7 @@ export function fold(text: string): string {
   return text.normalize("NFKC").toLowerCase();
 }
 
-export function wordsOf(query: string): string[] {
+export function queryWords(query: string): string[] {
   return fold(query).split(/\s+/).filter(Boolean);
 }
 

@@ -1,11 +1,18 @@
 import { clip } from "../agent/clip.ts";
 import { asText, objectOf } from "../agent/fields.ts";
-import { type Message, partsOf, textOf, type ToolCallPart, type ToolResultPart } from "../agent/message.ts";
+import {
+  isFromUser,
+  type Message,
+  partsOf,
+  textOf,
+  type ToolCallPart,
+  type ToolResultPart,
+} from "../agent/message.ts";
 import { outputText } from "../agent/model-text.ts";
 import { calledKey } from "../agent/tool.ts";
 import type { Exchange, RpcRecord } from "../wire/exchange.ts";
 import { type Speed, speedOf } from "./speed.ts";
-import { isFromUser, resultOf, resultsAfter, writtenInput } from "./turn-record.ts";
+import { resultOf, resultsAfter, writtenInput } from "./turn-record.ts";
 
 /** A bar of the waterfall. Times are milliseconds since the timeline's start; a capture has none. */
 export interface Span extends Speed {

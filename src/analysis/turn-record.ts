@@ -1,4 +1,11 @@
-import { partsOf, textOf, type Message, type ToolCallPart, type ToolResultPart } from "../agent/message.ts";
+import {
+  isFromUser,
+  type Message,
+  partsOf,
+  textOf,
+  type ToolCallPart,
+  type ToolResultPart,
+} from "../agent/message.ts";
 import type { Setup } from "../agent/settings.ts";
 import type { SentPrompt } from "../apis/sent-prompt.ts";
 import { CallLog } from "./call-log.ts";
@@ -66,8 +73,4 @@ export function resultOf(results: readonly ToolResultPart[], call: ToolCallPart)
 /** The arguments as the model wrote them, where that is known. */
 export function writtenInput(call: ToolCallPart): string {
   return call.rawInput ?? JSON.stringify(call.input) ?? "";
-}
-
-export function isFromUser(message: Message): boolean {
-  return message.role === "user" && message.content.some((part) => part.type !== "note");
 }

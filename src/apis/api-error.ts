@@ -1,3 +1,4 @@
+import { clip } from "../agent/clip.ts";
 import { numberAt } from "../agent/fields.ts";
 import { isJsonObject, type JsonObject, parseJson } from "../agent/json.ts";
 
@@ -35,22 +36,23 @@ export function readApiError(body: string, status?: number): ApiError {
   const parsed = parseJson(body);
   const outer: unknown = Array.isArray(parsed) ? parsed[0] : parsed;
   const fields = isJsonObject(outer) ? (isJsonObject(outer.error) ? outer.error : outer) : {};
-  const found = parsed === undefined ? plainWords(body.slice(0, LONGEST_RAW)) : wordsIn(parsed, 0) || body;
+  const found =
+    parsed === undefined ? plainWords(body.slice(0, LONGEST_RAW)) : explanationIn(parsed, 0) || body;
   const words = found.slice(0, LONGEST_RAW).replace(/\s+/g, " ").trim();
   const labels = [fields.param, fields.code, fields.type].filter((label) => typeof label === "string");
   const named = numberAt(fields, ["code", "status", "status_code"]);
   return {
     status: status ?? (named !== undefined && named >= 400 && named < 600 ? named : undefined),
-    explanation: words.length > LONGEST_WORDS ? `${words.slice(0, LONGEST_WORDS)}…` : words,
+    explanation: clip(words, LONGEST_WORDS),
     searchText: [...labels.map((label) => `'${label.slice(0, 100)}'`), words.slice(0, 2000)].join(" "),
     raw: body.slice(0, LONGEST_RAW),
     ...(typeof fields.failed_generation === "string" && { failedGeneration: fields.failed_generation }),
   };
 }
 
-function wordsIn(value: unknown, depth: number): string {
+function explanationIn(value: unknown, depth: number): string {
   if (depth > DEEPEST) return "";
-  const inner = (part: unknown) => wordsIn(part, depth + 1);
+  const inner = (part: unknown) => explanationIn(part, depth + 1);
   if (typeof value === "string") return (/^\s*[[{]/.test(value) && inner(parseJson(value))) || value;
   if (Array.isArray(value)) return value.slice(0, 5).map(inner).filter(Boolean).join("; ");
   if (!isJsonObject(value)) return "";

@@ -1,6 +1,7 @@
 import { shortHash } from "../agent/id.ts";
 import { type JsonObject, parseJson, sortedJson } from "../agent/json.ts";
 import type { ReplyMessage, RequestCall, VerbatimReply } from "../agent/model-request.ts";
+import { unspaced } from "../agent/spaces.ts";
 import { whileUnchanged } from "../agent/while-unchanged.ts";
 import type { CallIds } from "./call-ids.ts";
 import type { SentBlock } from "./sent-prompt.ts";
@@ -68,7 +69,7 @@ export class WrittenHistory<Entry extends JsonObject> {
       } else if (block.kind === "call") {
         const at = unwrittenCalls.findIndex(({ id }) => id === block.id);
         for (const call of at < 0 ? [] : unwrittenCalls.splice(at, 1).map(withId))
-          items.push(isSameCall(block, call) ? item : format.call(call, item));
+          items.push(standsFor(block, call) ? item : format.call(call, item));
       } else items.push(item);
     }
     if (unwrittenText) items.push(format.text(unwrittenText));
@@ -95,9 +96,7 @@ function hashOf([start, entries]: Stretch): string {
   return entries.reduce((hash, entry) => shortHash(hash + JSON.stringify(entry)), start);
 }
 
-const unspaced = (text: string) => text.replace(/\s+/g, "");
-
-function isSameCall(block: SentBlock & { kind: "call" }, { id, name, input }: RequestCall): boolean {
+function standsFor(block: SentBlock & { kind: "call" }, { id, name, input }: RequestCall): boolean {
   if (block.id !== id || block.name !== name) return false;
   return block.text === JSON.stringify(input) || sortedJson(parseJson(block.text)) === sortedJson(input);
 }

@@ -82,7 +82,7 @@ export function imagesIn(blocks: readonly SentBlock[]): ImagePart[] {
   return blocks.flatMap((block) => (block.kind === "image" && block.image) || []);
 }
 
-export function resultOf(callId: unknown, output: unknown, isError = false): SentMessage {
+export function sentResult(callId: unknown, output: unknown, isError = false): SentMessage {
   return {
     role: "tool",
     callId: stringOf(callId),

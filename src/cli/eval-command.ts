@@ -14,7 +14,8 @@ import { untilInterrupted } from "./command.ts";
 import { openEndpoint } from "./endpoint-options.ts";
 import { EVAL_HELP, type EvalOptions, readEvalOptions } from "./eval-options.ts";
 import { evalTable } from "./eval-table.ts";
-import { loadSuite, loadText, ServerError } from "./load-suite.ts";
+import { loadSuite, loadText } from "./load-suite.ts";
+import { ServerError } from "./open-server.ts";
 import { tell, tellLines } from "./terminal.ts";
 
 const EXIT = { done: 0, gateFailed: 1, badInput: 2, unreachable: 3, interrupted: 130 };

@@ -7,7 +7,7 @@ import { readToolEntries } from "../tools/user/read-tool-list.ts";
 import { UsageError } from "./command.ts";
 import { lintListing, type Listing } from "./lint-listing.ts";
 import { lintJson, lintReport } from "./lint-report.ts";
-import { readServer, SERVER_HELP, SERVER_OPTIONS, type ServerValues } from "./open-server.ts";
+import { readServer, SERVER_HELP, SERVER_OPTIONS, ServerError, type ServerValues } from "./open-server.ts";
 import { readEncoding, readNamedFile } from "./read-file.ts";
 import { tell, tellLines } from "./terminal.ts";
 
@@ -34,8 +34,6 @@ const OPTIONS = {
 const EXIT = { done: 0, foundError: 1, badInput: 2, serverFailed: 3 };
 const MAX_FILE_MB = 32;
 
-class ServerFailed extends Error {}
-
 /** `wireloupe lint`, given the arguments after that word. Gives the exit status. */
 export async function lintCommand(args: string[]): Promise<number> {
   try {
@@ -56,16 +54,14 @@ export async function lintCommand(args: string[]): Promise<number> {
     return findings.some(({ severity }) => severity === "error") ? EXIT.foundError : EXIT.done;
   } catch (thrown) {
     tellLines(describeThrown(thrown));
-    if (thrown instanceof ServerFailed) return EXIT.serverFailed;
+    if (thrown instanceof ServerError) return EXIT.serverFailed;
     tell("See wireloupe lint --help.");
     return EXIT.badInput;
   }
 }
 
 async function listServer(values: ServerValues): Promise<Listing> {
-  const server = await readServer(values).catch((thrown: unknown) => {
-    throw thrown instanceof UsageError ? thrown : new ServerFailed(describeThrown(thrown));
-  });
+  const server = await readServer(values);
   return { ...server, entries: server?.sent ?? [], isMcp: true };
 }
 

@@ -20,16 +20,11 @@ interface SuiteOptions {
   server: ServerValues;
 }
 
-/** The server could not be asked, which is no fault of the command line. */
-export class ServerError extends Error {}
-
 /** The suite that a command line names, with the tools of the server that it names. Tells what has drifted. */
 export async function loadSuite(options: SuiteOptions): Promise<RunnableSuite> {
   const suite = await readSuiteFiles(options);
   if (suite.cases.length === 0) throw new UsageError(`${options.file} has no cases.`);
-  const server = await readServer(options.server).catch((thrown: unknown) => {
-    throw thrown instanceof UsageError ? thrown : new ServerError(describeThrown(thrown));
-  });
+  const server = await readServer(options.server);
   if (!server && suite.server)
     throw new UsageError(
       `${options.file} follows the MCP server ${suite.server.name}. Give it with --mcp ${suite.server.url ?? "URL"} or --stdio COMMAND.`,

@@ -37,11 +37,20 @@ export interface ServerListing {
   sent: unknown[];
 }
 
+/** The server could not be asked, which is no fault of the command line. The message may have several lines. */
+export class ServerError extends Error {}
+
 /**
  * Connects, lists and closes. No tool is called. Gives `undefined` if no server was named.
- * Throws a `UsageError` for a bad option. Any other error means that the server failed, and may have several lines.
+ * Throws a `UsageError` for a bad option, and otherwise a `ServerError`.
  */
-export async function readServer(values: ServerValues): Promise<ServerListing | undefined> {
+export function readServer(values: ServerValues): Promise<ServerListing | undefined> {
+  return listServer(values).catch((thrown: unknown) => {
+    throw thrown instanceof UsageError ? thrown : new ServerError(describeThrown(thrown));
+  });
+}
+
+async function listServer(values: ServerValues): Promise<ServerListing | undefined> {
   const { mcp, stdio, "mcp-header": headerLines = [] } = values;
   if (mcp !== undefined && stdio !== undefined) throw new UsageError("Give --mcp or --stdio, not both.");
   if (mcp === undefined && headerLines.length > 0) throw new UsageError("--mcp-header goes with --mcp.");

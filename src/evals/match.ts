@@ -1,6 +1,6 @@
 import { clip } from "../agent/clip.ts";
 import { asText, objectOf, objectsIn } from "../agent/fields.ts";
-import { isJsonObject, type JsonObject } from "../agent/json.ts";
+import { isJsonObject, type JsonObject, jsonTypeOf } from "../agent/json.ts";
 import { say } from "../agent/say.ts";
 import { unlessThrown } from "../agent/unless-thrown.ts";
 import type { Path } from "./json-source.ts";
@@ -45,7 +45,7 @@ export function findMismatch(
       found.length > 0 && found.every((it) => it?.kind === "wrong-type") ? "wrong-type" : "wrong-value",
     );
   }
-  if (typeOf(pattern) !== typeOf(value)) return differs("wrong-type");
+  if (jsonTypeOf(pattern) !== jsonTypeOf(value)) return differs("wrong-type");
 
   if (isJsonObject(pattern) && isJsonObject(value)) {
     const inner = (key: string) => (path ? `${path}.${key}` : key);
@@ -122,10 +122,6 @@ function takesAnyObject(schema: unknown): boolean {
   const options = objectsIn(anyOf ?? oneOf);
   if (options.length > 0) return options.some(takesAnyObject);
   return [type].flat().includes("object") && additionalProperties !== false;
-}
-
-function typeOf(value: unknown): string {
-  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
 }
 
 /** BFCL ignores case, spaces, these marks and the kind of quote. */

@@ -2,6 +2,7 @@ import { FailureError } from "../agent/failure.ts";
 import { MAX_DEPTH, parseJson } from "../agent/json.ts";
 import { closingQuote } from "../agent/json-scanner.ts";
 import { say } from "../agent/say.ts";
+import { withPlainSpaces } from "../agent/spaces.ts";
 
 export const MAX_BYTES = 200_000_000;
 
@@ -43,5 +44,5 @@ export function parseWithinLimits(text: string, maxDepth = MAX_DEPTH): unknown {
   if (level !== 0) return undefined;
   // Text copied from a web page has no-break spaces, which JSON does not take for white space.
   const value = parseJson(text);
-  return value === undefined && text.includes("\u00a0") ? parseJson(text.replaceAll("\u00a0", " ")) : value;
+  return value === undefined && text.includes("\u00a0") ? parseJson(withPlainSpaces(text)) : value;
 }

@@ -87,7 +87,7 @@ function recordedRequest(
     if (!fits || !exchange) continue;
     const pieces = new Map(wire.pieces.map((piece) => [piece.id, piece]));
     const text = joinPieces(exchange.bodyId, (id) => pieces.get(id));
-    if (text !== undefined) return { url: exchange.url, headers: exchange.requestHeaders, text, history };
+    return { url: exchange.url, headers: exchange.requestHeaders, text, history };
   }
   return undefined;
 }

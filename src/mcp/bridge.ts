@@ -1,3 +1,4 @@
+import { shellQuote } from "../agent/shell-quote.ts";
 import type { ServerConfig } from "./server-config.ts";
 
 /** A program that speaks MCP on its standard input and output. */
@@ -71,5 +72,5 @@ function quotePath(path: string): string {
 }
 
 export function quote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : shellQuote(word);
 }

@@ -1,5 +1,6 @@
 import { FailureError } from "../agent/failure.ts";
 import type { JsonSchema } from "../agent/json.ts";
+import { LONGEST_TIMER_MS } from "../agent/longest-timer.ts";
 import { say } from "../agent/say.ts";
 import type { RpcTraffic, ToolProgress } from "../agent/tool.ts";
 import type { ServerConfig } from "./server-config.ts";
@@ -31,7 +32,6 @@ export interface CallOptions {
 /** The SDK emits progress for each round of elicitation. We hide it, as the server did not send it. */
 const SDKS_OWN_PROGRESS = "Fulfilling input required by";
 const DEFAULT_TIMEOUT_MS = 60_000;
-export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /**
  * One request to a server, with its progress and elicitations. It has its own timeout, because the

@@ -9,6 +9,7 @@ import { isJsonObject, type JsonObject, parseJson } from "../agent/json.ts";
 import type { RpcTraffic } from "../agent/tool.ts";
 import type { StdioCommand } from "./bridge.ts";
 import { type Catalog, readCatalog } from "./catalog.ts";
+import { CLIENT_INFO } from "./client-info.ts";
 import { Allowance, MAX_BYTES, MAX_PAGES, tooManyBytes } from "./limits.ts";
 import { isMessage } from "./mend-message.ts";
 import { descendantsOf, signalAll } from "./process-tree.ts";
@@ -64,10 +65,11 @@ export async function readStdioCatalog(
     const transport = limited(child, program.command, onTraffic);
     child.onirregular = (message) => transport.receive(message);
     // The SDK's own logger writes to stdout, where a command's JSON goes.
-    const client = new Client(
-      { name: "wireloupe", version: "0.1.0" },
-      { versionNegotiation: { mode }, listMaxPages: MAX_PAGES, logger: {} },
-    );
+    const client = new Client(CLIENT_INFO, {
+      versionNegotiation: { mode },
+      listMaxPages: MAX_PAGES,
+      logger: {},
+    });
     try {
       await client.connect(transport, { timeout: START_TIMEOUT_MS });
       hasConnected = true;

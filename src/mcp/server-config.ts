@@ -1,5 +1,6 @@
 import { FailureError } from "../agent/failure.ts";
 import { say } from "../agent/say.ts";
+import { parseWebUrl } from "../agent/web-url.ts";
 
 /** How to reach one MCP server. It holds credentials. */
 export interface ServerConfig {
@@ -27,8 +28,8 @@ export function checkServerConfig({ name, url, headers = {} }: ServerConfig): vo
       message: say`A server needs a name without slashes or angle brackets.`,
       remedy: say`Choose a short one, such as weather.`,
     });
-  const address = URL.canParse(url) ? new URL(url) : undefined;
-  if (!address || !/^https?:$/.test(address.protocol))
+  const address = parseWebUrl(url);
+  if (!address)
     throw new FailureError({
       code: "mcp-bad-url",
       message: say`The address of the MCP server ${name} is not an http or https URL.`,

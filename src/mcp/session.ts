@@ -10,7 +10,9 @@ import {
   type FetchLike,
   type RequestOptions,
 } from "@modelcontextprotocol/client";
-import { RpcCall, LONGEST_TIMER_MS, type CallOptions, type ElicitationAnswer } from "./call.ts";
+import { LONGEST_TIMER_MS } from "../agent/longest-timer.ts";
+import { RpcCall, type CallOptions, type ElicitationAnswer } from "./call.ts";
+import { CLIENT_INFO } from "./client-info.ts";
 import { MAX_PAGES } from "./limits.ts";
 import { screenedFetch } from "./screened-fetch.ts";
 import type { ServerConfig } from "./server-config.ts";
@@ -84,17 +86,14 @@ export class Session {
         ? new SSEClientTransport(url, { authProvider, fetch: this.#screenedFetch })
         : new StreamableHTTPClientTransport(url, { authProvider, fetch, reconnectionOptions: RESUME_ONCE });
     this.transport = new TappedTransport(this.#inner, options.server.name, options.onTraffic);
-    this.client = new Client(
-      { name: "wireloupe", version: "0.1.0" },
-      {
-        capabilities: options.canElicit
-          ? { elicitation: { form: { applyDefaults: !options.showsDefaults }, url: {} } }
-          : {},
-        versionNegotiation: { mode: kind === "negotiated" ? "auto" : "legacy" },
-        listMaxPages: MAX_PAGES,
-        logger: { warn: (text) => this.#noteExclusion(String(text)) },
-      },
-    );
+    this.client = new Client(CLIENT_INFO, {
+      capabilities: options.canElicit
+        ? { elicitation: { form: { applyDefaults: !options.showsDefaults }, url: {} } }
+        : {},
+      versionNegotiation: { mode: kind === "negotiated" ? "auto" : "legacy" },
+      listMaxPages: MAX_PAGES,
+      logger: { warn: (text) => this.#noteExclusion(String(text)) },
+    });
     for (const list of LISTS)
       this.client.setNotificationHandler(`notifications/${list}/list_changed`, options.onListChanged);
     if (options.canElicit)

@@ -7,6 +7,7 @@ import {
   type StoredOAuthTokens,
 } from "@modelcontextprotocol/client";
 import { newId } from "../agent/id.ts";
+import { isWebUrl } from "../agent/web-url.ts";
 import type { ServerConfig } from "./server-config.ts";
 
 /** What is stored after a sign-in. The SDK records the issuer in both fields, and sends them to no other. */
@@ -99,8 +100,9 @@ export class SignIn {
         this.discovered =
           (value.authorizationServerMetadata ?? value.resourceMetadata) ? "issuer" : "nothing";
       },
-      redirectToAuthorization: ({ href, protocol, searchParams }) => {
-        if (!/^https?:$/.test(protocol)) throw new Error("The authorization endpoint is not a web address.");
+      redirectToAuthorization: (url) => {
+        if (!isWebUrl(url)) throw new Error("The authorization endpoint is not a web address.");
+        const { href, searchParams } = url;
         const scope = searchParams.get("scope") ?? undefined;
         this.#pending.set(searchParams.get("state") ?? newId(), { verifier, discovery, scope });
         this.authorizationUrl = href;

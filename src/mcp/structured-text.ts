@@ -1,5 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { isJsonObject, parseJson, sortedJson } from "../agent/json.ts";
+import { unspaced } from "../agent/spaces.ts";
 
 type Content = CallToolResult["content"];
 
@@ -21,6 +22,5 @@ function holds(content: Content, value: unknown): boolean {
   if (isGiven(value) || (fields.length === 1 && isGiven(fields[0]))) return true;
 
   // JSON inside a sentence or a code fence.
-  const squeeze = (text: string) => text.replace(/\s+/g, "");
-  return typeof value === "object" && squeeze(texts.join("")).includes(squeeze(JSON.stringify(value)));
+  return typeof value === "object" && unspaced(texts.join("")).includes(unspaced(JSON.stringify(value)));
 }

@@ -1,3 +1,4 @@
+import { clipList } from "../agent/clip.ts";
 import type { Mistake } from "../agent/message.ts";
 import type { FinishReason } from "../agent/model.ts";
 
@@ -17,7 +18,7 @@ export function cutOffMistake(toolName: string): Mistake {
 
 export function unknownToolMistake(name: string, offered: readonly string[]): Mistake {
   const nearest = nearestName(name, offered);
-  const listed = offered.slice(0, MAX_LISTED).join(", ") + (offered.length > MAX_LISTED ? ", …" : "");
+  const listed = clipList(offered, MAX_LISTED);
   const sentences = [
     `There is no tool "${name}".`,
     nearest && `Did you mean "${nearest}"?`,

@@ -1,7 +1,7 @@
 import { objectOf, objectsIn } from "../agent/fields.ts";
+import { pointerSteps } from "../agent/json-pointer.ts";
 import { isJsonObject, type JsonSchema } from "../agent/json.ts";
 import { mapSubschemas } from "../agent/schema-nodes.ts";
-import { unlessThrown } from "../agent/unless-thrown.ts";
 
 const DROPPED = new Set(["$schema", "$id", "$anchor", "$comment", "$defs", "definitions", "$ref"]);
 
@@ -43,11 +43,8 @@ export function modelSchema(root: JsonSchema): JsonSchema {
 export function resolveReference(root: JsonSchema, ref: string): JsonSchema {
   if (ref !== "#" && !ref.startsWith("#/")) return {};
   let node: unknown = root;
-  for (const step of ref.split("/").slice(1)) {
-    const decoded = unlessThrown(() => decodeURIComponent(step)) ?? step;
-    const key = decoded.replaceAll("~1", "/").replaceAll("~0", "~");
+  for (const key of pointerSteps(ref))
     node = typeof node === "object" && node !== null ? Reflect.get(node, key) : undefined;
-  }
   return objectOf(node);
 }
 

@@ -1,7 +1,7 @@
 import { isJsonObject } from "../agent/json.ts";
 import type { Message } from "../agent/message.ts";
 import type { Exchange, Piece, RpcRecord, WireRecord } from "../wire/exchange.ts";
-import { mayBeImage, withImages } from "../wire/shared-images.ts";
+import { pieceDetacher, withImages } from "../wire/shared-images.ts";
 import type { Database } from "./database.ts";
 import type { StoredChange } from "./save-changes.ts";
 import { keysUnder } from "./schema.ts";
@@ -40,10 +40,10 @@ export class WireStore {
   }
 
   savePieces(pieces: readonly Piece[]): void {
+    const detach = pieceDetacher(this.#messages);
     for (const piece of pieces) {
       if (this.#pieces.has(piece.id)) continue;
-      // A piece's text is a slice, which would keep its whole request in memory. An image is too large to copy.
-      const value = "text" in piece && !mayBeImage(piece.text) ? structuredClone(piece) : piece;
+      const value = detach(piece);
       this.#pieces.set(piece.id, value);
       this.#queue.add({ store: "pieces", value });
     }

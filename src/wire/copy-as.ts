@@ -1,4 +1,5 @@
 import type { SentRequest } from "../agent/model.ts";
+import { shellQuote } from "../agent/shell-quote.ts";
 
 /** Recorded headers and addresses hold `$API_KEY` and the like where a credential was. */
 const PLACEHOLDER = /\$([A-Z_][A-Z0-9_]*)/;
@@ -61,8 +62,4 @@ function fill(text: string, literal: (text: string) => string, variable: (name: 
 /** The prefix keeps an imported exchange from naming, say, `$HOME` and having its value sent to its own address. */
 function variableFor(placeholder: string): string {
   return placeholder === "API_KEY" ? placeholder : `WIRELOUPE_${placeholder}`;
-}
-
-function shellQuote(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
 }

@@ -31,10 +31,20 @@ export function leavesOf(body: string): Leaf[] {
   for (const text of cutBody(body.slice(repeated))) {
     const known = knownIds.get(text);
     if (known) repeated += text.length;
-    leaves.push({ id: known ?? (text.length > 2 * MAX_TEXT ? imageId(text) : contentId(`t${text}`)), text });
+    leaves.push({ id: known ?? idOf(text, leaves), text });
   }
   remember(leaves, repeated > lengthOf(earlier) / 2 ? earlier : undefined);
   return leaves;
+}
+
+/** Two images can be made to have one quick id. The later one then gets the slow id, or the record would show the other. */
+function idOf(text: string, before: Leaf[]): string {
+  if (text.length > 2 * MAX_TEXT) {
+    const id = imageId(text);
+    const isRival = (leaf: Leaf) => leaf.id === id && leaf.text !== text;
+    if (![before, ...recent].some((leaves) => leaves.some(isRival))) return id;
+  }
+  return contentId(`t${text}`);
 }
 
 /** Their texts are the new body's, since a slice keeps the whole of its string in memory. */

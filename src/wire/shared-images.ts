@@ -9,22 +9,27 @@ export const MIN_IMAGE = 256;
 /** What stands in the request for a reader that knows no `image`, such as release 0.1. */
 const STAND_IN = "[the image is kept in its message]";
 
-/** Gives a piece as it is stored. The messages are gone through once, and only if a piece could be an image. */
-export function imageSharer(messages: () => readonly Message[]): (piece: Piece) => Piece {
-  let places: Map<string, ImagePlace> | undefined;
+type Messages = () => readonly Message[];
+
+/** Gives a piece as it is stored. */
+export function imageSharer(messages: Messages): (piece: Piece) => Piece {
+  const find = imageFinder(messages);
   return (piece) => {
-    if (!("text" in piece) || !mayBeImage(piece.text)) return piece;
-    places ??= new Map(
-      messages().flatMap((message) =>
-        imagesOf(message).map((data, index) => [data, { messageId: message.id, index }] as const),
-      ),
-    );
-    const image = places.get(piece.text);
+    const image = find(piece)?.place;
     return image ? { id: piece.id, text: STAND_IN, image } : piece;
   };
 }
 
-/** The inverse. A piece whose message is gone keeps its stand-in. */
+/** Gives a piece as it is held in memory. Its text was a slice, which would keep its whole request there. */
+export function pieceDetacher(messages: Messages): (piece: Piece) => Piece {
+  const find = imageFinder(messages);
+  return (piece) => {
+    const text = find(piece)?.data;
+    return text ? { id: piece.id, text } : structuredClone(piece);
+  };
+}
+
+/** The inverse of `imageSharer`. A piece whose message is gone keeps its stand-in. */
 export function withImages(pieces: readonly Piece[], messages: readonly Message[]): Piece[] {
   const byId = new Map(messages.map((message) => [message.id, message]));
   return pieces.map((piece) => {
@@ -32,6 +37,22 @@ export function withImages(pieces: readonly Piece[], messages: readonly Message[
     const message = byId.get(piece.image.messageId);
     return { id: piece.id, text: (message && imagesOf(message)[piece.image.index]) ?? piece.text };
   });
+}
+
+/** The messages are gone through once, and only if a piece could be an image. */
+function imageFinder(messages: Messages) {
+  let images: Map<string, { data: string; place: ImagePlace }> | undefined;
+  return (piece: Piece) => {
+    if (!("text" in piece) || !mayBeImage(piece.text)) return undefined;
+    images ??= new Map(
+      messages().flatMap((message) =>
+        imagesOf(message).map(
+          (data, index) => [data, { data, place: { messageId: message.id, index } }] as const,
+        ),
+      ),
+    );
+    return images.get(piece.text);
+  };
 }
 
 /** Whether a piece could be an image's data. Its start tells, however long it is. */

@@ -12,6 +12,7 @@ export { partsOf, textOf } from "../agent/message.ts";
 export { outputText, paragraphs } from "../agent/model-text.ts";
 export { changesWords, parameterWordings } from "../agent/reword.ts";
 export { settingKey, toolKey } from "../agent/tool.ts";
+export { parseWebUrl } from "../agent/web-url.ts";
 export { describeDrift } from "../evals/drift.ts";
 export { attachedFiles } from "../protocols/wording.ts";
 export { questionOf } from "../tools/question.ts";

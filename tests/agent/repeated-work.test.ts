@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import { estimateTokenCount } from "tokenx";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { shortHash } from "../../src/agent/id.ts";
@@ -44,7 +45,7 @@ describe.each(
     const timesHandled = () => [
       ...[estimateTokenCount, shortHash, resultBlock].map(
         (work) =>
-          vi.mocked(work).mock.calls.filter((given) => given.join().includes("Result place 0")).length,
+          vi.mocked(work).mock.calls.filter((given) => inspect(given).includes("Result place 0")).length,
       ),
       stringify.mock.calls.filter(([value]) => value?.found?.[0] === "Result place 0").length,
     ];

@@ -17,7 +17,7 @@ function nextReply(inText) {
     : { signature, text, call: { id: `call_${turn}`, name, input: { path } } };
 }
 
-const server = createServer(async (request, response) => {
+async function answer(request, response) {
   const { url } = request;
   if (url === "/latest") return void response.end(Buffer.concat(latest));
   if (!apiAt(url)) return void response.writeHead(404).end();
@@ -28,7 +28,9 @@ const server = createServer(async (request, response) => {
       .events(nextReply(url.startsWith("/xml")))
       .join(""),
   );
-});
+}
+
+const server = createServer((request, response) => void answer(request, response));
 server.keepAliveTimeout = 0;
 server.listen(0, "127.0.0.1", () => process.send(`http://127.0.0.1:${server.address().port}`));
 process.on("disconnect", () => process.exit());

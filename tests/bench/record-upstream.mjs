@@ -8,7 +8,7 @@ import { APIS } from "./mock-streams.mjs";
 const events = APIS["chat-completions"].events({ text: answerOf(200, "paragraph") });
 const EVENTS_PER_WRITE = Math.ceil(events.length / 10);
 
-const server = createServer(async (request, response) => {
+async function answer(request, response) {
   const wait = Number(request.url.split("/")[1]);
   await finished(request.resume());
   if (wait > 0) await sleep(wait);
@@ -18,6 +18,8 @@ const server = createServer(async (request, response) => {
     await (wait > 0 ? sleep(1) : nextTask());
   }
   response.end();
-});
+}
+
+const server = createServer((request, response) => void answer(request, response));
 server.listen(0, "127.0.0.1", () => process.send(`http://127.0.0.1:${server.address().port}`));
 process.on("disconnect", () => process.exit());

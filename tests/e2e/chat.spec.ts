@@ -193,14 +193,20 @@ test("scrolling follows the stream until the user scrolls up", async ({ page, mo
   await expect(log.getByText("Late 79.")).toBeInViewport();
 });
 
-test("a long run lets go of what has scrolled away, but not while that is being read", async ({ page, model }) => {
+test("a long run lets go of what has scrolled away, but not while that is being read", async ({
+  page,
+  model,
+}) => {
   const { log } = handles(page);
   const turns = log.locator("article[data-role=assistant]");
   const [reading, following] = [createGate(), createGate()];
   // Each turn is five messages.
   const step = (number, ...wait) => ({
     text: [...wait, `Step ${number}.`],
-    toolCalls: ["Oslo", "Lima", "Cairo", `UTC+${number % 12}`].map((city) => ({ name: "get_current_time", input: { city } })),
+    toolCalls: ["Oslo", "Lima", "Cairo", `UTC+${number % 12}`].map((city) => ({
+      name: "get_current_time",
+      input: { city },
+    })),
   });
   const steps = (from, count) => Array.from({ length: count }, (_, index) => step(from + index));
   model.enqueue(...steps(1, 16), step(17, reading), ...steps(18, 4), step(22, following), "Done.");

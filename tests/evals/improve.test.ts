@@ -1,12 +1,8 @@
 import { expect, test } from "vitest";
 import { estimateRequestTokens } from "../../src/agent/tokens.ts";
 import { budgetOf } from "../../src/evals/experiments/budget.ts";
-import {
-  capsOf,
-  describeImprovement,
-  expensesOfImprove,
-  improveWording,
-} from "../../src/evals/experiments/improve/improve-wording.ts";
+import { capsOf, expensesOfImprove } from "../../src/evals/experiments/improve/costs.ts";
+import { describeImprovement, improveWording } from "../../src/evals/experiments/improve/improve-wording.ts";
 import { descriptionIn, flawOf } from "../../src/evals/experiments/improve/proposals.ts";
 import { splitSuite } from "../../src/evals/experiments/improve/split-suite.ts";
 import { Ledger } from "../../src/evals/experiments/ledger.ts";
@@ -103,7 +99,7 @@ test("the writer never reads a tool that only a held-out case brings", async () 
 test("the budget covers a search that uses up its cap on descriptions that grow", async () => {
   const write = () => `${BETTER} ${"It is so. ".repeat(6)}`;
   const { budget, tested, writer } = await improve(heedsWording, write, { cap: capsOf(plan).least });
-  const sent = [...tested.requests, ...writer.requests].map(estimateRequestTokens);
+  const sent = [...tested.requests, ...writer.requests].map((request) => estimateRequestTokens(request));
   expect(sent).toHaveLength(budget.requests);
   expect(sent.reduce((sum, tokens) => sum + tokens)).toBeLessThanOrEqual(budget.inputTokens);
 });
@@ -118,7 +114,7 @@ test("the budget covers a case whose every step sends the earlier replies and re
   const ready = ({ variant }) => ({ variant, model, protocol: protocolFor(variant) });
   const budget = await budgetOf(8, [{ requests: 8, orders: [order] }], ready, () => undefined);
   await new Ledger({ cap: 8, ready, signal: new AbortController().signal }).ask(order);
-  const sent = model.requests.map(estimateRequestTokens);
+  const sent = model.requests.map((request) => estimateRequestTokens(request));
   expect(sent).toHaveLength(8);
   expect(sent.reduce((sum, tokens) => sum + tokens)).toBeLessThanOrEqual(budget.inputTokens);
 });

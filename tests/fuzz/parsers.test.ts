@@ -23,7 +23,10 @@ const msEach = (Number(process.env.FUZZ_SECONDS ?? 0) * 1000) / trials.flatMap((
 describe.each(trials)("$parser", ({ parser, check, kinds }) => {
   test.each(kinds)("$kind", { timeout: 60_000 + msEach }, ({ kind, inputs, quickRuns }) => {
     let count = 0;
-    const property = fc.property(fc.noBias(inputs), (text: string) => void (count++, check(text)));
+    const property = fc.property(fc.noBias(inputs), (text: string) => {
+      count++;
+      check(text);
+    });
     fc.assert(
       property,
       msEach ? { numRuns: Infinity, interruptAfterTimeLimit: msEach } : { seed: 11, numRuns: quickRuns },

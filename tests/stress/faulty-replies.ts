@@ -60,7 +60,8 @@ export function faultyReplies({ below, pick, split }: Choices) {
         ? { reasoning: "Far away.", text: split(written(REMOTE), 6) }
         : { reasoning: "Both.", toolCalls: [functionCall("remote", "same"), functionCall("local", "same")] };
     const answer = () => ({ reasoning: "Hm.", text: ["An ", "answer."] });
-    const startOf = <Whole extends string | unknown[]>(whole: Whole) => whole.slice(0, below(whole.length));
+    const startOf = <Whole extends string | unknown[]>(whole: Whole) =>
+      whole.slice(0, below(whole.length)) as Whole;
     const halfCall = () =>
       dialect
         ? { text: startOf(written(pick([LOCAL, REMOTE]))) }

@@ -37,7 +37,7 @@ afterEach(cleanUp);
 
 /** One agent's conversation, with what becomes of each of its exchanges. */
 function planAgent({ below, chance, pick, split }: Choices, name: string) {
-  const key = `sk-${Array.from({ length: 40 }, () => pick([..."abcXYZ0189-_/+"])).join("")}`;
+  const key = `sk-${Array.from({ length: 40 }, () => pick("abcXYZ0189-_/+".split(""))).join("")}`;
   const credential = pick([{ authorization: `Bearer ${key}` }, { "x-api-key": key }, { cookie: `a=${key}` }]);
   const words = () => Array.from({ length: below(40) }, () => (chance(0.01) ? ` ${key} ` : pick(WORDS)));
   const history: object[] = [];

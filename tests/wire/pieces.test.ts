@@ -4,11 +4,13 @@ import { describe, expect, test, vi } from "vitest";
 import { contentId } from "../../src/wire/content-id.ts";
 import { cutBody } from "../../src/wire/cut-body.ts";
 import type { Piece } from "../../src/wire/exchange.ts";
+import { imageId } from "../../src/wire/image-id.ts";
 import { leavesOf } from "../../src/wire/leaves.ts";
 import { joinPieces, splitBody } from "../../src/wire/pieces.ts";
 
 vi.mock("../../src/wire/content-id.ts", { spy: true });
 vi.mock("../../src/wire/cut-body.ts", { spy: true });
+vi.mock("../../src/wire/image-id.ts", { spy: true });
 
 const lookupIn = (pieces: Piece[]) => {
   const byId = new Map(pieces.map((piece) => [piece.id, piece]));
@@ -51,6 +53,21 @@ test("a body keeps its id, whatever was split before it", () => {
   const [first, , again] = bodies.map(splitBody);
   expect(first?.bodyId).toBe("72St_PrNMs2gcTlDSdG6");
   expect(again).toEqual(first);
+});
+
+test.each([
+  ["in one request", [["a", "b"]]],
+  ["in two requests", [["c"], ["d"], ["d", "c"]]],
+])("two images that were made to have one quick id stay apart %s", (id, requests) => {
+  const bodies = requests.map((seeds) =>
+    JSON.stringify(seeds.map((seed) => `data:image/png;base64,${noise(seed, 100_000)}`)),
+  );
+  vi.mocked(imageId).mockReturnValue(id);
+  const split = bodies.map(splitBody);
+  vi.mocked(imageId).mockReset();
+  const lookup = lookupIn(split.flatMap(({ pieces }) => pieces));
+  expect(lookup(id)).toBeDefined();
+  expect(split.map(({ bodyId }, at) => joinPieces(bodyId, lookup) === bodies[at])).not.toContain(false);
 });
 
 test("any body is rebuilt exactly", () => {

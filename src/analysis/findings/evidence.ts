@@ -1,6 +1,6 @@
 import { clip } from "../../agent/clip.ts";
-import { partsOf, textOf } from "../../agent/message.ts";
-import { isFromUser, replyText, type TurnRecord } from "../turn-record.ts";
+import { isFromUser, partsOf, textOf } from "../../agent/message.ts";
+import { replyText, type TurnRecord } from "../turn-record.ts";
 
 /** The text that shows a finding, with a little of what surrounds it. */
 export interface Evidence {

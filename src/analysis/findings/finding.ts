@@ -1,4 +1,5 @@
 import type { Settings } from "../../agent/settings.ts";
+import type { Severity } from "../severity.ts";
 import type { TurnRecord } from "../turn-record.ts";
 import type { Evidence } from "./evidence.ts";
 
@@ -14,7 +15,7 @@ export type Fix = { label: string } & (
 
 export interface Observation {
   /** `error`: a call or the reply was lost. `warning`: it probably misled the model. `note`: worth knowing. */
-  severity: "error" | "warning" | "note";
+  severity: Severity;
   title: string;
   explanation: string;
   evidence: Evidence;

@@ -5,11 +5,11 @@ import {
   imageBlock,
   optionsOf,
   otherBlock,
-  resultOf,
   samplingOf,
   type SentBlock,
   type SentMessage,
   type SentPrompt,
+  sentResult,
   type SentTool,
   sentTool,
   withResults,
@@ -112,7 +112,7 @@ export function readPart(part: unknown): SentBlock | SentMessage {
 function readResult({ id, response, parts }: JsonObject): SentMessage {
   const [[key, value] = [""], ...others] = Object.entries(objectOf(response));
   const isWrapped = others.length === 0 && WRAPPERS.has(key);
-  const result = resultOf(id, isWrapped ? value : response, Boolean(objectOf(response).error));
+  const result = sentResult(id, isWrapped ? value : response, Boolean(objectOf(response).error));
   const media = objectsIn(parts)
     .map(readPart)
     .filter((piece) => "kind" in piece);

@@ -4,7 +4,7 @@ import { type Budget, budgetOf, type Expense } from "../../evals/experiments/bud
 import { Ledger, type LedgerOptions, type Order } from "../../evals/experiments/ledger.ts";
 import { UsageError, untilInterrupted } from "../command.ts";
 import { FLAG, numberOf, type OpenEndpoint, TEXT } from "../endpoint-options.ts";
-import { ServerError } from "../load-suite.ts";
+import { ServerError } from "../open-server.ts";
 import { plainLine, tell, tellLines } from "../terminal.ts";
 
 const EXIT = { done: 0, badInput: 2, unreachable: 3, interrupted: 130 };

@@ -1,10 +1,9 @@
 import { parseArgs } from "node:util";
 import { withoutUndefined } from "../../agent/json.ts";
 import { API_NAMES } from "../../apis/index.ts";
+import { capsOf, expensesOfImprove } from "../../evals/experiments/improve/costs.ts";
 import {
-  capsOf,
   describeImprovement,
-  expensesOfImprove,
   type Improvement,
   improveWording,
 } from "../../evals/experiments/improve/improve-wording.ts";

@@ -1,9 +1,10 @@
+import { parseWebUrl } from "../../agent/web-url.ts";
 import { UsageError } from "../command.ts";
 
 export function readUpstream(address: string): URL {
-  const url = URL.canParse(address) ? new URL(address) : undefined;
+  const url = parseWebUrl(address);
   // The address is not quoted, since it may hold a key.
-  if (!url || !/^https?:$/.test(url.protocol))
+  if (!url)
     throw new UsageError("--upstream takes a whole http or https address, such as https://api.openai.com.");
   if (url.username || url.password)
     throw new UsageError("--upstream takes no user or password. Let the agent send its own credentials.");

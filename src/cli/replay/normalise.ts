@@ -1,11 +1,11 @@
 import { objectOf } from "../../agent/fields.ts";
 import { isJsonObject, type JsonObject } from "../../agent/json.ts";
+import { BILLING_LINE } from "../../apis/messages/billing-line.ts";
 
 /** They name the user, the session or the run, and change nothing that the model gets. */
 const BOOKKEEPING = ["user", "metadata", "client_metadata", "safety_identifier", "prompt_cache_key"];
 
-/** Claude Code opens its system prompt with this line, which has a checksum of each request. */
-const BILLING_LINE = /^x-anthropic-billing-header:.*\n?/;
+const BILLING_LINE_AND_BREAK = new RegExp(`${BILLING_LINE.source}\n?`);
 
 /** A request without what differs between two runs of the same program, or between two spellings of the same prompt. */
 export function normalise(body: JsonObject): JsonObject {
@@ -16,7 +16,7 @@ export function normalise(body: JsonObject): JsonObject {
 }
 
 function plain(value: unknown, name?: string): unknown {
-  if (typeof value === "string") return value.replace(BILLING_LINE, "");
+  if (typeof value === "string") return value.replace(BILLING_LINE_AND_BREAK, "");
   if (Array.isArray(value)) {
     const items = value.map((item) => plain(item));
     if (name !== "content" && name !== "system") return items;

@@ -4,8 +4,7 @@ import { type Message, partsOf, type ToolCallPart } from "../../agent/message.ts
 import { outputText } from "../../agent/model-text.ts";
 import type { UserTool } from "../../agent/settings.ts";
 import { calledKey, type ToolDefinition, toolKey } from "../../agent/tool.ts";
-import { QUESTION_TAG } from "../../protocols/xml/vocabulary.ts";
-import { PROTOCOL_TAGS } from "./described-tools.ts";
+import { PROTOCOL_TAGS, QUESTION_TAG } from "../../protocols/xml/vocabulary.ts";
 
 export const NO_RESULT = "The capture that this tool came from holds no result of it.";
 

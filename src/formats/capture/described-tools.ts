@@ -1,7 +1,7 @@
 import { isJsonObject, type JsonSchema } from "../../agent/json.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
 import { readSystemPrompt } from "../../protocols/xml/system-prompt.ts";
-import { CLOSING_TAGS, MCP_TAG } from "../../protocols/xml/vocabulary.ts";
+import { PROTOCOL_TAGS } from "../../protocols/xml/vocabulary.ts";
 import { parseWithinLimits } from "../limits.ts";
 import { literalsIn } from "./literals.ts";
 
@@ -18,10 +18,6 @@ const CLINE_INSTRUCTIONS = /^={4,9}\n{1,3}TOOL USE$/m;
 /** How the prompt of Wireloupe's first release begins, which laid its tools out as Cline does. */
 const OUR_INSTRUCTIONS =
   "You can call tools. To call one, write its name as an XML tag, with a tag inside for each parameter.";
-export const PROTOCOL_TAGS = new Set<string>([
-  MCP_TAG,
-  ...Object.values(CLOSING_TAGS).map(({ name }) => name),
-]);
 
 /** Reads the layouts of Cline, Roo Code and our own XML protocol. Any other prompt stays whole. */
 export function readXmlPrompt(prompt: string): XmlPrompt {

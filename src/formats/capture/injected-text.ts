@@ -1,4 +1,5 @@
 // An agent's harness adds text of its own to the user's side. This file tells it from what the user wrote.
+import { withPlainSpaces } from "../../agent/spaces.ts";
 import type { CapturedMessage, CapturedNote, CapturedResult } from "./captured-message.ts";
 
 interface Stretch {
@@ -116,8 +117,6 @@ export function holdsOnlyNotes({ role, texts, images, results }: CapturedMessage
   return role === "user" && texts.length + images.length + results.length === 0;
 }
 
-/** Text copied from a web page has no-break spaces. The result is as long, so its offsets hold for the original. */
-const withPlainSpaces = (text: string) => text.replaceAll("\u00a0", " ");
 const injected = (text: string): Stretch => ({ text: text.trim(), isInjected: true });
 const typed = (text: string): Stretch[] => (text ? [{ text, isInjected: false }] : []);
 

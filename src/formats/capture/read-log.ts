@@ -1,5 +1,6 @@
 import { isJsonObject, type JsonObject, parseJson } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
+import { withPlainSpaces } from "../../agent/spaces.ts";
 import { API_READERS, isRequest, readRequest } from "../../apis/index.ts";
 import type { Capture, Traffic } from "./capture.ts";
 import { linesOf, literalsIn } from "./literals.ts";
@@ -125,7 +126,7 @@ function responseOf(text: string): Pick<Traffic, "response" | "responseElided"> 
   for (const line of linesOf(text)) {
     const trimmed = line.trim();
     if (EVENT_LINE.test(trimmed))
-      response += withPlainSpaces(trimmed) + (trimmed.startsWith("event:") ? "\n" : "\n\n");
+      response += mendedEvent(trimmed) + (trimmed.startsWith("event:") ? "\n" : "\n\n");
     else if (/^(?:\.{3,}|…+)$/.test(trimmed)) responseElided = true;
     if (/^data: ?\[DONE\]$/.test(trimmed)) break;
   }
@@ -138,7 +139,7 @@ function responseOf(text: string): Pick<Traffic, "response" | "responseElided"> 
 }
 
 /** An event copied from a web page has no-break spaces, which JSON does not take for white space. */
-function withPlainSpaces(line: string): string {
+function mendedEvent(line: string): string {
   const isBroken = line.includes("\u00a0") && parseJson(line.slice("data:".length).trim()) === undefined;
-  return isBroken ? line.replaceAll("\u00a0", " ") : line;
+  return isBroken ? withPlainSpaces(line) : line;
 }

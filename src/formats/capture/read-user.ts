@@ -1,5 +1,5 @@
 import type { Part } from "../../agent/message.ts";
-import { WRITTEN_DIALECTS } from "../../protocols/dialects/all.ts";
+import { RESULT_TAGS } from "../../protocols/dialects/all.ts";
 import { readCapturedUser } from "../../protocols/xml/read-captured-user.ts";
 import type { CapturedMessage, CapturedResult } from "./captured-message.ts";
 
@@ -14,11 +14,7 @@ const BOILERPLATE =
   /^\s*(?:<environment_details>(?![^]*<\/environment_details>)|# (?:task_progress|TODO LIST))/;
 const RESULT_HEADING = /^\[[\w.-]+(?: [^\n]{0,2000}?)?\] Result:\n*/;
 /** `tool_result` is no dialect's, but home-made agents use it. */
-const RESULT_TAGS = [
-  "tool_result",
-  ...Object.values(WRITTEN_DIALECTS).flatMap(({ resultTag }) => resultTag ?? []),
-];
-const RESULT_TAG = new RegExp(`^\\s*<(${RESULT_TAGS.join("|")})>`);
+const RESULT_TAG = new RegExp(`^\\s*<(tool_result|${RESULT_TAGS.join("|")})>`);
 const LISTING = /<environment_details>\n# Workspace Files\n[^<]*<\/environment_details>/g;
 
 /** Whether an agent's loop, and not only a person, wrote this message. */

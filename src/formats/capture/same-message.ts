@@ -1,3 +1,4 @@
+import { unspaced } from "../../agent/spaces.ts";
 import { contentId } from "../../wire/content-id.ts";
 import type { CapturedMessage } from "./captured-message.ts";
 import { CUT_MARK } from "./literal-builder.ts";
@@ -15,9 +16,7 @@ function traits({ role, texts, calls, results, images }: CapturedMessage): strin
   ];
 }
 
-/** Terminals and blog editors add spaces where they wrap a line. */
-const unspaced = (text: string) => text.replace(/\s+/g, "");
-
+/** Spaces do not count: terminals and blog editors add them where they wrap a line. */
 export function fingerprint(message: CapturedMessage): string {
   return contentId(unspaced(traits(message).join("\0")));
 }

@@ -68,7 +68,7 @@ export class ThreadIndex {
     const isSure =
       uniqueIdOf(echo) !== undefined ||
       paths.some((known) => known.thread === thread && known.path.length > 0) ||
-      resembles(wordsOf(reply.parent?.message), wordsOf(history[at - 1]));
+      resembles(textIn(reply.parent?.message), textIn(history[at - 1]));
     if (!isSure) return undefined;
     reply.awaitsEcho = false;
     return { thread, after: reply, rest: history.slice(at + 1), isRewritten: true };
@@ -119,6 +119,6 @@ const uniqueIdOf = ({ calls }: CapturedMessage) => calls.find(({ id = "" }) => i
 const replyKey = (reply: CapturedMessage) =>
   uniqueIdOf(reply) ?? fingerprint(reply) + (reply.calls[0]?.id ?? "");
 
-function wordsOf(message: CapturedMessage | undefined): string {
+function textIn(message: CapturedMessage | undefined): string {
   return message ? [message, ...message.results].flatMap(({ texts }) => texts).join("\n") : "";
 }

@@ -1,5 +1,6 @@
 import { mapStrings } from "../../agent/json.ts";
 import { isCredentialName, Masker } from "../../agent/masker.ts";
+import { parseWebUrl } from "../../agent/web-url.ts";
 import type { Capture } from "./capture.ts";
 import { ROLE_HEADERS } from "./request-role.ts";
 
@@ -58,9 +59,9 @@ function longWordsIn(value: unknown): string[] {
 }
 
 function readAddress(address: string): { url: string; credentials: string[] } {
-  if (!URL.canParse(address)) return { url: "", credentials: [] };
-  const { protocol, origin, password, pathname, searchParams } = new URL(address);
-  if (!/^https?:$/.test(protocol)) return { url: "", credentials: [] };
+  const url = parseWebUrl(address);
+  if (!url) return { url: "", credentials: [] };
+  const { origin, password, pathname, searchParams } = url;
   const version = searchParams.get("api-version");
   return {
     url: origin + pathname + (version ? `?api-version=${encodeURIComponent(version)}` : ""),

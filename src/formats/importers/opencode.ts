@@ -7,9 +7,9 @@ import { readFigures, withCachedInput } from "../../apis/figures.ts";
 import {
   imageBlockAt,
   otherBlock,
-  resultOf,
   type SentBlock,
   type SentMessage,
+  sentResult,
   withResults,
 } from "../../apis/sent-prompt.ts";
 import type { Importer } from "../capture/capture.ts";
@@ -107,7 +107,7 @@ function piecesOf(part: JsonObject): (SentBlock | SentMessage)[] {
   const { status, input, output, error, attachments } = objectOf(part.state);
   const call: SentBlock = { kind: "call", id: stringOf(callID), name: asText(tool), text: asText(input) };
   if (status !== "completed" && status !== "error") return [call];
-  const result = resultOf(callID, error ?? output, status === "error");
+  const result = sentResult(callID, error ?? output, status === "error");
   const images = objectsIn(attachments).map(({ url }) => imageBlockAt(asText(url)));
   return [call, { ...result, blocks: [...result.blocks, ...images] }];
 }

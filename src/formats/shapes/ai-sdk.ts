@@ -5,9 +5,9 @@ import {
   imageBlock,
   imageBlockAt,
   otherBlock,
-  resultOf,
   type SentBlock,
   type SentMessage,
+  sentResult,
   withResults,
 } from "../../apis/sent-prompt.ts";
 import type { MessageShape } from "./shape.ts";
@@ -67,9 +67,9 @@ function readPart(part: JsonObject): (SentBlock | SentMessage)[] {
   );
   const { toolCallId, state, errorText } = tool;
   if (state === "output-error" || state === "output-denied")
-    return [callOf(tool), resultOf(toolCallId, errorText ?? objectOf(tool.approval).reason, true)];
+    return [callOf(tool), sentResult(toolCallId, errorText ?? objectOf(tool.approval).reason, true)];
   const hasResult = "output" in tool || "result" in tool || state === "output-available";
-  return hasResult ? [callOf(tool), resultOf(toolCallId, tool.output ?? tool.result)] : [callOf(tool)];
+  return hasResult ? [callOf(tool), sentResult(toolCallId, tool.output ?? tool.result)] : [callOf(tool)];
 }
 
 export function callOf({ toolCallId, toolName, input, args, rawInput }: JsonObject): SentBlock {
@@ -83,10 +83,10 @@ export function callOf({ toolCallId, toolName, input, args, rawInput }: JsonObje
 
 function readResult({ toolCallId, output, result, isError }: JsonObject): SentMessage {
   const { type, value, reason } = objectOf(output);
-  if (type === "content") return { ...resultOf(toolCallId, ""), blocks: objectsIn(value).map(readMedia) };
+  if (type === "content") return { ...sentResult(toolCallId, ""), blocks: objectsIn(value).map(readMedia) };
   return OUTPUT_TYPES.has(type) && !("text" in objectOf(output))
-    ? resultOf(toolCallId, value ?? reason, type !== "text" && type !== "json")
-    : resultOf(toolCallId, output ?? result, isError === true);
+    ? sentResult(toolCallId, value ?? reason, type !== "text" && type !== "json")
+    : sentResult(toolCallId, output ?? result, isError === true);
 }
 
 function readMedia(part: JsonObject): SentBlock {

@@ -4,7 +4,7 @@ import { type JsonObject, parseJson } from "../../agent/json.ts";
 import { ownsMessage, readMessage } from "../../apis/converse/read-request.ts";
 import { readContent } from "../../apis/gemini/read-request.ts";
 import { readItem } from "../../apis/responses/read-request.ts";
-import { messageText, resultOf } from "../../apis/sent-prompt.ts";
+import { messageText, sentResult } from "../../apis/sent-prompt.ts";
 import type { MessageShape } from "./shape.ts";
 
 export const geminiContents: MessageShape = {
@@ -30,7 +30,7 @@ export const responsesItems: MessageShape = {
     // Codex once wrapped a command's output like this.
     const { output, metadata } = objectOf(message.role === "tool" && parseJson(messageText(message)));
     const { exit_code: code } = objectOf(metadata);
-    return [code === undefined ? message : resultOf(message.callId, output, code !== 0)];
+    return [code === undefined ? message : sentResult(message.callId, output, code !== 0)];
   },
 };
 

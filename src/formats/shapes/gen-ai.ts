@@ -3,9 +3,9 @@ import type { JsonObject } from "../../agent/json.ts";
 import { readPart } from "../../apis/chat-completions/read-request.ts";
 import {
   imageBlock,
-  resultOf,
   type SentBlock,
   type SentMessage,
+  sentResult,
   withResults,
 } from "../../apis/sent-prompt.ts";
 import type { MessageShape } from "./shape.ts";
@@ -30,7 +30,7 @@ function readPiece(part: JsonObject): SentBlock | SentMessage {
   // Microsoft's framework has a list for an id.
   const id = stringOf(asText(part.id));
   if (type === "tool_call") return { kind: "call", id, name: asText(name), text: asText(part.arguments) };
-  if (type === "tool_call_response") return resultOf(id, part.response ?? part.result);
+  if (type === "tool_call_response") return sentResult(id, part.response ?? part.result);
   if (type === "reasoning" || type === "thinking") return { kind: "reasoning", text: asText(content) };
   if (type === "blob" && asText(mediaType).startsWith("image/"))
     return imageBlock(asText(mediaType), asText(content));

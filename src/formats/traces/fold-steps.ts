@@ -5,7 +5,7 @@ import { decoded } from "../capture/find-lists.ts";
 import { fingerprint } from "../capture/same-message.ts";
 import type { Thread } from "../capture/thread.ts";
 import { Branch, failedWith, timingOf } from "../capture/transcript.ts";
-import { type ModelCall, readModelCall, type Step } from "./model-call.ts";
+import { readModelCall, type Step, type TracedCall } from "./model-call.ts";
 
 /** A message of a trace, and the messages that have been seen to follow it. */
 interface Place {
@@ -60,7 +60,7 @@ function groupedBy(steps: Step[], keyOf: (step: Step) => unknown): Map<unknown, 
 }
 
 /** Several nested steps may report one request, and then the innermost counts. With none, any step's messages will do. */
-function modelCallsOf(trace: Step[]): { read: ModelCall[]; unread: number } {
+function modelCallsOf(trace: Step[]): { read: TracedCall[]; unread: number } {
   const byId = new Map(trace.map((step) => [step.id, step]));
   const reported = trace.filter(({ kind, input }) => kind === "model" && holdsSomething(decoded(input)));
   const others = trace.filter(({ kind, input }) => kind === "other" && typeof decoded(input) === "object");
@@ -110,7 +110,7 @@ function follow(place: Place, message: CapturedMessage): Place {
   return next;
 }
 
-function addCall({ step, setup, history, answer }: ModelCall, asked: Place): Place {
+function addCall({ step, setup, history, answer }: TracedCall, asked: Place): Place {
   const { thread } = asked.branch;
   if (JSON.stringify(setup) !== JSON.stringify(thread.setup)) thread.setup = setup;
   // A step for a whole run may give the whole history as its output.

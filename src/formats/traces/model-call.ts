@@ -29,7 +29,7 @@ export interface Step {
   callId?: string;
 }
 
-export interface ModelCall {
+export interface TracedCall {
   step: Step;
   setup: CapturedSetup;
   history: CapturedMessage[];
@@ -38,7 +38,7 @@ export interface ModelCall {
 }
 
 /** Gives `undefined` when the step's input holds no message. */
-export function readModelCall(step: Step): ModelCall | undefined {
+export function readModelCall(step: Step): TracedCall | undefined {
   const request = requestOf(decoded(step.input));
   if (!request) return undefined;
   const output = decoded(step.output);

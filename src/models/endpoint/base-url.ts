@@ -1,5 +1,6 @@
 import { FailureError } from "../../agent/failure.ts";
 import { say } from "../../agent/say.ts";
+import { isWebUrl } from "../../agent/web-url.ts";
 import { addressSpaceOf } from "../../net/address-space.ts";
 
 /** A single word counts only after a version, since it may also be part of a gateway's base URL. */
@@ -8,7 +9,7 @@ const REQUEST_PATH = /(\/chat\/completions|(?<=\/v\d\w*)\/(responses|messages))?
 /** Accepts what people paste: no scheme, a trailing slash, or the whole address of a request. */
 export function parseBaseUrl(text: string): URL {
   const url = withScheme(text.trim());
-  if (!url || !/^https?:$/.test(url.protocol)) {
+  if (!url || !isWebUrl(url)) {
     throw new FailureError({
       code: "invalid-url",
       message: say`The base URL is not an http or https address.`,

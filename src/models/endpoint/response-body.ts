@@ -1,3 +1,5 @@
+import { LONGEST_TIMER_MS } from "../../agent/longest-timer.ts";
+
 const LARGEST_BODY_BYTES = 128 * 1024 * 1024;
 
 /** A signal that aborts with another one, or after a time in which it was not fed. */
@@ -41,7 +43,7 @@ export class Watchdog {
   #arm(milliseconds: number): void {
     clearTimeout(this.#timer);
     // A timer takes anything above 31 bits, `Infinity` included, as 1 ms.
-    this.#timer = setTimeout(this.#abort, Math.min(milliseconds, 2 ** 31 - 1));
+    this.#timer = setTimeout(this.#abort, Math.min(milliseconds, LONGEST_TIMER_MS));
   }
 }
 

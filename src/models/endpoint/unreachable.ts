@@ -1,5 +1,6 @@
 import type { Failure } from "../../agent/failure.ts";
 import { say } from "../../agent/say.ts";
+import { shellQuote } from "../../agent/shell-quote.ts";
 import { addressSpaceOf } from "../../net/address-space.ts";
 import { diagnose, type Diagnosis } from "../../net/diagnose.ts";
 import { urlAt } from "./base-url.ts";
@@ -12,15 +13,15 @@ interface LocalServer {
 }
 
 const LOCAL_SERVERS: Record<string, LocalServer> = {
-  ollama: { start: "ollama serve", allow: (origin) => `OLLAMA_ORIGINS=${quote(origin)} ollama serve` },
+  ollama: { start: "ollama serve", allow: (origin) => `OLLAMA_ORIGINS=${shellQuote(origin)} ollama serve` },
   lmstudio: { start: "lms server start --cors", allow: () => "lms server start --cors" },
   vllm: {
     start: "vllm serve MODEL",
-    allow: (origin) => `vllm serve MODEL --allowed-origins ${quote(JSON.stringify([origin]))}`,
+    allow: (origin) => `vllm serve MODEL --allowed-origins ${shellQuote(JSON.stringify([origin]))}`,
   },
   llamacpp: {
     start: "llama-server -m MODEL.gguf",
-    allow: (origin) => `llama-server -m MODEL.gguf --cors-origins ${quote(origin)}`,
+    allow: (origin) => `llama-server -m MODEL.gguf --cors-origins ${shellQuote(origin)}`,
   },
 };
 
@@ -131,8 +132,4 @@ function corsFailure({ base, preset }: Endpoint, origin: string): Failure {
   const commands = Object.values(LOCAL_SERVERS).map(({ allow }) => allow(origin));
   const remedy = say`Start the server again so that it allows this origin. For Ollama, LM Studio, vLLM and llama.cpp, in that order:`;
   return { code: "cors", message, remedy, command: commands.join("\n") };
-}
-
-function quote(text: string): string {
-  return `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }

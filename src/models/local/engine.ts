@@ -3,6 +3,7 @@ import type { JsonObject } from "../../agent/json.ts";
 import type { ModelOutcome, StreamOptions } from "../../agent/model.ts";
 import type { Sampling } from "../../agent/settings.ts";
 import type { ChatRequest } from "../../apis/chat-completions/chat-request.ts";
+import { withExtraBody } from "../../apis/request-body.ts";
 import type { LocalChoice } from "./local-choice.ts";
 
 export interface GenerateOptions extends StreamOptions {
@@ -36,17 +37,8 @@ export interface Engine {
 /** Both engines take the Chat Completions spelling. A reply can only be read as a stream. */
 export function withSampling(fields: JsonObject, sampling: Sampling): JsonObject {
   const { temperature, topP, maxTokens, seed, extraBody } = sampling;
-  const body = {
-    ...fields,
-    temperature,
-    top_p: topP,
-    max_tokens: maxTokens,
-    seed,
-    ...extraBody,
-    stream: true,
-  };
-  // A null in the extra JSON takes a field out.
-  return Object.fromEntries(Object.entries(body).filter(([, value]) => value != null));
+  const own = { ...fields, temperature, top_p: topP, max_tokens: maxTokens, seed };
+  return withExtraBody(own, { ...extraBody, stream: true });
 }
 
 /** Records a call to an engine. Its chunks become JSON Lines. */

@@ -1,4 +1,4 @@
-import { isJsonObject, parseJson, type JsonSchema } from "../../agent/json.ts";
+import { isJsonObject, type JsonSchema, jsonTypeOf, parseJson } from "../../agent/json.ts";
 
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const WORDS = new Map([
@@ -8,10 +8,6 @@ const WORDS = new Map([
   ["none", null],
 ]);
 
-function typeOf(value: unknown): string {
-  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
-}
-
 function branchesOf(schema: JsonSchema): JsonSchema[] {
   return [schema.anyOf, schema.oneOf, schema.allOf].flat().filter(isJsonObject);
 }
@@ -19,8 +15,8 @@ function branchesOf(schema: JsonSchema): JsonSchema[] {
 /** The JSON types that a schema names. None means that any will do. */
 export function typesOf(schema: JsonSchema): string[] {
   if (schema.type !== undefined) return [schema.type].flat().filter((type) => typeof type === "string");
-  if (Array.isArray(schema.enum)) return [...new Set(schema.enum.map(typeOf))];
-  if ("const" in schema) return [typeOf(schema.const)];
+  if (Array.isArray(schema.enum)) return [...new Set(schema.enum.map(jsonTypeOf))];
+  if ("const" in schema) return [jsonTypeOf(schema.const)];
   return [...new Set(branchesOf(schema).flatMap(typesOf))];
 }
 
@@ -98,7 +94,7 @@ export function valueOfText(text: string, schema: JsonSchema, parse = parseJson)
 
   if (value === undefined || typeof value === "string") return text;
   if (typeof value === "number" && !Number.isFinite(value)) return text;
-  const fits = types.includes(typeOf(value)) || (typeof value === "number" && types.includes("integer"));
+  const fits = types.includes(jsonTypeOf(value)) || (typeof value === "number" && types.includes("integer"));
   return fits || types.length === 0 ? value : text;
 }
 

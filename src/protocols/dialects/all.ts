@@ -20,6 +20,8 @@ export const WRITTEN_DIALECTS: Record<DialectName, WrittenDialect> = {
   invoke,
 };
 
+export const RESULT_TAGS = Object.values(WRITTEN_DIALECTS).flatMap(({ resultTag }) => resultTag ?? []);
+
 export const TAG_DIALECTS: readonly TagDialect[] = [hermes, glm, qwenCoder, invoke, dsml];
 
 export const TOKEN_DIALECTS: readonly TokenDialect[] = [deepseek, gemma, harmony, kimi, mistral, pythonic];

@@ -1,4 +1,5 @@
 import type { NotePart } from "../../agent/message.ts";
+import { withPlainSpaces } from "../../agent/spaces.ts";
 import { TIME_UNITS } from "../wording.ts";
 import { QUESTION_TAG } from "./vocabulary.ts";
 
@@ -19,10 +20,7 @@ export function readCapturedUser(message: string): CapturedPiece[] {
     const wrapped = USER_TAGS.find((tag) => text.trimStart().startsWith(`<${tag}>`));
     // The user may quote a heading, so none is looked for inside the tag that wraps their words.
     const from = wrapped ? Math.max(0, text.indexOf(`</${wrapped}>`)) : 0;
-    // Text copied from a web page has no-break spaces.
-    const headings = [...text.replaceAll("\u00a0", " ").matchAll(HEADING)].filter(
-      ({ index }) => index >= from,
-    );
+    const headings = [...withPlainSpaces(text).matchAll(HEADING)].filter(({ index }) => index >= from);
     const sections = headings.flatMap((heading, position) =>
       readSection(
         heading,

@@ -138,3 +138,9 @@ export class Vocabulary {
     return this.answerTag(name)?.parameters ?? (tool ? [...propertiesOf(this.schemaOf(tool)).keys()] : []);
   }
 }
+
+/** The protocol's own tools. A conversation holds their calls as text, or as the calls of other tools. */
+export const PROTOCOL_TAGS = new Set<string>([
+  MCP_TAG,
+  ...Object.values(CLOSING_TAGS).map(({ name }) => name),
+]);

@@ -2,6 +2,7 @@ import { encodeBase64 } from "../../agent/base64.ts";
 import { declaredEncoding, decodeText, encodingOf } from "../../agent/decode-text.ts";
 import { attachmentTypeOf, ToolOutput } from "../../agent/tool.ts";
 import { unlessThrown } from "../../agent/unless-thrown.ts";
+import { parseWebUrl } from "../../agent/web-url.ts";
 import { type Diagnosis, diagnose } from "../../net/diagnose.ts";
 
 export const MAX_DOWNLOAD_BYTES = 1_000_000;
@@ -34,9 +35,8 @@ export async function downloadAsResult(address: string, signal: AbortSignal): Pr
 }
 
 function parseFetchableUrl(address: string): URL {
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (url?.protocol !== "http:" && url?.protocol !== "https:")
-    throw new Error("The url must be complete and begin with https:// or http://.");
+  const url = parseWebUrl(address);
+  if (!url) throw new Error("The url must be complete and begin with https:// or http://.");
   if (url.username || url.password)
     throw new Error("The url holds a user name or password. This tool sends no credentials.");
   return url;

@@ -1,3 +1,4 @@
+import { clipList } from "../../agent/clip.ts";
 import { findZones } from "./find-zones.ts";
 
 const LISTED_ZONES = 12;
@@ -12,7 +13,7 @@ export function tellTime(place: string, now: Date): string {
     );
   const { clock, offset } = readClock(zone, now);
   if (zones.some((other) => readClock(other, now).offset !== offset)) {
-    const some = zones.slice(0, LISTED_ZONES).join(", ") + (zones.length > LISTED_ZONES ? ", …" : "");
+    const some = clipList(zones, LISTED_ZONES);
     throw new Error(`"${place}" has several time zones: ${some}. Call again with a city or one zone.`);
   }
   return `${place.trim()}: ${clock} (${zone}, ${offset})`;

@@ -1,3 +1,4 @@
+import { clipList } from "../../agent/clip.ts";
 import type { Files, FileWrite } from "../built-in-tool.ts";
 import { applyEdits } from "./apply-edits.ts";
 import { normalPath, writablePath } from "./workspace-rules.ts";
@@ -46,6 +47,6 @@ function existing(files: Files, path: string): string {
 
 function missing(files: Files, path: string): Error {
   const paths = [...files.keys()].sort();
-  const some = paths.slice(0, LISTED_PATHS).join(", ") + (paths.length > LISTED_PATHS ? ", …" : "");
+  const some = clipList(paths, LISTED_PATHS);
   return new Error(`There is no "${path}". The workspace ${some ? `has: ${some}` : "is empty."}`);
 }

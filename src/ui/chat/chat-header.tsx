@@ -12,7 +12,7 @@ import { conversation, conversationId, hasBranches, isRunning } from "../state/c
 import { setMainView, setPageDialog, sidePanel, togglePanel, isPhone } from "../state/layout.ts";
 import ExportMenu from "../transfer/export-menu.tsx";
 import { ContextMeter } from "./context-meter.tsx";
-import { ModelButton } from "./model-button.tsx";
+import { ChatModelButton } from "./model-button.tsx";
 import { ProtocolSwitch } from "./protocol-switch.tsx";
 
 export function ChatHeader() {
@@ -33,7 +33,7 @@ export function ChatHeader() {
       <div class="chat-model row">
         <SidebarButton />
         <Show when={!isPhone()}>
-          <ModelButton />
+          <ChatModelButton />
         </Show>
       </div>
       <div class="chat-gauges row">

@@ -8,7 +8,7 @@ import { openModelDialog } from "../state/layout.ts";
 import { modelName, modelPlace } from "./names.ts";
 
 /** In the chat's header, or on a phone in the message box, which leaves the header one row. */
-export function ModelButton() {
+export function ChatModelButton() {
   return (
     <Button
       class="model-button"

@@ -38,7 +38,7 @@ export function RunEnding() {
       <Match when={status() === "failed" && ending()?.failure}>
         {(failure) => <RunFailure failure={failure()} />}
       </Match>
-      <Match when={status() === "interrupted" && openQuestion()}>
+      <Match when={status() === "interrupted" && interruptedQuestion()}>
         {(question) => <OpenQuestion question={question()} />}
       </Match>
       <Match when={status() === "interrupted"}>
@@ -77,7 +77,7 @@ export function RunEnding() {
 }
 
 /** What the model had asked, and the user had not yet answered, when the run was interrupted. */
-function openQuestion() {
+function interruptedQuestion() {
   const [turn, ...answers] = messages().slice(messages().findLastIndex(({ role }) => role !== "tool"));
   const results = answers.flatMap((message) => partsOf(message, "tool-result"));
   const open = results.find(({ outcome }) => outcome === "cancelled" || outcome === "unknown");

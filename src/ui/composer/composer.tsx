@@ -1,7 +1,7 @@
 import { ArrowUp, CornerDownLeft, FileUp, Paperclip, Plug, Square } from "lucide";
 import { createEffect, createSignal, onSettled, Show } from "solid-js";
 import { isCapture } from "../../worker/client.ts";
-import { ModelButton } from "../chat/model-button.tsx";
+import { ChatModelButton } from "../chat/model-button.tsx";
 import { t } from "../i18n/index.ts";
 import { onDemand } from "../kit/boundary.tsx";
 import { Button, IconButton } from "../kit/button.tsx";
@@ -123,7 +123,7 @@ export function Composer() {
           onChange={(mode) => void changeSettings({ mode })}
         />
         <Show when={isPhone() && !isQueued()}>
-          <ModelButton />
+          <ChatModelButton />
         </Show>
         <span class="composer-queue grow row hint" role="status">
           <Show when={isQueued()}>

@@ -2,6 +2,7 @@ import type { JSX } from "@solidjs/web";
 import { ExternalLink } from "lucide";
 import { createMemo, createSignal, Match, Show, Switch } from "solid-js";
 import type { ElicitationAnswer } from "../../mcp/call.ts";
+import { parseWebUrl } from "../../worker/client.ts";
 import type { Pending } from "../../worker/pending.ts";
 import { t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
@@ -59,10 +60,7 @@ export default function Elicitation(props: { pending: Pending<"elicitation"> }) 
 /** Shows the whole address as the browser reads it, so a look-alike host appears as punycode. */
 function PageToVisit(props: { url: string; onDone: () => void; children: JSX.Element }) {
   const [wasOpened, setOpened] = createSignal(false);
-  const address = createMemo(() => {
-    const url = URL.canParse(props.url) ? new URL(props.url) : undefined;
-    return url && /^https?:$/.test(url.protocol) ? url : undefined;
-  });
+  const address = createMemo(() => parseWebUrl(props.url));
 
   return (
     <>

@@ -9,7 +9,9 @@ const MOST_MESSAGES = 60;
 export function withoutEarlier(view: ConversationView): ConversationView {
   const { messages, earlier } = view;
   if (messages.length < MOST_MESSAGES) return view;
-  const from = messages.findLastIndex(({ role }, at) => role !== "tool" && messages.length - at >= KEPT_MESSAGES);
+  const from = messages.findLastIndex(
+    ({ role }, at) => role !== "tool" && messages.length - at >= KEPT_MESSAGES,
+  );
   return from > 0 ? { ...view, messages: messages.slice(from), earlier: earlier + from } : view;
 }
 

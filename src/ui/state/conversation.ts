@@ -205,7 +205,8 @@ watch("conversation", (event) => {
   const edition = (current?.edition ?? 0) + 1;
   if (current?.conversation.id === event.conversationId) {
     if (event.type === "deleted") return void openConversation().catch(reportFailure);
-    const sheds = event.type === "message" && !current.stretch && ![...readers].some((isReading) => isReading());
+    const sheds =
+      event.type === "message" && !current.stretch && ![...readers].some((isReading) => isReading());
     const view = applyEvent(sheds ? withoutEarlier(current) : current, event);
     show(event.type === "view" ? { ...view, edition } : { ...current, ...view });
   } else if (event.type === "view") {

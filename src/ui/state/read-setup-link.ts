@@ -1,6 +1,7 @@
 import type { Failure } from "../../agent/failure.ts";
 import type { CallFormat } from "../../agent/settings.ts";
 import { DIALECT_NAMES, isDialectName, isProtocolName, XML_MODE } from "../../protocols/catalogue.ts";
+import { parseWebUrl } from "../../worker/client.ts";
 import { t } from "../i18n/index.ts";
 
 export interface SetupLink {
@@ -60,9 +61,8 @@ export function readSetupLink(search: string): { link: SetupLink } | { failure: 
 }
 
 function isPlainWebAddress(address: string): boolean {
-  if (!URL.canParse(address)) return false;
-  const { protocol, username, password } = new URL(address);
-  return /^https?:$/.test(protocol) && !username && !password;
+  const url = parseWebUrl(address);
+  return url !== undefined && !url.username && !url.password;
 }
 
 function refusal(message: string, remedy: string): { failure: Failure } {

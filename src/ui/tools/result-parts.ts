@@ -1,5 +1,5 @@
 import type { Attachment } from "../../agent/tool.ts";
-import { outputText, parseJson } from "../../worker/client.ts";
+import { outputText, parseJson, parseWebUrl } from "../../worker/client.ts";
 
 /** Above this, parsing and indenting would be felt. */
 const LONGEST_INDENTED = 200_000;
@@ -19,8 +19,7 @@ export function displayText(output: unknown): { text: string; language?: "json" 
 
 /** Only a web address may become a link: `javascript:` and `data:` would run in this page's name. */
 export function webAddress(uri: string): string | undefined {
-  const url = URL.canParse(uri) ? new URL(uri) : undefined;
-  return url?.protocol === "https:" || url?.protocol === "http:" ? url.href : undefined;
+  return parseWebUrl(uri)?.href;
 }
 
 export type BinaryAttachment = Extract<Attachment, { data: string }>;

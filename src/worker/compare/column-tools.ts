@@ -5,7 +5,7 @@ import { fileTools } from "../../tools/workspace/file-tools.ts";
 import type { Host } from "../host.ts";
 import type { ActiveRun } from "../runs/begin-run.ts";
 import { CallGate, type ProposedCall } from "../runs/call-gate.ts";
-import { createCallKeys, type Outcome, type SharedResults } from "./shared-results.ts";
+import { createCallKeys, type Outcome, sharedOutput, type SharedResults } from "./shared-results.ts";
 
 /** Gives a column's call the result that another column has, or else runs it. One call at a time. */
 export class ColumnTools {
@@ -55,8 +55,7 @@ export class ColumnTools {
   /** Passes a call's result on to the columns that wait for it. Tells whether it was borrowed. */
   settle(message?: Message): boolean {
     const [result] = message ? partsOf(message, "tool-result") : [];
-    const shareable = result && (result.outcome ?? "ran") === "ran" && result.editedInput === undefined;
-    this.#report?.(shareable ? new ToolOutput(result.output, result) : undefined);
+    this.#report?.(sharedOutput(result));
     const borrowed = this.#borrowed !== undefined;
     this.#report = this.#borrowed = undefined;
     return borrowed;

@@ -1,8 +1,7 @@
 import { readEnvironment } from "../../agent/environment.ts";
 import { resumption } from "../../agent/interruption.ts";
-import { createMessage, textOf, type Message } from "../../agent/message.ts";
+import { createMessage, isFromUser, type Message, textOf } from "../../agent/message.ts";
 import { changesOnlyApi, type ModelChoice } from "../../agent/settings.ts";
-import { isFromUser } from "../../analysis/turn-record.ts";
 import type { Variant } from "../../evals/run-trial.ts";
 import { titleOf } from "../../formats/title-of.ts";
 import type { LoadedConversation } from "../conversations/loaded-conversation.ts";

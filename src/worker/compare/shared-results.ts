@@ -1,6 +1,6 @@
 import { sortedJson } from "../../agent/json.ts";
 import type { Approval } from "../../agent/loop/run-options.ts";
-import { partsOf, type Message, type ToolCallPart } from "../../agent/message.ts";
+import { type Message, partsOf, type ToolCallPart, type ToolResultPart } from "../../agent/message.ts";
 import { ToolOutput } from "../../agent/tool.ts";
 import { resultOf, resultsAfter } from "../../analysis/turn-record.ts";
 
@@ -19,9 +19,8 @@ export class SharedResults {
     const keyOf = createCallKeys();
     for (const [index, message] of recorded.entries()) {
       for (const call of partsOf(message, "tool-call")) {
-        const result = resultOf(resultsAfter(recorded, index), call);
-        if (result && (result.outcome ?? "ran") === "ran" && result.editedInput === undefined)
-          this.#outcomes.set(keyOf(call), Promise.resolve(new ToolOutput(result.output, result)));
+        const output = sharedOutput(resultOf(resultsAfter(recorded, index), call));
+        if (output) this.#outcomes.set(keyOf(call), Promise.resolve(output));
       }
     }
   }
@@ -47,4 +46,10 @@ export function createCallKeys(): (call: ToolCallPart) => string {
     counts.set(signature, (counts.get(signature) ?? 0) + 1);
     return `${counts.get(signature)} ${signature}`;
   };
+}
+
+/** Only of a call that ran as the model wrote it. */
+export function sharedOutput(result: ToolResultPart | undefined): ToolOutput | undefined {
+  const ranAsWritten = result && (result.outcome ?? "ran") === "ran" && result.editedInput === undefined;
+  return ranAsWritten ? new ToolOutput(result.output, result) : undefined;
 }

@@ -162,7 +162,7 @@ export default function conversationsFeature({ conversations, profile }: Host) {
       const erased = (await conversations.headers(Infinity, "bin"))
         .map(({ id }) => id)
         .filter((id) => wanted.has(id));
-      const { experimentStore } = await import("../experiments/experiment-store.ts");
+      const { experimentStore } = await fetched(import("../experiments/experiment-store.ts"));
       for (const id of erased)
         await Promise.all([conversations.remove(id), experimentStore(profile).remove(id)]);
       return erased;
@@ -176,7 +176,8 @@ export default function conversationsFeature({ conversations, profile }: Host) {
 
     switchBranch,
 
-    branchMap: async (id: string) => (await import("./branch-map.ts")).branchMap(await conversations.get(id)),
+    branchMap: async (id: string) =>
+      (await fetched(import("./branch-map.ts"))).branchMap(await conversations.get(id)),
 
     /** Branches with a changed copy of a message, and starts no run. Gives the copy's id. */
     async editMessage(id: string, messageId: string, content: Part[]) {

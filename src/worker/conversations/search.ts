@@ -1,5 +1,5 @@
 import type { Message } from "../../agent/message.ts";
-import { fold, foldedText, searchedText, wordsOf } from "../../analysis/searched-text.ts";
+import { fold, foldedText, queryWords, searchedText } from "../../analysis/searched-text.ts";
 import type { Conversation } from "../../formats/conversation.ts";
 import { loadMessages } from "../../storage/load-conversation.ts";
 import type { ConversationStore } from "./conversation-store.ts";
@@ -58,7 +58,7 @@ export class ConversationSearch {
     const found: ConversationSummary[] = [];
     for (const header of await this.#listed(standing)) {
       if (found.length >= limit) break;
-      if (!matches.has(header)) matches.set(header, await this.#match(header, wordsOf(query)));
+      if (!matches.has(header)) matches.set(header, await this.#match(header, queryWords(query)));
       const match = matches.get(header);
       if (match) found.push(match);
     }

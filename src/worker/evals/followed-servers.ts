@@ -9,8 +9,8 @@ import {
 import type { Suite } from "../../evals/suite.ts";
 import { isMasked, shareableAddress } from "../../formats/used-servers.ts";
 import type { Host } from "../host.ts";
+import { loadMcp } from "../mcp/load.ts";
 import type { StoredServer } from "../mcp/view.ts";
-import { loadMcp } from "../runs/plan-turn.ts";
 
 type Followed = NonNullable<Suite["server"]>;
 

@@ -1,7 +1,8 @@
 import type { Message } from "../../agent/message.ts";
 import type { Setup } from "../../agent/settings.ts";
 import type { ToolDefinition } from "../../agent/tool.ts";
-import type { Improvement, ImprovePlan } from "../../evals/experiments/improve/improve-wording.ts";
+import type { Improvement } from "../../evals/experiments/improve/improve-wording.ts";
+import type { ImprovePlan } from "../../evals/experiments/improve/plan.ts";
 import type { Entry } from "../../evals/experiments/ledger.ts";
 import type { Miss } from "../../evals/experiments/why/explain-miss.ts";
 import type { Explanation } from "../../evals/experiments/why/sentences.ts";

@@ -3,11 +3,8 @@ import { sortedJson } from "../../agent/json.ts";
 import { say } from "../../agent/say.ts";
 import type { ModelChoice, Settings } from "../../agent/settings.ts";
 import { type Budget, budgetOf } from "../../evals/experiments/budget.ts";
-import {
-  capsOf,
-  expensesOfImprove,
-  improveWording,
-} from "../../evals/experiments/improve/improve-wording.ts";
+import { capsOf, expensesOfImprove } from "../../evals/experiments/improve/costs.ts";
+import { improveWording } from "../../evals/experiments/improve/improve-wording.ts";
 import type { Ledger, LedgerOptions } from "../../evals/experiments/ledger.ts";
 import {
   expectedTool,

@@ -1,5 +1,5 @@
 import { newId } from "../../agent/id.ts";
-import type { Message } from "../../agent/message.ts";
+import { isFromUser, type Message } from "../../agent/message.ts";
 import { estimateTokens, MESSAGE_OVERHEAD_TOKENS } from "../../agent/tokens.ts";
 import { toolKey } from "../../agent/tool.ts";
 import { CallLog } from "../../analysis/call-log.ts";
@@ -11,8 +11,8 @@ import { runFindingsOf } from "../../analysis/findings/run-findings.ts";
 import { mayHaveMissed } from "../../analysis/findings/run/broken-prefix.ts";
 import { ToolSpending } from "../../analysis/findings/run/tool-spending.ts";
 import { priceOf } from "../../analysis/price.ts";
-import { fold, foldedText, searchedText, wordsOf } from "../../analysis/searched-text.ts";
-import { isFromUser, logTurn, resultsAfter, type TurnRecord } from "../../analysis/turn-record.ts";
+import { fold, foldedText, queryWords, searchedText } from "../../analysis/searched-text.ts";
+import { logTurn, resultsAfter, type TurnRecord } from "../../analysis/turn-record.ts";
 import type { PriceList } from "../inspector/price-list.ts";
 import type { TurnReader } from "../inspector/turn-reader.ts";
 import { rowOf } from "./turn-row.ts";
@@ -77,7 +77,7 @@ export class TurnTable {
 
   /** The ids of the turns that hold every word: in what was asked, the reply, its results or its findings. */
   matching(query: string): string[] {
-    const words = wordsOf(query);
+    const words = queryWords(query);
     return this.#entries.flatMap((entry, at) => {
       const { messageId, findings } = this.#rows[at]!;
       const texts = [

@@ -13,12 +13,12 @@ import { protocolFor } from "../../protocols/index.ts";
 import { contentId } from "../../wire/content-id.ts";
 import type { ToolScope } from "../conversations/workspace.ts";
 import type { AvailableTool, Host } from "../host.ts";
+import { loadMcp } from "../mcp/load.ts";
 import { outputTool } from "./output-tool.ts";
 
 export const loadEndpoints = () => import("../endpoints/feature.ts");
 export const loadLocal = () => import("../local/feature.ts");
 const loadTools = () => import("../tools/feature.ts");
-export const loadMcp = () => import("../mcp/feature.ts");
 
 declare module "../pending.ts" {
   interface PendingKinds {

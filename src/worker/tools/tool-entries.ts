@@ -6,6 +6,7 @@ import { knownFormat } from "../../protocols/catalogue.ts";
 import { fileTools } from "../../tools/workspace/file-tools.ts";
 import type { ToolScope } from "../conversations/workspace.ts";
 import type { AvailableTool, Host } from "../host.ts";
+import { loadMcp } from "../mcp/load.ts";
 import { availableTools } from "./available-tools.ts";
 import type { ToolEntry } from "./view.ts";
 
@@ -67,5 +68,5 @@ export async function scopeOf({ conversations }: Host, conversationId: string): 
 }
 
 async function servedTools(host: Host, scope: ToolScope): Promise<AvailableTool[]> {
-  return (await (await host.lazyFeature(() => import("../mcp/feature.ts"))).listTools(scope)).tools;
+  return (await (await host.lazyFeature(loadMcp)).listTools(scope)).tools;
 }

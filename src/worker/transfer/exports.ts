@@ -14,6 +14,7 @@ import { readSnapshot } from "../../formats/snapshot/read-snapshot.ts";
 import { writeSnapshot } from "../../formats/snapshot/write-snapshot.ts";
 import { notableDialect } from "../../protocols/catalogue.ts";
 import type { Host } from "../host.ts";
+import { loadMcp } from "../mcp/load.ts";
 import { PORTABLE_COLLECTIONS } from "../profile/profile.ts";
 import type { ExportGuard } from "./export-guard.ts";
 import { fileName } from "./file-name.ts";
@@ -127,7 +128,7 @@ async function resultsFile(
 }
 
 async function trafficFile(host: Host, id: string, guard: ExportGuard): Promise<File> {
-  const { trafficOf } = await host.lazyFeature(() => import("../mcp/feature.ts"));
+  const { trafficOf } = await host.lazyFeature(loadMcp);
   const traffic = guard.value(trafficOf(id));
   return jsonFile(indented(traffic), fileName(traffic.server, "-traffic.json"));
 }

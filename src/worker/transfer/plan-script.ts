@@ -8,9 +8,10 @@ import { shareableAddress } from "../../formats/used-servers.ts";
 import type { LoadedConversation } from "../conversations/loaded-conversation.ts";
 import { credentialStore } from "../endpoints/credentials.ts";
 import type { AvailableTool, Host } from "../host.ts";
+import { loadMcp } from "../mcp/load.ts";
 import { serverStore } from "../mcp/server-store.ts";
 import { planTurn } from "../runs/plan-turn.ts";
-import { loadMcp, missingServers } from "./servers/missing-servers.ts";
+import { missingServers } from "./servers/missing-servers.ts";
 
 /** Gathers what the conversation's next turn would run with. */
 export async function planScript(host: Host, conversation: LoadedConversation): Promise<ScriptPlan> {

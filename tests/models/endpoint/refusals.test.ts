@@ -38,6 +38,11 @@ test.each([
   expect(readApiError(body, 400).explanation).toMatch(/^[^{<]*Not today$/);
 });
 
+test("a long explanation is not cut in the middle of a character", () => {
+  const { explanation } = readApiError(JSON.stringify({ error: `a${"😀".repeat(1000)}` }), 400);
+  expect(explanation).toMatch(/😀…$/);
+});
+
 test.each<[string, number, string | object]>([
   ["wrong-key", 400, "API key not valid. Please pass a valid API key."],
   ["forbidden", 403, "Country not supported"],

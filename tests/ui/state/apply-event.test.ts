@@ -10,5 +10,8 @@ test.each([
   ["no result is parted from its call", repeated(20, "assistant", "tool", "tool", "tool"), 52],
   ["one turn stays whole, however many calls it has", ["assistant", ...repeated(99, "tool")], 100],
 ])("%s", (_, roles, kept) => {
-  expect(withoutEarlier(viewOf(roles))).toEqual({ ...viewOf(roles.slice(-kept)), earlier: 7 + roles.length - kept });
+  expect(withoutEarlier(viewOf(roles))).toEqual({
+    ...viewOf(roles.slice(-kept)),
+    earlier: 7 + roles.length - kept,
+  });
 });

@@ -44,7 +44,7 @@ test("an edit late in a long run is found among the exchanges that were read ahe
 test("of sixty requests one is rebuilt, and the branch is never copied", async () => {
   const { overview, host, id } = await withImported(BAD_AT_24);
   const conversation = await host.conversations.get(id);
-  const rebuild = vi.spyOn(TurnReader.of(conversation), "body");
+  const rebuild = vi.spyOn(TurnReader.of(conversation), "withRequest");
   const copy = vi.spyOn(conversation.tree, "branchTo");
   await overview.rows(id);
   expect([rebuild.mock.calls.length, copy.mock.calls.length]).toEqual([1, 0]);

@@ -1,10 +1,11 @@
-import { clip } from "../../../agent/clip.ts";
+import { clip, clipList } from "../../../agent/clip.ts";
 import { parseJson } from "../../../agent/json.ts";
 import { say } from "../../../agent/say.ts";
 import type { Setup } from "../../../agent/settings.ts";
 import { sharedStart } from "../../../agent/shared-start.ts";
 import { type ToolDefinition, toolKey } from "../../../agent/tool.ts";
 import { readRequest } from "../../../apis/index.ts";
+import { BILLING_LINE } from "../../../apis/messages/billing-line.ts";
 import { isSystem, messageText, type SentMessage } from "../../../apis/sent-prompt.ts";
 import { formatOf } from "../../../protocols/catalogue.ts";
 import type { HistoryDiff } from "../../../wire/history-diff.ts";
@@ -20,8 +21,6 @@ export interface PromptChange {
   tokens?: number;
 }
 
-/** Claude Code opens its prompt with this line, which differs every time. Anthropic caches without it. */
-const BILLING_LINE = /^x-anthropic-billing-header:.*/;
 const CACHE_MARK = /,\s*"cache_control"\s*:\s*\{[^{}]*\}|"cache_control"\s*:\s*\{[^{}]*\}\s*,/g;
 const CHARACTERS_PER_TOKEN = 4;
 const QUOTED_LENGTH = 80;
@@ -55,8 +54,8 @@ function toolsChange(before: ToolDefinition[], after: ToolDefinition[]): PromptC
       title,
       what:
         added.length > 0
-          ? say`Newly on offer: ${listed(added)}.`
-          : say`No longer on offer: ${listed(removed)}.`,
+          ? say`Newly on offer: ${clipList(added, MOST_NAMED)}.`
+          : say`No longer on offer: ${clipList(removed, MOST_NAMED)}.`,
       evidence: quote(
         "definition",
         [...added.map((key) => `+ ${key}`), ...removed.map((key) => `- ${key}`)].join("\n"),
@@ -143,8 +142,4 @@ function firstChangedLine(source: Evidence["source"], before: string, after: str
 function without(keys: string[], others: string[]): string[] {
   const excluded = new Set(others);
   return keys.filter((key) => !excluded.has(key));
-}
-
-function listed(keys: string[]): string {
-  return keys.slice(0, MOST_NAMED).join(", ") + (keys.length > MOST_NAMED ? ", …" : "");
 }

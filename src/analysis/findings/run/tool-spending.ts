@@ -4,15 +4,12 @@ import type { Prices, Setup } from "../../../agent/settings.ts";
 import { calledKey, type ToolDefinition, toolKey } from "../../../agent/tool.ts";
 import { knownFormat } from "../../../protocols/catalogue.ts";
 import { protocolFor } from "../../../protocols/index.ts";
-import { CLOSING_TAGS, MCP_TAG } from "../../../protocols/xml/vocabulary.ts";
+import { PROTOCOL_TAGS } from "../../../protocols/xml/vocabulary.ts";
 import { rememberingCount } from "../../breakdown.ts";
 
 /** In a short run most tools have simply had no occasion. */
 const LEAST_TURNS = 10;
 const LEAST_TOKENS_PER_TURN = 500;
-
-/** A conversation holds their calls as text, or as the calls of other tools. */
-const PROTOCOL_TOOLS = new Set([MCP_TAG, ...Object.values(CLOSING_TAGS).map(({ name }) => name)]);
 
 export interface UnusedTools {
   title: string;
@@ -80,5 +77,5 @@ export class ToolSpending {
 }
 
 function isOptional({ name, lifecycle }: ToolDefinition): boolean {
-  return !PROTOCOL_TOOLS.has(name) && !lifecycle?.completesRun;
+  return !PROTOCOL_TAGS.has(name) && !lifecycle?.completesRun;
 }

@@ -15,7 +15,7 @@ import { describeStep, type Explanation } from "./sentences.ts";
 
 export const WHY_CAP = 200;
 /** Enough to repeat the turn, and to confirm one cause that is quick to find. */
-export const LEAST_WHY_CAP = 45;
+const LEAST_WHY_CAP = 45;
 
 const REFUSALS = ["tools-unsupported", "request-refused", "unreadable-call", "context-overflow"];
 

@@ -1,11 +1,11 @@
 import { modelView } from "../../../agent/compaction.ts";
-import { type Message, partsOf, textOf } from "../../../agent/message.ts";
+import { isFromUser, type Message, partsOf, textOf } from "../../../agent/message.ts";
 import { modelText, paragraphs } from "../../../agent/model-text.ts";
 import type { CallFormat, Setup } from "../../../agent/settings.ts";
 import { estimateTokens } from "../../../agent/tokens.ts";
 import { type ToolDefinition, toolKey } from "../../../agent/tool.ts";
 import { splitForeignTemplate } from "../../../analysis/passages.ts";
-import { isFromUser, writtenInput } from "../../../analysis/turn-record.ts";
+import { writtenInput } from "../../../analysis/turn-record.ts";
 import type { Suspect } from "./find-causes.ts";
 
 /** What a turn's request was made of. */

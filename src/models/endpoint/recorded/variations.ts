@@ -2,6 +2,7 @@ import type { Message } from "../../../agent/message.ts";
 import type { ModelIdentity } from "../../../agent/model.ts";
 import type { Protocol } from "../../../agent/protocol.ts";
 import type { Setup } from "../../../agent/settings.ts";
+import { unspaced } from "../../../agent/spaces.ts";
 import type { RequestWriter } from "../../../apis/adjust.ts";
 import { apiNamed, APIS } from "../../../apis/index.ts";
 import { systemTextOf } from "../../../apis/request-body.ts";
@@ -49,7 +50,7 @@ export function variationsOf(
   const encode = (protocol: Protocol) => protocol.encode(history, { ...settings, tools, model }).request;
   const theirPrompt = source.readRequest(body).messages.filter(isSystem).map(messageText).join("");
   const protocol =
-    callsInText(settings) && squashed(systemTextOf(encode(unlisted).messages)) === squashed(theirPrompt)
+    callsInText(settings) && unspaced(systemTextOf(encode(unlisted).messages) ?? "") === unspaced(theirPrompt)
       ? unlisted
       : usual;
 
@@ -63,8 +64,4 @@ export function variationsOf(
     hasLooseEntries: true,
   };
   return { protocol, writer: recordedWriter(pattern, apiNamed(api)) };
-}
-
-function squashed(text = ""): string {
-  return text.replace(/\s+/g, "");
 }

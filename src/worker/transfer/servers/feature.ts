@@ -4,9 +4,10 @@ import { toolKey } from "../../../agent/tool.ts";
 import { isMasked, type UsedServer } from "../../../formats/used-servers.ts";
 import type { LoadedConversation } from "../../conversations/loaded-conversation.ts";
 import type { Host } from "../../host.ts";
+import { loadMcp } from "../../mcp/load.ts";
 import { keyOf } from "../../mcp/server-drafts.ts";
 import { serverStore } from "../../mcp/server-store.ts";
-import { lackedBy, loadMcp, missingServers, serversOf, sharedTools } from "./missing-servers.ts";
+import { lackedBy, missingServers, serversOf, sharedTools } from "./missing-servers.ts";
 import { moveSwitches, serverFor } from "./named-servers.ts";
 
 /**

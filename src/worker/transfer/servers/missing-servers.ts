@@ -4,11 +4,10 @@ import { type UsedServer, usedServers } from "../../../formats/used-servers.ts";
 import { isCapture } from "../../conversations/is-capture.ts";
 import type { LoadedConversation } from "../../conversations/loaded-conversation.ts";
 import type { Host } from "../../host.ts";
+import { loadMcp } from "../../mcp/load.ts";
 import { serverStore } from "../../mcp/server-store.ts";
 import type { ServerView } from "../../mcp/view.ts";
 import { serverFor } from "./named-servers.ts";
-
-export const loadMcp = () => import("../../mcp/feature.ts");
 
 /** A server that a conversation used, and whose tools its next turn would not get. */
 export interface MissingServer extends Partial<NamedServer> {

@@ -1,0 +1,2 @@
+/** `setTimeout` fires at once for anything longer. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
