@@ -2,7 +2,7 @@ import { createMemo, createSignal, For, onSettled, Show } from "solid-js";
 import type { Notice } from "../../agent/failure.ts";
 import type { LaneState } from "../../worker/conversations/run-state.ts";
 import type { Pending } from "../../worker/pending.ts";
-import { t, translate } from "../i18n/index.ts";
+import { sentenceGap, t, translate } from "../i18n/index.ts";
 import { Spinner } from "../kit/icon.tsx";
 import { pendingRecords } from "../state/activity.ts";
 import {
@@ -82,7 +82,8 @@ function LiveNotice(props: { notice: Notice }) {
   const seconds = () => Math.ceil(((props.notice.until ?? 0) - now()) / 1000);
   return (
     <span>
-      {translate(props.notice.message)}{" "}
+      {translate(props.notice.message)}
+      {sentenceGap()}
       <span class="numeric" aria-hidden="true">
         {seconds() > 0 && t`(${seconds()} s left)`}
       </span>

@@ -2,7 +2,7 @@ import { Bookmark, FileInput, FoldVertical, X } from "lucide";
 import { createMemo, For, Match, Show, Switch } from "solid-js";
 import type { Compaction } from "../../agent/message.ts";
 import { worker } from "../../worker/client.ts";
-import { t, translate } from "../i18n/index.ts";
+import { sentenceGap, t, translate } from "../i18n/index.ts";
 import { Boundary } from "../kit/boundary.tsx";
 import { IconButton } from "../kit/button.tsx";
 import { Callout } from "../kit/callout.tsx";
@@ -143,7 +143,8 @@ function OriginNote() {
       {(origin) => (
         <Callout icon={FileInput}>
           <p>
-            {translate(origin().label ?? "") || t`Read from a file.`}{" "}
+            {translate(origin().label ?? "") || t`Read from a file.`}
+            {sentenceGap()}
             {origin().role === "sub-agent" &&
               t`It is a sub-agent's conversation, so another agent wrote the task.`}
             {origin().role === "side-request" &&

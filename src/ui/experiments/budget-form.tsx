@@ -3,7 +3,7 @@ import { Play } from "lucide";
 import { createSignal, Show } from "solid-js";
 import type { Budget } from "../../evals/experiments/budget.ts";
 import type { GivenPrices } from "../../worker/experiments/tasks.ts";
-import { t } from "../i18n/index.ts";
+import { sentenceGap, t } from "../i18n/index.ts";
 import { Button } from "../kit/button.tsx";
 import { NumberField } from "../kit/entry-fields.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
@@ -49,7 +49,8 @@ export function BudgetForm<Wish>(props: {
               <Figure name={t`Cost`} value={(most().dollars ? "≤ " : "") + cost(most())} />
             </dl>
             <p class="hint">
-              {t`It stops as soon as it has its answer. No tool is executed.`}{" "}
+              {t`It stops as soon as it has its answer. No tool is executed.`}
+              {sentenceGap()}
               {most().dollars === undefined && t`Enter the model's prices in Settings to see the cost.`}
             </p>
           </>

@@ -14,7 +14,8 @@ export interface Catalogue {
   translate(english: string): string;
 }
 
-const PLACEHOLDER = /\{(\d+)\}/g;
+const PLACEHOLDER = /( ?)\{(\d+)\}( ?)/g;
+const CHINESE = /[\p{Script=Han}\u3000-\u303f\uff00-\uffef]/u;
 /** Sentences nest (a failure quotes its cause), but never deeply. */
 const MAX_DEPTH = 4;
 
@@ -68,8 +69,18 @@ export function createCatalogue(): Catalogue {
   };
 }
 
+/** A translation has spaces around a value, as a name or a number needs. Between Chinese characters they go. */
 function substitute(translation: string, values: readonly (string | number)[]): string {
-  return translation.replace(PLACEHOLDER, (_, index: string) => String(values[Number(index)]));
+  const between = (left = "", space: string, right = "") =>
+    CHINESE.test(left) && CHINESE.test(right) ? "" : space;
+  return translation.replace(
+    PLACEHOLDER,
+    (whole, before: string, index: string, after: string, at: number) => {
+      const value = String(values[Number(index)]);
+      const [previous, next] = [translation[at - 1], translation[at + whole.length]];
+      return between(previous, before, value[0]) + value + between(value.at(-1), after, next);
+    },
+  );
 }
 
 /** One pass with `indexOf`: a regular expression could backtrack on a hostile value. */

@@ -38,6 +38,11 @@ export function translate(english: string): string {
   return "";
 }
 
+/** What stands between two sentences. A Chinese full stop has its own space. */
+export function sentenceGap(): string {
+  return language() === "en" ? " " : "";
+}
+
 export async function translatable(): Promise<void> {
   texts.add(said);
   if (wanted === "en") return;

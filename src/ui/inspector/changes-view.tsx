@@ -1,7 +1,7 @@
 import { Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { Place } from "../../worker/inspector/views.ts";
-import { t } from "../i18n/index.ts";
+import { sentenceGap, t } from "../i18n/index.ts";
 import { Answer } from "../kit/answer.tsx";
 import { formatBytes, formatCount } from "../kit/format.ts";
 import { createQuery } from "../kit/query.ts";
@@ -26,7 +26,8 @@ export function ChangesView(props: { place: Place }) {
               />
             </div>
             <p class="hint">
-              {t`${diff().prefix.messages} of ${diff().prefix.ofMessages} messages, and the first ${formatBytes(diff().identicalBytes)} of the JSON.`}{" "}
+              {t`${diff().prefix.messages} of ${diff().prefix.ofMessages} messages, and the first ${formatBytes(diff().identicalBytes)} of the JSON.`}
+              {sentenceGap()}
               {diff().appendOnly
                 ? t`The prompt was only added to, so a prefix cache can reuse all of the previous one.`
                 : t`A prefix cache has to start again at the first change.`}

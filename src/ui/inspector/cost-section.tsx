@@ -3,7 +3,7 @@ import type { Breakdown } from "../../analysis/breakdown.ts";
 import type { Price } from "../../analysis/price.ts";
 import { worker } from "../../worker/client.ts";
 import type { CostView, Place, TurnView } from "../../worker/inspector/views.ts";
-import { t } from "../i18n/index.ts";
+import { sentenceGap, t } from "../i18n/index.ts";
 import { Answer } from "../kit/answer.tsx";
 import { Badge } from "../kit/badge.tsx";
 import { Button } from "../kit/button.tsx";
@@ -71,7 +71,8 @@ function PromptCost(props: { breakdown: Breakdown; rendered?: boolean }) {
       <p class="hint">
         {reported()
           ? t`The parts are our estimates, scaled from ${formatCount(props.breakdown.estimated)} to the reported total.`
-          : t`No usage was reported, so these are our own estimates.`}{" "}
+          : t`No usage was reported, so these are our own estimates.`}
+        {sentenceGap()}
         {caveat()}
       </p>
     </div>

@@ -2,7 +2,7 @@ import { For, Show } from "solid-js";
 import type { Span, Step } from "../../analysis/timeline.ts";
 import { worker } from "../../worker/client.ts";
 import type { Place } from "../../worker/inspector/views.ts";
-import { t, translate } from "../i18n/index.ts";
+import { sentenceGap, t, translate } from "../i18n/index.ts";
 import { Answer } from "../kit/answer.tsx";
 import { Button } from "../kit/button.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
@@ -32,7 +32,8 @@ export function TimelineSection(props: { place: Place }) {
             <p class="hint">
               {view().duration === undefined
                 ? t`This capture has no clock, so only the order is known.`
-                : t`The run took ${formatDuration(view().duration ?? 0)}. The pale part of a request is the wait for its first token.`}{" "}
+                : t`The run took ${formatDuration(view().duration ?? 0)}. The pale part of a request is the wait for its first token.`}
+              {sentenceGap()}
               {view().omittedTurns > 0 && t`Turns too far away to draw: ${view().omittedTurns}.`}
             </p>
             <ol class="stack snug small plain-list">

@@ -2,7 +2,7 @@ import { FolderOpen } from "lucide";
 import type { Cpu } from "../../models/local/device.ts";
 import type { LocalChoice } from "../../models/local/local-choice.ts";
 import { worker } from "../../worker/client.ts";
-import { t } from "../i18n/index.ts";
+import { sentenceGap, t } from "../i18n/index.ts";
 import { createAction } from "../kit/action.ts";
 import { Button } from "../kit/button.tsx";
 import { draftOf, neverStored } from "../kit/draft.ts";
@@ -36,7 +36,8 @@ export function GgufForm(props: {
     <form class="stack" onSubmit={fromAddress}>
       <p class="small muted">
         {props.triesGpu && `${t`It runs on the GPU, and on the CPU if that fails.`} `}
-        {t`Inference on the CPU is slow: expect a few tokens a second, and a minute or more for the first prompt.`}{" "}
+        {t`Inference on the CPU is slow: expect a few tokens a second, and a minute or more for the first prompt.`}
+        {sentenceGap()}
         {props.cpu.isolated
           ? t`It will use ${props.cpu.threads} threads.`
           : t`It will use one thread, because this page is not cross-origin isolated.`}

@@ -18,6 +18,8 @@ test.each([
     "Retry 1 of 3: The key was refused.",
     "共 3 次，第 1 次重试：密钥被拒绝。",
   ],
+  ["a Chinese value, without spaces around it", "The tool 查天气 failed.", "工具查天气失败。"],
+  ["a mixed value, with a space at its Latin end", "The tool 天气_v2 failed.", "工具天气_v2 失败。"],
   ["a name that is also a known word", "The tool Search failed.", "工具 Search 失败。"],
   ["a value that looks like a placeholder", "The tool {0}$& failed.", "工具 {0}$& 失败。"],
   ["nothing where a pattern's ends overlap", "a", "a"],
