@@ -44,5 +44,5 @@ export default defineConfig({
   worker: { format: "es", rolldownOptions: QUIET },
   // The scanner does not follow `new Worker(…)`; a dependency found late reloads the page.
   optimizeDeps: { entries: ["index.html", "src/**/*.worker.ts"] },
-  test: { include: ["tests/**/*.test.{ts,tsx}"], testTimeout: 30_000 },
+  test: { include: ["tests/**/*.test.{ts,tsx}"], testTimeout: 30_000, maxWorkers: "100%" },
 });

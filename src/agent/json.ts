@@ -1,5 +1,3 @@
-import { unlessThrown } from "./unless-thrown.ts";
-
 export type JsonObject = Record<string, unknown>;
 
 /** A JSON Schema of any draft. It is data from tool authors, so nothing about its keys is assumed. */
@@ -51,7 +49,11 @@ export function mapStrings(value: unknown, change: Change, changeKey = change): 
 
 /** The parsed value, or `undefined` (which no JSON text denotes) when the text is not JSON. */
 export function parseJson(text: string): unknown {
-  return unlessThrown((): unknown => JSON.parse(text));
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Keeps an object equal to its own JSON. */

@@ -12,13 +12,10 @@ export function createLineSplitter(onLine: (line: string) => void): {
       afterReturn = piece.endsWith("\r");
       if (text.includes("\r")) text = text.replace(/\r\n?/g, "\n");
 
-      let start = 0;
-      for (let end = text.indexOf("\n"); end !== -1; end = text.indexOf("\n", start)) {
-        onLine(partial + text.slice(start, end));
-        partial = "";
-        start = end + 1;
-      }
-      partial += text.slice(start);
+      const lines = text.split("\n");
+      lines[0] = partial + lines[0];
+      partial = lines.pop() ?? "";
+      lines.forEach((line) => onLine(line));
     },
     end() {
       if (partial) onLine(partial);

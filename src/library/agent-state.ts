@@ -34,6 +34,8 @@ export class AgentState {
   readonly messages: Message[];
   summary: Readonly<RunSummary>;
   readonly #setup: () => Setup;
+  /** Kept until the state changes, since a reply's thousands of deltas all have the same. */
+  #captured: (() => AgentSnapshot) | undefined;
 
   constructor(identity: Pick<RunSummary, "agentId" | "agentRole">, messages: Message[], setup: () => Setup) {
     this.#setup = setup;
@@ -42,6 +44,7 @@ export class AgentState {
   }
 
   begin(): void {
+    this.#captured = undefined;
     const { lastError: _lastError, runId: _runId, usage, ...rest } = this.summary;
     const { totalInputTokens, totalOutputTokens } = usage;
     this.summary = {
@@ -52,7 +55,8 @@ export class AgentState {
     };
   }
 
-  apply(event: RunEvent): void {
+  apply(event: Exclude<RunEvent, { type: "reply-delta" }>): void {
+    this.#captured = undefined;
     switch (event.type) {
       case "message-added":
         return void this.messages.push(event.message);
@@ -87,7 +91,7 @@ export class AgentState {
   }
 
   withSnapshot<Target extends object>(target: Target): Target & { snapshot: AgentSnapshot } {
-    return Object.assign(new LazySnapshot(this.captureSnapshot()), target);
+    return Object.assign(new LazySnapshot((this.#captured ??= this.captureSnapshot())), target);
   }
 
   #set(change: Partial<RunSummary>): void {

@@ -106,15 +106,19 @@ export class Agent {
     let delivered: Promise<unknown> = Promise.resolve();
     const awaited = hooks.filter((set) => set.onEvent);
 
+    const deliver = (event: AgentEvent) => {
+      for (const set of awaited)
+        delivered = delivered.then(() => set.onEvent?.(event)).catch(logListenerError);
+    };
+
     const translate = createEventTranslator();
     const onEvent = (runEvent: RunEvent) => {
-      state.apply(runEvent);
+      if (runEvent.type !== "reply-delta") state.apply(runEvent);
       const plain = translate(runEvent);
       if (!plain || this.#listeners.size + awaited.length === 0) return;
       const event = state.withSnapshot(plain);
-      for (const listener of this.#listeners) notify(listener, event);
-      for (const set of awaited)
-        delivered = delivered.then(() => set.onEvent?.(event)).catch(logListenerError);
+      this.#listeners.forEach((listener) => notify(listener, event));
+      if (awaited.length > 0) deliver(event);
     };
 
     const result = await runAgent({

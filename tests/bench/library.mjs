@@ -1,4 +1,4 @@
-import { launch, ms, ratio, sampleEach } from "./measure.mjs";
+import { launch, ms, ratio, sampleEach, SAMPLES } from "./measure.mjs";
 
 const SUBJECTS = [
   {
@@ -24,7 +24,11 @@ export default async function* library() {
     const sample = (client) => async () =>
       (await launch("library-client.mjs", client, mock.message, api, kind)).message;
     const clients = ["floor", ...Object.keys({ ...rows, ...peers })];
-    const taken = await sampleEach(Object.fromEntries(clients.map((client) => [client, sample(client)])));
+    // Much of a sample is compiling, whose time varies widely.
+    const taken = await sampleEach(
+      Object.fromEntries(clients.map((client) => [client, sample(client)])),
+      3 * SAMPLES,
+    );
     const overFloor = (client) => taken[client].cpu / taken.floor.cpu;
     const peer = Object.entries(peers).map(([client, name]) => `${name} ${ratio(overFloor(client))}`);
     const row = { show: ratio, floor: ms(taken.floor.cpu), peer: peer.join(", "), ...LIMITS[kind] };

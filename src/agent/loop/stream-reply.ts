@@ -28,7 +28,8 @@ export async function streamReply(
   );
   const { controller, release } = childController(run.signal);
   let firstTokenAt: number | undefined;
-  let open = true;
+  let open = !controller.signal.aborted;
+  controller.signal.addEventListener("abort", () => (open = false));
   let outcome: ModelOutcome;
 
   try {
@@ -40,7 +41,7 @@ export async function streamReply(
       onNotice: turn.onNotice,
       record: recordExchange && ((sent) => recordExchange(turn.messageId, sent)),
       onDelta(delta) {
-        if (!open || controller.signal.aborted) return;
+        if (!open) return;
         firstTokenAt ??= Date.now();
         decoder.push(delta);
         if (decoder.satisfied) controller.abort();

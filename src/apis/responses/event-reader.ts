@@ -13,8 +13,8 @@ interface Output {
   /** Its latest copy. Only the one that comes when it is done is whole. */
   item: JsonObject;
   done: boolean;
-  /** The text or arguments that have been passed on. */
-  streamed: string;
+  /** The text or arguments that have been passed on, piece by piece. */
+  streamed: string[];
   /** Which part of a reasoning summary the latest delta was in. */
   part?: unknown;
   /** Among the reply's calls. */
@@ -87,7 +87,7 @@ export class ResponseEventReader implements EventReader {
       return {
         id: block.id ?? "",
         name: block.name,
-        argumentsText: (done && block.text) || streamed || "{}",
+        argumentsText: (done && block.text) || streamed.join("") || "{}",
       };
     });
     const ending = this.#ending();
@@ -158,8 +158,8 @@ export class ResponseEventReader implements EventReader {
     output.done = true;
     this.#unfinished.delete(output);
     const { kind, text } = readOutputItem(item);
-    if (kind !== "other" && text.startsWith(output.streamed))
-      this.#pass(output, text.slice(output.streamed.length));
+    const streamed = output.streamed.join("");
+    if (kind !== "other" && text.startsWith(streamed)) this.#pass(output, text.slice(streamed.length));
   }
 
   /** The unfinished output that one of the keys names, or else the latest that may be this item. */
@@ -169,7 +169,7 @@ export class ResponseEventReader implements EventReader {
   }
 
   #open(item: JsonObject): Output {
-    const output: Output = { item, done: false, streamed: "" };
+    const output: Output = { item, done: false, streamed: [] };
     this.#outputs.push(output);
     this.#unfinished.add(output);
     if (readOutputItem(item).kind === "call") {
@@ -185,7 +185,7 @@ export class ResponseEventReader implements EventReader {
   ): void {
     const known = this.#byKey.get(position ?? id);
     const output = known?.item.type === type ? known : (this.#find({ type }, [id]) ?? this.#open({ type }));
-    if (part !== output.part && output.streamed) this.#pass(output, "\n\n");
+    if (part !== output.part && output.streamed.length > 0) this.#pass(output, "\n\n");
     output.part = part;
     if (typeof delta === "string") this.#pass(output, delta);
   }
@@ -193,7 +193,7 @@ export class ResponseEventReader implements EventReader {
   /** Each item starts a paragraph. */
   #pass(output: Output, text: string): void {
     if (!text) return;
-    output.streamed += text;
+    output.streamed.push(text);
     if (output.callIndex !== undefined)
       return this.#emit({ type: "tool-call", index: output.callIndex, argumentsText: text });
     const type = output.item.type === "reasoning" ? "reasoning" : "text";

@@ -108,7 +108,7 @@ async function readResponse(
   const reader = new ResponseReader({
     api: target.api,
     tokenLimit: options.sampling.maxTokens,
-    onDelta: (delta) => options.signal.aborted || options.onDelta(delta),
+    onDelta: (delta) => watchdog.isCalledOff || options.onDelta(delta),
   });
   const record = log && masker.pipe((text) => log.receive(text));
   let errorText = "";

@@ -4,18 +4,25 @@ const LARGEST_BODY_BYTES = 128 * 1024 * 1024;
 
 /** A signal that aborts with another one, or after a time in which it was not fed. */
 export class Watchdog {
+  /** The other signal has aborted. Its own getter is slow enough to show in a stream of small deltas. */
+  isCalledOff = false;
+
   readonly #controller = new AbortController();
   readonly #outer: AbortSignal;
   readonly #patienceMs: number;
   readonly #abort = () => this.#controller.abort();
+  readonly #callOff = () => {
+    this.isCalledOff = true;
+    this.#abort();
+  };
   #timer?: ReturnType<typeof setTimeout>;
   #expiring = false;
 
   constructor(patienceMs: number, outer: AbortSignal) {
     this.#outer = outer;
     this.#patienceMs = patienceMs;
-    if (outer.aborted) this.#abort();
-    outer.addEventListener("abort", this.#abort);
+    if (outer.aborted) this.#callOff();
+    outer.addEventListener("abort", this.#callOff);
     this.feed();
   }
 
@@ -36,7 +43,7 @@ export class Watchdog {
   /** Also lets go of a response that was not read to its end. */
   stop(): void {
     clearTimeout(this.#timer);
-    this.#outer.removeEventListener("abort", this.#abort);
+    this.#outer.removeEventListener("abort", this.#callOff);
     this.#abort();
   }
 
