@@ -80,6 +80,31 @@ test("another branch replaces the rows", async () => {
   expect([update.from, update.rows.length, update.rows.at(-1)?.text]).toEqual([0, 24, "I give up."]);
 });
 
+test.each([
+  ["ENOENT: no such file or directory, access 'config.js'", true],
+  ["Error: timed out", true],
+  ["FileNotFoundError: [Errno 2]", true],
+  ["Error executing tool remove: gone", true],
+  ["Traceback (most recent call last):", true],
+  ["An error occurred while running the tool.", true],
+  ["错误：文件不存在", true],
+  ["Error handling is in src/errors.ts", false],
+  ["errors: 0", false],
+  ["app.log:3: Error: timed out", false],
+])("another agent's unmarked result %j is a problem: %s", async (output, isProblem) => {
+  const { overview, id } = await withImported(
+    snapshotOf(
+      ["user", text("Clean up.")],
+      ["assistant", call("remove", {})],
+      ["tool", result("remove", output)],
+    ),
+  );
+  const findings = isProblem
+    ? [{ severity: "warning", title: "The result of remove looks like an error" }]
+    : [];
+  expect((await overview.rows(id)).rows).toMatchObject([{ outcome: "called", isProblem, findings }]);
+});
+
 test("a transcript without figures gets estimates that say so", async () => {
   const { overview, id } = await withImported(
     snapshotOf(
