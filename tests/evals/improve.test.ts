@@ -12,7 +12,7 @@ import { scriptedModel } from "../support/scripted-model.ts";
 import { seededRandom } from "../support/seeded-random.ts";
 import { BETTER, heedsWording, shopSuite } from "../support/wording-suite.ts";
 
-/** `SEEDS=200 npx vitest run tests/evals/improve.test.ts` prints the figures of docs/experiments.md. */
+/** `SEEDS=100 npx vitest run tests/evals/improve.test.ts` prints the figures of docs/experiments.md. */
 const SEEDS = Number(process.env.SEEDS ?? 10);
 const suite = shopSuite();
 const plan = { suite, variant: { protocol: "native" } };

@@ -17,7 +17,7 @@ import { EARLIER, EXPECTED, holds, SENTENCES, shopRequest, TOOLS } from "../supp
 import { callIn, scriptedModel } from "../support/scripted-model.ts";
 import { seededRandom } from "../support/seeded-random.ts";
 
-/** `SEEDS=200 npx vitest run tests/evals/why.test.ts` prints the figures of docs/experiments.md. */
+/** `SEEDS=100 npx vitest run tests/evals/why.test.ts` prints the figures of docs/experiments.md. */
 const SEEDS = Number(process.env.SEEDS ?? 5);
 const ASTRAY = 0.05;
 const RIVALS = TOOLS.filter((name) => name !== EXPECTED);
