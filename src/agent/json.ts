@@ -26,13 +26,25 @@ export function sortedJson(value: unknown): string {
 
 /** Like `structuredClone`, but it shares the strings, of which one image makes megabytes. */
 export function deepCopy<Value>(value: Value): Value;
-export function deepCopy(value: unknown): unknown {
-  if (typeof value !== "object") return value;
-  if (Array.isArray(value)) return value.map(deepCopy);
-  if (!isJsonObject(value) || value.constructor !== Object) return value && structuredClone(value);
-  const copy = { ...value };
-  for (const key in copy) if (typeof copy[key] === "object") copy[key] = deepCopy(copy[key]);
-  return copy;
+export function deepCopy(root: unknown): unknown {
+  // A recursive schema whose references have been resolved contains itself.
+  const copies = new Map<object, unknown>();
+  function copyOf(value: unknown): unknown {
+    if (typeof value !== "object" || value === null) return value;
+    if (copies.has(value)) return copies.get(value);
+    if (Array.isArray(value)) {
+      const items: unknown[] = [];
+      copies.set(value, items);
+      for (const item of value) items.push(copyOf(item));
+      return items;
+    }
+    if (value.constructor !== Object) return structuredClone(value);
+    const copy: JsonObject = { ...value };
+    copies.set(value, copy);
+    for (const key in copy) if (typeof copy[key] === "object") copy[key] = copyOf(copy[key]);
+    return copy;
+  }
+  return copyOf(root);
 }
 
 type Change = (text: string) => string;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { Agent, AgentRuntime, createAgent, createTool } from "../../src/index.ts";
-import { never, scriptedModel } from "../support/scripted-model.ts";
+import { callIn, never, scriptedModel } from "../support/scripted-model.ts";
 
 const counted = (inputTokens) => ({ text: "Ok.", usage: { inputTokens, outputTokens: 1 } });
 
@@ -86,4 +86,29 @@ test("a zod refinement keeps bad input from the tool", async () => {
     'The parameter "count" is not valid: must be even',
     2,
   ]);
+});
+
+test.each(["xml", "native"])(
+  "a recursive schema with its references resolved works in %s",
+  async (protocol) => {
+    const node = { type: "object", properties: { name: { type: "string" } } };
+    Object.assign(node.properties, { child: node });
+    const tools = [createTool({ name: "plant", inputSchema: node, execute: () => "Planted" })];
+    const agent = new Agent({ model: scriptedModel(["Ok."]), protocol, tools });
+    expect(await agent.run("One")).toMatchObject({ status: "completed" });
+    const copy = agent.snapshot().tools[0].inputSchema;
+    expect([copy === node, copy.properties.child === copy]).toEqual([false, true]);
+  },
+);
+
+test.each(["xml", "native"])("a hook may keep circular data on a call in %s", async (protocol) => {
+  const span = { children: [] };
+  span.children.push({ parent: span });
+  const agent = new Agent({
+    model: scriptedModel([callIn(protocol, "look"), "Ok."]),
+    protocol,
+    tools: [createTool({ name: "look", execute: () => "Seen" })],
+    hooks: { beforeTool: ({ toolCall }) => void (toolCall.span = span) },
+  });
+  expect(await agent.run("One")).toMatchObject({ status: "completed", toolCalls: [{ output: "Seen" }] });
 });

@@ -25,6 +25,7 @@ export interface WrittenDialect {
   writeCalls(calls: readonly Call[], vocabulary: Vocabulary): string;
   /** The name of the tag that `writeResult` puts around a result, if any. */
   resultTag?: string;
+  /** Its text is kept while the tools' names are the same, so it must not depend on their schemas. */
   writeResult(result: { call: Call; text: string; isError: boolean }, vocabulary: Vocabulary): string;
   /** A tool's part of the `CallGrammar`. */
   callForm(tool: ToolDefinition, vocabulary: Vocabulary): CallForm & { trigger: string; barred?: string };

@@ -30,13 +30,15 @@ export function encodeXml(
   const messages: RequestMessage[] = system ? [{ role: "system", text: system }] : [];
   const isFramed = dialect.hasFrame && wantsFrame(prompt);
   const detailsOf = (sources: readonly Message[]) => dialect.hasFrame && details(sources, isFramed);
-  const wording = dialect.name + shortHash(JSON.stringify(prompt.tools.map(definitionOf)));
+  // Without the schemas, which no result shows and which may contain themselves.
+  const namings = prompt.tools.map((tool) => ({ ...definitionOf(tool), inputSchema: undefined }));
+  const wording = dialect.name + shortHash(JSON.stringify(namings));
   let wrapper = "task";
   let hasReplied = false;
 
   function reportOf(reply: Message, calls: readonly CallWithResult[]): RequestMessage {
     const results = calls.map(({ call, result }) => ({
-      call,
+      call: { toolName: call.toolName, server: call.server, input: call.input },
       text: modelText(result),
       isError: result.isError,
     }));
