@@ -24,6 +24,8 @@ interface Reading {
 /** One query's search. It is asked again at every turn of a run, and then looks only at what has changed. */
 interface Standing {
   query: string;
+  /** The database's count when it began. A read that has failed since may have left a gap in what is kept. */
+  doubtfulReads: number;
   /** As they were when it began. */
   headers: Promise<Conversation[]>;
   /** These are read each time, as another tab saves a change a moment after it has told of it. */
@@ -46,9 +48,11 @@ export class ConversationSearch {
 
   /** The first `limit` conversations whose title or messages hold every word of the query. */
   async find(query: string, limit: number): Promise<ConversationSummary[]> {
-    if (this.#standing?.query !== query)
+    const { doubtfulReads } = this.#conversations.database;
+    if (this.#standing?.query !== query || this.#standing.doubtfulReads !== doubtfulReads)
       this.#standing = {
         query,
+        doubtfulReads,
         headers: this.#conversations.headers(),
         changedIds: new Set(),
         matches: new WeakMap(),

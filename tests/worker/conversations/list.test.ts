@@ -115,3 +115,17 @@ test("the mark follows the open branch", async () => {
   conversation.add({ ...createMessage("assistant", "Done."), parentId: "m5" }, true);
   expect(await failedIn(worker)).toEqual([]);
 });
+
+test.each([
+  ["the list", IDBIndex.prototype, "openCursor"],
+  ["the messages", IDBObjectStore.prototype, "getAll"],
+])("a standing search makes up for a failed reading of %s", async (_, prototype, method) => {
+  const { conversations } = await withImported(TRIP);
+  const found = async () => (await conversations.list({ limit: 9, query: "bergen" })).items;
+  const failing = vi.spyOn(prototype, method).mockImplementation(() => {
+    throw new DOMException("The disk is busy.", "UnknownError");
+  });
+  expect(await found()).toEqual([]);
+  failing.mockRestore();
+  expect(await found()).toHaveLength(1);
+});
