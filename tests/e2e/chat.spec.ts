@@ -228,6 +228,28 @@ test("a long run lets go of what has scrolled away, but not while that is being 
   expect(await turns.count()).toBeLessThanOrEqual(13);
 });
 
+test("the inspector stays on the chosen turn when a regenerated run lets go of it", async ({
+  page,
+  model,
+}) => {
+  const { log } = handles(page);
+  const turns = log.locator("article[data-role=assistant]");
+  const step = (number) => ({
+    toolCalls: ["Oslo", "Lima", "Cairo", `UTC+${number}`].map((city) => ({
+      name: "get_current_time",
+      input: { city },
+    })),
+  });
+  model.enqueue("First.", "Second.", ...Array.from({ length: 13 }, (_, at) => step(at)), "Done.");
+  await chat(page, "One", "First.");
+  await chat(page, "Two", "Second.");
+  await button(turns.first(), "Inspect").click();
+  await button(turns.last(), "Regenerate").click();
+  await expect(log.getByText("Done.")).toBeInViewport({ timeout: 60_000 });
+  await expect(log).not.toContainText("First.");
+  await expect(page.getByRole("heading", { name: "Turn 1 of 15" })).toBeVisible();
+});
+
 test("a long conversation opens at its end, and loads what is earlier without losing the place", async ({
   page,
 }) => {

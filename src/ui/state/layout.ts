@@ -1,4 +1,4 @@
-import { createSignal } from "solid-js";
+import { createEffect, createRoot, createSignal, untrack } from "solid-js";
 import type { ModelChoice } from "../../agent/settings.ts";
 import type { Resend } from "../../worker/inspector/resend/views.ts";
 import { readPreference, writePreference } from "../kit/preference.ts";
@@ -98,6 +98,19 @@ export function selectTurn(messageId: string | undefined): void {
       : { conversationId: conversationId(), messageId, edition: branchEdition() },
   );
 }
+
+// A choice that outlives a change of branch is renewed, since a long run later takes its turn out of `messages`.
+createRoot(() =>
+  createEffect(
+    () => {
+      const chosen = selection();
+      return chosen && chosen.edition !== branchEdition() ? selectedTurnId() : undefined;
+    },
+    (messageId) => {
+      if (messageId !== undefined) untrack(() => selectTurn(messageId));
+    },
+  ),
+);
 
 export function inspectTurn(messageId: string): void {
   selectTurn(messageId);
