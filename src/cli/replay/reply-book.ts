@@ -28,7 +28,7 @@ export class ReplyBook {
   /** A request that was recorded several times gets its replies in turn, and then the last again. */
   take(asked: Asked): Reply | undefined {
     const key = asked.digest ?? keyOf(normalise(asked.json ?? {}));
-    const fits = (reply: Reply) => this.#keyOf(reply) === key && isSamePlace(reply, asked);
+    const fits = (reply: Reply) => isSamePlace(reply, asked) && this.#keyOf(reply) === key;
     const reply =
       this.#replies.find((it) => !this.#given.has(it) && fits(it)) ?? this.#replies.findLast(fits);
     if (reply) this.#given.add(reply);
