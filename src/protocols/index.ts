@@ -3,7 +3,7 @@ import type { Protocol } from "../agent/protocol.ts";
 import { say } from "../agent/say.ts";
 import type { CallFormat } from "../agent/settings.ts";
 import type { ToolDefinition } from "../agent/tool.ts";
-import { callsInText, DEFAULT_DIALECT, DIALECT_NAMES, isDialectName, isProtocolName } from "./catalogue.ts";
+import { callsInText, DEFAULT_DIALECT, DIALECT_NAMES, isProtocolName } from "./catalogue.ts";
 import { WRITTEN_DIALECTS } from "./dialects/all.ts";
 import type { WrittenDialect } from "./dialects/dialect.ts";
 import { createNativeDecoder } from "./native/decoder.ts";
@@ -51,7 +51,8 @@ export function protocolFor(format: CallFormat): Protocol {
 }
 
 export function dialectNamed(name: string = DEFAULT_DIALECT): WrittenDialect {
-  if (isDialectName(name)) return WRITTEN_DIALECTS[name];
+  const dialect = WRITTEN_DIALECTS.find((it) => it.name === name);
+  if (dialect) return dialect;
   throw new FailureError({
     code: "unknown-dialect",
     message: say`There is no dialect named "${name}".`,

@@ -15,10 +15,14 @@ const MAX_DEPTH = 40;
  */
 export function modelSchema(root: JsonSchema): JsonSchema {
   let inlined = 0;
+  /** A program may have resolved the references itself. They then multiply in the same way. */
+  const seen = new Set<JsonSchema>();
 
   function copy(schema: unknown, refs: readonly string[], depth: number): JsonSchema {
     if (!isJsonObject(schema) || depth > MAX_DEPTH) return {};
     if (refs.length > 0) inlined++;
+    else if (seen.has(schema) && ++inlined > MAX_INLINED_NODES) return {};
+    seen.add(schema);
     const { $ref, ...siblings } = schema;
     if (typeof $ref === "string") {
       const target = resolveReference(root, $ref);

@@ -92,7 +92,7 @@ test.each(["xml", "native"])(
   "a recursive schema with its references resolved works in %s",
   async (protocol) => {
     const node = { type: "object", properties: { name: { type: "string" } } };
-    Object.assign(node.properties, { child: node });
+    Object.assign(node.properties, { child: node, sibling: node });
     const tools = [createTool({ name: "plant", inputSchema: node, execute: () => "Planted" })];
     const agent = new Agent({ model: scriptedModel(["Ok."]), protocol, tools });
     expect(await agent.run("One")).toMatchObject({ status: "completed" });

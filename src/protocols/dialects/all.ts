@@ -1,4 +1,3 @@
-import type { DialectName } from "../catalogue.ts";
 import { cline } from "./cline.ts";
 import type { TagDialect, TokenDialect, WrittenDialect } from "./dialect.ts";
 import { dsml } from "./dsml.ts";
@@ -13,15 +12,26 @@ import { kimi } from "./tokens/kimi.ts";
 import { mistral } from "./tokens/mistral.ts";
 import { pythonic } from "./tokens/pythonic.ts";
 
-export const WRITTEN_DIALECTS: Record<DialectName, WrittenDialect> = {
+/** Of two that could read a call, the earlier does. */
+const DIALECTS: readonly (WrittenDialect | TagDialect | TokenDialect)[] = [
   cline,
   hermes,
-  "qwen-coder": qwenCoder,
+  glm,
+  qwenCoder,
   invoke,
-};
+  dsml,
+  deepseek,
+  gemma,
+  harmony,
+  kimi,
+  mistral,
+  pythonic,
+];
 
-export const RESULT_TAGS = Object.values(WRITTEN_DIALECTS).flatMap(({ resultTag }) => resultTag ?? []);
+export const WRITTEN_DIALECTS: readonly WrittenDialect[] = DIALECTS.filter(
+  (dialect) => "template" in dialect,
+);
+export const TAG_DIALECTS: readonly TagDialect[] = DIALECTS.filter((dialect) => "open" in dialect);
+export const TOKEN_DIALECTS: readonly TokenDialect[] = DIALECTS.filter((dialect) => "opening" in dialect);
 
-export const TAG_DIALECTS: readonly TagDialect[] = [hermes, glm, qwenCoder, invoke, dsml];
-
-export const TOKEN_DIALECTS: readonly TokenDialect[] = [deepseek, gemma, harmony, kimi, mistral, pythonic];
+export const RESULT_TAGS = WRITTEN_DIALECTS.flatMap(({ resultTag }) => resultTag ?? []);

@@ -69,7 +69,7 @@ function choiceInstruction(
 export function readSystemPrompt(
   text: string,
 ): { systemPrompt: string; dialect: string; tools: ToolDefinition[] } | undefined {
-  for (const dialect of Object.values(WRITTEN_DIALECTS)) {
+  for (const dialect of WRITTEN_DIALECTS) {
     const [before = "", after = ""] = dialect.template.split(/\{\{(?:tools|ending)\}\}/);
     const start = text.indexOf(before);
     const end = start < 0 ? -1 : text.lastIndexOf(after);

@@ -41,5 +41,5 @@ function splitAtArrow(line: string): string[] {
 
 /** Spreadsheets quote a cell that holds a quote. */
 function unquoted(cell: string): string {
-  return cell.trim().replace(/^"(.*)"$/, (_, inner: string) => inner.replaceAll('""', '"'));
+  return cell.trim().replace(/^"(.*)"$/, (_, inner: string) => inner.replaceAll('""', '"').trim());
 }

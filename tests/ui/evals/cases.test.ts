@@ -20,6 +20,10 @@ test.each([
   expect(readQuestions(`\r\n${line}\r\n `, [{ name: "read_file", server: "files" }])).toEqual([row]);
 });
 
+test("a quoted cell of spaces is no question", () => {
+  expect(readQuestions('" "\tnone', [])).toEqual([]);
+});
+
 const FULL: Case = {
   id: "a",
   tags: ["x"],
