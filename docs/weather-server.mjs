@@ -57,8 +57,8 @@ function createWeatherServer() {
     {
       description: "Gives the forecast for the next few days at a place in the US.",
       inputSchema: z.object({
-        latitude: z.number().min(-90).max(90),
-        longitude: z.number().min(-180).max(180),
+        latitude: z.number().min(-90).max(90).describe("Degrees north, such as 30.27"),
+        longitude: z.number().min(-180).max(180).describe("Degrees east, such as -97.74"),
       }),
       annotations: { readOnlyHint: true },
     },

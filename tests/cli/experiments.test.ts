@@ -29,7 +29,7 @@ test.each([
   const { status, stdout, stderr, requests } = await why(responder, "--json");
   expect(status).toBe(0);
   expect(JSON.parse(stdout)).toEqual({ causes: [{ kind, text }], requests: requests.length });
-  expect(stderr).toMatch(/^At most 200 requests/);
+  expect(stderr).toMatch(/^At most 200 requests.*\nThis is about the last turn, after ".+"/);
 });
 
 test("another agent's request is repeated as it was, with a limit that the endpoint takes", async () => {
@@ -96,6 +96,7 @@ test("an endpoint that fails gives no verdict", async () => {
   );
   expect({ status, stdout }).toEqual({ status: 3, stdout: "" });
   expect(stderr).toContain("WIRELOUPE_API_KEY");
+  expect(stderr).toContain("[1] The request as it was: the request failed");
 });
 
 test("improve prints the verdict and a diff, and a writer elsewhere gets only its own key", async () => {

@@ -56,6 +56,7 @@ test("server-everything: an image, a question, and a restart", async ({ page }) 
 
   const answered = await runCall(page, endpoint, "trigger-elicitation-request", {}, async () => {
     const question = page.getByRole("group", { name: "A question from" });
+    await expect(question.locator("strong").first()).toBeInViewport();
     await question.getByRole("textbox").first().fill("Ada");
     await expectAccessible(page);
     await button(question, "Submit").click();

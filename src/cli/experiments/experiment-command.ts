@@ -68,8 +68,12 @@ async function carryOut({ cap, ready, run, endpointOf, isJson }: Experiment): Pr
       cap,
       ready,
       signal,
-      onTrial: ({ step, called }) =>
-        tell(mask(`[${ledger.requests}] ${step}: ${called.join(", ") || "no call"}`)),
+      onTrial: ({ step, called, score }) =>
+        tell(
+          mask(
+            `[${ledger.requests}] ${step}: ${score.outcome === "error" ? "the request failed" : called.join(", ") || "no call"}`,
+          ),
+        ),
     });
     try {
       const { lines, json } = await run(ledger);

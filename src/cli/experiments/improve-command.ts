@@ -36,7 +36,7 @@ const HELP = `Usage: wireloupe improve FILE --endpoint URL --model ID [options]
 
 Has a model rewrite the descriptions behind a suite's failures, tries them on half of the cases, and judges the best
 once on the other half. It prints a diff and changes nothing. No tool is executed.
-To show a gain, at least six held-out cases have to fail now, so about twelve in the whole suite.
+To show a gain, at least six held-out cases have to fail now. That takes about twelve failing cases in all.
 
   --model ID           the model under test
 ${ENDPOINT_HELP}

@@ -1,5 +1,7 @@
 import { parseArgs } from "node:util";
+import { clip } from "../../agent/clip.ts";
 import { withoutUndefined } from "../../agent/json.ts";
+import { isFromUser, textOf } from "../../agent/message.ts";
 import { toolKey } from "../../agent/tool.ts";
 import {
   expectedTool,
@@ -34,10 +36,13 @@ import {
   runExperiment,
 } from "./experiment-command.ts";
 
+const QUOTED_LENGTH = 80;
+
 const HELP = `Usage: wireloupe why FILE --expect TOOL --endpoint URL --model ID [options]
 
 Finds out why the last turn of FILE did not call TOOL, by sending it again with pieces left out.
-FILE is anything that the page imports. No tool is executed. The turn's sampling holds unless an option replaces it.
+FILE is anything that the page imports. For an earlier turn, choose "Fork from here" in the page and export that.
+No tool is executed. The turn's sampling holds unless an option replaces it.
 
   --expect TOOL        the tool that should have been called
   --model ID           the model to ask
@@ -83,6 +88,9 @@ async function prepare(args: string[]): Promise<Experiment | string> {
       ...(isSameFormat(variant, settings) && asRecorded),
     }),
     async run(ledger) {
+      const asked = turn.history.findLast(isFromUser);
+      if (asked)
+        tell(`This is about the last turn, after "${clip(endpoint.mask(textOf(asked)), QUOTED_LENGTH)}".`);
       const explanation = await explainMiss(miss, ledger);
       const lines = linesOf(explanation, toolKey(expectedTool(miss)));
       if (values.json) for (const line of lines) tell(endpoint.mask(line));

@@ -6,7 +6,7 @@ import type { ToolAddress } from "./case-draft.ts";
 export type NewRow = Omit<CaseRow, "tool"> &
   Partial<Pick<CaseRow, "tool">> & { /** A name that no tool has. */ unknown?: string };
 
-const NO_CALL = /^(?:none|no[ -]?(?:call|tool)|nothing|-|无|不调用)$/i;
+const NO_CALL = /^(?:none|no[ -]?(?:call|tool)|nothing|-|无|[无不]调用)$/i;
 const ARROW = /->|=>|→/g;
 
 /** Reads a question a line, each perhaps followed by an arrow or a tab, and its tool. */

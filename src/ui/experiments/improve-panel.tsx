@@ -77,7 +77,7 @@ function ImproveForm(props: { entry: SuiteEntry }) {
   return (
     <div class="stack">
       <p class="muted">{t`A model reads the failures in half of the cases and rewrites the descriptions involved. The best candidate is judged once on the other half. Nothing changes until you apply it.`}</p>
-      <p class="muted">{t`To show a gain, at least six held-out cases have to fail now, so about twelve in the whole suite.`}</p>
+      <p class="muted">{t`To show a gain, at least six held-out cases have to fail now. That takes about twelve failing cases in all.`}</p>
       <div class="improve-models">
         <div class="card stack snug" role="group" aria-label={t`Model under test`}>
           <strong>{t`Model under test`}</strong>

@@ -108,6 +108,11 @@ function Cause(props: { conclusion: Conclusion; onFix: () => Promise<void> }) {
           )}
         </Show>
       </div>
+      <p class="hint">
+        {isRunning()
+          ? t`To try a fix, stop the run or let it end.`
+          : t`A tool, prompt or protocol that it changes stays changed in this conversation.`}
+      </p>
     </>
   );
 }

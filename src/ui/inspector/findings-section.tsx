@@ -8,6 +8,7 @@ import { Callout } from "../kit/callout.tsx";
 import { Disclosure } from "../kit/disclosure.tsx";
 import { FailureView } from "../kit/failure-view.tsx";
 import type { Query } from "../kit/query.ts";
+import { isRunning } from "../state/conversation.ts";
 import { ExpectedTool } from "./expected-tool.tsx";
 import { FindingCard } from "./finding-card.tsx";
 
@@ -20,6 +21,9 @@ export function FindingsSection(props: { place: Place; findings: Query<FindingsV
       <Answer to={props.findings}>
         {(view) => (
           <div class="stack">
+            <Show when={isRunning()}>
+              <p class="hint">{t`To try a fix, stop the run or let it end.`}</p>
+            </Show>
             <FailureView failure={failure()} quiet />
             <Show when={view().findings.length === 0 && !failure()}>
               <Callout tone="success">{t`No rule found anything wrong with this turn.`}</Callout>

@@ -8,7 +8,7 @@ import { t } from "../i18n/index.ts";
 import { Field, TextArea } from "../kit/field.tsx";
 import { settings } from "../state/conversation.ts";
 import { editorDraft } from "../state/conversation-draft.ts";
-import { rerun } from "../state/runs.ts";
+import { rerun, showsRequestsFirst } from "../state/runs.ts";
 import { BranchDialog } from "./branch-dialog.tsx";
 import { ModelRow } from "./model-row.tsx";
 
@@ -46,6 +46,7 @@ export default function RunAgainDialog(props: {
           <Show when={props.toolKey === undefined}>
             <ModelRow
               model={shown().model}
+              name={!shown().model && showsRequestsFirst() ? t`As recorded` : undefined}
               open={props.choosingModel}
               onChoose={(model) => change({ model })}
             />

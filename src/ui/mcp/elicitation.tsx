@@ -1,6 +1,6 @@
 import type { JSX } from "@solidjs/web";
 import { ExternalLink } from "lucide";
-import { createMemo, createSignal, Match, Show, Switch } from "solid-js";
+import { createMemo, createSignal, Match, onSettled, Show, Switch } from "solid-js";
 import type { ElicitationAnswer } from "../../mcp/call.ts";
 import { parseWebUrl } from "../../worker/client.ts";
 import type { Pending } from "../../worker/pending.ts";
@@ -26,9 +26,25 @@ export default function Elicitation(props: { pending: Pending<"elicitation"> }) 
   };
   const reply = (value: ElicitationAnswer) => answerPending(props.pending, value);
   const decline = () => <Button onClick={() => reply({ action: "decline" })}>{t`Decline`}</Button>;
+  let card!: HTMLDivElement;
+  // The chat follows its end, which would leave the start of a long form out of sight.
+  onSettled(() => {
+    const sight = new IntersectionObserver(([seen]) => {
+      sight.disconnect();
+      if (seen?.isIntersecting && seen.boundingClientRect.top < seen.intersectionRect.top)
+        card.scrollIntoView();
+    });
+    sight.observe(card);
+    return () => sight.disconnect();
+  });
 
   return (
-    <div class="waiting-card stack snug" role="group" aria-label={t`A question from ${request().server}`}>
+    <div
+      ref={card}
+      class="waiting-card stack snug"
+      role="group"
+      aria-label={t`A question from ${request().server}`}
+    >
       <p class="mcp-asker hint">{t`The MCP server ${request().server} asks:`}</p>
       <strong class="prewrap">{request().message}</strong>
       <Switch>

@@ -1,4 +1,4 @@
-import { PanelRight, Rows3 } from "lucide";
+import { GitBranch, PanelRight, Rows3 } from "lucide";
 import { createMemo, createSignal, For, onSettled, Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { OverviewUpdate, TurnRow } from "../../worker/overview/views.ts";
@@ -11,12 +11,13 @@ import { Empty } from "../kit/empty.tsx";
 import { createQuery } from "../kit/query.ts";
 import { Toggle } from "../kit/toggle.tsx";
 import { pendingRecords } from "../state/activity.ts";
-import { conversationId, messages, settings } from "../state/conversation.ts";
+import { conversationId, hasBranches, messages, settings } from "../state/conversation.ts";
 import {
   coveredByDrawer,
   selectedTurnId,
   selectTurn,
   setMainView,
+  setPageDialog,
   showsPanel,
   sidePanel,
   togglePanel,
@@ -176,6 +177,13 @@ function Turns(props: { id: string; overview: OverviewUpdate }) {
             {t`Next problem`}
             <kbd aria-hidden="true">N</kbd>
           </Button>
+          <Show when={hasBranches()}>
+            <IconButton
+              icon={GitBranch}
+              label={t`Map of the branches`}
+              onClick={() => setPageDialog({ name: "branches" })}
+            />
+          </Show>
           <IconButton
             icon={PanelRight}
             label={t`Side panel`}

@@ -19,7 +19,7 @@ const INPUT_TYPES = new Map([
 ]);
 
 /** A schema cannot say that a string has several lines, so the name has to. */
-const LONG_TEXT = /code|content|diff|text|body|source|script|prompt|sql/i;
+const LONG_TEXT = /^(?:js|python)?_?code|content|diff|text|body|source|script|prompt|sql/i;
 
 const PROBLEMS: Record<FieldProblem, (field: FormField) => string> = {
   missing: () => t`Fill this in.`,
