@@ -119,8 +119,9 @@ test("on a public https site, mixed content and the local-network permission are
     executablePath: ensureChromium(),
     args,
   });
-  onCleanup(() => browser.close());
   const context = await browser.newContext();
+  // A part of the page may still be on its way through the route.
+  onCleanup(() => context.unrouteAll({ behavior: "ignoreErrors" }).then(() => browser.close()));
   const site = "https://wireloupe.test/";
   await context.route(`${site}**`, async (route) =>
     route.fulfill({
