@@ -48,6 +48,8 @@ export default function experimentsFeature(host: Host) {
         await store.experiment(id);
         await save(entry, trial, index);
         onProgress({ done: ledger.requests, total: cap });
+        // In the bin it would go on spending where nobody can see it or stop it.
+        if (task.kind === "why" && !(await host.conversations.find(task.conversationId))) void cancel(id);
       },
     });
     await store.put({ ...experiment, result: undefined });

@@ -76,6 +76,20 @@ test("erasing a conversation erases its experiments and no others, and the bin k
   expect(await stored()).toEqual(before);
 });
 
+test("an experiment stops when its conversation goes to the bin, and can go on once that is restored", async () => {
+  const { begin, ended, conversations, gate, endpoint, api } = await setUpShop(5);
+  const { id, conversationId } = await begin();
+  await gate.reached;
+  await conversations.remove(conversationId);
+  gate.release();
+  await ended(id);
+  expect(endpoint.requests).toHaveLength(6);
+  await conversations.restore(conversationId);
+  await api.resume(id);
+  await ended(id);
+  expect((await api.view(id)).why.isExplained).toBe(true);
+});
+
 test("an experiment whose conversation is erased under it ends, and leaves nothing", async () => {
   const { begin, ended, stored, erase, gate, endpoint } = await setUpShop(5);
   const { id, conversationId } = await begin();
