@@ -8,3 +8,11 @@ export function pointerSteps(pointer: string): string[] {
     .map((step) => unlessThrown(() => decodeURIComponent(step)) ?? step)
     .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
 }
+
+/** What the pointer leads to, or `undefined` if there is nothing. */
+export function pointedAt(root: unknown, pointer: string): unknown {
+  return pointerSteps(pointer).reduce<unknown>(
+    (node, key) => (typeof node === "object" && node !== null ? Reflect.get(node, key) : undefined),
+    root,
+  );
+}

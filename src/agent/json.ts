@@ -61,6 +61,7 @@ export function mapStrings(value: unknown, change: Change, changeKey = change): 
 
 /** The parsed value, or `undefined` (which no JSON text denotes) when the text is not JSON. */
 export function parseJson(text: string): unknown {
+  // It runs for every event of a stream, where the closure that `unlessThrown` takes shows in the benchmark.
   try {
     return JSON.parse(text);
   } catch {

@@ -1,4 +1,4 @@
-import { pointerSteps } from "./json-pointer.ts";
+import { pointedAt } from "./json-pointer.ts";
 import { isJsonObject, type JsonObject } from "./json.ts";
 import { say } from "./say.ts";
 import { unlessThrown } from "./unless-thrown.ts";
@@ -95,8 +95,5 @@ function isPattern(value: unknown): boolean {
 }
 
 function isReference(value: unknown, root: JsonObject): boolean {
-  if (typeof value !== "string" || !value.startsWith("#")) return false;
-  return (
-    pointerSteps(value).reduce<unknown>((at, key) => (Object(at) as JsonObject)[key], root) !== undefined
-  );
+  return typeof value === "string" && value.startsWith("#") && pointedAt(root, value) !== undefined;
 }

@@ -1,5 +1,5 @@
 import { objectOf, objectsIn } from "../agent/fields.ts";
-import { pointerSteps } from "../agent/json-pointer.ts";
+import { pointedAt } from "../agent/json-pointer.ts";
 import { isJsonObject, type JsonSchema } from "../agent/json.ts";
 import { mapSubschemas } from "../agent/schema-nodes.ts";
 
@@ -46,10 +46,7 @@ export function modelSchema(root: JsonSchema): JsonSchema {
 /** Local pointers only: a remote reference is never fetched. */
 export function resolveReference(root: JsonSchema, ref: string): JsonSchema {
   if (ref !== "#" && !ref.startsWith("#/")) return {};
-  let node: unknown = root;
-  for (const key of pointerSteps(ref))
-    node = typeof node === "object" && node !== null ? Reflect.get(node, key) : undefined;
-  return objectOf(node);
+  return objectOf(pointedAt(root, ref));
 }
 
 /** OpenAI and Anthropic refuse `anyOf`, `oneOf` and `allOf` at the root, so their branches are merged. */

@@ -28,6 +28,7 @@ export async function streamReply(
   );
   const { controller, release } = childController(run.signal);
   let firstTokenAt: number | undefined;
+  // Cheaper than asking the signal at every delta.
   let open = !controller.signal.aborted;
   controller.signal.addEventListener("abort", () => (open = false));
   let outcome: ModelOutcome;

@@ -68,12 +68,10 @@ async function carryOut({ cap, ready, run, endpointOf, isJson }: Experiment): Pr
       cap,
       ready,
       signal,
-      onTrial: ({ step, called, score }) =>
-        tell(
-          mask(
-            `[${ledger.requests}] ${step}: ${score.outcome === "error" ? "the request failed" : called.join(", ") || "no call"}`,
-          ),
-        ),
+      onTrial({ step, called, score }) {
+        const result = score.outcome === "error" ? "the request failed" : called.join(", ") || "no call";
+        tell(mask(`[${ledger.requests}] ${step}: ${result}`));
+      },
     });
     try {
       const { lines, json } = await run(ledger);

@@ -49,7 +49,6 @@ export class Watchdog {
 
   #arm(milliseconds: number): void {
     clearTimeout(this.#timer);
-    // A timer takes anything above 31 bits, `Infinity` included, as 1 ms.
     this.#timer = setTimeout(this.#abort, Math.min(milliseconds, LONGEST_TIMER_MS));
   }
 }

@@ -1,4 +1,4 @@
-import { Bookmark, GitBranch, PanelRight, Rows3 } from "lucide";
+import { Bookmark, PanelRight, Rows3 } from "lucide";
 import { Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import { SidebarButton } from "../app/sidebar-button.tsx";
@@ -8,9 +8,10 @@ import { formatDateTime } from "../kit/format.ts";
 import { Menu } from "../kit/menu.tsx";
 import { toast } from "../kit/toast.ts";
 import { withUndo } from "../settings/replace-settings.ts";
-import { conversation, conversationId, hasBranches, isRunning } from "../state/conversation.ts";
-import { setMainView, setPageDialog, sidePanel, togglePanel, isPhone } from "../state/layout.ts";
+import { conversation, conversationId, isRunning } from "../state/conversation.ts";
+import { setMainView, sidePanel, togglePanel, isPhone } from "../state/layout.ts";
 import ExportMenu from "../transfer/export-menu.tsx";
+import { BranchMapButton } from "./branch-map-button.tsx";
 import { ContextMeter } from "./context-meter.tsx";
 import { ChatModelButton } from "./model-button.tsx";
 import { ProtocolSwitch } from "./protocol-switch.tsx";
@@ -44,13 +45,7 @@ export function ChatHeader() {
         <Show when={conversation().checkpoints.length > 0}>
           <Menu iconOnly icon={Bookmark} label={t`Return to a named point`} items={points()} />
         </Show>
-        <Show when={hasBranches()}>
-          <IconButton
-            icon={GitBranch}
-            label={t`Map of the branches`}
-            onClick={() => setPageDialog({ name: "branches" })}
-          />
-        </Show>
+        <BranchMapButton />
         <IconButton
           class="chat-overview"
           icon={Rows3}

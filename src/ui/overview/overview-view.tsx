@@ -1,7 +1,8 @@
-import { GitBranch, PanelRight, Rows3 } from "lucide";
+import { PanelRight, Rows3 } from "lucide";
 import { createMemo, createSignal, For, onSettled, Show } from "solid-js";
 import { worker } from "../../worker/client.ts";
 import type { OverviewUpdate, TurnRow } from "../../worker/overview/views.ts";
+import { BranchMapButton } from "../chat/branch-map-button.tsx";
 import { t } from "../i18n/index.ts";
 import { showExchange, showFindings } from "../inspector/navigation.ts";
 import { Answer } from "../kit/answer.tsx";
@@ -11,13 +12,12 @@ import { Empty } from "../kit/empty.tsx";
 import { createQuery } from "../kit/query.ts";
 import { Toggle } from "../kit/toggle.tsx";
 import { pendingRecords } from "../state/activity.ts";
-import { conversationId, hasBranches, messages, settings } from "../state/conversation.ts";
+import { conversationId, messages, settings } from "../state/conversation.ts";
 import {
   coveredByDrawer,
   selectedTurnId,
   selectTurn,
   setMainView,
-  setPageDialog,
   showsPanel,
   sidePanel,
   togglePanel,
@@ -177,13 +177,7 @@ function Turns(props: { id: string; overview: OverviewUpdate }) {
             {t`Next problem`}
             <kbd aria-hidden="true">N</kbd>
           </Button>
-          <Show when={hasBranches()}>
-            <IconButton
-              icon={GitBranch}
-              label={t`Map of the branches`}
-              onClick={() => setPageDialog({ name: "branches" })}
-            />
-          </Show>
+          <BranchMapButton />
           <IconButton
             icon={PanelRight}
             label={t`Side panel`}
