@@ -9,6 +9,7 @@ import type { Topics } from "./topics.ts";
 export { FailureError, toFailure } from "../agent/failure.ts";
 export { isJsonObject, parseJson, sortedJson } from "../agent/json.ts";
 export { partsOf, textOf } from "../agent/message.ts";
+export { pointedAt } from "../agent/json-pointer.ts";
 export { outputText, paragraphs } from "../agent/model-text.ts";
 export { changesWords, parameterWordings } from "../agent/reword.ts";
 export { settingKey, toolKey } from "../agent/tool.ts";

@@ -35,7 +35,7 @@ export function GgufForm(props: {
   return (
     <form class="stack" onSubmit={fromAddress}>
       <p class="small muted">
-        {props.triesGpu && `${t`It runs on the GPU, and on the CPU if that fails.`} `}
+        {props.triesGpu && t`It runs on the GPU, and on the CPU if that fails.` + sentenceGap()}
         {t`Inference on the CPU is slow: expect a few tokens a second, and a minute or more for the first prompt.`}
         {sentenceGap()}
         {props.cpu.isolated

@@ -1,6 +1,6 @@
 import { createEffect, For, Match, Show, Switch, untrack } from "solid-js";
 import { parseJson } from "../../worker/client.ts";
-import { t } from "../i18n/index.ts";
+import { sentenceGap, t } from "../i18n/index.ts";
 import { Field } from "../kit/field.tsx";
 import { type FieldProblem, type FormField, limitOf } from "./form-fields.ts";
 import { withLineEndings } from "./line-endings.ts";
@@ -121,7 +121,7 @@ function Checkboxes(props: ControlProps & { label: string; error: string | undef
       limitOf(props.field, "maxItems") !== undefined && PROBLEMS["too-many"](props.field),
     ]
       .filter(Boolean)
-      .join(" ");
+      .join(sentenceGap());
   return (
     <fieldset class="schema-choices">
       <legend>{props.label}</legend>

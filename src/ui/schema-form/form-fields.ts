@@ -1,5 +1,5 @@
 import type { JsonObject, JsonSchema } from "../../agent/json.ts";
-import { isJsonObject, parseJson } from "../../worker/client.ts";
+import { isJsonObject, parseJson, pointedAt } from "../../worker/client.ts";
 
 export interface Choice {
   /** The value as JSON, so that 1 and "1" stay apart. */
@@ -171,10 +171,7 @@ function resolve(schema: unknown, root: JsonSchema, hops = 0): JsonSchema {
 }
 
 function follow(reference: string, root: JsonSchema): unknown {
-  const [base, ...path] = reference.split("/");
-  const step = (at: unknown, key: string) =>
-    isJsonObject(at) ? at[key.replaceAll("~1", "/").replaceAll("~0", "~")] : undefined;
-  return base === "#" ? path.reduce(step, root) : undefined;
+  return reference === "#" || reference.startsWith("#/") ? pointedAt(root, reference) : undefined;
 }
 
 function listOf(value: unknown): unknown[] {

@@ -3,7 +3,7 @@ import { createMemo, createSignal, onSettled, Show } from "solid-js";
 import type { UserTool } from "../../agent/settings.ts";
 import { settingKey, toolKey, worker } from "../../worker/client.ts";
 import type { ToolEntry } from "../../worker/tools/view.ts";
-import { t } from "../i18n/index.ts";
+import { sentenceGap, t } from "../i18n/index.ts";
 import { onDemand } from "../kit/boundary.tsx";
 import { Button } from "../kit/button.tsx";
 import { CodeBlock } from "../kit/code-block.tsx";
@@ -58,7 +58,7 @@ function Description(props: { entry: ToolEntry }) {
     const paths = Object.keys(parameters).join(", ");
     return [name && t`The model knows it as ${name}.`, paths && t`Reworded parameters: ${paths}.`]
       .filter(Boolean)
-      .join(" ");
+      .join(sentenceGap());
   };
   const saved = createMemo(() => override() ?? props.entry.description);
   const draft = () => conversationDraft<string>("description", props.entry.key);

@@ -57,3 +57,9 @@ test.each([
   const { problems } = valueOf(fieldsOf({ properties: { n } }) ?? [], new Map([["n", draft]]));
   expect(problems.get("n")).toBe(problem);
 });
+
+test("a percent-encoded reference gives the field of its definition", () => {
+  const fieldWith = ($ref, name) =>
+    fieldsOf({ properties: { size: { $ref } }, $defs: { [name]: { type: "integer" } } });
+  expect(fieldWith("#/$defs/Size%3Ccm%3E", "Size<cm>")).toEqual(fieldWith("#/$defs/Size", "Size"));
+});
